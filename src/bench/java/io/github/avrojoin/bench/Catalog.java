@@ -1,0 +1,280 @@
+package io.github.avrojoin.bench;
+
+import static io.github.avrojoin.bench.Goal.timeAtMost;
+import static io.github.avrojoin.bench.Goal.timesAsFast;
+import static io.github.avrojoin.bench.Product.forced;
+import static io.github.avrojoin.bench.data.DataSets.label;
+
+import io.github.avrojoin.bench.check.JoinCheck;
+import io.github.avrojoin.bench.data.DataSets;
+import io.github.avrojoin.bench.data.Join;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Every row of the benchmark. */
+final class Catalog {
+  private static final String BROADCAST = "broadcast";
+  private static final String REPARTITION = "repartition";
+  private static final int LINES_PER_ORDER = 4;
+  private static final int SKEW_REDUCERS = 8;
+
+  private final List<Row> rows = new ArrayList<>();
+  private final double scale;
+  private final DataSets data;
+  private final Join orders;
+  private final Join part;
+
+  private Catalog(double scale) {
+    this.scale = scale;
+    this.data = new DataSets(Layout.DATA, scale);
+    this.orders = data.withOrders();
+    this.part = data.withPart();
+  }
+
+  static List<Row> rows(double scale) {
+    var catalog = new Catalog(scale);
+    catalog.textbook(catalog.group("textbook"));
+    catalog.peers(catalog.group("peers"));
+    catalog.pipeline(catalog.group("pipeline"));
+    catalog.plan(catalog.group("plan"));
+    catalog.overhead(catalog.group("overhead"));
+    catalog.memory(catalog.group("memory"));
+    return List.copyOf(catalog.rows);
+  }
+
+  private interface Group {
+    void add(String name, String work, Goal goal, Measurement product, Measurement... peers);
+  }
+
+  private Group group(String group) {
+    return (name, work, goal, product, peers) ->
+        rows.add(new Row(group, name, work, goal, product, List.of(peers)));
+  }
+
+  private void textbook(Group group) {
+    Measurement textbook = Peers.textbook(orders);
+    group.add(
+        "textbook-broadcast",
+        "lineitem ⋈ orders, broadcast",
+        timesAsFast(4),
+        forced(orders, BROADCAST),
+        textbook);
+    group.add(
+        "textbook-repartition",
+        "lineitem ⋈ orders, repartition",
+        timesAsFast(2.5),
+        forced(orders, REPARTITION),
+        textbook);
+  }
+
+  private void peers(Group group) {
+    avroPeers(group, part, "lineitem ⋈ part");
+    avroPeers(group, orders, "lineitem ⋈ orders");
+    avroPeers(group, data.visits(), "visits ⋈ accounts");
+    group.add(
+        "csv-to-avro",
+        "lineitem, CSV → typed Avro",
+        timesAsFast(4),
+        Product.csvToAvro(data),
+        Spark.csvToAvro(data));
+    Join csv = data.withOrdersCsv();
+    group.add(
+        "csv-to-csv",
+        "lineitem ⋈ orders, CSV → CSV",
+        timesAsFast(1),
+        Product.join(csv, "auto", "--format", "csv"),
+        Peers.duckDb(csv));
+  }
+
+  private static void avroPeers(Group group, Join join, String work) {
+    Measurement shuffled = forced(join, REPARTITION);
+    String shuffledWork = work + ", shuffle forced";
+    group.add("spark-" + join.name(), work, timesAsFast(5), auto(join), Spark.join(join));
+    group.add(
+        "spark-shuffle-" + join.name(),
+        shuffledWork,
+        timesAsFast(3),
+        shuffled,
+        Spark.shuffledJoin(join));
+    group.add(
+        "textbook-shuffle-" + join.name(),
+        shuffledWork,
+        timesAsFast(3),
+        shuffled,
+        Peers.textbook(join));
+  }
+
+  private void pipeline(Group group) {
+    Join join = data.fourTables();
+    group.add(
+        "four-tables",
+        "lineitem ⋈ orders ⋈ part ⋈ supplier",
+        timesAsFast(4),
+        Product.pipeline(join),
+        Spark.join(join));
+  }
+
+  private void plan(Group group) {
+    Goal nearBest = timeAtMost(1.15);
+    Join skewed = data.skewed();
+    Join selective = data.selective();
+    Measurement bloomOn =
+        Product.join(
+            selective, "repartition, bloom on", "--strategy", REPARTITION, "--bloom", "on");
+    Measurement bloomOff =
+        Product.join(
+            selective, "repartition, bloom off", "--strategy", REPARTITION, "--bloom", "off");
+    Measurement spread =
+        Product.join(
+            skewed,
+            SKEW_REDUCERS + " reducers",
+            "--strategy",
+            REPARTITION,
+            "--reducers",
+            String.valueOf(SKEW_REDUCERS));
+
+    group.add(
+        "auto-uniform",
+        "auto, uniform keys",
+        nearBest,
+        auto(orders),
+        forced(orders, BROADCAST),
+        forced(orders, REPARTITION));
+    group.add(
+        "auto-skewed",
+        "auto, half of the rows on one key",
+        nearBest,
+        auto(skewed),
+        forced(skewed, BROADCAST),
+        forced(skewed, REPARTITION));
+    group.add(
+        "auto-selective",
+        "auto, 1% of the rows match",
+        nearBest,
+        auto(selective),
+        forced(selective, BROADCAST),
+        bloomOn);
+    group.add(
+        "auto-bucketed",
+        "auto, bucketed tables",
+        nearBest,
+        bucketed("auto"),
+        bucketed("merge"),
+        bucketed(BROADCAST),
+        bucketed(REPARTITION));
+    group.add(
+        "skew-balance",
+        "repartition, half of the rows on one key",
+        Goal.busiestReducer(SKEW_REDUCERS, 1.5),
+        spread.once());
+    group.add(
+        "bloom-bytes",
+        "bloom, 1% of the rows match",
+        Goal.shuffleCut(10),
+        bloomOn,
+        bloomOff.once());
+    group.add(
+        "merge",
+        "merge, bucketed lineitem ⋈ orders",
+        timesAsFast(1.5),
+        bucketed("merge"),
+        bucketed(REPARTITION));
+  }
+
+  private void overhead(Group group) {
+    statistics(
+        group, "statistics-part", "lineitem ⋈ part", auto(part), withoutStatistics(part, "auto"));
+    statistics(
+        group,
+        "statistics-orders",
+        "lineitem ⋈ orders",
+        auto(orders),
+        withoutStatistics(orders, "auto"));
+    statistics(
+        group,
+        "statistics-shuffle",
+        "lineitem ⋈ orders, repartition",
+        forced(orders, REPARTITION),
+        withoutStatistics(orders, REPARTITION));
+    group.add(
+        "limit-part",
+        "lineitem ⋈ part, broadcast",
+        timeAtMost(1.3),
+        forced(part, BROADCAST),
+        Peers.limit(part, 1));
+    group.add(
+        "limit-orders",
+        "lineitem ⋈ orders, broadcast",
+        timeAtMost(1.3),
+        forced(orders, BROADCAST),
+        Peers.limit(orders, LINES_PER_ORDER));
+    Measurement twoCores =
+        Runtime.getRuntime().availableProcessors() == 2 ? auto(orders) : auto(orders).onCores(2);
+    group.add(
+        "two-cores",
+        "lineitem ⋈ orders, two cores",
+        timesAsFast(1.7),
+        twoCores,
+        auto(orders).onCores(1));
+    group.add(
+        "start-up",
+        "the orders example",
+        timeAtMost(1.5),
+        Product.ordersExample(),
+        Peers.bareHadoopJob());
+  }
+
+  private static void statistics(
+      Group group, String name, String work, Measurement on, Measurement off) {
+    group.add(name, work + ", with hints and key statistics", timeAtMost(1.05), on, off);
+  }
+
+  private void memory(Group group) {
+    group.add(
+        "ten-times-the-data",
+        "lineitem ⋈ orders at scale " + label(5 * scale) + ", 512 MiB heap",
+        timeAtMost(11),
+        inSmallHeap(5 * scale),
+        inSmallHeap(scale / 2));
+    oneKey(group, data.oneKey(), "against two rows");
+    oneKey(group, data.oneKeyLargePartner(), "against a large table");
+  }
+
+  private void oneKey(Group group, Join join, String partner) {
+    String work = label(scale) + " GB on one key, %s, " + partner + ", 256 MiB heap";
+    group.add(
+        join.name() + "-left",
+        work.formatted("left"),
+        Goal.finishes(),
+        Product.joinInHeap("256m", join, "big on the left").once());
+    // The rows are the same, and the check needs the table it holds in memory to be the small one.
+    Measurement swapped =
+        Product.joinInHeap("256m", join.swapped(), "big on the right")
+            .checkedBy(JoinCheck.rowsOf(join));
+    group.add(join.name() + "-right", work.formatted("right"), Goal.finishes(), swapped.once());
+  }
+
+  private static Measurement auto(Join join) {
+    return Product.join(join, "auto");
+  }
+
+  /** Checked against the original tables, so that a row lost in bucketing shows too. */
+  private Measurement bucketed(String strategy) {
+    return forced(Product.bucketed(orders), strategy).checkedBy(JoinCheck.rowsOf(orders));
+  }
+
+  private static Measurement withoutStatistics(Join join, String strategy) {
+    return Product.join(
+        join,
+        strategy + ", no statistics",
+        "--strategy",
+        strategy,
+        "-D",
+        "avrojoin.key.statistics=false");
+  }
+
+  private static Measurement inSmallHeap(double scale) {
+    Join join = new DataSets(Layout.DATA, scale).withOrders();
+    return Product.joinInHeap("512m", join, "at scale " + label(scale)).once();
+  }
+}

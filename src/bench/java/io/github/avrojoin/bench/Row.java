@@ -1,0 +1,17 @@
+package io.github.avrojoin.bench;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One line of the results: the product against the fastest of {@code peers}, if there are any. */
+record Row(
+    String group,
+    String name,
+    String work,
+    Goal goal,
+    Measurement product,
+    List<Measurement> peers) {
+  Stream<Measurement> measurements() {
+    return Stream.concat(Stream.of(product), peers.stream());
+  }
+}

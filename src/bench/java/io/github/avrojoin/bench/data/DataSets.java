@@ -1,0 +1,140 @@
+package io.github.avrojoin.bench.data;
+
+import io.trino.tpch.TpchTable;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** The benchmark's tables and joins at one scale. Nothing is generated until it is needed. */
+public final class DataSets {
+  private static final double GIGABYTE = 1e9;
+  private static final long FIRST_ORDER_KEY = 1;
+
+  private final Path folder;
+  private final double scale;
+
+  public DataSets(Path dataFolder, double scale) {
+    this.folder = dataFolder.resolve("scale-" + label(scale));
+    this.scale = scale;
+  }
+
+  /** A number with no needless zeros. */
+  public static String label(double number) {
+    return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+  }
+
+  private Input lineitem() {
+    return avro("lineitem", tpch(TpchTable.LINE_ITEM));
+  }
+
+  public Input lineitemCsv() {
+    return csv("lineitem", tpch(TpchTable.LINE_ITEM));
+  }
+
+  public Schema lineitemSchema() {
+    return tpch(TpchTable.LINE_ITEM).schema();
+  }
+
+  public Input lineitemSchemaFile() {
+    return new Input(
+        folder.resolve("lineitem.avsc"),
+        file -> Files.writeString(file, lineitemSchema().toString()));
+  }
+
+  private Input orders() {
+    return avro("orders", tpch(TpchTable.ORDERS));
+  }
+
+  /** Joined with nothing: the rows that converting the CSV must give. */
+  public Join lineitemAlone() {
+    return new Join("lineitem", lineitem(), List.of());
+  }
+
+  public Join withOrders() {
+    return onOrderKey("orders", lineitem(), orders());
+  }
+
+  public Join withOrdersCsv() {
+    return onOrderKey("csv", lineitemCsv(), csv("orders", tpch(TpchTable.ORDERS)));
+  }
+
+  public Join withPart() {
+    return Join.of(
+        "part", lineitem(), "l_partkey", avro("part", tpch(TpchTable.PART)), "p_partkey");
+  }
+
+  public Join fourTables() {
+    var supplier =
+        new Join.Step("l_suppkey", avro("supplier", tpch(TpchTable.SUPPLIER)), "s_suppkey");
+    return new Join(
+        "four-tables",
+        lineitem(),
+        List.of(withOrders().onlyStep(), withPart().onlyStep(), supplier));
+  }
+
+  /** Half of lineitem, spread evenly through its files, is on one order. */
+  public Join skewed() {
+    RowSource lines =
+        tpch(TpchTable.LINE_ITEM)
+            .map(
+                line -> {
+                  if ((Long) line.get("l_partkey") % 2 == 0) {
+                    line.put("l_orderkey", FIRST_ORDER_KEY);
+                  }
+                  return line;
+                });
+    return onOrderKey("skewed", avro("lineitem-skewed", lines), orders());
+  }
+
+  /** One order in a hundred is left, so 1% of lineitem matches. */
+  public Join selective() {
+    // TPC-H uses 8 of every 32 keys, so only a modulus coprime to 32 samples them evenly.
+    RowSource orders =
+        tpch(TpchTable.ORDERS).filter(order -> (Long) order.get("o_orderkey") % 101 == 0);
+    return onOrderKey("selective", lineitem(), avro("orders-selective", orders));
+  }
+
+  /** String keys, nulls, non-ASCII text, nested values and skew. */
+  public Join visits() {
+    return Join.of(
+        "visits",
+        avro("visits", Synthetic.visits(scale)),
+        "v_account",
+        avro("accounts", Synthetic.accounts(scale)),
+        "a_account");
+  }
+
+  /** A gigabyte on one key, against two rows. */
+  public Join oneKey() {
+    return oneKeyAgainst("one-key", avro("partners", Synthetic.oneKeyPartners(0)));
+  }
+
+  /** The same two rows among so many others that neither table can be broadcast. */
+  public Join oneKeyLargePartner() {
+    return oneKeyAgainst(
+        "one-key-large", avro("partners-large", Synthetic.oneKeyPartners(0.4 * GIGABYTE * scale)));
+  }
+
+  private Join oneKeyAgainst(String name, Input partners) {
+    return Join.of(
+        name, avro("one-key", Synthetic.oneKey(GIGABYTE * scale)), "h_key", partners, "k_key");
+  }
+
+  private static Join onOrderKey(String name, Input lines, Input orders) {
+    return Join.of(name, lines, "l_orderkey", orders, "o_orderkey");
+  }
+
+  private RowSource tpch(TpchTable<?> table) {
+    return Tpch.rows(table, scale);
+  }
+
+  private Input avro(String name, RowSource rows) {
+    return new Input(folder.resolve(name), TableWriter.avro(rows));
+  }
+
+  private Input csv(String name, RowSource rows) {
+    return new Input(folder.resolve(name + "-csv"), TableWriter.csv(rows));
+  }
+}
