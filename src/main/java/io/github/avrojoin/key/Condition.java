@@ -1,0 +1,139 @@
+package io.github.avrojoin.key;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.Types;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.value.Numbers;
+import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.words.Words;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A filter on rows, as it was typed: {@code COL OP VALUE}, {@code COL is null} or {@code COL is not
+ * null}.
+ *
+ * @param quoted whether the value stood in quotes, which makes it text
+ */
+public record Condition(String column, String operator, String value, boolean quoted)
+    implements Serializable {
+  private static final String NAME = "\\s*(\"[^\"]+\"|`[^`]+`|[^<>=!]+?)";
+  private static final Pattern NULL_TEST =
+      Pattern.compile(NAME + "\\s+is\\s+(not\\s+)?null\\s*", Pattern.CASE_INSENSITIVE);
+  private static final Pattern COMPARISON =
+      Pattern.compile(NAME + "\\s*(<=|>=|!=|<>|==|=|<|>)\\s*([^\\s<>=].*?)\\s*", Pattern.DOTALL);
+  private static final Pattern QUOTED = Pattern.compile("'((?:[^']|'')*+)'|\"((?:[^\"]|\"\")*+)\"");
+  private static final Pattern SECOND_CONDITION =
+      Pattern.compile("\\s(and|or)\\s.*([<>=]|\\sis\\s)", Pattern.CASE_INSENSITIVE);
+
+  public static Condition parse(String text) {
+    Matcher test = NULL_TEST.matcher(text);
+    Matcher comparison = COMPARISON.matcher(text);
+    boolean compares = comparison.matches();
+    Matcher quoted = QUOTED.matcher(compares ? comparison.group(3) : "");
+    if (!quoted.matches() && SECOND_CONDITION.matcher(text).find()) {
+      throw new InvalidRequestException(
+          "--where "
+              + Words.quote(text)
+              + " holds more than one condition. Give --where once for each; all must hold.");
+    }
+    if (test.matches()) {
+      return new Condition(
+          unquoteName(test.group(1)), test.group(2) == null ? "null" : "not null", "", false);
+    }
+    if (!compares) {
+      throw new InvalidRequestException(
+          "--where "
+              + Words.quote(text)
+              + " is not COLUMN OP VALUE with one of = != < <= > >=, nor COLUMN is [not] null.");
+    }
+    String value = comparison.group(3);
+    if (quoted.matches()) {
+      String quote = value.substring(0, 1);
+      value = value.substring(1, value.length() - 1).replace(quote + quote, quote);
+    }
+    return new Condition(
+        unquoteName(comparison.group(1)), comparison.group(2), value, quoted.matches());
+  }
+
+  private static String unquoteName(String name) {
+    return name.matches("\".+\"|`.+`") ? name.substring(1, name.length() - 1) : name;
+  }
+
+  /** The test for one field of a record, for one thread. It compares by the field's type. */
+  public Predicate<Row> compile(Schema record, int field, boolean untyped, Spelling spelling) {
+    Schema type = record.getFields().get(field).schema();
+    Span in = new Span();
+    if (operator.endsWith("null")) {
+      int nullIndex = type.isUnion() && type.isNullable() ? type.getIndexNamed("null") : -1;
+      boolean wanted = operator.equals("null");
+      return row ->
+          (nullIndex < 0 ? type.isNullable() : row.from(field, in).takeInt() == nullIndex)
+              == wanted;
+    }
+    Domain domain =
+        Domain.of(type)
+            .orElseThrow(
+                () ->
+                    new InvalidRequestException(
+                        "--where cannot compare "
+                            + Words.quote(column)
+                            + ", which is "
+                            + Types.describe(type)
+                            + "."));
+    Schema number =
+        untyped && !quoted && Numbers.isPlain(Span.of(value)) ? Types.named("long") : null;
+    Span constant =
+        constant(domain == Domain.TEXT ? number : Types.valueBranches(type).get(0), spelling);
+    PartEncoder encoder =
+        PartEncoder.of(type, new KeyColumn(List.of(field), Looseness.EXACT, number, spelling), 1);
+    boolean unequal = operator.equals("!=") || operator.equals("<>");
+    boolean below = unequal || operator.startsWith("<");
+    boolean above = unequal || operator.startsWith(">");
+    boolean equal = !unequal && operator.endsWith("=");
+    Bytes cell = new Bytes();
+    return row -> {
+      cell.clear();
+      encoder.encode(row.from(field, in), cell);
+      int tag = cell.array()[0];
+      if (tag == KeyBytes.NULL || (number != null && tag == KeyBytes.TEXT)) {
+        // Text that is no number differs from every number, but is neither above nor below one.
+        return tag != KeyBytes.NULL && unequal;
+      }
+      int order = in.set(cell).compareWith(constant);
+      return order < 0 ? below : order > 0 ? above : equal;
+    };
+  }
+
+  /** The value as a key. It may be written plainly, or as the table writes such values. */
+  private Span constant(@Nullable Schema type, Spelling spelling) {
+    for (Spelling tried : List.of(Spelling.PLAIN, spelling)) {
+      Bytes key = new Bytes();
+      PartEncoder.ofText(new KeyColumn(List.of(), Looseness.EXACT, type, tried))
+          .encode(Span.of(value), key);
+      if (type == null
+          || key.array()[0] != KeyBytes.TEXT
+          || Domain.of(type).equals(Optional.of(Domain.BYTES))) {
+        return key.span();
+      }
+    }
+    throw new InvalidRequestException(
+        "--where cannot compare "
+            + Words.quote(column)
+            + " with "
+            + Words.quote(value)
+            + ", which is not of type "
+            + Types.describe(requireNonNull(type))
+            + ".");
+  }
+}

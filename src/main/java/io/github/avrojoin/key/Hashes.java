@@ -1,0 +1,52 @@
+package io.github.avrojoin.key;
+
+import io.github.avrojoin.row.Span;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import org.apache.commons.codec.digest.MurmurHash3;
+
+/** The hashes of keys. */
+public final class Hashes {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ODD = 0x9E3779B97F4A7C15L;
+
+  private Hashes() {}
+
+  /**
+   * A fast hash for use within one run. All its bits are good, so different users take different
+   * ones.
+   */
+  public static long of(Span key) {
+    byte[] bytes = key.array;
+    long hash = key.length();
+    int at = key.from;
+    for (; at + Long.BYTES <= key.to; at += Long.BYTES) {
+      hash = mix(hash + (long) WORDS.get(bytes, at));
+    }
+    long tail = 0;
+    for (; at < key.to; at++) {
+      tail = tail << 8 | (bytes[at] & 0xFF);
+    }
+    return mix(hash * ODD + tail);
+  }
+
+  /** The finalizer of SplitMix64. */
+  public static long mix(long bits) {
+    bits = (bits ^ (bits >>> 30)) * 0xBF58476D1CE4E5B9L;
+    bits = (bits ^ (bits >>> 27)) * 0x94D049BB133111EBL;
+    return bits ^ (bits >>> 31);
+  }
+
+  /** Spreads a hash evenly over 0 to {@code count - 1}, by its upper half. */
+  public static int among(long hash, int count) {
+    return (int) (((hash >>> 32) * count) >>> 32);
+  }
+
+  /** The stored bucket of a key. Part of the format of bucketed tables. */
+  public static int storedBucket(Span key, int buckets) {
+    return (MurmurHash3.hash32x86(key.array, key.from, key.length(), 0) & Integer.MAX_VALUE)
+        % buckets;
+  }
+}

@@ -1,0 +1,213 @@
+package io.github.avrojoin.key;
+
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Kind;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.value.Printers;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * The encoding of a key's parts. Each starts with a tag and marks its own end, so parts never run
+ * together and anything may follow a key without changing its order. Bucketed tables are hashed and
+ * sorted by these bytes: a change here needs a new version of that format.
+ *
+ * <ul>
+ *   <li>Null is its tag alone.
+ *   <li>An exact number is its floor (the tag holds the sign and the length), then its decimal
+ *       places and a zero. Dates and times are numbers of seconds.
+ *   <li>A float is its eight bytes, flipped so that they sort.
+ *   <li>Text and bytes end in two zeros; a zero within is followed by 0xFF.
+ * </ul>
+ */
+public final class KeyBytes {
+  static final int NULL = 0;
+  private static final int HUGE_NEGATIVE = 0x16;
+  private static final int MINUS_ONE = 0x1F;
+  private static final int ZERO = 0x20;
+  private static final int HUGE_POSITIVE = 0x29;
+  private static final int FLOAT = 0x30;
+  static final int TEXT = 0x40;
+
+  private KeyBytes() {}
+
+  static void addNumber(long value, Bytes out) {
+    addFloor(value, out);
+    out.add(0);
+  }
+
+  static void addNumber(long unscaled, int scale, Bytes out) {
+    if (scale > 18) {
+      addNumber(BigDecimal.valueOf(unscaled, scale), out);
+      return;
+    }
+    long unit = 1;
+    for (int i = 0; i < scale; i++) {
+      unit *= 10;
+    }
+    addFloor(Math.floorDiv(unscaled, unit), out);
+    for (long rest = Math.floorMod(unscaled, unit); rest != 0; rest %= unit) {
+      unit /= 10;
+      out.add((int) ('0' + rest / unit));
+    }
+    out.add(0);
+  }
+
+  static void addNumber(BigDecimal value, Bytes out) {
+    BigDecimal floor = value.setScale(0, RoundingMode.FLOOR);
+    BigInteger whole = floor.unscaledValue();
+    if (whole.bitLength() < Long.SIZE) {
+      addFloor(whole.longValue(), out);
+    } else {
+      byte[] bytes = whole.toByteArray();
+      out.add(whole.signum() < 0 ? HUGE_NEGATIVE : HUGE_POSITIVE);
+      out.addBigEndian(whole.signum() * bytes.length, Integer.BYTES);
+      out.add(bytes);
+    }
+    BigDecimal places = value.subtract(floor);
+    if (places.signum() != 0) {
+      out.addText(places.stripTrailingZeros().toPlainString().substring("0.".length()));
+    }
+    out.add(0);
+  }
+
+  private static void addFloor(long value, Bytes out) {
+    int size = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value ^ (value >> 63))) / 8;
+    out.add(value < 0 ? MINUS_ONE - size : ZERO + size);
+    out.addBigEndian(value, size);
+  }
+
+  static void addFloat(double value, Bytes out) {
+    // Adding zero turns -0.0 into 0.0, and doubleToLongBits knows only one NaN.
+    long bits = Double.doubleToLongBits(value + 0.0);
+    out.add(FLOAT);
+    out.addBigEndian(bits ^ ((bits >> 63) | Long.MIN_VALUE), Long.BYTES);
+  }
+
+  static void addText(Span text, Bytes out) {
+    byte[] to = out.reserve(2 * text.length() + 3);
+    byte[] from = text.array;
+    int at = out.length();
+    to[at++] = TEXT;
+    for (int i = text.from; i < text.to; i++) {
+      to[at++] = from[i];
+      if (from[i] == 0) {
+        to[at++] = -1;
+      }
+    }
+    to[at++] = 0;
+    to[at++] = 0;
+    out.setLength(at);
+  }
+
+  /** Where the part that starts at {@code at} ends. */
+  public static int endOfPart(byte[] key, int at) {
+    int tag = key[at];
+    if (tag == NULL || tag == FLOAT) {
+      return at + (tag == NULL ? 1 : 1 + Long.BYTES);
+    }
+    if (tag == TEXT) {
+      while (key[at] != 0 || key[at + 1] != 0) {
+        at++;
+      }
+      return at + 2;
+    }
+    at = endOfFloor(key, at);
+    while (key[at++] != 0) {}
+    return at;
+  }
+
+  private static int endOfFloor(byte[] key, int at) {
+    int tag = key[at];
+    if (tag == HUGE_NEGATIVE || tag == HUGE_POSITIVE) {
+      return at + 1 + Integer.BYTES + Math.abs(ByteBuffer.wrap(key).getInt(at + 1));
+    }
+    return at + 1 + (tag >= ZERO ? tag - ZERO : MINUS_ONE - tag);
+  }
+
+  /** Points {@code prefix} at the first parts of a key. */
+  public static Span prefix(Span key, int parts, Span prefix) {
+    int end = key.from;
+    for (int i = 0; i < parts; i++) {
+      end = endOfPart(key.array, end);
+    }
+    return prefix.set(key.array, key.from, end);
+  }
+
+  public static boolean isText(byte[] key, int at) {
+    return key[at] == TEXT;
+  }
+
+  public static boolean hasNull(Span key) {
+    for (int at = key.from; at < key.to; at = endOfPart(key.array, at)) {
+      if (key.array[at] == NULL) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The value of a part that is a number, a time or a finite float. */
+  public static BigDecimal number(byte[] key, int at) {
+    int tag = key[at];
+    if (tag == FLOAT) {
+      return BigDecimal.valueOf(floating(key, at));
+    }
+    int end = endOfFloor(key, at);
+    BigInteger whole;
+    if (tag == HUGE_NEGATIVE || tag == HUGE_POSITIVE) {
+      whole = new Span().set(key, at + 1 + Integer.BYTES, end).asBigInteger();
+    } else {
+      long value = tag >= ZERO ? 0 : -1;
+      for (int i = at + 1; i < end; i++) {
+        value = value << 8 | (key[i] & 0xFF);
+      }
+      whole = BigInteger.valueOf(value);
+    }
+    Span places = new Span().set(key, end, endOfPart(key, at) - 1);
+    return places.isEmpty()
+        ? new BigDecimal(whole)
+        : new BigDecimal(whole).add(new BigDecimal("0." + places));
+  }
+
+  private static double floating(byte[] key, int at) {
+    long flipped = ByteBuffer.wrap(key).getLong(at + 1);
+    return Double.longBitsToDouble(flipped ^ ((~flipped >> 63) | Long.MIN_VALUE));
+  }
+
+  /** The key as users read it; the parts of a composite one in brackets. */
+  public static String describe(Span key, List<Domain> domains) {
+    List<String> parts = new ArrayList<>();
+    for (int at = key.from; at < key.to; at = endOfPart(key.array, at)) {
+      parts.add(describePart(key.array, at, domains.get(parts.size())));
+    }
+    return parts.size() == 1 ? parts.get(0) : "(" + String.join(", ", parts) + ")";
+  }
+
+  public static String describePart(byte[] key, int at, Domain domain) {
+    if (key[at] == NULL || key[at] == FLOAT) {
+      return key[at] == NULL ? "null" : Double.toString(floating(key, at));
+    }
+    if (key[at] == TEXT) {
+      Bytes content = new Bytes();
+      for (int i = at + 1, end = endOfPart(key, at) - 2; i < end; i += key[i] == 0 ? 2 : 1) {
+        content.add(key[i]);
+      }
+      return domain == Domain.BYTES
+          ? Base64.getEncoder().encodeToString(content.toArray())
+          : content.toString();
+    }
+    BigDecimal number = number(key, at);
+    if (domain == Domain.BOOLEAN) {
+      return String.valueOf(number.signum() != 0);
+    }
+    return domain.isTime()
+        ? Printers.time(Kind.valueOf(domain.name()), number)
+        : number.toPlainString();
+  }
+}

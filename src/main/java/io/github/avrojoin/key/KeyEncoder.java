@@ -1,0 +1,72 @@
+package io.github.avrojoin.key;
+
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.spec.BadDataException;
+import io.github.avrojoin.words.Words;
+import org.apache.avro.Schema;
+
+/** Extracts the key of each row, into a buffer that it reuses. */
+public final class KeyEncoder {
+  private final KeySpec spec;
+  private final int[] fields;
+  private final PartEncoder[] parts;
+  private final Bytes buffer = new Bytes();
+  private final Span value = new Span();
+  private final Span key = new Span();
+  private final Span equalPart = new Span();
+
+  public KeyEncoder(Schema record, KeySpec spec) {
+    this.spec = spec;
+    fields = spec.columns().stream().mapToInt(column -> column.path().get(0)).toArray();
+    parts =
+        spec.columns().stream()
+            .map(
+                column ->
+                    PartEncoder.of(
+                        record.getFields().get(column.path().get(0)).schema(), column, 1))
+            .toArray(PartEncoder[]::new);
+  }
+
+  /**
+   * Encodes the row's key, and says whether it can match: one with a null cannot, unless nulls
+   * match.
+   */
+  public boolean encode(Row row) {
+    buffer.clear();
+    boolean hasNull = false;
+    int lastPart = 0;
+    for (int i = 0; i < parts.length; i++) {
+      lastPart = buffer.length();
+      parts[i].encode(row.from(fields[i], value), buffer);
+      hasNull |= buffer.array()[lastPart] == KeyBytes.NULL;
+    }
+    key.set(buffer);
+    String timeName = spec.timeName();
+    equalPart.set(key.array, 0, timeName == null ? key.to : lastPart);
+    return (timeName == null || hasTime(timeName, lastPart)) && (!hasNull || spec.nullsMatch());
+  }
+
+  private boolean hasTime(String name, int at) {
+    if (key.array[at] == KeyBytes.TEXT) {
+      throw new BadDataException(
+          "The --as-of column "
+              + Words.quote(name)
+              + " holds "
+              + Words.quote(KeyBytes.describePart(key.array, at, Domain.TEXT))
+              + ", which is no time. Give the column its type with --types, and its pattern with"
+              + " --date-format or --timestamp-format.");
+    }
+    return key.array[at] != KeyBytes.NULL;
+  }
+
+  public Span key() {
+    return key;
+  }
+
+  /** What partners have in common: the key without the time of an as-of join. */
+  public Span equalPart() {
+    return equalPart;
+  }
+}

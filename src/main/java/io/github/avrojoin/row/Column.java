@@ -1,0 +1,124 @@
+package io.github.avrojoin.row;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import java.util.List;
+import org.apache.avro.JsonProperties;
+import org.apache.avro.Schema;
+import org.apache.avro.util.internal.Accessor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a table.
+ *
+ * @param name as users see and type it; not always a legal Avro name
+ * @param field its type, doc, default, aliases and properties
+ */
+public record Column(String name, Schema.Field field) {
+  /** The field property that holds a name which Avro does not allow. */
+  public static final String SOURCE_NAME = "sourceName";
+
+  /** A column that is null by default, if it can be. */
+  public static Column of(String name, Schema type) {
+    boolean nullFirst = Types.branches(type).get(0).getType() == Schema.Type.NULL;
+    return new Column(
+        name,
+        new Schema.Field(
+            Names.legal(name), type, null, nullFirst ? JsonProperties.NULL_VALUE : null));
+  }
+
+  public static Column of(Schema.Field field) {
+    String source = field.getProp(SOURCE_NAME);
+    return new Column(source == null ? field.name() : source, field);
+  }
+
+  public static List<Column> of(Schema record) {
+    return record.getFields().stream().map(Column::of).toList();
+  }
+
+  public static List<String> names(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+
+  public Schema type() {
+    return field.schema();
+  }
+
+  public Column renamed(String newName) {
+    return newName.equals(name)
+        ? this
+        : new Column(newName, copy(Names.legal(newName), type(), defaultValue()));
+  }
+
+  /** The column with another type. It loses its default if that does not fit. */
+  public Column retyped(Schema type) {
+    return new Column(name, copy(field.name(), type, defaultValue()));
+  }
+
+  /**
+   * The column with null allowed. A default must fit a union's first branch, so null comes last
+   * beside one.
+   */
+  public Column nullable() {
+    if (type().isNullable()) {
+      return this;
+    }
+    if (field.hasDefaultValue() || type().isUnion()) {
+      return retyped(Types.nullLast(type()));
+    }
+    return retyped(Types.nullable(type())).nullByDefault();
+  }
+
+  Column nullByDefault() {
+    return new Column(name, copy(field.name(), type(), NullNode.getInstance()));
+  }
+
+  /** Whether either column's name or aliases name the other. */
+  public boolean isAliasOf(Column other) {
+    return field.aliases().contains(other.field.name())
+        || other.field.aliases().contains(field.name());
+  }
+
+  /** A new field for a record, under a name that is legal and free there. */
+  Schema.Field asField(String fieldName, Schema type) {
+    Schema.Field copy = copy(fieldName, type, defaultValue());
+    if (!fieldName.equals(name)) {
+      copy.addProp(SOURCE_NAME, name);
+    }
+    return copy;
+  }
+
+  // Field.defaultVal() turns the JSON into objects that do not all turn back.
+  private @Nullable JsonNode defaultValue() {
+    return Accessor.defaultValue(field);
+  }
+
+  private Schema.Field copy(String fieldName, Schema type, @Nullable JsonNode defaultValue) {
+    boolean fits =
+        defaultValue != null && (isUnfinished(type) || type.isValidDefault(defaultValue));
+    Schema.Field copy =
+        Accessor.createField(
+            Names.legal(fieldName),
+            type,
+            field.doc(),
+            fits ? defaultValue : null,
+            false,
+            field.order());
+    field.aliases().forEach(copy::addAlias);
+    field
+        .getObjectProps()
+        .forEach(
+            (key, value) -> {
+              if (!key.equals(SOURCE_NAME)) {
+                copy.addProp(key, value);
+              }
+            });
+    return copy;
+  }
+
+  /** A record that holds itself has no fields yet while they are being made. */
+  private static boolean isUnfinished(Schema type) {
+    return Types.branches(type).stream()
+        .anyMatch(branch -> branch.getType() == Schema.Type.RECORD && !branch.hasFields());
+  }
+}

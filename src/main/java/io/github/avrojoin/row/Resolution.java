@@ -1,0 +1,66 @@
+package io.github.avrojoin.row;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes a value through Avro's schema resolution, and encodes it again. */
+public final class Resolution implements Recoder {
+  private final GenericDatumReader<Object> reader;
+  private final GenericDatumWriter<Object> writer;
+  private final ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+  private final BinaryEncoder encoder = EncoderFactory.get().directBinaryEncoder(encoded, null);
+  private @Nullable BinaryDecoder decoder;
+
+  public Resolution(Schema from, Schema to) {
+    reader =
+        new GenericDatumReader<>(from, to, new GenericData().setFastReaderEnabled(false)) {
+          // A file's schema must not decide which classes are loaded.
+          @Override
+          protected Class<?> findStringClass(Schema schema) {
+            return CharSequence.class;
+          }
+
+          @Override
+          protected Object newMap(Object old, int size) {
+            return new LinkedHashMap<>();
+          }
+        };
+    writer = new GenericDatumWriter<>(to);
+  }
+
+  /** The encoded default of a field that has one, else its null. */
+  public static byte[] encodedDefault(Schema.Field field) {
+    if (!field.hasDefaultValue()) {
+      return Types.encodedNull(field.schema());
+    }
+    Schema none = Schema.createRecord("avrojoin.Default", null, null, false, List.of());
+    Schema one = Records.of(none.getFullName(), List.of(Column.of(field)));
+    Bytes out = new Bytes();
+    new Resolution(none, one).recode(new Span(), out);
+    return out.toArray();
+  }
+
+  @Override
+  public void recode(Span value, Bytes out) {
+    decoder = DecoderFactory.get().binaryDecoder(value.array, value.from, value.length(), decoder);
+    encoded.reset();
+    try {
+      writer.write(reader.read(null, decoder), encoder);
+    } catch (IOException | AvroRuntimeException e) {
+      throw new MalformedRowException("a value does not fit the table's schema: " + e.getMessage());
+    }
+    out.add(encoded.toByteArray());
+  }
+}

@@ -1,0 +1,131 @@
+package io.github.avrojoin.row;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+
+/**
+ * A view of bytes that belong to someone else, and a cursor over them: each {@code take} reads from
+ * the front. It is valid only until its owner moves on, so whoever keeps the bytes must copy them.
+ */
+public final class Span {
+  private static final byte[] EMPTY = {};
+
+  public byte[] array = EMPTY;
+  public int from;
+  public int to;
+
+  public static Span of(byte[] bytes) {
+    return new Span().set(bytes, 0, bytes.length);
+  }
+
+  public static Span of(String text) {
+    return of(text.getBytes(UTF_8));
+  }
+
+  public Span set(byte[] array, int from, int to) {
+    this.array = array;
+    this.from = from;
+    this.to = to;
+    return this;
+  }
+
+  public Span set(Bytes bytes) {
+    return set(bytes.array(), 0, bytes.length());
+  }
+
+  public Span set(Span other) {
+    return set(other.array, other.from, other.to);
+  }
+
+  public int length() {
+    return to - from;
+  }
+
+  public boolean isEmpty() {
+    return from >= to;
+  }
+
+  public int takeByte() {
+    return array[from++] & 0xFF;
+  }
+
+  public long takeLong() {
+    int first = array[from++];
+    long bits = first & 0x7F;
+    for (int shift = 7; first < 0; shift += 7) {
+      first = array[from++];
+      bits |= (long) (first & 0x7F) << shift;
+    }
+    return (bits >>> 1) ^ -(bits & 1);
+  }
+
+  public int takeInt() {
+    return (int) takeLong();
+  }
+
+  /** Points {@code value} at the next {@code size} bytes. */
+  public Span take(int size, Span value) {
+    value.set(array, from, from + size);
+    from += size;
+    return value;
+  }
+
+  /** Points {@code value} at the content of the next Avro string or bytes. */
+  public Span takeSized(Span value) {
+    return take(takeInt(), value);
+  }
+
+  public long takeLittleEndian(int size) {
+    long value = 0;
+    for (int i = 0; i < size; i++) {
+      value |= (long) takeByte() << (8 * i);
+    }
+    return value;
+  }
+
+  /** The content as a two's complement number of at most eight bytes. */
+  public long asBigEndian() {
+    long value = isEmpty() ? 0 : array[from];
+    for (int i = from + 1; i < to; i++) {
+      value = value << 8 | (array[i] & 0xFF);
+    }
+    return value;
+  }
+
+  public BigInteger asBigInteger() {
+    return isEmpty() ? BigInteger.ZERO : new BigInteger(array, from, length());
+  }
+
+  public boolean sameAs(byte[] other, int otherFrom, int otherTo) {
+    return Arrays.equals(array, from, to, other, otherFrom, otherTo);
+  }
+
+  public boolean sameAs(Bytes other) {
+    return sameAs(other.array(), 0, other.length());
+  }
+
+  /** Compares as unsigned bytes. */
+  public int compareWith(Span other) {
+    return Arrays.compareUnsigned(array, from, to, other.array, other.from, other.to);
+  }
+
+  public void copyTo(Bytes out) {
+    out.add(array, from, to);
+  }
+
+  public void copySizedTo(Bytes out) {
+    out.addSized(array, from, to);
+  }
+
+  public byte[] toArray() {
+    return Arrays.copyOfRange(array, from, to);
+  }
+
+  /** The content, read as UTF-8. */
+  @Override
+  public String toString() {
+    return new String(array, from, length(), UTF_8);
+  }
+}

@@ -1,0 +1,13 @@
+package io.github.avrojoin.spec;
+
+/** A format of output. */
+public enum Format {
+  /** Avro container files. */
+  AVRO,
+  /** RFC 4180, in UTF-8. */
+  CSV,
+  /** As CSV, with tabs between the cells. */
+  TSV,
+  /** A plain JSON object on each line. */
+  JSONL
+}

@@ -1,0 +1,116 @@
+package io.github.avrojoin.spec;
+
+import java.util.List;
+
+/**
+ * The account of a run. Counts are exact.
+ *
+ * @param rowsRead the rows of all input tables
+ * @param rowsRejected those of them that were kept as rejects
+ * @param rowsFiltered those of them that a condition left out
+ * @param rowsWritten the rows of the result
+ * @param seconds the time from the request to the finished result
+ * @param joins one entry for each step; none for a conversion
+ * @param stages where the time went, in order
+ * @param brokenExpectations empty unless the result was withheld
+ */
+public record Report(
+    long rowsRead,
+    long rowsRejected,
+    long rowsFiltered,
+    long rowsWritten,
+    double seconds,
+    List<Step> joins,
+    List<Stage> stages,
+    List<String> brokenExpectations) {
+
+  /** Copies the lists. */
+  public Report {
+    joins = List.copyOf(joins);
+    stages = List.copyOf(stages);
+    brokenExpectations = List.copyOf(brokenExpectations);
+  }
+
+  /**
+   * The account of one join.
+   *
+   * @param table the name of the table that it brought in, else its path
+   * @param type its type
+   * @param plan how it ran
+   * @param left where the left rows went
+   * @param right where the right rows went
+   * @param hints what would have matched more, and warnings
+   */
+  public record Step(
+      String table, JoinType type, Plan plan, Counts left, Counts right, List<String> hints) {
+    /** Copies the list. */
+    public Step {
+      hints = List.copyOf(hints);
+    }
+  }
+
+  /**
+   * How a join ran.
+   *
+   * @param strategy never {@link Strategy#AUTO}
+   * @param reason why, with the figures
+   * @param shuffledBytes what went from mappers to reducers
+   * @param reducerRows the rows that each reducer of a repartition join received
+   */
+  public record Plan(Strategy strategy, String reason, long shuffledBytes, List<Long> reducerRows) {
+    /** Copies the list. */
+    public Plan {
+      reducerRows = List.copyOf(reducerRows);
+    }
+  }
+
+  /**
+   * Where the rows of one side went.
+   *
+   * @param name the table's name or path
+   * @param matched rows with a partner
+   * @param unmatched rows without one
+   * @param nullKeys those of the unmatched rows whose key has a null
+   * @param rejected bad rows
+   * @param filtered rows that a condition left out
+   * @param repeatedKeys the keys with the most rows, most first
+   * @param unmatchedKeys a sample of the keys without a partner
+   */
+  public record Counts(
+      String name,
+      long matched,
+      long unmatched,
+      long nullKeys,
+      long rejected,
+      long filtered,
+      List<KeyCount> repeatedKeys,
+      List<String> unmatchedKeys) {
+    /** Copies the lists. */
+    public Counts {
+      repeatedKeys = List.copyOf(repeatedKeys);
+      unmatchedKeys = List.copyOf(unmatchedKeys);
+    }
+
+    /** All the rows that were read. */
+    public long rows() {
+      return matched + unmatched + rejected + filtered;
+    }
+  }
+
+  /**
+   * A key and its rows.
+   *
+   * @param key the key as it is compared
+   * @param rows how many rows have it
+   * @param exact false if there may be more: rows without a partner are not always brought together
+   */
+  public record KeyCount(String key, long rows, boolean exact) {}
+
+  /**
+   * A part of the run's time.
+   *
+   * @param name what was done
+   * @param seconds how long it took
+   */
+  public record Stage(String name, double seconds) {}
+}

@@ -1,0 +1,230 @@
+package io.github.avrojoin.spec;
+
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.avro.Schema;
+
+/**
+ * A table to read, text or Avro, and how to read it. What is not set is found from the files.
+ *
+ * <p>Immutable: each {@code with} method returns a changed copy, and an accessor reads each option.
+ */
+public final class Table {
+  private static final Options.Key<List<String>> PATHS = new Options.Key<>("paths");
+  private static final Options.Key<InputStream> STREAM = new Options.Key<>("stream");
+  private static final Options.Key<Map<String, String>> TYPES = new Options.Key<>("types");
+  private static final Options.Key<Boolean> HEADER = new Options.Key<>("header");
+  private static final Options.Key<String> QUOTE = new Options.Key<>("quote");
+  private static final Options.Key<List<String>> WHERE = new Options.Key<>("where");
+  private static final Options.Key<String> NAME = new Options.Key<>("name");
+  private static final Options.Key<Schema> SCHEMA = new Options.Key<>("schema");
+  private static final Options.Key<String> DELIMITER = new Options.Key<>("delimiter");
+  private static final Options.Key<List<String>> COLUMNS = new Options.Key<>("columns");
+  private static final Options.Key<Integer> SKIP = new Options.Key<>("skip");
+  private static final Options.Key<List<String>> NULLS = new Options.Key<>("nulls");
+  private static final Options.Key<Charset> ENCODING = new Options.Key<>("encoding");
+  private static final Options.Key<String> DATE_FORMAT = new Options.Key<>("dateFormat");
+  private static final Options.Key<String> TIMESTAMP_FORMAT = new Options.Key<>("timestampFormat");
+  private static final Options.Key<Boolean> DECIMAL_COMMA = new Options.Key<>("decimalComma");
+  private static final Options.Key<Boolean> ALL_STRINGS = new Options.Key<>("allStrings");
+
+  private final Options options;
+
+  private Table(Options options) {
+    this.options = options;
+  }
+
+  /** The table in these files, folders or globs, on any Hadoop file system. */
+  public static Table at(String... paths) {
+    if (paths.length == 0 || Arrays.asList(paths).contains("")) {
+      throw new InvalidRequestException("A table needs a path.");
+    }
+    return new Table(Options.NONE.with(PATHS, List.of(paths)));
+  }
+
+  /** The table in a stream, which the first run reads to its end and leaves open. */
+  public static Table of(InputStream stream) {
+    return new Table(Options.NONE.with(STREAM, stream));
+  }
+
+  public List<String> paths() {
+    return options.get(PATHS).orElse(List.of());
+  }
+
+  public Optional<InputStream> stream() {
+    return options.get(STREAM);
+  }
+
+  /**
+   * Gives one text column a nullable type, such as {@code long}, {@code date} or {@code
+   * decimal(12,2)}.
+   */
+  public Table withType(String column, String type) {
+    Map<String, String> types = new LinkedHashMap<>(types());
+    types.put(column, type);
+    return with(TYPES, Collections.unmodifiableMap(types));
+  }
+
+  public Map<String, String> types() {
+    return options.get(TYPES).orElse(Map.of());
+  }
+
+  /** Says that the first row of each text file names the columns. */
+  public Table withHeader() {
+    return with(HEADER, true);
+  }
+
+  /** Says that the first row of each text file is data. */
+  public Table withoutHeader() {
+    return with(HEADER, false);
+  }
+
+  public Optional<Boolean> header() {
+    return options.get(HEADER);
+  }
+
+  /** The character that encloses a cell, instead of {@code "}. */
+  public Table withQuote(char quote) {
+    return with(QUOTE, String.valueOf(quote));
+  }
+
+  /** Says that no character encloses a cell. */
+  public Table withoutQuote() {
+    return with(QUOTE, "");
+  }
+
+  /** The quote, if it was set; the empty string for none. */
+  public Optional<String> quote() {
+    return options.get(QUOTE);
+  }
+
+  /**
+   * Keeps only the rows for which a condition holds, such as {@code qty >= 10} or {@code city is
+   * not null}. All conditions must hold.
+   */
+  public Table withWhere(String condition) {
+    return with(WHERE, Options.plus(where(), condition));
+  }
+
+  public List<String> where() {
+    return options.get(WHERE).orElse(List.of());
+  }
+
+  /**
+   * Names the table in a join of several: {@code NAME.column} then finds its columns, and {@code
+   * _NAME} is the suffix of those whose names are taken.
+   */
+  public Table withName(String name) {
+    return with(NAME, name);
+  }
+
+  public Optional<String> name() {
+    return options.get(NAME);
+  }
+
+  /** For text, the columns' types. For Avro, the reader schema. */
+  public Table withSchema(Schema schema) {
+    return with(SCHEMA, schema);
+  }
+
+  public Optional<Schema> schema() {
+    return options.get(SCHEMA);
+  }
+
+  /** The text between two cells. By default it is found in each file. */
+  public Table withDelimiter(String delimiter) {
+    return with(DELIMITER, delimiter);
+  }
+
+  public Optional<String> delimiter() {
+    return options.get(DELIMITER);
+  }
+
+  /** Names for text that has no header; {@code _} skips a column. */
+  public Table withColumns(List<String> columns) {
+    return with(COLUMNS, List.copyOf(columns));
+  }
+
+  public List<String> columns() {
+    return options.get(COLUMNS).orElse(List.of());
+  }
+
+  /** The number of lines above the header. By default title lines are found. */
+  public Table withSkip(int skip) {
+    return with(SKIP, Options.atLeast(0, skip, "--skip"));
+  }
+
+  public Optional<Integer> skip() {
+    return options.get(SKIP);
+  }
+
+  /** The cells that stand for null, instead of the empty one. */
+  public Table withNulls(List<String> nulls) {
+    return with(NULLS, List.copyOf(nulls));
+  }
+
+  public List<String> nulls() {
+    return options.get(NULLS).orElse(List.of());
+  }
+
+  /** The encoding of text. By default UTF-8, or what a byte order mark says. */
+  public Table withEncoding(Charset encoding) {
+    return with(ENCODING, encoding);
+  }
+
+  public Optional<Charset> encoding() {
+    return options.get(ENCODING);
+  }
+
+  /** A {@link DateTimeFormatter} pattern for date columns. */
+  public Table withDateFormat(String dateFormat) {
+    return with(DATE_FORMAT, dateFormat);
+  }
+
+  public Optional<String> dateFormat() {
+    return options.get(DATE_FORMAT);
+  }
+
+  /** A {@link DateTimeFormatter} pattern for timestamp columns. */
+  public Table withTimestampFormat(String timestampFormat) {
+    return with(TIMESTAMP_FORMAT, timestampFormat);
+  }
+
+  public Optional<String> timestampFormat() {
+    return options.get(TIMESTAMP_FORMAT);
+  }
+
+  /** Reads numbers written like {@code 1.234,5}. */
+  public Table withDecimalComma() {
+    return with(DECIMAL_COMMA, true);
+  }
+
+  public boolean decimalComma() {
+    return options.get(DECIMAL_COMMA).orElse(false);
+  }
+
+  /** Stops a conversion from inferring types for text that has no schema. */
+  public Table withAllStrings() {
+    return with(ALL_STRINGS, true);
+  }
+
+  public boolean allStrings() {
+    return options.get(ALL_STRINGS).orElse(false);
+  }
+
+  private <T> Table with(Options.Key<T> key, T value) {
+    return new Table(options.with(key, value));
+  }
+
+  @Override
+  public String toString() {
+    return "Table" + options;
+  }
+}

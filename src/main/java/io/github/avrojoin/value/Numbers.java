@@ -1,0 +1,133 @@
+package io.github.avrojoin.value;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import io.github.avrojoin.row.Limits;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.words.Words;
+import java.math.BigDecimal;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Reads numbers from text, exactly. */
+public final class Numbers {
+  /** What {@link #unscaled} gives for text that needs {@link #exact}. */
+  public static final long NOT_SIMPLE = Long.MIN_VALUE;
+
+  private static final int LONG_DIGITS = 18;
+  private static final String EXPONENT = "(?:[eE][+-]?\\d{1,4})?";
+  private static final Pattern POINT =
+      Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)" + EXPONENT);
+  private static final Pattern COMMA =
+      Pattern.compile(
+          "[+-]?(?:\\d++|[1-9]\\d{0,2}(?:[. \\u00a0\\u202f]\\d{3})++)(?:,\\d++)?" + EXPONENT);
+  // A lone comma is left out: 1,234 has two readings.
+  private static final Pattern GROUPED =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}(?:(?:,\\d{3})++\\.\\d++|(?:,\\d{3}){2,}+)");
+
+  private Numbers() {}
+
+  /**
+   * The value times ten to the {@code scale}, if the text is a minus sign, a few digits and a point
+   * at most.
+   */
+  public static long unscaled(Span text, int scale, boolean decimalComma) {
+    byte[] bytes = text.array;
+    int at = text.from;
+    boolean negative = at < text.to && bytes[at] == '-';
+    if (negative) {
+      at++;
+    }
+    int first = at;
+    int point = -1;
+    long value = 0;
+    for (; at < text.to; at++) {
+      int digit = bytes[at] - '0';
+      if (digit >= 0 && digit <= 9) {
+        value = value * 10 + digit;
+      } else if (point < 0 && bytes[at] == (decimalComma ? ',' : '.')) {
+        point = at;
+      } else {
+        return NOT_SIMPLE;
+      }
+    }
+    int whole = (point < 0 ? at : point) - first;
+    int fraction = point < 0 ? 0 : at - point - 1;
+    if (whole == 0 || fraction > scale || whole + scale > LONG_DIGITS) {
+      return NOT_SIMPLE;
+    }
+    for (; fraction < scale; fraction++) {
+      value *= 10;
+    }
+    return negative ? -value : value;
+  }
+
+  /** Whether the text is digits with at most a sign and a point. Codes such as 12E5 are not. */
+  public static boolean isPlain(Span text) {
+    int digits = 0;
+    int points = 0;
+    for (int at = text.from; at < text.to; at++) {
+      byte c = text.array[at];
+      if (c >= '0' && c <= '9') {
+        digits++;
+      } else if (c == '.' ? ++points > 1 : at > text.from || (c != '-' && c != '+')) {
+        return false;
+      }
+    }
+    return digits > 0 && digits <= Limits.NUMBER_DIGITS;
+  }
+
+  public static BigDecimal exact(Span text, Spelling spelling) {
+    return new BigDecimal(normalize(text, spelling));
+  }
+
+  /** The nearest float or double. */
+  static double floating(Span text, boolean single, Spelling spelling) {
+    if (text.length() <= "  -Infinity  ".length() && !isPlain(text)) {
+      switch (Spaces.trim(text.toString()).toLowerCase(Locale.ROOT)) {
+        case "nan" -> {
+          return Double.NaN;
+        }
+        case "inf", "+inf", "infinity", "+infinity" -> {
+          return Double.POSITIVE_INFINITY;
+        }
+        case "-inf", "-infinity" -> {
+          return Double.NEGATIVE_INFINITY;
+        }
+        default -> {}
+      }
+    }
+    String number = normalize(text, spelling);
+    double value =
+        single ? NumberInput.parseFloat(number, true) : NumberInput.parseDouble(number, true);
+    if (Double.isInfinite(value)) {
+      throw new BadValueException("is too large for a " + (single ? "float" : "double"));
+    }
+    return value;
+  }
+
+  /** The number as Java reads it. */
+  private static String normalize(Span text, Spelling spelling) {
+    if (!spelling.decimalComma() && isPlain(text)) {
+      return text.toString();
+    }
+    if (text.length() > Limits.NUMBER_DIGITS) {
+      throw new BadValueException(
+          "is longer than the limit of " + Words.count(Limits.NUMBER_DIGITS, "digit"));
+    }
+    String number = Spaces.trim(text.toString()).replace('\u2212', '-');
+    boolean comma = COMMA.matcher(number).matches();
+    if (spelling.decimalComma()) {
+      if (!comma) {
+        throw new BadValueException(
+            "is not a number like 1.234,5, as " + spelling.option("decimal-comma") + " asks");
+      }
+      return number.replaceAll("[. \\u00a0\\u202f]", "").replace(',', '.');
+    }
+    if (POINT.matcher(number).matches() || GROUPED.matcher(number).matches()) {
+      return number.replace(",", "");
+    }
+    throw new BadValueException(
+        "is not a number"
+            + (comma ? "; for numbers like 1.234,5 use " + spelling.option("decimal-comma") : ""));
+  }
+}

@@ -1,0 +1,23 @@
+package io.github.avrojoin.value;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a table writes its dates and numbers.
+ *
+ * @param side "left", "right" or empty, so that a message can name the option for this table alone
+ */
+public record Spelling(
+    @Nullable String dateFormat,
+    @Nullable String timestampFormat,
+    boolean decimalComma,
+    String side)
+    implements Serializable {
+  public static final Spelling PLAIN = new Spelling(null, null, false, "");
+
+  /** An option of reading, as a message names it. */
+  public String option(String name) {
+    return "--" + name + (side.isEmpty() ? "" : " (or --" + side + "-" + name + ")");
+  }
+}

@@ -1,0 +1,2 @@
+/** The wording of messages, which every layer shares. */
+package io.github.avrojoin.words;
