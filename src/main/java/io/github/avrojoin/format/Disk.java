@@ -1,0 +1,140 @@
+package io.github.avrojoin.format;
+
+import io.github.avrojoin.spec.InvalidRequestException;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Reaches files on any Hadoop file system, and takes every character of a path literally. */
+public final class Disk {
+  private static final Pattern SCHEME =
+      Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(?://([^/]*))?(/.*)?", Pattern.DOTALL);
+
+  private Disk() {}
+
+  /**
+   * The file system of a path. The local one is used without its checksum files, which go stale
+   * when a user edits a file.
+   */
+  public static FileSystem of(Path path, Configuration conf) throws IOException {
+    return isLocal(path) ? PlainLocalFileSystem.raw(conf) : path.getFileSystem(conf);
+  }
+
+  public static boolean isLocal(Path path) {
+    return "file".equals(path.toUri().getScheme());
+  }
+
+  public static java.nio.file.Path local(Path path) {
+    return Paths.get(path.toUri().getPath());
+  }
+
+  public static Path fromLocal(java.nio.file.Path path) {
+    return new Path("file", null, path.toAbsolutePath().toString());
+  }
+
+  /**
+   * The full form of a path as it was typed. One without a scheme is on the default file system.
+   */
+  public static Path resolve(String typed, Configuration conf) {
+    Matcher scheme = SCHEME.matcher(typed);
+    try {
+      // Hadoop's own parser takes the text before any colon for a scheme.
+      Path path =
+          scheme.matches() && (scheme.group(2) != null || scheme.group(3) != null)
+              ? new Path(
+                  scheme.group(1),
+                  scheme.group(2),
+                  Objects.requireNonNullElse(scheme.group(3), "/"))
+              : new Path(null, null, typed);
+      return path.getFileSystem(conf).makeQualified(path);
+    } catch (IOException | RuntimeException e) {
+      throw new InvalidRequestException("Cannot reach " + typed + ": " + reason(e), e);
+    }
+  }
+
+  /** A path for a message: relative, if it lies below the working folder. */
+  public static String shown(Path path) {
+    if (!isLocal(path)) {
+      return path.toString();
+    }
+    java.nio.file.Path here = Paths.get("").toAbsolutePath();
+    return (local(path).startsWith(here) && !local(path).equals(here)
+            ? here.relativize(local(path))
+            : local(path))
+        .toString();
+  }
+
+  public static Path child(Path folder, String relative) {
+    return new Path(folder, new Path(null, null, relative));
+  }
+
+  public static Optional<FileStatus> status(Path path, Configuration conf) throws IOException {
+    try {
+      return Optional.of(of(path, conf).getFileStatus(path));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** What a folder holds, by name; nothing if it is not there. */
+  public static List<FileStatus> list(Path folder, Configuration conf) throws IOException {
+    try {
+      return Stream.of(of(folder, conf).listStatus(folder))
+          .sorted(Comparator.comparing(entry -> entry.getPath().getName()))
+          .toList();
+    } catch (FileNotFoundException e) {
+      return List.of();
+    }
+  }
+
+  public static FSDataInputStream open(Path path, Configuration conf) throws IOException {
+    return of(path, conf).open(path);
+  }
+
+  /** Creates a file and the folders above it. */
+  public static OutputStream create(Path path, Configuration conf) throws IOException {
+    if (isLocal(path)) {
+      Files.createDirectories(local(path).getParent());
+      // Hadoop's local stream turns a full disk into an Error.
+      return new FileOutputStream(local(path).toFile());
+    }
+    return of(path, conf).create(path, true);
+  }
+
+  public static void delete(Path path, Configuration conf) throws IOException {
+    of(path, conf).delete(path, true);
+  }
+
+  /** The innermost cause of a failure, in one line. */
+  public static String reason(Throwable failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    String message =
+        Objects.requireNonNullElse(cause.getMessage(), "").lines().findFirst().orElse("");
+    boolean speaks =
+        cause instanceof IOException
+            && !message.isEmpty()
+            && !(cause instanceof FileSystemException e && e.getReason() == null);
+    return speaks
+        ? message
+        : cause.getClass().getSimpleName() + (message.isEmpty() ? "" : ": " + message);
+  }
+}

@@ -1,0 +1,16 @@
+package io.github.avrojoin.format;
+
+import io.github.avrojoin.row.Span;
+import java.io.IOException;
+
+/** Takes the bad rows of a text file. */
+@FunctionalInterface
+public interface RejectSink {
+  RejectSink DISCARD = (fault, text) -> {};
+  RejectSink STOP =
+      (fault, text) -> {
+        throw fault.followedBy("To keep bad rows aside and go on, add --rejects PATH.");
+      };
+
+  void reject(RowFault fault, Span text) throws IOException;
+}

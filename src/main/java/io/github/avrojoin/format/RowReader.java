@@ -1,0 +1,24 @@
+package io.github.avrojoin.format;
+
+import io.github.avrojoin.row.Row;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the rows of one slice. */
+public interface RowReader extends Closeable {
+  /** The next row, valid until the next call; null after the last. */
+  @Nullable Row next() throws IOException;
+
+  /**
+   * The offset at which reading began. In a later slice it is a guess, right only if the slice
+   * before ends there.
+   */
+  long start();
+
+  /** The offset of the next row or block. */
+  long position();
+
+  /** About how many of the file's stored bytes have been read. */
+  long consumed() throws IOException;
+}

@@ -1,0 +1,7 @@
+package io.github.avrojoin.format;
+
+import io.github.avrojoin.row.RowSink;
+import java.io.Closeable;
+
+/** Writes encoded rows to one file, and closes it. */
+public interface RowWriter extends RowSink, Closeable {}

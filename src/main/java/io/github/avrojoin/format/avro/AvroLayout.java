@@ -1,0 +1,135 @@
+package io.github.avrojoin.format.avro;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Records;
+import io.github.avrojoin.spec.BadDataException;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.words.Words;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.InvalidNumberEncodingException;
+import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The header of an Avro container file.
+ *
+ * @param schema its schema as a record; a value that is none becomes the one column {@code value}
+ * @param sync the marker after each block, in hex
+ * @param bucket its place in a bucketed table
+ */
+public record AvroLayout(
+    Schema schema, String codec, String sync, long dataStart, @Nullable Bucket bucket)
+    implements Layout {
+  private static final int MOST_HEADER_BYTES = 64 << 20;
+
+  public static boolean recognizes(byte[] head) {
+    return head.length >= 4 && Arrays.equals(head, 0, 4, DataFileConstants.MAGIC, 0, 4);
+  }
+
+  /**
+   * Reads the header. The files of a table mostly share one schema, which {@code schemas} lets them
+   * parse once.
+   */
+  public static AvroLayout read(String name, FSDataInputStream in, Map<String, Schema> schemas)
+      throws IOException {
+    Map<String, String> metadata = new HashMap<>();
+    byte[] sync = new byte[DataFileConstants.SYNC_SIZE];
+    try {
+      in.seek(DataFileConstants.MAGIC.length);
+      BinaryDecoder decoder = DecoderFactory.get().directBinaryDecoder(in, null);
+      for (long count = decoder.readMapStart(); count != 0; count = decoder.mapNext()) {
+        for (long i = 0; i < count; i++) {
+          metadata.put(readText(decoder), readText(decoder));
+        }
+      }
+      decoder.readFixed(sync);
+      String codec = metadata.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
+      if (!BlockCodec.NAMES.contains(codec)) {
+        throw new InvalidRequestException(
+            name
+                + " uses the Avro codec "
+                + Words.quote(codec)
+                + ". Known are "
+                + Words.list(BlockCodec.NAMES)
+                + ".");
+      }
+      Schema schema =
+          schemas.computeIfAbsent(
+              metadata.getOrDefault(DataFileConstants.SCHEMA, ""), json -> parse(name, json));
+      return new AvroLayout(
+          schema, codec, HexFormat.of().formatHex(sync), in.getPos(), Bucket.from(name, metadata));
+    } catch (EOFException e) {
+      throw new BadDataException(name + " is truncated: it ends within its Avro header.", e);
+    } catch (InvalidNumberEncodingException
+        | AvroRuntimeException
+        | UnsupportedOperationException e) {
+      throw new BadDataException(name + " has a corrupt Avro header: " + Disk.reason(e), e);
+    }
+  }
+
+  private static String readText(BinaryDecoder decoder) throws IOException {
+    long size = decoder.readLong();
+    if (size < 0 || size > MOST_HEADER_BYTES) {
+      throw new AvroRuntimeException("an entry claims " + size + " bytes");
+    }
+    byte[] text = new byte[(int) size];
+    decoder.readFixed(text);
+    return new String(text, UTF_8);
+  }
+
+  private static Schema parse(String name, String json) {
+    try {
+      // Other writers allow names and defaults that Java refuses. Records mends them.
+      Schema schema =
+          new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(json);
+      return schema.getType() == Schema.Type.RECORD
+          ? Records.of(schema)
+          : Records.of("avrojoin.Row", List.of(Column.of("value", schema)));
+    } catch (RuntimeException e) {
+      throw new BadDataException(
+          name + " has an Avro schema that cannot be read: " + Disk.reason(e), e);
+    }
+  }
+
+  @Override
+  public boolean splittable() {
+    return true;
+  }
+
+  @Override
+  public RowReader open(Slice slice, FSDataInputStream in, RejectSink rejects) throws IOException {
+    return new AvroReader(slice, this, in);
+  }
+
+  @Override
+  public Map<String, String> facts() {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("format", "Avro, known by its first bytes");
+    facts.put("codec", codec);
+    facts.put("record", schema.getFullName());
+    if (bucket != null) {
+      facts.put("buckets", bucket.count() + ", by " + Words.list(bucket.columns()));
+    }
+    return facts;
+  }
+}

@@ -1,0 +1,2 @@
+/** Avro container files. */
+package io.github.avrojoin.format.avro;

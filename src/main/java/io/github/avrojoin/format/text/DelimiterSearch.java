@@ -1,0 +1,120 @@
+package io.github.avrojoin.format.text;
+
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * Finds the delimiter of a file: the one that cuts the most of its first rows into the same number
+ * of cells.
+ */
+final class DelimiterSearch {
+  private static final String HIVE = "\u0001";
+  private static final List<String> CANDIDATES = List.of(HIVE, "\t", "|", ";", ",");
+
+  private final Head head;
+  private final Table options;
+  private final List<String> names;
+  private final int width;
+
+  /**
+   * A search with what the request already says of the file.
+   *
+   * @param names columns that its header should have
+   * @param width the number of cells that its rows should have, or 0
+   */
+  DelimiterSearch(Head head, Table options, List<String> names, int width) {
+    this.head = head;
+    this.options = options;
+    this.names = names;
+    this.width = width;
+  }
+
+  Reading find(Spelling spelling) throws IOException {
+    if (options.delimiter().isPresent()) {
+      return read(options.delimiter().get());
+    }
+    List<Reading> readings = new ArrayList<>();
+    for (String candidate : CANDIDATES) {
+      readings.add(read(candidate));
+    }
+    // One column is read as CSV, unless its commas are decimal ones.
+    Reading single = readings.get(CANDIDATES.indexOf(options.decimalComma() ? ";" : ","));
+    single = new Reading(single.dialect(), single.rows(), 1, 0);
+    if (isHeaderOfOneColumn(single)
+        && readings.stream().allMatch(reading -> reading.rowNaming(names) < 0)) {
+      return single;
+    }
+    readings.removeIf(reading -> !isPlausible(reading));
+    if (readings.stream()
+        .noneMatch(
+            reading ->
+                2 * reading.agreeing() > reading.rows().size() || reading.rowNaming(names) >= 0)) {
+      Reading spaced = read(" ");
+      boolean even =
+          spaced.agreeing() > 0 && spaced.agreeing() == spaced.rows().size() && width != 1;
+      if (even
+          || (spaced.agreeing() > 0 && (spaced.width() == width || spaced.rowNaming(names) >= 0))) {
+        return spaced;
+      }
+    }
+    Comparator<Reading> merit =
+        Comparator.<Reading, Boolean>comparing(reading -> reading.rowNaming(names) >= 0)
+            .thenComparingInt(reading -> reading.agreeing() - reading.rows().size())
+            .thenComparing(reading -> reading.width() == width || reading.width() == width + 1)
+            .thenComparing(reading -> reading.rows().stream().noneMatch(HeadRow::strayQuote))
+            .thenComparing(reading -> reading.dialect().delimiter().charAt(0) < ' ')
+            .thenComparing(reading -> !isPunctuation(reading));
+    readings.sort(merit.reversed());
+    if (readings.size() > 1 && merit.compare(readings.get(0), readings.get(1)) == 0) {
+      throw new InvalidRequestException(
+          head.file()
+              + " reads equally well with "
+              + Words.quote(readings.get(0).dialect().delimiter())
+              + " and with "
+              + Words.quote(readings.get(1).dialect().delimiter())
+              + " between its cells. Choose with "
+              + spelling.option("delimiter")
+              + ".");
+    }
+    return readings.isEmpty() ? single : readings.get(0);
+  }
+
+  private boolean isHeaderOfOneColumn(Reading single) {
+    return names.size() == 1
+        && !single.rows().isEmpty()
+        && single.rows().get(0).width() == 1
+        && single.rows().get(0).naming(names) == 1;
+  }
+
+  /** A delimiter must cut the first row, or most rows below some titles. */
+  private boolean isPlausible(Reading reading) {
+    if (reading.agreeing() == 0) {
+      return false;
+    }
+    int titles = reading.titles();
+    boolean mostAgree =
+        reading.agreeing() >= 2 && 2 * reading.agreeing() > reading.rows().size() - titles;
+    return reading.rows().get(0).width() > 1
+        || reading.rowNaming(names) >= 0
+        || (mostAgree && !isPunctuation(reading));
+  }
+
+  /** Whether these are decimal commas, or a space follows each, as in "Smith, John". */
+  private boolean isPunctuation(Reading reading) {
+    return (options.decimalComma() && reading.dialect().delimiter().equals(","))
+        || reading.rows().stream()
+            .allMatch(row -> row.cells().stream().skip(1).allMatch(cell -> cell.startsWith(" ")));
+  }
+
+  private Reading read(String delimiter) throws IOException {
+    Dialect dialect =
+        new Dialect(delimiter, options.quote().orElse(delimiter.equals(HIVE) ? "" : "\""));
+    return Reading.of(dialect, head.rows(dialect));
+  }
+}

@@ -1,0 +1,69 @@
+package io.github.avrojoin.format.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.github.avrojoin.spec.InvalidRequestException;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Knows the formats that must never be read as text, by their first bytes. */
+final class ForeignFormats {
+  private static final Pattern JSON =
+      Pattern.compile(
+          "\\s*(\\{\\s*(\"[^\"\\n"
+              + "]*\"\\s*:|}\\s*$)|\\[\\s*(\\{\\s*[\"}]|\\[\\s*[\"\\d\\[{-]|]\\s*$))");
+  private static final Pattern JSON_NAME =
+      Pattern.compile("(?i).*\\.(json|jsonl|ndjson)(\\.gz|\\.bz2)?");
+  private static final Pattern CONTROL = Pattern.compile("[\\x00\\x02-\\x08\\x0e-\\x19]");
+  private static final Map<String, String> BINARY =
+      Map.of(
+          "PAR1",
+          "a Parquet file",
+          "ORC",
+          "an ORC file",
+          "SEQ",
+          "a Hadoop SequenceFile",
+          "ARROW1",
+          "an Arrow file",
+          "PK\u0003\u0004",
+          "an Excel workbook or another zip archive",
+          "\u00d0\u00cf\u0011\u00e0",
+          "an Excel workbook",
+          "(\u00b5/\u00fd",
+          "compressed with zstd",
+          "\u00fd7zXZ",
+          "compressed with xz",
+          "Obj\u0001",
+          "an Avro file within gzip or bzip2",
+          "SQLite format",
+          "an SQLite database");
+
+  private ForeignFormats() {}
+
+  static void refuseBinary(String file, byte[] head) {
+    String start = new String(head, ISO_8859_1);
+    BINARY.forEach(
+        (magic, format) -> {
+          // A header may well start with ORCID or SEQ.
+          if (start.startsWith(magic)
+              && (!magic.matches("\\w+") || CONTROL.matcher(start).find())) {
+            throw refusal(file, format);
+          }
+        });
+  }
+
+  static void refuseJson(String file, String start) {
+    if (JSON.matcher(start).lookingAt()
+        || (JSON_NAME.matcher(file).matches() && start.stripLeading().matches("(?s)[\\[{].*"))) {
+      throw refusal(file, "JSON");
+    }
+  }
+
+  private static InvalidRequestException refusal(String file, String format) {
+    return new InvalidRequestException(
+        file
+            + " is "
+            + format
+            + ", which avrojoin does not read. Save it as Avro, or as CSV (plain, .gz or .bz2).");
+  }
+}

@@ -1,0 +1,161 @@
+package io.github.avrojoin.format.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.avrojoin.row.Limits;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.value.Spelling;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+
+/** The first rows of a text file, which can be read again in each dialect that is tried. */
+final class Head {
+  private static final int ROWS = 100;
+  private static final int ENOUGH_BYTES = 64 << 10;
+  private static final int MAGIC_BYTES = 512;
+  private static final int BOM_BYTES = 3;
+
+  private final String file;
+  private final Storage storage;
+  private final boolean marked;
+  private final TextFaults faults;
+  private final InputStream text;
+  private long start;
+  private long linesSkipped;
+
+  Head(String file, FSDataInputStream stored, Table options, Spelling spelling) throws IOException {
+    this.file = file;
+    stored.seek(0);
+    Storage packed =
+        new Storage(Storage.compressionOf(stored.readNBytes(MAGIC_BYTES)), UTF_8.name());
+    stored.seek(0);
+    byte[] magic;
+    try {
+      magic = packed.decompress(stored).readNBytes(MAGIC_BYTES);
+    } catch (IOException e) {
+      throw new TextFaults(file, packed, spelling).explain(e, 0);
+    }
+    ForeignFormats.refuseBinary(file, magic);
+    String mark =
+        BOMInputStream.builder()
+            .setByteArray(magic)
+            .setByteOrderMarks(
+                ByteOrderMark.UTF_8,
+                ByteOrderMark.UTF_16LE,
+                ByteOrderMark.UTF_16BE,
+                ByteOrderMark.UTF_32LE,
+                ByteOrderMark.UTF_32BE)
+            .get()
+            .getBOMCharsetName();
+    marked = mark != null;
+    storage =
+        new Storage(
+            packed.compression(), mark != null ? mark : options.encoding().orElse(UTF_8).name());
+    faults = new TextFaults(file, storage, spelling);
+    stored.seek(0);
+    text = new BufferedInputStream(storage.open(stored));
+    try {
+      findStart(options, spelling);
+    } catch (IOException e) {
+      throw faults.explain(e, 0);
+    }
+  }
+
+  private void findStart(Table options, Spelling spelling) throws IOException {
+    text.mark(Integer.MAX_VALUE);
+    String first = new String(text.readNBytes(MAGIC_BYTES), UTF_8);
+    if (first.indexOf(0) >= 0 && !marked && options.encoding().isEmpty()) {
+      throw new InvalidRequestException(
+          file
+              + " is neither Avro nor UTF-8 text: it has zero bytes. If it is UTF-16, say UTF-16LE"
+              + " or UTF-16BE with "
+              + spelling.option("encoding")
+              + ".");
+    }
+    start = first.startsWith("\uFEFF") ? BOM_BYTES : 0;
+    if (options.delimiter().isEmpty()) {
+      ForeignFormats.refuseJson(file, first.substring(start > 0 ? 1 : 0));
+    }
+    Tokenizer lines = rewind(new Dialect("\t", ""));
+    while (linesSkipped < options.skip().orElse(0) && lines.next()) {
+      linesSkipped++;
+    }
+    start = lines.nextOffset();
+  }
+
+  private Tokenizer rewind(Dialect dialect) throws IOException {
+    text.reset();
+    text.skipNBytes(start);
+    return new Tokenizer(text, start, dialect);
+  }
+
+  /** The rows in a dialect that may be the wrong one. */
+  List<HeadRow> rows(Dialect dialect) throws IOException {
+    List<HeadRow> rows = new ArrayList<>();
+    Span cell = new Span();
+    boolean afterBlank = false;
+    try {
+      Tokenizer tokens = rewind(dialect);
+      while (rows.size() < ROWS
+          && (rows.size() < 3 || tokens.nextOffset() - start < ENOUGH_BYTES)
+          && tokens.next()) {
+        if (tokens.isBlank()) {
+          afterBlank = true;
+          continue;
+        }
+        int width =
+            tokens.flaw() == Tokenizer.Flaw.NONE ? Math.min(tokens.cells(), Limits.COLUMNS + 1) : 0;
+        List<String> cells =
+            IntStream.range(0, width).mapToObj(i -> tokens.cell(i, cell).toString()).toList();
+        rows.add(
+            new HeadRow(
+                cells,
+                tokens.nextOffset(),
+                linesSkipped + tokens.linesRead(),
+                afterBlank,
+                width > 0 && tokens.hasStrayQuote()));
+        afterBlank = false;
+      }
+    } catch (IOException e) {
+      throw faults.explain(e, 0);
+    }
+    return rows;
+  }
+
+  /** Throws the first fault of encoding, quoting or size in the rows up to this offset. */
+  void check(Dialect dialect, long end) throws IOException {
+    Tokenizer tokens = rewind(dialect);
+    while (tokens.nextOffset() < end && tokens.next()) {
+      faults.check(tokens, linesSkipped + tokens.linesBefore() + 1);
+    }
+  }
+
+  String file() {
+    return file;
+  }
+
+  Storage storage() {
+    return storage;
+  }
+
+  boolean hasByteOrderMark() {
+    return marked;
+  }
+
+  long start() {
+    return start;
+  }
+
+  long linesSkipped() {
+    return linesSkipped;
+  }
+}

@@ -1,0 +1,44 @@
+package io.github.avrojoin.format.text;
+
+import io.github.avrojoin.format.RowWriter;
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.value.Printer;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Writes each row as one line of text. */
+public final class LineWriter implements RowWriter {
+  private static final int FLUSH_BYTES = 128 << 10;
+
+  private final OutputStream out;
+  private final Printer printer;
+  private final Bytes lines = new Bytes();
+  private final Span in = new Span();
+
+  public LineWriter(OutputStream out, Printer printer) {
+    this.out = out;
+    this.printer = printer;
+  }
+
+  @Override
+  public void accept(Span row) throws IOException {
+    printer.print(in.set(row), lines);
+    lines.add('\n');
+    if (lines.length() >= FLUSH_BYTES) {
+      flush();
+    }
+  }
+
+  private void flush() throws IOException {
+    out.write(lines.array(), 0, lines.length());
+    lines.clear();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (out) {
+      flush();
+    }
+  }
+}

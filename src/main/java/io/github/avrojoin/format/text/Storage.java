@@ -1,0 +1,67 @@
+package io.github.avrojoin.format.text;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.Serializable;
+import java.nio.charset.Charset;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
+
+/**
+ * How the text of a file is stored. Whatever that is, it is read as UTF-8, and offsets count those
+ * bytes.
+ *
+ * @param compression "gzip", "bzip2" or empty
+ * @param encoding the name of the charset
+ */
+record Storage(String compression, String encoding) implements Serializable {
+  boolean isPlain() {
+    return compression.isEmpty() && isUtf8();
+  }
+
+  private boolean isUtf8() {
+    return encoding.equals(UTF_8.name());
+  }
+
+  /** The compression that a file's first bytes announce. */
+  static String compressionOf(byte[] head) {
+    String start = new String(head, 0, Math.min(head.length, 10), ISO_8859_1);
+    return start.startsWith("\u001f\u008b")
+        ? "gzip"
+        : start.matches("(?s)BZh[1-9](1AY&SY|\u0017rE8P.)") ? "bzip2" : "";
+  }
+
+  InputStream decompress(InputStream stored) throws IOException {
+    // Unlike Hadoop's wrappers of these formats, both check the end of the stream, so a cut file is
+    // an error.
+    return switch (compression) {
+      case "gzip" ->
+          GzipCompressorInputStream.builder()
+              .setInputStream(new BufferedInputStream(stored, 1 << 16))
+              .setDecompressConcatenated(true)
+              .get();
+      case "bzip2" -> new BZip2CompressorInputStream(new BufferedInputStream(stored), true);
+      default -> stored;
+    };
+  }
+
+  /**
+   * The text as UTF-8. Bytes that are not in the encoding make a read throw {@link
+   * CharacterCodingException}.
+   */
+  InputStream open(InputStream stored) throws IOException {
+    InputStream bytes = decompress(stored);
+    if (isUtf8()) {
+      return bytes;
+    }
+    Reader text = new InputStreamReader(bytes, Charset.forName(encoding).newDecoder());
+    return ReaderInputStream.builder().setReader(text).setCharset(UTF_8).get();
+  }
+}

@@ -1,0 +1,103 @@
+package io.github.avrojoin.format.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.RowFault;
+import io.github.avrojoin.row.Limits;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+
+/** Finds and words the faults of text that stop a job whether or not it keeps rejects. */
+final class TextFaults {
+  private final String file;
+  private final Storage storage;
+  private final Spelling spelling;
+  private final CharsetDecoder utf8 = UTF_8.newDecoder();
+  private final CharBuffer decoded = CharBuffer.allocate(1024);
+
+  TextFaults(String file, Storage storage, Spelling spelling) {
+    this.file = file;
+    this.storage = storage;
+    this.spelling = spelling;
+  }
+
+  /** Throws if the current row is not UTF-8, or leaves it unknown where the next one starts. */
+  void check(Tokenizer row, long line) {
+    String quoteAdvice =
+        " Close it, or use "
+            + spelling.option("quote")
+            + " with none if quotes are plain characters.";
+    String reason =
+        switch (row.flaw()) {
+          case NONE, TEXT_AFTER_QUOTE ->
+              row.isAscii() || isUtf8(row.text()) ? null : notIn(UTF_8.name());
+          case UNCLOSED_QUOTE ->
+              "the quote that opens here is not closed before the file ends or the row passes the"
+                  + " limit of "
+                  + Words.size(Limits.TEXT_ROW_BYTES)
+                  + "."
+                  + quoteAdvice;
+          case RUNAWAY_QUOTE ->
+              "the quote that opens here is not closed: it runs on to a later line and ends in the"
+                  + " middle of a cell."
+                  + quoteAdvice;
+          case TOO_LONG ->
+              "the row is longer than the limit of " + Words.size(Limits.TEXT_ROW_BYTES) + ".";
+        };
+    if (reason != null) {
+      throw new RowFault(file, row.rowOffset(), line, reason);
+    }
+  }
+
+  /** Whether {@link #check} has nothing to look at, which is so for nearly every row. */
+  static boolean isPlain(Tokenizer row) {
+    return row.flaw() == Tokenizer.Flaw.NONE && row.isAscii();
+  }
+
+  boolean isUtf8(Span text) {
+    ByteBuffer bytes = ByteBuffer.wrap(text.array, text.from, text.length());
+    CoderResult result;
+    do {
+      result = utf8.reset().decode(bytes, decoded.clear(), true);
+    } while (result.isOverflow());
+    return !result.isError();
+  }
+
+  /**
+   * The fault behind a failed read. A failure of the disk or network is none, and is thrown as it
+   * is.
+   */
+  RowFault explain(IOException failure, long offset) throws IOException {
+    if (failure instanceof CharacterCodingException) {
+      return new RowFault(file, offset, 0, notIn(storage.encoding()));
+    }
+    if (storage.compression().isEmpty()) {
+      throw failure;
+    }
+    return new RowFault(
+        file,
+        offset,
+        0,
+        "the "
+            + storage.compression()
+            + " data is truncated or corrupt ("
+            + Disk.reason(failure)
+            + ").");
+  }
+
+  private String notIn(String encoding) {
+    return "the bytes are not "
+        + encoding
+        + " text. Name the file's encoding, such as windows-1252 or GBK, with "
+        + spelling.option("encoding")
+        + ".";
+  }
+}

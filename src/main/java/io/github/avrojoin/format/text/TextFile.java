@@ -1,0 +1,255 @@
+package io.github.avrojoin.format.text;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Limits;
+import io.github.avrojoin.row.Names;
+import io.github.avrojoin.spec.BadDataException;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+import org.apache.hadoop.fs.FSDataInputStream;
+
+/** What the first rows of one text file, and the request, say of its dialect and its columns. */
+public final class TextFile {
+  /** The name of a cell that is not read. */
+  static final String SKIPPED = "_";
+
+  private final Table options;
+  private final Spelling spelling;
+  private final String name;
+  private final Storage storage;
+  private final Dialect dialect;
+  private final boolean strayQuotes;
+  private final Map<String, String> facts = new LinkedHashMap<>();
+  private final List<String> names;
+  private long dataStart;
+  private long linesAbove;
+
+  /**
+   * Looks at the start of a file.
+   *
+   * @param wanted columns that the request names, which help to find the header
+   */
+  public TextFile(
+      String name,
+      FSDataInputStream in,
+      Table options,
+      Spelling spelling,
+      List<String> wanted,
+      Consumer<String> notices)
+      throws IOException {
+    this.name = name;
+    this.options = options;
+    this.spelling = spelling;
+    Head head = new Head(name, in, options, spelling);
+    List<String> given = givenNames(options);
+    boolean headed = options.header().orElse(options.columns().isEmpty());
+    Reading reading =
+        new DelimiterSearch(
+                head, options, !headed ? List.of() : given.isEmpty() ? wanted : given, given.size())
+            .find(spelling);
+    List<HeadRow> rows = reading.rows();
+    storage = head.storage();
+    dialect = reading.dialect();
+    strayQuotes = rows.stream().anyMatch(HeadRow::strayQuote);
+    dataStart = head.start();
+    linesAbove = head.linesSkipped();
+    int header = rows.isEmpty() ? -1 : findHeader(reading, given, wanted);
+    if (!rows.isEmpty()) {
+      head.check(dialect, rows.get(Math.max(0, header)).end());
+    }
+    names =
+        rows.isEmpty()
+            ? List.of()
+            : header < 0 ? namesWithoutHeader(rows, given) : namesInHeader(rows.get(header), given);
+    if (names.size() > Limits.COLUMNS) {
+      throw new InvalidRequestException(
+          name + " has more columns than the limit of " + Words.number(Limits.COLUMNS) + ".");
+    }
+    if (header >= 0) {
+      dataStart = rows.get(header).end();
+      linesAbove = rows.get(header).lines();
+    }
+    if (header > 0) {
+      notices.accept(
+          name
+              + ": passed over "
+              + Words.count(header, "title line")
+              + " above the header on line "
+              + linesAbove
+              + ", starting with "
+              + Words.quote(String.join(dialect.delimiter(), rows.get(0).cells()))
+              + ". --skip N overrides this.");
+    }
+    describe(head, reading, header);
+  }
+
+  private static List<String> givenNames(Table options) {
+    return options.columns().isEmpty()
+        ? options.schema().map(schema -> Column.names(Column.of(schema))).orElse(List.of())
+        : options.columns();
+  }
+
+  /** The position of the header among the rows, or -1. */
+  private int findHeader(Reading reading, List<String> given, List<String> wanted) {
+    if (!options.header().orElse(true)) {
+      return -1;
+    }
+    List<HeadRow> rows = reading.rows();
+    boolean placed = options.skip().isPresent();
+    List<String> fields = given.stream().filter(field -> !field.equals(SKIPPED)).toList();
+    for (int i = 0; !fields.isEmpty() && i < Math.min(placed ? 1 : Reading.TOP, rows.size()); i++) {
+      long named = rows.get(i).naming(fields);
+      boolean nothingLost = i == 0 || (i <= reading.titles() || named > 1);
+      boolean most =
+          options.columns().isEmpty()
+              && 2 * named
+                  >= Math.min(fields.size(), Math.max(rows.get(i).width(), reading.width()))
+              && named > 0;
+      if (nothingLost
+          && (named == fields.size()
+              || (most
+                  && (i == reading.titles() || (i == 0 && rows.get(i).fits(reading.width())))))) {
+        return i;
+      }
+    }
+    if (!given.isEmpty() && options.header().isEmpty()) {
+      return -1;
+    }
+    int naming = reading.rowNaming(wanted);
+    int header = placed ? 0 : naming >= 0 ? naming : reading.titles();
+    HeadRow row = rows.get(header);
+    if (options.header().isEmpty()
+        && row.width() > 0
+        && row.numbers() == row.filled()
+        && row.numbers() > 0) {
+      throw new InvalidRequestException(
+          "The first row of "
+              + name
+              + " holds only numbers, so it may be data.\nSay "
+              + spelling.option("no-header")
+              + " if it is, or "
+              + spelling.option("header")
+              + " if it names the columns.");
+    }
+    return header;
+  }
+
+  private static List<String> namesWithoutHeader(List<HeadRow> rows, List<String> given) {
+    return given.isEmpty()
+        ? IntStream.rangeClosed(1, Math.max(1, rows.get(0).width())).mapToObj(n -> "c" + n).toList()
+        : given;
+  }
+
+  private List<String> namesInHeader(HeadRow header, List<String> given) {
+    if (header.width() == 0) {
+      throw new BadDataException(
+          name
+              + ", line "
+              + header.lines()
+              + ": text follows a closing quote in the header. See "
+              + spelling.option("delimiter")
+              + " and --quote.");
+    }
+    if (!options.columns().isEmpty() || (!given.isEmpty() && header.naming(given) == 0)) {
+      return given;
+    }
+    Set<String> firstUse = new HashSet<>(header.cells());
+    Set<String> taken = new HashSet<>(header.cells());
+    List<String> unique = new ArrayList<>();
+    for (String cell : header.cells()) {
+      boolean blank = cell.isBlank();
+      unique.add(
+          !blank && firstUse.remove(cell)
+              ? cell
+              : Names.claim(blank ? "c" + (unique.size() + 1) : cell, taken));
+    }
+    return unique;
+  }
+
+  private void describe(Head head, Reading reading, int header) {
+    facts.put(
+        "format",
+        "text"
+            + (storage.compression().isEmpty()
+                ? ""
+                : ", compressed with " + storage.compression()));
+    facts.put(
+        "encoding",
+        storage.encoding()
+            + (head.hasByteOrderMark()
+                ? ", from its byte order mark"
+                : options.encoding().isPresent() ? ", as given" : ", the default"));
+    facts.put(
+        "delimiter",
+        Words.quote(dialect.delimiter())
+            + (options.delimiter().isPresent()
+                ? ", as given"
+                : reading.agreeing() == 0
+                    ? ", the default: the file has one column"
+                    : ", found: it cuts "
+                        + reading.agreeing()
+                        + " of the first "
+                        + Words.count(reading.rows().size(), "row")
+                        + " into "
+                        + reading.width()
+                        + " cells"));
+    facts.put("quote", dialect.quote().isEmpty() ? "none" : dialect.quote());
+    facts.put(
+        "header",
+        header < 0
+            ? "none"
+            : "line "
+                + linesAbove
+                + (header > 0 ? ", below " + Words.count(header, "title line") : ""));
+    facts.put(
+        "null",
+        options.nulls().isEmpty()
+            ? "the empty cell"
+            : options.nulls().stream().map(Words::quote).collect(joining(", ")));
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** The name of each cell of a row; none if the file has only blank rows. */
+  List<String> names() {
+    return names;
+  }
+
+  boolean isSkipped(int cell) {
+    return !options.columns().isEmpty() && names.get(cell).equals(SKIPPED);
+  }
+
+  /** The layout that reads these cells as the fields of this record. */
+  Layout layout(Schema record, List<Integer> cells) {
+    List<String> nulls = options.nulls().isEmpty() ? List.of("") : options.nulls();
+    return new TextLayout(
+        record,
+        cells,
+        names.size(),
+        storage,
+        dialect,
+        dataStart,
+        linesAbove,
+        strayQuotes,
+        nulls,
+        spelling,
+        facts);
+  }
+}

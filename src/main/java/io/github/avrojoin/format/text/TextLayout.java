@@ -1,0 +1,45 @@
+package io.github.avrojoin.format.text;
+
+import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.value.Spelling;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.hadoop.fs.FSDataInputStream;
+
+/**
+ * How one text file is read.
+ *
+ * @param schema the columns that are read, in the file's order
+ * @param cells the position of each of them among a row's cells
+ * @param width the number of cells in a row
+ * @param linesAbove the lines before the first row
+ * @param strayQuotes whether the first rows have quotes within unquoted cells
+ */
+record TextLayout(
+    Schema schema,
+    List<Integer> cells,
+    int width,
+    Storage storage,
+    Dialect dialect,
+    long dataStart,
+    long linesAbove,
+    boolean strayQuotes,
+    List<String> nulls,
+    Spelling spelling,
+    Map<String, String> facts)
+    implements Layout {
+  @Override
+  public boolean splittable() {
+    return storage.isPlain();
+  }
+
+  @Override
+  public RowReader open(Slice slice, FSDataInputStream in, RejectSink rejects) throws IOException {
+    return new TextReader(slice, this, in, rejects);
+  }
+}

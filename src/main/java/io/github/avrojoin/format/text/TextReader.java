@@ -1,0 +1,227 @@
+package io.github.avrojoin.format.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowFault;
+import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Kind;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.Types;
+import io.github.avrojoin.value.BadValueException;
+import io.github.avrojoin.value.NullWords;
+import io.github.avrojoin.value.Parser;
+import io.github.avrojoin.value.Parsers;
+import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.avro.Schema;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Parses the rows of a slice of text straight into Avro's encoding. */
+final class TextReader implements RowReader {
+  /** How one cell becomes one field. Strings, which most columns are, have no parser. */
+  private static final class Field {
+    final int cell;
+    final byte @Nullable [] encodedNull;
+    final int branch;
+    final @Nullable Parser parser;
+
+    Field(int cell, Schema type, Spelling spelling) {
+      this.cell = cell;
+      encodedNull = type.isNullable() ? Types.encodedNull(type) : null;
+      Schema value = Types.valueType(type);
+      branch = type.isUnion() ? type.getTypes().indexOf(value) : -1;
+      parser =
+          Kind.of(value) == Kind.STRING ? null : Parsers.of(branch < 0 ? type : value, spelling);
+    }
+  }
+
+  private final Slice slice;
+  private final TextLayout layout;
+  private final FSDataInputStream stored;
+  private final InputStream text;
+  private final RejectSink rejects;
+  private final TextFaults faults;
+  private final Tokenizer tokens;
+  private final Field[] fields;
+  private final byte[][] nulls;
+  private final Row row;
+  private final Bytes encoded = new Bytes();
+  private final Span cell = new Span();
+  private final long start;
+  private final long end;
+
+  TextReader(Slice slice, TextLayout layout, FSDataInputStream stored, RejectSink rejects)
+      throws IOException {
+    this.slice = slice;
+    this.layout = layout;
+    this.stored = stored;
+    this.rejects = rejects;
+    faults = new TextFaults(slice.file().name(), layout.storage(), layout.spelling());
+    start = slice.isFirst() ? layout.dataStart() : RowStart.guess(stored, slice.from(), layout);
+    end = layout.splittable() ? slice.to() : Long.MAX_VALUE;
+    text = layout.storage().open(stored);
+    if (layout.splittable()) {
+      stored.seek(start);
+    } else {
+      text.skipNBytes(start);
+    }
+    tokens = new Tokenizer(text, start, layout.dialect());
+    row = new Row(layout.schema());
+    fields =
+        layout.schema().getFields().stream()
+            .map(
+                field ->
+                    new Field(layout.cells().get(field.pos()), field.schema(), layout.spelling()))
+            .toArray(Field[]::new);
+    nulls = layout.nulls().stream().map(token -> token.getBytes(UTF_8)).toArray(byte[][]::new);
+  }
+
+  @Override
+  public @Nullable Row next() throws IOException {
+    while (tokens.nextOffset() < end && advance()) {
+      if (!TextFaults.isPlain(tokens)) {
+        faults.check(tokens, line());
+      }
+      if (tokens.isBlank()) {
+        continue;
+      }
+      String fault =
+          tokens.flaw() == Tokenizer.Flaw.NONE && tokens.hasWidth(layout.width())
+              ? encode()
+              : wrongShape();
+      if (fault == null) {
+        return row.wrapWritten(encoded);
+      }
+      rejects.reject(
+          new RowFault(slice.file().name(), tokens.rowOffset(), line(), fault), tokens.text());
+    }
+    return null;
+  }
+
+  private boolean advance() throws IOException {
+    try {
+      return tokens.next();
+    } catch (IOException e) {
+      throw faults.explain(e, tokens.rowOffset());
+    }
+  }
+
+  /** Encodes the row, or says why it cannot be. */
+  private @Nullable String encode() {
+    int[] starts = row.starts();
+    encoded.clear();
+    for (int i = 0; i < fields.length; i++) {
+      Field field = fields[i];
+      starts[i] = encoded.length();
+      tokens.cell(field.cell, cell);
+      if (isNull(cell) || (cell.isEmpty() && field.parser != null)) {
+        if (field.encodedNull != null && isNull(cell)) {
+          encoded.add(field.encodedNull);
+          continue;
+        }
+        if (field.parser != null || !cell.isEmpty()) {
+          return badValue(
+              i,
+              field.encodedNull == null
+                  ? "is null, but the column's type allows none"
+                  : "is empty; if that means null, add "
+                      + layout.spelling().option("null")
+                      + " with ''");
+        }
+      }
+      if (field.branch >= 0) {
+        encoded.addLong(field.branch);
+      }
+      if (field.parser == null) {
+        cell.copySizedTo(encoded);
+        continue;
+      }
+      try {
+        field.parser.parse(cell, encoded);
+      } catch (BadValueException e) {
+        return badValue(
+            i,
+            e.getMessage()
+                + (NullWords.contains(cell.toString())
+                    ? "; if it means null, say so with " + layout.spelling().option("null")
+                    : ""));
+      }
+    }
+    return null;
+  }
+
+  private boolean isNull(Span value) {
+    for (byte[] token : nulls) {
+      if (token.length == value.length() && value.sameAs(token, 0, token.length)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private String badValue(int field, String predicate) {
+    Column column = Column.of(layout.schema().getFields().get(field));
+    return "column "
+        + Words.quote(column.name())
+        + " ("
+        + Types.describe(column.type())
+        + "): "
+        + Words.quote(cell.toString())
+        + " "
+        + predicate
+        + ".";
+  }
+
+  private String wrongShape() {
+    Spelling spelling = layout.spelling();
+    String shown = Words.quote(tokens.text().toString());
+    if (tokens.flaw() != Tokenizer.Flaw.NONE) {
+      return "text follows a closing quote in "
+          + shown
+          + ". Double the quotes within a cell, or use "
+          + spelling.option("quote")
+          + " with none.";
+    }
+    return "the row has "
+        + Words.count(tokens.cells(), "cell")
+        + " instead of "
+        + layout.width()
+        + ": "
+        + shown
+        + ". If the file is sound, see --delimiter, --quote and --skip.";
+  }
+
+  private long line() {
+    return slice.isFirst() ? layout.linesAbove() + tokens.linesBefore() + 1 : 0;
+  }
+
+  @Override
+  public long start() {
+    return start;
+  }
+
+  @Override
+  public long position() {
+    return tokens.nextOffset();
+  }
+
+  @Override
+  public long consumed() throws IOException {
+    return layout.splittable() ? position() - start : stored.getPos();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (stored) {
+      text.close();
+    }
+  }
+}

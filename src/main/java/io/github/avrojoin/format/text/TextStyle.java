@@ -1,0 +1,8 @@
+package io.github.avrojoin.format.text;
+
+import java.io.Serializable;
+
+/** How delimited text is written. */
+public record TextStyle(
+    String delimiter, String nullText, boolean header, boolean bom, boolean spreadsheetSafe)
+    implements Serializable {}

@@ -1,0 +1,93 @@
+package io.github.avrojoin.table;
+
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Names;
+import io.github.avrojoin.row.SchemaMerge;
+import io.github.avrojoin.row.Types;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.words.Words;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.apache.avro.Schema;
+
+/** The schema of a table of Avro files. */
+final class AvroColumns {
+  private AvroColumns() {}
+
+  static Schema merge(List<DataFile> files) {
+    List<DataFile> kinds = oneOfEachSchema(files);
+    Schema merged = kinds.get(0).layout().schema();
+    for (DataFile file : kinds.subList(1, kinds.size())) {
+      try {
+        merged = SchemaMerge.merge(merged, file.layout().schema());
+      } catch (SchemaMerge.ConflictException e) {
+        // Name the very file that it conflicts with, if one alone does.
+        kinds.subList(0, kinds.indexOf(file)).forEach(earlier -> requireMergeable(earlier, file));
+        throw conflict(kinds.get(0), file, e);
+      }
+    }
+    return merged;
+  }
+
+  private static void requireMergeable(DataFile first, DataFile second) {
+    try {
+      SchemaMerge.merge(first.layout().schema(), second.layout().schema());
+    } catch (SchemaMerge.ConflictException e) {
+      throw conflict(first, second, e);
+    }
+  }
+
+  private static InvalidRequestException conflict(
+      DataFile first, DataFile second, Exception cause) {
+    return new InvalidRequestException(
+        first.name()
+            + " and "
+            + second.name()
+            + " cannot be one table: "
+            + cause.getMessage()
+            + ".\nLeave the field out with a reader schema (--schema), or read the files apart.",
+        cause);
+  }
+
+  /** Requires that every file can be read with the reader schema. */
+  static void check(Schema reader, List<DataFile> files, Set<String> fromFolders) {
+    List<Column> wanted = Column.of(reader);
+    for (DataFile file : oneOfEachSchema(files)) {
+      List<Column> stored = Column.of(file.layout().schema());
+      for (Column column : wanted) {
+        int field = SchemaMerge.find(column, wanted, stored);
+        if (field < 0
+            && !column.field().hasDefaultValue()
+            && !fromFolders.contains(column.name())) {
+          throw new InvalidRequestException(
+              Names.missing(column.name(), Column.names(stored), file.name())
+                  + " The schema has no default for it.");
+        }
+        if (field >= 0 && !SchemaMerge.readsAs(stored.get(field).type(), column.type())) {
+          throw new InvalidRequestException(
+              "The field "
+                  + Words.quote(column.name())
+                  + " of "
+                  + file.name()
+                  + " is "
+                  + withNull(stored.get(field).type())
+                  + ", and cannot be read as the schema's "
+                  + withNull(column.type())
+                  + ".");
+        }
+      }
+    }
+  }
+
+  private static String withNull(Schema type) {
+    return (type.isNullable() ? "nullable " : "") + Types.describe(type);
+  }
+
+  private static List<DataFile> oneOfEachSchema(List<DataFile> files) {
+    Set<Schema> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    return files.stream().filter(file -> seen.add(file.layout().schema())).toList();
+  }
+}

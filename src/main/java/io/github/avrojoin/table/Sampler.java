@@ -1,0 +1,106 @@
+package io.github.avrojoin.table;
+
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowFault;
+import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.format.avro.AvroLayout;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.spec.BadDataException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+
+/** Reads a bounded sample of a table, from places spread evenly over its bytes. */
+public final class Sampler {
+  private static final int PLACES = 64;
+  private static final long PLACE_BYTES = 24 << 10;
+  private static final int PLACE_ROWS = 2_000;
+  // Compressed text reports its progress in coarse steps, and can only be read from its start.
+  private static final long STREAM_BYTES = 4 << 20;
+  private static final int STREAMS = 4;
+
+  /**
+   * How a sample stands for its table.
+   *
+   * @param scale the table's rows for each row that was seen
+   * @param whole whether every row was seen
+   */
+  public record Coverage(double scale, boolean whole) {}
+
+  private Sampler() {}
+
+  /**
+   * Shows {@code visitor} the sampled rows that pass the table's conditions. Bad rows are left for
+   * the job to report.
+   */
+  public static Coverage sample(SourceTable table, Configuration conf, Consumer<Row> visitor)
+      throws IOException {
+    long bytes =
+        table.files().stream()
+            .mapToLong(
+                file ->
+                    file.length() - (file.layout().splittable() ? file.layout().dataStart() : 0))
+            .sum();
+    boolean small = bytes <= PLACES * PLACE_BYTES && table.files().size() <= PLACES;
+    List<Slice> places =
+        small ? table.files().stream().map(DataFile::whole).toList() : places(table);
+    double sampledBytes = 0;
+    boolean whole = small;
+    for (Slice place : places) {
+      long mostRows =
+          small || !place.file().layout().splittable() ? PLACES * PLACE_ROWS : PLACE_ROWS;
+      try (ScanReader reader = new ScanReader(table.scan(), place, conf, RejectSink.DISCARD)) {
+        long rows = 0;
+        long rowBytes = 0;
+        Row row = reader.next();
+        // An Avro block counts as consumed at once, so one that was begun is finished.
+        for (boolean stoppable = !(place.file().layout() instanceof AvroLayout);
+            row != null;
+            row = reader.next()) {
+          if (reader.passes(row)) {
+            visitor.accept(row);
+          }
+          rowBytes += row.bytes().length();
+          if ((++rows >= mostRows || rowBytes >= STREAM_BYTES)
+              && (stoppable || rowBytes >= 8 * STREAM_BYTES)) {
+            break;
+          }
+        }
+        whole &= row == null;
+        sampledBytes += reader.consumed();
+      } catch (RowFault | BadDataException e) {
+        whole = false;
+      }
+    }
+    return new Coverage(whole ? 1 : Math.max(1, bytes / Math.max(1, sampledBytes)), whole);
+  }
+
+  private static List<Slice> places(SourceTable table) {
+    List<Slice> places = new ArrayList<>();
+    long step = Math.max(1, table.bytes() / PLACES);
+    long next = 0;
+    int streams = 0;
+    for (DataFile file : table.files()) {
+      if (next < file.length() && !file.layout().splittable() && streams++ < STREAMS) {
+        places.add(file.whole());
+      }
+
+      for (; next < file.length(); next += step) {
+        if (file.layout().splittable()) {
+          places.add(
+              new Slice(
+                  file,
+                  next,
+                  Math.min(
+                      file.length(),
+                      Math.max(next, file.layout().dataStart()) + Math.min(step, PLACE_BYTES))));
+        }
+      }
+      next -= file.length();
+    }
+    return places;
+  }
+}

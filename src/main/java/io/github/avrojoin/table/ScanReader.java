@@ -1,0 +1,72 @@
+package io.github.avrojoin.table;
+
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowFault;
+import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.row.MalformedRowException;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Splice;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a slice as rows of its table's schema. */
+public final class ScanReader implements Closeable {
+  private final Slice slice;
+  private final RowReader stored;
+  private final @Nullable Splice adapter;
+  private final @Nullable Predicate<Row> filter;
+  private final Row adapted;
+
+  public ScanReader(Scan scan, Slice slice, Configuration conf, RejectSink rejects)
+      throws IOException {
+    this.slice = slice;
+    adapter = scan.adapter(slice.file()).orElse(null);
+    filter = scan.conditions().isEmpty() ? null : scan.filter();
+    adapted = new Row(scan.schema());
+    FSDataInputStream in = Disk.open(slice.file().path(), conf);
+    try {
+      stored = slice.file().layout().open(slice, in, rejects);
+    } catch (IOException | RuntimeException e) {
+      in.close();
+      throw e;
+    }
+  }
+
+  /** The next row, whether or not it {@link #passes}; null after the last. */
+  public @Nullable Row next() throws IOException {
+    Row row = stored.next();
+    if (row == null || adapter == null) {
+      return row;
+    }
+    try {
+      return adapted.wrap(adapter.apply(row));
+    } catch (MalformedRowException e) {
+      throw new RowFault(slice.file().name(), stored.position(), 0, e.getMessage() + ".");
+    }
+  }
+
+  /** Whether the table's conditions hold for a row. */
+  public boolean passes(Row row) {
+    return filter == null || filter.test(row);
+  }
+
+  public Extent extent() {
+    return new Extent(
+        slice.file().name(), slice.from(), slice.to(), stored.start(), stored.position());
+  }
+
+  public long consumed() throws IOException {
+    return stored.consumed();
+  }
+
+  @Override
+  public void close() throws IOException {
+    stored.close();
+  }
+}

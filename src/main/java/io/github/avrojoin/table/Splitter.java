@@ -1,0 +1,40 @@
+package io.github.avrojoin.table;
+
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.Slice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Cuts a table's files into splits of even size. Small files share one. */
+public final class Splitter {
+  /** Opening a file costs about as much as reading this much of one. */
+  private static final long OPEN_COST = 64 << 10;
+
+  private Splitter() {}
+
+  /**
+   * The splits, in the order of the rows. The files named in {@code uncut} are read by one task
+   * each.
+   */
+  public static List<List<Slice>> split(List<DataFile> files, long splitBytes, Set<String> uncut) {
+    List<List<Slice>> splits = new ArrayList<>();
+    long room = 0;
+    for (DataFile file : files) {
+      boolean cuttable = file.layout().splittable() && !uncut.contains(file.name());
+      long from = cuttable ? file.layout().dataStart() : 0;
+      while (from < file.length()) {
+        if (room <= splitBytes / 10) {
+          splits.add(new ArrayList<>());
+          room = splitBytes;
+        }
+        long to =
+            cuttable && file.length() - from > room + splitBytes / 10 ? from + room : file.length();
+        splits.get(splits.size() - 1).add(new Slice(file, from, to));
+        room -= to - from + Math.min(OPEN_COST, splitBytes / 100);
+        from = to;
+      }
+    }
+    return splits;
+  }
+}
