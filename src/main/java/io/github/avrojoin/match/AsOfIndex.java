@@ -1,0 +1,55 @@
+package io.github.avrojoin.match;
+
+import io.github.avrojoin.row.Span;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The right rows of an as-of join, sorted by key and time and searched by halving. */
+final class AsOfIndex extends RowIndex {
+  private final JoinRules rules;
+  private final int[] sorted;
+
+  AsOfIndex(JoinRules rules, List<Span> pages) {
+    super(pages);
+    this.rules = rules;
+    Entries a = new Entries();
+    Entries b = new Entries();
+    sorted =
+        IntStream.range(0, size())
+            .boxed()
+            .sorted((x, y) -> read(x, a).key.compareWith(read(y, b).key))
+            .mapToInt(Integer::intValue)
+            .toArray();
+  }
+
+  @Override
+  int find(Span key, Entries cursor) {
+    int notAfter = 0;
+    for (int after = sorted.length; notAfter < after; ) {
+      int middle = (notAfter + after) >>> 1;
+      if (read(sorted[middle], cursor).key.compareWith(key) <= 0) {
+        notAfter = middle + 1;
+      } else {
+        after = middle;
+      }
+    }
+    if (notAfter == 0 || !AsOf.takes(rules, key, read(sorted[notAfter - 1], cursor).key)) {
+      return -1;
+    }
+    if (notAfter > 1
+        && read(sorted[notAfter - 2], new Entries()).key.compareWith(cursor.key) == 0) {
+      throw AsOf.tie(rules, cursor.key);
+    }
+    return sorted[notAfter - 1];
+  }
+
+  @Override
+  int next(int row) {
+    return -1;
+  }
+
+  @Override
+  boolean isFirst(int row) {
+    return true;
+  }
+}

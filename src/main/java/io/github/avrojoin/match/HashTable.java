@@ -1,0 +1,71 @@
+package io.github.avrojoin.match;
+
+import io.github.avrojoin.key.Hashes;
+import io.github.avrojoin.row.Span;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * A flat hash table with linear probing: no object for a row, so the garbage collector has nothing
+ * to trace.
+ */
+final class HashTable extends RowIndex {
+  private static final long TAG = 0xFFFFFFFF00000000L;
+
+  /**
+   * The upper half of a key's hash, so that a stranger is mostly told without touching its row;
+   * then its first row plus one.
+   */
+  private final long[] slots;
+
+  private final int[] links;
+  private final BitSet firsts;
+
+  HashTable(List<Span> pages) {
+    super(pages);
+    slots = new long[Integer.highestOneBit(Math.max(2, Math.addExact(size(), size() / 2))) * 2];
+    links = new int[size()];
+    firsts = new BitSet(size());
+    Entries entry = new Entries();
+    Entries cursor = new Entries();
+    // Backwards, so that each key's rows end up linked in their own order.
+    for (int row = size() - 1; row >= 0; row--) {
+      long hash = Hashes.of(read(row, entry).key);
+      int slot = slotOf(entry.key, hash, cursor);
+      links[row] = (int) slots[slot] - 1;
+      slots[slot] = (hash & TAG) | (row + 1);
+      firsts.set(row);
+      if (links[row] >= 0) {
+        firsts.clear(links[row]);
+      }
+    }
+  }
+
+  /** The key's slot, or the empty one where it belongs. */
+  private int slotOf(Span key, long hash, Entries cursor) {
+    int mask = slots.length - 1;
+    for (int slot = (int) hash & mask; ; slot = (slot + 1) & mask) {
+      long held = slots[slot];
+      if (held == 0
+          || (((held ^ hash) & TAG) == 0
+              && read((int) held - 1, cursor).key.sameAs(key.array, key.from, key.to))) {
+        return slot;
+      }
+    }
+  }
+
+  @Override
+  int find(Span key, Entries cursor) {
+    return (int) slots[slotOf(key, Hashes.of(key), cursor)] - 1;
+  }
+
+  @Override
+  int next(int row) {
+    return links[row];
+  }
+
+  @Override
+  boolean isFirst(int row) {
+    return firsts.get(row);
+  }
+}

@@ -1,0 +1,69 @@
+package io.github.avrojoin.match;
+
+import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.spec.Combiner;
+import io.github.avrojoin.spec.JoinType;
+import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One join, checked and resolved to positions: all that a task needs to know of it.
+ *
+ * @param step its place among the joins of the run
+ * @param domains how each part of the key compares
+ * @param fields where each field of the result comes from; none if a combiner builds the rows
+ * @param tolerance the greatest age of the right row in an as-of join
+ * @param statistics whether keys are sampled and ranked, for hints and the report
+ */
+public record JoinRules(
+    int step,
+    JoinType type,
+    SideRules left,
+    SideRules right,
+    List<Domain> domains,
+    Schema result,
+    List<Source> fields,
+    @Nullable Combiner<?, ?, ?> combiner,
+    @Nullable BigDecimal tolerance,
+    boolean statistics)
+    implements Serializable {
+
+  /**
+   * The positions of a result field in the two payloads, or -1. A shared key has both, the
+   * indicator neither.
+   */
+  public record Source(int left, int right) implements Serializable {}
+
+  public SideRules side(Side side) {
+    return side.pick(left, right);
+  }
+
+  public boolean isAsOf() {
+    return left.key().timeName() != null;
+  }
+
+  /** The number of parts of the key on which partners are equal. */
+  public int equalParts() {
+    return domains.size() - (isAsOf() ? 1 : 0);
+  }
+
+  public boolean emitsPairs() {
+    return type != JoinType.SEMI && type != JoinType.ANTI;
+  }
+
+  public boolean emitsUnmatched(Side side) {
+    return type == JoinType.FULL
+        || (side == Side.LEFT
+            ? type == JoinType.LEFT || type == JoinType.ANTI
+            : type == JoinType.RIGHT);
+  }
+
+  public String describe(Span key) {
+    return KeyBytes.describe(key, domains);
+  }
+}

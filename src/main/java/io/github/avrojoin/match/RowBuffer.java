@@ -1,0 +1,75 @@
+package io.github.avrojoin.match;
+
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Span;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one key, to be read again for each partner. Past its budget it continues on disk. */
+final class RowBuffer {
+  private static final Span NO_KEY = new Span();
+  private static final int MOST_BYTES = 256 << 20;
+
+  private final Spill spill;
+  private final Bytes held = new Bytes();
+  private final Span heldView = new Span();
+  private final Entries entries = new Entries();
+  private @Nullable Path file;
+  private @Nullable PageWriter writer;
+  private long size;
+
+  RowBuffer(Spill spill) {
+    this.spill = spill;
+  }
+
+  /** Adds a row. None may be added after the first reading, until the buffer is cleared. */
+  void add(Span row) throws IOException {
+    size++;
+    // Growing the array holds the old one and a larger one at once.
+    if (held.length() < Math.min(MOST_BYTES, spill.budget() / 3)) {
+      Entries.append(NO_KEY, row, held);
+      return;
+    }
+    if (writer == null) {
+      file = spill.newFile();
+      writer = new PageWriter(Files.newOutputStream(file));
+    }
+    writer.accept(NO_KEY, row);
+  }
+
+  long size() {
+    return size;
+  }
+
+  void forEach(KeyedSink sink) throws IOException {
+    entries.over(heldView.set(held)).forEach(sink);
+    if (file == null) {
+      return;
+    }
+    closeWriter();
+    try (PageReader pages = new PageReader(Files.newInputStream(file))) {
+      for (Span page = pages.next(); page != null; page = pages.next()) {
+        entries.over(page).forEach(sink);
+      }
+    }
+  }
+
+  private void closeWriter() throws IOException {
+    if (writer != null) {
+      writer.close();
+      writer = null;
+    }
+  }
+
+  void clear() throws IOException {
+    held.clear();
+    size = 0;
+    if (file != null) {
+      closeWriter();
+      Files.delete(file);
+      file = null;
+    }
+  }
+}

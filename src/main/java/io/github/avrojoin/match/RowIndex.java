@@ -1,0 +1,54 @@
+package io.github.avrojoin.match;
+
+import io.github.avrojoin.row.Span;
+import java.util.List;
+
+/**
+ * The rows of one side in memory, numbered in the order of their pages, with a way to find a key's
+ * partners. Immutable, so tasks can share it.
+ */
+public abstract class RowIndex {
+  /** An address, a link, a hit count, and up to three slots. */
+  private static final int OVERHEAD_PER_ROW = 44;
+
+  private final byte[][] pages;
+  private final long[] addresses;
+
+  RowIndex(List<Span> spans) {
+    pages = spans.stream().map(page -> page.array).toArray(byte[][]::new);
+    addresses = new long[spans.stream().mapToInt(Entries::count).reduce(0, Math::addExact)];
+    Entries entries = new Entries();
+    int row = 0;
+    for (int page = 0; page < pages.length; page++) {
+      entries.over(spans.get(page));
+      for (int offset = entries.offset(); entries.next(); offset = entries.offset()) {
+        addresses[row++] = (long) page << 32 | offset;
+      }
+    }
+  }
+
+  public static RowIndex of(JoinRules rules, List<Span> pages) {
+    return rules.isAsOf() ? new AsOfIndex(rules, pages) : new HashTable(pages);
+  }
+
+  public static long heapBytes(long entryBytes, long rows) {
+    return entryBytes + rows * OVERHEAD_PER_ROW;
+  }
+
+  public final int size() {
+    return addresses.length;
+  }
+
+  final Entries read(int row, Entries cursor) {
+    return cursor.at(pages[(int) (addresses[row] >>> 32)], (int) addresses[row]);
+  }
+
+  /** The first of the key's partners, with the cursor on it; or -1. */
+  abstract int find(Span key, Entries cursor);
+
+  /** The next row that has the same partners, or -1. */
+  abstract int next(int row);
+
+  /** Whether {@link #find} can give this row. */
+  abstract boolean isFirst(int row);
+}

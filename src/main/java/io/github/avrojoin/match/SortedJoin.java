@@ -1,0 +1,19 @@
+package io.github.avrojoin.match;
+
+import io.github.avrojoin.row.Span;
+import java.io.IOException;
+
+/**
+ * Joins rows that arrive in key order. Within a key, the rows of the buffered side must come first.
+ */
+public interface SortedJoin {
+  void accept(Side side, Span key, Span row) throws IOException;
+
+  void finish() throws IOException;
+
+  static SortedJoin of(Side buffered, Outcomes outcomes, Spill spill) {
+    return outcomes.rules().isAsOf()
+        ? new SortedAsOfJoin(outcomes)
+        : new SortedEqualJoin(buffered, outcomes, spill);
+  }
+}

@@ -1,0 +1,146 @@
+package io.github.avrojoin.match;
+
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Span;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Sorts rows by key in bounded memory, through sorted runs on disk. Rows of one key keep their
+ * order.
+ */
+public final class Sorter implements KeyedSink {
+  private static final int OVERHEAD_PER_ROW = 48;
+  private static final int MOST_OPEN_RUNS = 64;
+
+  /** The key's first bytes decide most comparisons without a visit to its page. */
+  private static final class Held {
+    final long prefix;
+    final byte[] page;
+    final int offset;
+
+    Held(long prefix, byte[] page, int offset) {
+      this.prefix = prefix;
+      this.page = page;
+      this.offset = offset;
+    }
+  }
+
+  private final Spill spill;
+  private final List<Held> held = new ArrayList<>();
+  private List<Path> runs = new ArrayList<>();
+  private Bytes page = new Bytes(0);
+  private long heldBytes;
+
+  public Sorter(Spill spill) {
+    this.spill = spill;
+  }
+
+  @Override
+  public void accept(Span key, Span row) throws IOException {
+    int size = key.length() + row.length() + 20;
+    if (page.array().length - page.length() < size) {
+      page = new Bytes(Math.max(size, PageWriter.PAGE_BYTES));
+    }
+    long prefix = 0;
+    for (int i = 0; i < Long.BYTES; i++) {
+      prefix = prefix << 8 | (i < key.length() ? key.array[key.from + i] & 0xFF : 0);
+    }
+    held.add(new Held(prefix, page.array(), page.length()));
+    Entries.append(key, row, page);
+    heldBytes += size + OVERHEAD_PER_ROW;
+    if (heldBytes > spill.budget()) {
+      spillHeld();
+    }
+  }
+
+  /** Hands over all rows in order, and starts afresh. */
+  public void drainTo(KeyedSink sink) throws IOException {
+    if (runs.isEmpty()) {
+      drainHeld(sink);
+      return;
+    }
+    spillHeld();
+    while (runs.size() > MOST_OPEN_RUNS) {
+      List<Path> fewer = new ArrayList<>();
+      for (int from = 0; from < runs.size(); from += MOST_OPEN_RUNS) {
+        try (PageWriter run = newRun(fewer)) {
+          merge(runs.subList(from, Math.min(runs.size(), from + MOST_OPEN_RUNS)), run);
+        }
+      }
+      runs = fewer;
+    }
+    merge(runs, sink);
+    runs.clear();
+  }
+
+  private void spillHeld() throws IOException {
+    try (PageWriter run = newRun(runs)) {
+      drainHeld(run);
+    }
+  }
+
+  private PageWriter newRun(List<Path> among) throws IOException {
+    among.add(spill.newFile());
+    return new PageWriter(Files.newOutputStream(among.get(among.size() - 1)));
+  }
+
+  private void drainHeld(KeyedSink sink) throws IOException {
+    Entries a = new Entries();
+    Entries b = new Entries();
+    held.sort(
+        (x, y) ->
+            x.prefix != y.prefix
+                ? Long.compareUnsigned(x.prefix, y.prefix)
+                : a.at(x.page, x.offset).key.compareWith(b.at(y.page, y.offset).key));
+    for (Held entry : held) {
+      sink.accept(a.at(entry.page, entry.offset).key, a.row);
+    }
+    held.clear();
+    heldBytes = 0;
+  }
+
+  private static void merge(List<Path> files, KeyedSink sink) throws IOException {
+    List<Run> open = new ArrayList<>();
+    try {
+      for (Path file : files) {
+        open.add(
+            new Run(
+                new PageReader(Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)),
+                new Entries()));
+      }
+      for (Cursor merged = Cursor.merge(open); merged.next(); ) {
+        sink.accept(merged.key(), merged.row());
+      }
+    } finally {
+      for (Run run : open) {
+        run.pages().close();
+      }
+    }
+  }
+
+  private record Run(PageReader pages, Entries entries) implements Cursor {
+    @Override
+    public boolean next() throws IOException {
+      if (entries.next()) {
+        return true;
+      }
+      Span page = pages.next();
+      return page != null && entries.over(page).next();
+    }
+
+    @Override
+    public Span key() {
+      return entries.key;
+    }
+
+    @Override
+    public Span row() {
+      return entries.row;
+    }
+  }
+}

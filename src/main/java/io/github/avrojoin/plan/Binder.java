@@ -1,0 +1,272 @@
+package io.github.avrojoin.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.avrojoin.key.KeyColumn;
+import io.github.avrojoin.key.KeySpec;
+import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.Side;
+import io.github.avrojoin.match.SideRules;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Generated;
+import io.github.avrojoin.row.Records;
+import io.github.avrojoin.row.SchemaMerge;
+import io.github.avrojoin.row.Types;
+import io.github.avrojoin.spec.Cardinality;
+import io.github.avrojoin.spec.Combiner;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.Join;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.words.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.specific.SpecificRecord;
+
+/**
+ * Resolves a join's names from the first step forward, then works back from the result so that only
+ * needed columns travel.
+ */
+public final class Binder {
+  private final Join join;
+  private final List<SourceTable> tables;
+  private final boolean statistics;
+  private final List<StepBinding> steps = new ArrayList<>();
+
+  private Binder(Join join, List<SourceTable> tables, boolean statistics) {
+    this.join = join;
+    this.tables = tables;
+    this.statistics = statistics;
+  }
+
+  /** The rules of each step. The tables are the first, then that of each step. */
+  public static List<JoinRules> bind(Join join, List<SourceTable> tables, boolean statistics) {
+    return new Binder(join, tables, statistics).bind();
+  }
+
+  private List<JoinRules> bind() {
+    List<Bound> columns = Bound.of(tables.get(0), join.first().name());
+    for (JoinStep step : join.steps()) {
+      int index = steps.size();
+      try {
+        steps.add(new StepBinding(step, columns, leftName(tables, index), tables.get(index + 1)));
+        if (step.combiner().isPresent()
+            && (index + 1 < join.steps().size()
+                || !join.select().isEmpty()
+                || !join.drop().isEmpty())) {
+          throw new InvalidRequestException(
+              "A combiner builds the final rows: it belongs to the last step, with no select or"
+                  + " drop.");
+        }
+        if (step.keyOrder() && index + 1 < join.steps().size()) {
+          throw new InvalidRequestException("Key order belongs to the last step.");
+        }
+      } catch (InvalidRequestException e) {
+        throw e.within("joins", String.valueOf(index));
+      }
+      columns = steps.get(index).result;
+    }
+    List<Bound> wanted = dropped(selected(columns), columns);
+    JoinRules[] rules = new JoinRules[steps.size()];
+    for (int index = rules.length - 1; index >= 0; index--) {
+      StepBinding step = steps.get(index);
+      List<Integer> arriving = index == 0 ? all(step.left) : neededOnLeft(step, wanted);
+      rules[index] = rules(index, wanted, arriving);
+      wanted = arriving.stream().map(step.left::get).toList();
+    }
+    return List.of(rules);
+  }
+
+  /** What messages call the left side of a step. */
+  public static String leftName(List<SourceTable> tables, int step) {
+    return tables.subList(0, step + 1).stream().map(SourceTable::name).collect(joining(" + "));
+  }
+
+  private List<Bound> selected(List<Bound> columns) {
+    if (join.select().isEmpty()) {
+      return columns;
+    }
+    try {
+      List<Bound> selected = new ArrayList<>();
+      Set<String> taken = new HashSet<>();
+      for (Join.Selected choice : join.select()) {
+        Bound bound = columns.get(Bound.require(choice.column(), columns, "The result"));
+        String name = choice.newName().orElse(bound.column().name());
+        if (name.isEmpty() || !taken.add(name)) {
+          throw new InvalidRequestException(
+              "--select needs names that differ and are not empty, unlike "
+                  + Words.quote(name)
+                  + ". Rename one with new=old.");
+        }
+        selected.add(bound.as(bound.column().renamed(name)));
+      }
+      return selected;
+    } catch (InvalidRequestException e) {
+      throw e.within("select");
+    }
+  }
+
+  private List<Bound> dropped(List<Bound> selected, List<Bound> columns) {
+    try {
+      Set<Integer> gone = new HashSet<>();
+      join.drop()
+          .forEach(
+              name ->
+                  gone.add(
+                      Bound.require(
+                          name,
+                          selected,
+                          selected.size() == columns.size() ? "The result" : "The selection")));
+      if (gone.size() == selected.size()) {
+        throw new InvalidRequestException("--drop leaves no column.");
+      }
+      return all(selected).stream()
+          .filter(position -> !gone.contains(position))
+          .map(selected::get)
+          .toList();
+    } catch (InvalidRequestException e) {
+      throw e.within("drop");
+    }
+  }
+
+  private static List<Integer> all(List<Bound> columns) {
+    return IntStream.range(0, columns.size()).boxed().toList();
+  }
+
+  private static List<Integer> carried(StepBinding step, Side side, List<Bound> wanted) {
+    boolean whole =
+        step.step.combiner().isPresent()
+            || side.pick(step.step.leftUnmatched(), step.step.rightUnmatched()).isPresent();
+    return whole
+        ? all(side.pick(step.left, step.right))
+        : wanted.stream()
+            .map(bound -> side.pick(bound.left(), bound.right()))
+            .filter(position -> position >= 0)
+            .distinct()
+            .sorted()
+            .toList();
+  }
+
+  private static List<Integer> neededOnLeft(StepBinding step, List<Bound> wanted) {
+    return Stream.concat(
+            carried(step, Side.LEFT, wanted).stream(),
+            step.keys.left.stream().map(key -> key.path().get(0)))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private JoinRules rules(int index, List<Bound> wanted, List<Integer> arriving) {
+    StepBinding binding = steps.get(index);
+    JoinStep step = binding.step;
+    Schema leftInput =
+        index == 0
+            ? tables.get(0).schema()
+            : record(arriving.stream().map(binding.left::get).toList());
+    List<Integer> leftCarried = carried(binding, Side.LEFT, wanted);
+    List<Integer> rightCarried = carried(binding, Side.RIGHT, wanted);
+    List<KeyColumn> leftKey =
+        binding.keys.left.stream()
+            .map(key -> key.at(position(arriving, key.path().get(0))))
+            .toList();
+    SideRules left =
+        side(
+            step,
+            Side.LEFT,
+            leftInput,
+            leftKey,
+            leftCarried.stream().map(column -> position(arriving, column)).toList());
+    SideRules right =
+        side(
+            step,
+            Side.RIGHT,
+            tables.get(index + 1).schema(),
+            List.copyOf(binding.keys.right),
+            rightCarried);
+    Combiner<?, ?, ?> combiner = step.combiner().orElse(null);
+    if (combiner != null) {
+      requireReadable(left.payload(), combiner.left(), leftName(tables, index));
+      requireReadable(right.payload(), combiner.right(), tables.get(index + 1).name());
+    }
+    List<JoinRules.Source> fields =
+        wanted.stream()
+            .map(
+                bound ->
+                    new JoinRules.Source(
+                        position(leftCarried, bound.left()), position(rightCarried, bound.right())))
+            .toList();
+    return new JoinRules(
+        index,
+        step.type(),
+        left,
+        right,
+        List.copyOf(binding.keys.domains),
+        combiner == null ? record(wanted) : Generated.schemaOf(combiner.result()),
+        combiner == null ? fields : List.of(),
+        combiner,
+        binding.keys.tolerance,
+        statistics || step.expect().isPresent() || step.expectMatched().isPresent());
+  }
+
+  private static int position(List<Integer> sorted, int column) {
+    return Math.max(-1, Collections.binarySearch(sorted, column));
+  }
+
+  private static Schema record(List<Bound> columns) {
+    return Records.of("avrojoin.Joined", columns.stream().map(Bound::column).toList());
+  }
+
+  private static SideRules side(
+      JoinStep step, Side side, Schema input, List<KeyColumn> key, List<Integer> carried) {
+    boolean unique =
+        step.expect()
+            .filter(
+                expected -> expected != side.pick(Cardinality.MANY_TO_ONE, Cardinality.ONE_TO_MANY))
+            .isPresent();
+    String time = step.asOf().map(pair -> side.pick(pair.left(), pair.right())).orElse(null);
+    return new SideRules(
+        input,
+        new KeySpec(key, step.nullsMatch(), time),
+        carried,
+        Records.project(input, carried),
+        unique,
+        side.pick(step.leftUnmatched(), step.rightUnmatched()).isPresent());
+  }
+
+  /** Refuses rows that cannot be decoded as a generated class. */
+  public static void requireReadable(
+      Schema rows, Class<? extends SpecificRecord> type, String owner) {
+    Schema wanted = Generated.schemaOf(type);
+    if (!SchemaMerge.readsAs(Records.of(wanted.getFullName(), Column.of(rows)), wanted)
+        && !rows.equals(wanted)) {
+      throw new InvalidRequestException(
+          "The rows of "
+              + owner
+              + " cannot be read as "
+              + type.getName()
+              + ".\nThey have "
+              + fields(rows)
+              + "; it needs "
+              + fields(wanted)
+              + ".");
+    }
+  }
+
+  private static String fields(Schema record) {
+    return Words.list(
+        Column.of(record).stream()
+            .map(
+                column ->
+                    column.name()
+                        + " "
+                        + Types.describe(column.type())
+                        + (column.type().isNullable() ? " or null" : ""))
+            .toList());
+  }
+}

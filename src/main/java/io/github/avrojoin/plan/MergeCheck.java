@@ -1,0 +1,71 @@
+package io.github.avrojoin.plan;
+
+import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.key.KeyColumn;
+import io.github.avrojoin.key.Looseness;
+import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.SideRules;
+import io.github.avrojoin.table.Buckets;
+import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.words.Words;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds out whether two tables can be joined by merging their buckets. */
+final class MergeCheck {
+  private MergeCheck() {}
+
+  /** Why they cannot be; empty if they can. */
+  static Optional<String> obstacle(JoinRules rules, SourceTable left, SourceTable right) {
+    if (rules.isAsOf()) {
+      return Optional.of("buckets are not sorted by the time of an as-of join");
+    }
+    Optional<String> obstacle =
+        obstacle(left, rules.left(), rules.domains())
+            .or(() -> obstacle(right, rules.right(), rules.domains()));
+    if (obstacle.isPresent()) {
+      return obstacle;
+    }
+    int more = Math.max(left.files().size(), right.files().size());
+    int fewer = Math.min(left.files().size(), right.files().size());
+    return more % fewer == 0 && Integer.bitCount(more / fewer) == 1
+        ? Optional.empty()
+        : Optional.of(
+            "the bucket counts " + more + " and " + fewer + " do not differ by a power of two");
+  }
+
+  private static Optional<String> obstacle(
+      SourceTable table, SideRules side, List<Domain> domains) {
+    Optional<Buckets> buckets = Buckets.of(table);
+    if (buckets.isEmpty()) {
+      return Optional.of(
+          table.name()
+              + " is not one complete set of buckets; write it with --bucket-by and --buckets");
+    }
+    List<KeyColumn> key = side.key().columns();
+    if (!key.stream()
+        .map(KeyColumn::path)
+        .toList()
+        .equals(buckets.get().fields().stream().map(List::of).toList())) {
+      return Optional.of(
+          table.name()
+              + " is bucketed by "
+              + Words.list(
+                  buckets.get().fields().stream()
+                      .map(field -> table.columns().get(field).name())
+                      .toList())
+              + ", not by the join's keys in their order");
+    }
+    for (int part = 0; part < key.size(); part++) {
+      if (key.get(part).readAs() != null
+          || (domains.get(part) == Domain.TEXT
+              && !key.get(part).looseness().equals(Looseness.EXACT))) {
+        return Optional.of(
+            "the buckets of "
+                + table.name()
+                + " hold exact keys, and this join matches more loosely");
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,189 @@
+package io.github.avrojoin.plan;
+
+import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.Side;
+import io.github.avrojoin.match.SideRules;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Strategy;
+import io.github.avrojoin.spec.Toggle;
+import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+
+/** Chooses the strategy of each step from a bounded sample of its tables and the memory at hand. */
+public final class Planner {
+  private final Capacity capacity;
+  private final Configuration conf;
+  private final Map<SideRules, Estimate> estimates = new IdentityHashMap<>();
+  private final Map<Integer, String> overflowed = new HashMap<>();
+
+  public Planner(Capacity capacity, Configuration conf) {
+    this.capacity = capacity;
+    this.conf = conf;
+  }
+
+  /** Rules out broadcasting a step's table, which turned out larger than its estimate. */
+  public void ruleOutBroadcast(int step, String reason) {
+    overflowed.put(step, reason);
+  }
+
+  public Estimate estimate(SourceTable table, SideRules side) throws IOException {
+    Estimate estimate = estimates.get(side);
+    if (estimate == null) {
+      estimate = Estimate.of(table, side, conf);
+      estimates.put(side, estimate);
+    }
+    return estimate;
+  }
+
+  /**
+   * Refuses a forced merge that cannot be done. A step after the first has no bucketed left side.
+   */
+  public static void check(JoinStep step, JoinRules rules, List<SourceTable> tables) {
+    if (step.strategy() == Strategy.MERGE) {
+      Optional<String> obstacle =
+          rules.step() > 0
+              ? Optional.of("the result of the steps before is not in buckets")
+              : MergeCheck.obstacle(rules, tables.get(0), tables.get(1));
+      if (obstacle.isPresent()) {
+        throw new InvalidRequestException(
+                "--strategy merge cannot be used: " + obstacle.get() + ".")
+            .within("joins", String.valueOf(rules.step()), "strategy");
+      }
+    }
+  }
+
+  /**
+   * The plan of the step that starts a job, followed by those of the steps that run in the same map
+   * pass.
+   *
+   * @param tables the first table, then that of each step
+   */
+  public List<StepPlan> planPass(
+      List<JoinStep> steps,
+      List<JoinRules> rules,
+      List<SourceTable> tables,
+      int first,
+      Estimate left)
+      throws IOException {
+    List<StepPlan> pass = new ArrayList<>();
+    long budget = capacity.broadcastBudget();
+    for (int index = first; index < steps.size(); index++) {
+      Estimate right = estimate(tables.get(index + 1), rules.get(index).right());
+      Optional<String> noMerge =
+          index > 0
+              ? Optional.of("")
+              : MergeCheck.obstacle(rules.get(0), tables.get(0), tables.get(1));
+      StepPlan plan =
+          plan(
+              steps.get(index),
+              rules.get(index),
+              left,
+              right,
+              noMerge.isEmpty()
+                  ? Math.min(tables.get(0).files().size(), tables.get(1).files().size())
+                  : 0);
+      if (!pass.isEmpty()) {
+        if (!pass.get(pass.size() - 1).canFeedNext()
+            || !mayBroadcast(steps.get(index), index)
+            || right.heapBytes() > budget) {
+          break;
+        }
+        plan =
+            new StepPlan(
+                rules.get(index),
+                Strategy.BROADCAST,
+                Side.RIGHT,
+                left,
+                right,
+                null,
+                List.of(
+                    fits(Side.RIGHT, right, budget),
+                    "runs in the same map pass as the step before, with no files between"));
+      }
+      pass.add(plan);
+      budget -= plan.estimate(plan.built()).heapBytes();
+      left = left.joinedWith(right);
+    }
+    return pass;
+  }
+
+  private boolean mayBroadcast(JoinStep step, int index) {
+    return !overflowed.containsKey(index)
+        && (step.strategy() == Strategy.BROADCAST
+            || (step.strategy() == Strategy.AUTO && !asksForShuffle(step)));
+  }
+
+  private static boolean asksForShuffle(JoinStep step) {
+    return step.reducers().isPresent()
+        || step.bloom() == Toggle.ON
+        || step.skew() == Toggle.ON
+        || step.keyOrder();
+  }
+
+  /**
+   * {@code mergeTasks} is the number of tasks that a merge would have, or 0 if there can be none.
+   */
+  private StepPlan plan(
+      JoinStep step, JoinRules rules, Estimate left, Estimate right, int mergeTasks) {
+    // Near a tie the right side is held, which lets later steps share the pass.
+    Side smaller =
+        rules.isAsOf()
+                || step.keyOrder()
+                || right.heapBytes()
+                    <= Math.max(2 * left.heapBytes(), Math.min(1 << 20, capacity.broadcastBudget()))
+            ? Side.RIGHT
+            : Side.LEFT;
+    long budget = capacity.broadcastBudget();
+    if (!rules.isAsOf()
+        && !step.keyOrder()
+        && right.heapBytes() > budget
+        && left.heapBytes() < right.heapBytes()) {
+      smaller = Side.LEFT;
+    }
+    Estimate built = smaller.pick(left, right);
+    boolean auto = step.strategy() == Strategy.AUTO && !asksForShuffle(step);
+    boolean fits = mayBroadcast(step, rules.step()) && built.heapBytes() <= budget;
+    List<String> reasons = new ArrayList<>();
+    if (step.strategy() == Strategy.MERGE
+        || (auto && mergeTasks > 0 && (!fits || mergeTasks >= capacity.slots()))) {
+      reasons.add(
+          (auto ? "" : "as asked; ")
+              + "both tables are sorted in buckets by their keys, so "
+              + Words.count(mergeTasks, "task")
+              + " can merge them with no shuffle");
+      return new StepPlan(rules, Strategy.MERGE, smaller, left, right, null, reasons);
+    }
+    if (fits || step.strategy() == Strategy.BROADCAST) {
+      reasons.add((auto ? "" : "as asked; ") + fits(smaller, built, budget));
+      return new StepPlan(rules, Strategy.BROADCAST, smaller, left, right, null, reasons);
+    }
+    reasons.add(
+        overflowed.getOrDefault(
+            rules.step(),
+            auto
+                ? "even " + fits(smaller, built, budget)
+                : step.strategy() == Strategy.AUTO ? "an option asks for a shuffle" : "as asked"));
+    StepPlan.Shuffling shuffle =
+        new ShufflePlanner(step, rules, capacity, built, smaller.pick(right, left), reasons).plan();
+    return new StepPlan(rules, Strategy.REPARTITION, smaller, left, right, shuffle, reasons);
+  }
+
+  private static String fits(Side side, Estimate estimate, long budget) {
+    return "the "
+        + Words.of(side)
+        + " table needs about "
+        + Words.size(estimate.heapBytes())
+        + " of the "
+        + Words.size(budget)
+        + " that a broadcast may use";
+  }
+}

@@ -1,0 +1,52 @@
+package io.github.avrojoin.plan;
+
+import io.github.avrojoin.key.Key;
+import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.Side;
+import io.github.avrojoin.spec.Strategy;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one join runs, and why.
+ *
+ * @param built the side that is held: broadcast, indexed by bucket, or buffered by key
+ * @param shuffle the details of a repartition
+ * @param reasons the main one first
+ */
+public record StepPlan(
+    JoinRules rules,
+    Strategy strategy,
+    Side built,
+    Estimate left,
+    Estimate right,
+    @Nullable Shuffling shuffle,
+    List<String> reasons) {
+  /**
+   * How the rows of a repartition travel.
+   *
+   * @param buckets the hash buckets, in which rows are batched; 0 if they go one by one in key
+   *     order
+   * @param hotKeys the keys that are spread over all reducers
+   * @param bloomBytes the size of the filter of the built side's keys, or 0
+   * @param bloomOnTrial whether the filter is dropped again if most of the sample passes it
+   */
+  public record Shuffling(
+      int reducers, int buckets, List<Key> hotKeys, int bloomBytes, boolean bloomOnTrial)
+      implements Serializable {}
+
+  public Estimate estimate(Side side) {
+    return side.pick(left, right);
+  }
+
+  /**
+   * Whether the next step can run in the same map pass. Rows that this one emits at its end would
+   * miss it.
+   */
+  public boolean canFeedNext() {
+    return strategy == Strategy.BROADCAST
+        && built == Side.RIGHT
+        && !rules.emitsUnmatched(Side.RIGHT);
+  }
+}
