@@ -1,0 +1,81 @@
+package io.github.avrojoin;
+
+import io.github.avrojoin.engine.Engine;
+import io.github.avrojoin.spec.Join;
+import io.github.avrojoin.spec.Listener;
+import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.spec.Workspace;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * The entry point of the Java API. It is immutable, may be used from several threads, and never
+ * prints or exits.
+ *
+ * <pre>{@code
+ * Report report = AvroJoin.using(new Configuration()).join(
+ *     Join.from(Table.at("orders.csv"))
+ *         .join(JoinStep.of(Table.at("products/")).on("product_id", "id").withType(JoinType.LEFT)),
+ *     Output.to("sales.avro"));
+ * }</pre>
+ *
+ * <p>A run that does not succeed throws an {@link AvroJoinException} and publishes nothing.
+ * Interrupting its thread stops it.
+ */
+public final class AvroJoin {
+  private final Engine engine;
+
+  private AvroJoin(Engine engine) {
+    this.engine = engine;
+  }
+
+  /**
+   * Runs jobs where this configuration says: embedded, unless it names a cluster. Each run works on
+   * a copy of it.
+   */
+  public static AvroJoin using(Configuration conf) {
+    return new AvroJoin(new Engine(conf, new Listener() {}));
+  }
+
+  /** A copy that tells this listener of progress and notices. */
+  public AvroJoin withListener(Listener listener) {
+    return new AvroJoin(new Engine(engine.conf(), listener));
+  }
+
+  /** Joins two or more tables. */
+  public Report join(Join join, Output output) {
+    return engine.join(join, output);
+  }
+
+  /**
+   * Writes one table in another format. Text with no schema gets the types that all its values fit.
+   */
+  public Report convert(Table table, Output output) {
+    return engine.convert(table, output);
+  }
+
+  /**
+   * Checks a join and describes its plan and its output's schema, for people to read. Nothing runs.
+   */
+  public String explain(Join join, Output output) {
+    return engine.explain(join, output);
+  }
+
+  /** Describes a table's format, dialect, columns, size and first rows, for people to read. */
+  public String inspect(Table table) {
+    return engine.inspect(table);
+  }
+
+  /**
+   * Opens a folder for several runs whose outputs must appear together.
+   *
+   * @param output where the folder is to appear; only its path and whether it overwrites matter
+   *     here
+   * @param inputs paths that the folder must not replace, hold or lie in
+   */
+  public Workspace workspace(Output output, String... inputs) {
+    return engine.workspace(output, List.of(inputs));
+  }
+}

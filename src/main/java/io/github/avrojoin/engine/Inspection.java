@@ -1,0 +1,157 @@
+package io.github.avrojoin.engine;
+
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowFault;
+import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Limits;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.Types;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.table.Sampler;
+import io.github.avrojoin.table.ScanReader;
+import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.table.TableOpener;
+import io.github.avrojoin.value.Printers;
+import io.github.avrojoin.words.Grid;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
+
+/** Shows what was found in a table and why, so that a user can check a guess. */
+final class Inspection {
+  private static final int ROWS = 10;
+  private static final int MOST_ROWS_READ = 100_000;
+  private static final int WIDEST_CELL = 32;
+
+  private final SourceTable table;
+  private final Configuration conf;
+  private final StringBuilder text = new StringBuilder();
+  private final List<String> faults = new ArrayList<>();
+
+  private Inspection(SourceTable table, Configuration conf) {
+    this.table = table;
+    this.conf = conf;
+  }
+
+  static String of(Table request, Session session) throws IOException {
+    SourceTable table =
+        new TableOpener(request, "", List.of(), session.conf, session::notice).open(session.spool);
+    OptionUse.check(List.of(request), List.of(table), false, session::notice);
+    Inspection inspection = new Inspection(table, session.conf);
+    try {
+      inspection.write();
+    } catch (RowFault fault) {
+      throw fault.asBadData();
+    }
+    return inspection.text.toString();
+  }
+
+  private void write() throws IOException {
+    AtomicLong sampled = new AtomicLong();
+    Sampler.Coverage coverage = Sampler.sample(table, conf, row -> sampled.incrementAndGet());
+    List<List<String>> facts = new ArrayList<>();
+    facts.add(
+        List.of(
+            "size",
+            Words.size(table.bytes())
+                + " in "
+                + Words.count(table.files().size(), "file")
+                + "; "
+                + (coverage.whole() ? "" : "about ")
+                + Words.count(Math.round(sampled.get() * coverage.scale()), "row")));
+    if (!table.files().isEmpty()) {
+      if (table.files().size() > 1) {
+        facts.add(List.of("first file", Words.visible(table.files().get(0).name())));
+      }
+      table
+          .files()
+          .get(0)
+          .layout()
+          .facts()
+          .forEach((label, fact) -> facts.add(List.of(label, Words.visible(fact))));
+    }
+    section(Words.visible(table.name()), facts);
+    section(
+        Words.count(table.columns().size(), "column"),
+        table.columns().stream()
+            .map(
+                column ->
+                    List.of(
+                        Words.visible(column.name()),
+                        table.scan().untyped().contains(column.name())
+                            ? "text (untyped)"
+                            : Types.describe(column.type()),
+                        column.type().isNullable() ? "nullable" : ""))
+            .toList());
+    section("first rows", firstRows());
+    if (!faults.isEmpty()) {
+      section("bad rows among them", faults.stream().map(List::of).toList());
+    }
+  }
+
+  private List<List<String>> firstRows() throws IOException {
+    List<Column> columns = table.columns();
+    List<List<String>> rows =
+        new ArrayList<>(List.of(columns.stream().map(column -> cell(column.name())).toList()));
+    RejectSink noted =
+        (fault, row) -> {
+          if (faults.size() < ROWS) {
+            faults.add(String.valueOf(fault.getMessage()));
+          }
+        };
+    int read = 0;
+    for (int file = 0; file < table.files().size() && rows.size() <= ROWS; file++) {
+      DataFile first = table.files().get(file);
+      try (ScanReader reader =
+          new ScanReader(
+              table.scan(),
+              new Slice(
+                  first,
+                  0,
+                  Math.min(first.length(), first.layout().dataStart() + Limits.TEXT_ROW_BYTES)),
+              conf,
+              noted)) {
+        Row row;
+        while (rows.size() <= ROWS && read++ < MOST_ROWS_READ && (row = reader.next()) != null) {
+          if (reader.passes(row)) {
+            rows.add(cells(row, columns));
+          }
+        }
+      }
+    }
+    return rows;
+  }
+
+  private static List<String> cells(Row row, List<Column> columns) {
+    List<String> cells = new ArrayList<>();
+    for (Column column : columns) {
+      Span value = row.field(cells.size(), new Span());
+      byte[] nothing = column.type().isNullable() ? Types.encodedNull(column.type()) : null;
+      Bytes printed = new Bytes();
+      if (nothing != null && value.sameAs(nothing, 0, nothing.length)) {
+        printed.addText("(null)");
+      } else {
+        Printers.of(column.type()).print(value, printed);
+      }
+      cells.add(cell(printed.toString()));
+    }
+    return cells;
+  }
+
+  private static String cell(String value) {
+    return Words.visible(Words.cut(value, WIDEST_CELL));
+  }
+
+  private void section(String title, List<List<String>> rows) {
+    text.append(text.isEmpty() ? "" : "\n").append(title).append('\n');
+    Grid.lines(rows, Set.of()).forEach(line -> text.append("  ").append(line).append('\n'));
+  }
+}

@@ -1,0 +1,230 @@
+package io.github.avrojoin.engine;
+
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.avro.AvroLayout;
+import io.github.avrojoin.job.Channel;
+import io.github.avrojoin.job.JobRunner;
+import io.github.avrojoin.job.Notes;
+import io.github.avrojoin.job.Shuffle;
+import io.github.avrojoin.job.TooLargeException;
+import io.github.avrojoin.job.Yield;
+import io.github.avrojoin.match.Findings;
+import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.Side;
+import io.github.avrojoin.plan.Binder;
+import io.github.avrojoin.plan.Planner;
+import io.github.avrojoin.plan.StepPlan;
+import io.github.avrojoin.publish.Assembly;
+import io.github.avrojoin.report.Account;
+import io.github.avrojoin.spec.JobFailedException;
+import io.github.avrojoin.spec.Join;
+import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.spec.Strategy;
+import io.github.avrojoin.strategy.BucketWork;
+import io.github.avrojoin.strategy.JoinStrategy;
+import io.github.avrojoin.strategy.Pass;
+import io.github.avrojoin.table.FileFormat;
+import io.github.avrojoin.table.Scan;
+import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.hadoop.fs.FSDataInputStream;
+
+/**
+ * Runs a join, pass by pass. Each pass is planned when its left table exists, so that it is planned
+ * from facts.
+ */
+final class JoinRun {
+  /** The bucketing job counts its rows apart from those of every step. */
+  private static final int BUCKETING_INPUT = -1;
+
+  private final Session session;
+  private final CheckedJoin join;
+  private final JobRunner runner;
+  private final Planner planner;
+  private final List<SourceTable> tables = new ArrayList<>();
+  private final Yield all = new Yield();
+  private final List<Report.Plan> plans = new ArrayList<>();
+
+  private JoinRun(Session session, CheckedJoin join, JobRunner runner) throws IOException {
+    this.session = session;
+    this.join = join;
+    this.runner = runner;
+    planner = new Planner(session.capacity, session.conf);
+    for (SourceTable table : join.tables()) {
+      tables.add(session.reachable(table, runner));
+    }
+  }
+
+  static Report run(Join request, Output output, Session session) throws IOException {
+    Outputs outputs = new Outputs(output, request.steps(), session.conf);
+    CheckedJoin join = CheckedJoin.of(request, outputs, session);
+    Delivery delivery = new Delivery(session, outputs);
+    JoinRun run = new JoinRun(session, join, delivery.runner());
+    run.runPasses(output.buckets());
+    return delivery.deliver(
+        run.all, join.channels(), run.report(), request.first().name().isPresent());
+  }
+
+  private void runPasses(Optional<Integer> buckets) throws IOException {
+    SourceTable left = tables.get(0);
+    while (plans.size() < join.steps().size()) {
+      int first = plans.size();
+      List<StepPlan> steps =
+          planner.planPass(
+              join.steps(),
+              join.rules(),
+              tables,
+              first,
+              planner.estimate(left, join.rules().get(first).left()));
+      int last = first + steps.size() - 1;
+      boolean isFinal = last == join.steps().size() - 1;
+      Schema rows = isFinal ? join.result() : join.rules().get(last).result();
+      Map<String, Channel> channels = new HashMap<>(join.channels());
+      if (!isFinal || buckets.isPresent()) {
+        channels.remove(Channel.TEXT);
+        channels.put(Channel.RESULT, Channel.of(FileFormat.internal(rows)));
+      }
+      Yield yielded;
+      try {
+        yielded =
+            JoinStrategy.of(steps.get(0).strategy())
+                .run(new Pass(steps, left, tables.subList(first + 1, last + 2), channels, runner));
+      } catch (TooLargeException e) {
+        fallBack(steps.get(e.step() - first));
+        continue;
+      }
+      steps.forEach(
+          step -> plans.add(describe(step, yielded.notes(), step.rules().step() == first)));
+      if (!isFinal || buckets.isPresent()) {
+        left = handOver(yielded, rows, Binder.leftName(tables, last + 1));
+      }
+      all.add(yielded);
+    }
+    if (buckets.isPresent()) {
+      all.add(
+          runner.run(
+              BucketWork.request(left, join.bucketFields(), buckets.get(), session.capacity)
+                  .reading(BUCKETING_INPUT, left)
+                  .writing(join.channels())));
+    }
+  }
+
+  private void fallBack(StepPlan plan) {
+    int step = plan.rules().step();
+    String problem =
+        join.name(step, plan.built())
+            + " does not fit the "
+            + Words.size(session.capacity.broadcastBudget())
+            + " that a broadcast may use";
+    if (join.steps().get(step).strategy() == Strategy.BROADCAST) {
+      throw new JobFailedException(
+          "--strategy broadcast cannot be used: "
+              + problem
+              + ".\n"
+              + "Use --strategy auto or repartition, --select fewer columns, or give the tasks more"
+              + " heap.");
+    }
+    session.notice(problem + ", so the join carries on by repartition.");
+    planner.ruleOutBroadcast(
+        step,
+        "fell back from broadcast: "
+            + problem
+            + ", though it was estimated at "
+            + Words.size(plan.estimate(plan.built()).heapBytes()));
+  }
+
+  /** Takes a pass's result out of what it yielded, as the table that the next job reads. */
+  private SourceTable handOver(Yield yielded, Schema rows, String name) throws IOException {
+    List<DataFile> files = new ArrayList<>();
+    Map<String, Schema> schemas = new HashMap<>();
+    for (Assembly.Part part : yielded.take(Channel.RESULT, session.conf)) {
+      try (FSDataInputStream in = Disk.open(part.path(), session.conf)) {
+        long length = Disk.status(part.path(), session.conf).orElseThrow().getLen();
+        files.add(
+            new DataFile(
+                part.path().toString(),
+                part.path().toUri(),
+                length,
+                AvroLayout.read(name, in, schemas),
+                Map.of()));
+      }
+    }
+    return new SourceTable(
+        name, new Scan(rows, Set.of(), Spelling.PLAIN, List.of()), files, List.of(), Set.of());
+  }
+
+  private static Report.Plan describe(StepPlan plan, Notes notes, boolean startsPass) {
+    List<String> reasons = new ArrayList<>(plan.reasons());
+    StepPlan.Shuffling shuffle = plan.shuffle();
+    if (shuffle != null && shuffle.bloomBytes() > 0 && shuffle.bloomOnTrial()) {
+      reasons.add(
+          notes.count(Pass.bloomUsed(plan.rules())) > 0
+              ? "the filter was used"
+              : "the filter was dropped");
+    }
+    List<Long> reducerRows =
+        IntStream.range(0, shuffle == null ? 0 : shuffle.reducers())
+            .mapToObj(reducer -> notes.count(Pass.reducerRows(plan.rules(), reducer)))
+            .toList();
+    return new Report.Plan(
+        plan.strategy(),
+        String.join("; ", reasons),
+        startsPass ? notes.count(Shuffle.BYTES) : 0,
+        reducerRows);
+  }
+
+  private Report report() {
+    Notes notes = all.notes();
+    List<Report.Step> steps = new ArrayList<>();
+    List<String> broken = new ArrayList<>();
+    Notes.Reading total = notes.reading(Pass.input(0, Side.LEFT));
+    for (JoinRules rules : join.rules()) {
+      int step = rules.step();
+      Findings findings = notes.find(Pass.findings(rules), Findings.class).orElseGet(Findings::new);
+      findings.finish(rules);
+      Set<Side> text = EnumSet.noneOf(Side.class);
+      Stream.of(Side.values())
+          .filter(side -> !tables.get(side.pick(0, step + 1)).isAvro())
+          .forEach(text::add);
+      Account account =
+          new Account(
+              join.steps().get(step),
+              rules,
+              findings,
+              bySide(side -> join.name(step, side)),
+              bySide(side -> notes.reading(Pass.input(step, side))),
+              text);
+      steps.add(account.report(plans.get(step)));
+      broken.addAll(account.brokenExpectations());
+      total = total.plus(notes.reading(Pass.input(step, Side.RIGHT)));
+    }
+    return new Report(
+        total.rows(),
+        total.rejected(),
+        total.filtered(),
+        notes.count(Channel.RESULT),
+        0,
+        steps,
+        runner.stages(),
+        broken);
+  }
+
+  private static <T> Map<Side, T> bySide(Function<Side, T> value) {
+    return Map.of(Side.LEFT, value.apply(Side.LEFT), Side.RIGHT, value.apply(Side.RIGHT));
+  }
+}

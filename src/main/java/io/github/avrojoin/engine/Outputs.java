@@ -1,0 +1,317 @@
+package io.github.avrojoin.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.text.TextStyle;
+import io.github.avrojoin.job.Channel;
+import io.github.avrojoin.job.RejectPolicy;
+import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.Side;
+import io.github.avrojoin.plan.Binder;
+import io.github.avrojoin.publish.Target;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Kind;
+import io.github.avrojoin.row.Names;
+import io.github.avrojoin.row.Records;
+import io.github.avrojoin.row.Types;
+import io.github.avrojoin.spec.Codec;
+import io.github.avrojoin.spec.Format;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.strategy.Pass;
+import io.github.avrojoin.table.Buckets;
+import io.github.avrojoin.table.FileFormat;
+import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.words.Words;
+import java.nio.file.Paths;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.hadoop.conf.Configuration;
+
+/** Everything that a run writes, checked against its options and inputs before any job starts. */
+final class Outputs {
+  private static final Pattern RECORD_NAME = Pattern.compile("([A-Za-z_]\\w*\\.)*[A-Za-z_]\\w*");
+
+  final Output options;
+
+  /** By channel. The result comes last, so that it is published last. */
+  final Map<String, Destination> destinations = new LinkedHashMap<>();
+
+  final Optional<Target> report;
+
+  Outputs(Output options, List<JoinStep> steps, Configuration conf) {
+    this.options = options;
+    options
+        .rejects()
+        .ifPresent(
+            path ->
+                destinations.put(
+                    Channel.REJECTS, Destination.of("--rejects", path, Format.AVRO, conf)));
+    for (int step = 0; step < steps.size(); step++) {
+      for (Side side : Side.values()) {
+        String channel = Channel.unmatched(Pass.input(step, side));
+        side.pick(steps.get(step).leftUnmatched(), steps.get(step).rightUnmatched())
+            .ifPresent(
+                path ->
+                    destinations.put(
+                        channel,
+                        Destination.of(
+                            "--" + Words.of(side) + "-unmatched", path, Format.AVRO, conf)));
+      }
+    }
+    options
+        .textOutput()
+        .ifPresent(
+            path ->
+                destinations.put(
+                    Channel.TEXT, Destination.of("--text-output", path, Format.CSV, conf)));
+    destinations.put(
+        Channel.RESULT,
+        options
+            .path()
+            .map(path -> Destination.of("-o", path, options.format().orElse(Format.AVRO), conf))
+            .orElse(new Destination(null, options.format().orElse(Format.CSV), false)));
+    report =
+        options
+            .report()
+            .map(path -> new Target("--report", path, Disk.fromLocal(Paths.get(path)), false));
+    checkOptions();
+    List<Target> targets = targets();
+    for (int i = 0; i < targets.size(); i++) {
+      for (Target earlier : targets.subList(0, i)) {
+        refuseIf(
+            earlier.overlaps(targets.get(i).path()),
+            earlier.option()
+                + " "
+                + earlier.typed()
+                + " and "
+                + targets.get(i).option()
+                + " "
+                + targets.get(i).typed()
+                + " overlap. Give each its own path.");
+      }
+    }
+  }
+
+  private void checkOptions() {
+    Destination result = result();
+    Destination text = destinations.get(Channel.TEXT);
+    boolean anyAvro =
+        destinations.values().stream().anyMatch(destination -> destination.format() == Format.AVRO);
+    boolean anyDelimited = destinations.values().stream().anyMatch(Destination::isDelimited);
+    boolean styled =
+        options.delimiter().isPresent()
+            || options.nullText().isPresent()
+            || !options.header()
+            || options.bom()
+            || options.spreadsheetSafe();
+    String delimiter = options.delimiter().orElse(",");
+    String nullText = options.nullText().orElse("");
+    refuseIf(
+        options.format().orElse(result.format()) != result.format(),
+        "--format "
+            + options.format().map(Words::of).orElse("")
+            + " disagrees with the name "
+            + options.path().orElse("")
+            + ". Change one, or leave out --format.");
+    refuseIf(
+        text != null && text.format() == Format.AVRO,
+        "--text-output must be text: .csv, .tsv, .jsonl or a folder.");
+    refuseIf(
+        options.codec().isPresent() && !anyAvro,
+        "--codec is for Avro, but no output is Avro. To compress text, end its name in .gz.");
+    refuseIf(
+        options.recordName().isPresent() && result.format() != Format.AVRO,
+        "--record-name is for Avro, but the result is " + Words.of(result.format()) + ".");
+    refuseIf(
+        options
+            .recordName()
+            .filter(
+                name ->
+                    !RECORD_NAME.matcher(name).matches()
+                        || name.matches(
+                            "(.*\\.)?(null|boolean|int|long|float|double|bytes|string)"))
+            .isPresent(),
+        "--record-name must be a legal Avro name, such as Sale.");
+    refuseIf(
+        styled && !anyDelimited,
+        "--output-delimiter, --output-null, --no-output-header, --output-bom and --spreadsheet-safe"
+            + " are for CSV and TSV, but no output is either.");
+    refuseIf(
+        delimiter.isEmpty()
+            || (delimiter + nullText).matches("(?s).*[\"\\r\\n].*")
+            || nullText.contains(
+                result.format() == Format.TSV ? options.delimiter().orElse("\t") : delimiter),
+        "--output-delimiter and --output-null cannot hold a quote or a line break, the delimiter"
+            + " cannot be empty, and the null cannot hold it.");
+    refuseIf(
+        options.lines().isPresent() && text == null && result.format() == Format.AVRO,
+        "A line function needs a text output.");
+    refuseIf(
+        options.maxRejects().isPresent() && options.rejects().isEmpty(),
+        "--max-rejects needs --rejects PATH, where the bad rows are kept.");
+    refuseIf(
+        !options.partitionBy().isEmpty() && !result.isFolder(),
+        "--partition-by writes folders, so it needs -o FOLDER/.");
+    if (options.buckets().isPresent()) {
+      refuseIf(
+          !result.isFolder() || result.format() != Format.AVRO || options.bucketBy().isEmpty(),
+          "--bucket-by needs columns, and -o FOLDER/ in Avro.");
+      refuseIf(
+          !options.partitionBy().isEmpty(),
+          "--bucket-by and --partition-by do not go together. For buckets in each partition, write"
+              + " to -o TABLE/k=v.");
+      refuseIf(
+          options.buckets().get() > Buckets.MOST,
+          "--buckets has a limit of " + Words.number(Buckets.MOST) + ".");
+    }
+    refuseIf(
+        report.filter(target -> !target.typed().matches("(?is).*\\.(json|html)")).isPresent(),
+        "--report must end in .json or .html.");
+  }
+
+  private static void refuseIf(boolean wrong, String message) {
+    if (wrong) {
+      throw new InvalidRequestException(message);
+    }
+  }
+
+  Destination result() {
+    return requireNonNull(destinations.get(Channel.RESULT));
+  }
+
+  List<Target> targets() {
+    return Stream.concat(
+            report.stream(),
+            destinations.values().stream().map(Destination::target).filter(Objects::nonNull))
+        .toList();
+  }
+
+  RejectPolicy rejectPolicy() {
+    return new RejectPolicy(
+        options.rejects().isPresent(), options.maxRejects().orElse(Long.MAX_VALUE));
+  }
+
+  void requireApartFrom(List<SourceTable> tables) {
+    for (Target target : targets()) {
+      tables.forEach(
+          table -> table.roots().forEach(root -> target.requireApartFrom(Disk.shown(root), root)));
+    }
+  }
+
+  /** The result's record under its final name. */
+  Schema named(Schema result) {
+    return options.recordName().map(name -> Records.of(name, Column.of(result))).orElse(result);
+  }
+
+  /** The positions of the columns to bucket by. */
+  List<Integer> bucketFields(Schema result) {
+    List<Integer> fields = fields(options.bucketBy(), result, "bucket-by");
+    fields.stream()
+        .map(result.getFields()::get)
+        .forEach(
+            field ->
+                refuseIf(
+                    Domain.of(field.schema()).isEmpty(),
+                    "--bucket-by cannot use "
+                        + Words.quote(field.name())
+                        + ", which is "
+                        + Types.describe(field.schema())
+                        + "."));
+    return fields;
+  }
+
+  private static List<Integer> fields(List<String> typed, Schema result, String option) {
+    try {
+      List<Integer> fields =
+          typed.stream()
+              .map(name -> Names.require(name, Column.names(Column.of(result)), "The result"))
+              .toList();
+      refuseIf(
+          new HashSet<>(fields).size() < fields.size(), "--" + option + " names a column twice.");
+      return fields;
+    } catch (InvalidRequestException e) {
+      throw e.within(option);
+    }
+  }
+
+  /** How each channel is written, given the result's record and the joins that lead to it. */
+  Map<String, Channel> channels(Schema unnamed, List<JoinRules> joins) {
+    Schema result = named(unnamed);
+    Map<String, Schema> schemas =
+        new HashMap<>(
+            Map.of(Channel.RESULT, result, Channel.TEXT, result, Channel.REJECTS, Channel.REJECT));
+    joins.forEach(
+        rules ->
+            Stream.of(Side.values())
+                .forEach(
+                    side ->
+                        schemas.put(
+                            Channel.unmatched(Pass.input(rules.step(), side)),
+                            rules.side(side).payload())));
+    options.lines().ifPresent(lines -> Binder.requireReadable(result, lines.type(), "the result"));
+    Map<String, Channel> channels = new HashMap<>();
+    destinations.forEach(
+        (name, destination) ->
+            channels.put(
+                name, Channel.of(format(name, destination, requireNonNull(schemas.get(name))))));
+    List<Integer> partitionBy = fields(options.partitionBy(), result, "partition-by");
+    if (!partitionBy.isEmpty()) {
+      List<Integer> stored =
+          IntStream.range(0, result.getFields().size())
+              .boxed()
+              .filter(field -> !partitionBy.contains(field))
+              .toList();
+      refuseIf(stored.isEmpty(), "--partition-by leaves no column for the files.");
+      refuseIf(
+          partitionBy.stream()
+              .anyMatch(
+                  field ->
+                      Kind.of(Types.valueType(result.getFields().get(field).schema())).isNested()),
+          "--partition-by cannot use a nested column.");
+      refuseIf(
+          options.lines().isPresent() && result().format() != Format.AVRO,
+          "A line function needs whole rows, so it does not go with partitions.");
+      channels.put(
+          Channel.RESULT,
+          new Channel(
+              format(Channel.RESULT, result(), Records.project(result, stored)),
+              result,
+              partitionBy));
+    }
+    return channels;
+  }
+
+  private FileFormat format(String channel, Destination destination, Schema schema) {
+    TextStyle style =
+        new TextStyle(
+            options.delimiter().orElse(destination.format() == Format.TSV ? "\t" : ","),
+            options.nullText().orElse(""),
+            options.header(),
+            options.bom(),
+            options.spreadsheetSafe());
+    boolean ownLines =
+        destination.format() != Format.AVRO
+            && (channel.equals(Channel.RESULT) || channel.equals(Channel.TEXT));
+    return new FileFormat(
+        schema,
+        destination.format(),
+        options.codec().orElse(Codec.SNAPPY),
+        style,
+        destination.gzip(),
+        ownLines ? options.lines().orElse(null) : null,
+        FileFormat.newSync());
+  }
+}

@@ -1,0 +1,177 @@
+package io.github.avrojoin.engine;
+
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.job.JobRunner;
+import io.github.avrojoin.job.RejectPolicy;
+import io.github.avrojoin.job.Sizing;
+import io.github.avrojoin.plan.Capacity;
+import io.github.avrojoin.publish.Moves;
+import io.github.avrojoin.publish.Staging;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.Listener;
+import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.table.Spool;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.util.ShutdownHookManager;
+
+/**
+ * The resources of one request: its configuration, its hidden folders and its jobs. They are
+ * released however it ends, Ctrl-C included.
+ */
+final class Session implements AutoCloseable {
+  /** Above the hook that closes Hadoop's file systems, which the clean-up needs. */
+  private static final int HOOK_PRIORITY = 50;
+
+  private static final long MOST_SHIPPED_BYTES = 1L << 30;
+
+  final JobConf conf;
+  final Capacity capacity;
+  final Staging staging;
+  final Spool spool;
+  private final Listener listener;
+  private final long start = System.nanoTime();
+  private final Set<String> told = new HashSet<>();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private final Runnable hook = this::stop;
+  private volatile boolean stopping;
+  private volatile boolean runsJobs;
+
+  Session(Configuration callers, Listener listener) {
+    this.listener = listener;
+    conf = new JobConf(callers);
+    capacity = Sizing.capacity(conf);
+    staging = new Staging(conf);
+    spool = new Spool(staging::local);
+    ShutdownHookManager.get().addShutdownHook(hook, HOOK_PRIORITY, 2, TimeUnit.MINUTES);
+  }
+
+  void notice(String message) {
+    if (told.add(message)) {
+      listener.notice(message);
+    }
+  }
+
+  double seconds() {
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  /**
+   * A free path that tasks can write: beside the output if they can reach that, so that publishing
+   * is a rename.
+   */
+  Path workFolder(Optional<Path> output) throws IOException {
+    Optional<Path> near =
+        output.filter(
+            path -> !Moves.isObjectStore(path) && (capacity.embedded() || !Disk.isLocal(path)));
+    if (near.isPresent()) {
+      return staging.beside(near.get());
+    }
+    if (capacity.embedded()) {
+      return Disk.fromLocal(staging.local().resolve("work"));
+    }
+    FileSystem shared = FileSystem.get(conf);
+    Path parent =
+        shared.exists(shared.getHomeDirectory())
+            ? shared.getHomeDirectory()
+            : shared.makeQualified(new Path("/tmp"));
+    if (Moves.isObjectStore(parent)) {
+      throw new InvalidRequestException(
+          "Jobs need a default file system that renames at once, such as HDFS, for their temporary"
+              + " files. "
+              + shared.getUri()
+              + " is none; set one with -fs.");
+    }
+    return staging.beside(new Path(parent, "work"));
+  }
+
+  JobRunner runner(Optional<Path> output, RejectPolicy rejects) throws IOException {
+    Path folder = workFolder(output);
+    java.nio.file.Path local = staging.local();
+    if (capacity.embedded() && local.toString().matches(".*(,|\\$\\{).*")) {
+      throw new InvalidRequestException(
+          "Hadoop cannot use a temporary folder with a comma or ${ in its path. Name another with"
+              + " -D avrojoin.tmp.dir=PATH.");
+    }
+    runsJobs = true;
+    return new JobRunner(
+        new JobRunner.Setting(conf, capacity, folder, local, rejects, listener, () -> stopping));
+  }
+
+  /** The table with its local files copied to where a cluster's tasks can read them. */
+  SourceTable reachable(SourceTable table, JobRunner runner) throws IOException {
+    if (capacity.embedded()) {
+      return table;
+    }
+    long localBytes =
+        table.files().stream()
+            .filter(file -> Disk.isLocal(file.path()))
+            .mapToLong(DataFile::length)
+            .sum();
+    if (localBytes > MOST_SHIPPED_BYTES) {
+      throw new InvalidRequestException(
+          table.name()
+              + " has "
+              + Words.size(localBytes)
+              + " on this machine, and the limit for sending local files to the cluster is "
+              + Words.size(MOST_SHIPPED_BYTES)
+              + ". Upload it with hadoop fs -put.");
+    }
+    List<DataFile> files = new ArrayList<>();
+    for (DataFile file : table.files()) {
+      if (Disk.isLocal(file.path())) {
+        Path copy = runner.newPath("shipped");
+        Moves.copy(file.path(), copy, conf);
+        files.add(file.copiedTo(copy));
+      } else {
+        files.add(file);
+      }
+    }
+    return table.withFiles(files);
+  }
+
+  private void stop() {
+    stopping = true;
+    try {
+      // The run's own thread ends the job. It may instead be stuck on a pipe, so the wait has an
+      // end.
+      closed.await(!runsJobs ? 0 : capacity.embedded() ? 10 : 60, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    staging.close();
+  }
+
+  /** Says that no more jobs will run, so that a shutdown need not wait for one. */
+  void endJobs() {
+    runsJobs = false;
+  }
+
+  @Override
+  public void close() {
+    // An interrupt would break the calls that clean up.
+    boolean interrupted = Thread.interrupted();
+    staging.close();
+    closed.countDown();
+    try {
+      ShutdownHookManager.get().removeShutdownHook(hook);
+    } catch (IllegalStateException shuttingDown) {
+      stopping = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package io.github.avrojoin.job;
+
+import io.github.avrojoin.table.FileFormat;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+
+/**
+ * One of a job's outputs.
+ *
+ * @param format of its files, which lack the partition's fields
+ * @param rows the record that tasks write to it
+ * @param partitionBy the fields that become {@code k=v} folders
+ */
+public record Channel(FileFormat format, Schema rows, List<Integer> partitionBy)
+    implements Serializable {
+  public static final String RESULT = "result";
+  public static final String TEXT = "text";
+  public static final String REJECTS = "rejects";
+  public static final Schema REJECT =
+      SchemaBuilder.record("avrojoin.Reject")
+          .fields()
+          .requiredString("file")
+          .requiredLong("offset")
+          .requiredString("reason")
+          .requiredString("text")
+          .endRecord();
+
+  public static Channel of(FileFormat format) {
+    return new Channel(format, format.schema(), List.of());
+  }
+
+  public static String unmatched(int input) {
+    return "unmatched-" + input;
+  }
+}

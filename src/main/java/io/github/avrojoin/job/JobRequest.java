@@ -1,0 +1,70 @@
+package io.github.avrojoin.job;
+
+import io.github.avrojoin.table.SourceTable;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.avro.Schema;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** A job to run. By default it is map-only and writes nothing but its notes. */
+public final class JobRequest {
+  final String name;
+  final Work work;
+  final Map<Integer, SourceTable> inputs = new TreeMap<>();
+  Map<String, Channel> channels = Map.of();
+  List<Path> sideFiles = List.of();
+  @Nullable List<List<Piece>> splits;
+  @Nullable Schema shuffled;
+  int reducers;
+  double expansion;
+  long leastSplitBytes = 1;
+
+  /** The name says what the job does, in the progress bar and on the cluster. */
+  public JobRequest(String name, Work work) {
+    this.name = name;
+    this.work = work;
+  }
+
+  public JobRequest reading(int input, SourceTable table) {
+    inputs.put(input, table);
+    return this;
+  }
+
+  public JobRequest writing(Map<String, Channel> outputs) {
+    channels = Map.copyOf(outputs);
+    return this;
+  }
+
+  /** Files that every task reads, through the distributed cache. */
+  public JobRequest sharing(List<Path> files) {
+    sideFiles = List.copyOf(files);
+    return this;
+  }
+
+  /** Fixes the splits, which are otherwise cut by size. */
+  public JobRequest splitAs(List<List<Piece>> fixed) {
+    splits = fixed;
+    return this;
+  }
+
+  /** Makes splits large enough to be worth what each task has to load or report. */
+  public JobRequest splitsOfAtLeast(long bytes) {
+    leastSplitBytes = Math.max(1, bytes);
+    return this;
+  }
+
+  /**
+   * Adds a shuffle.
+   *
+   * @param value the Avro schema of what is sent
+   * @param bytesPerStoredByte how much a mapper sends for each byte of its split
+   */
+  public JobRequest shuffling(Schema value, int reducerCount, double bytesPerStoredByte) {
+    shuffled = value;
+    reducers = reducerCount;
+    expansion = bytesPerStoredByte;
+    return this;
+  }
+}

@@ -1,0 +1,57 @@
+package io.github.avrojoin.job;
+
+import io.github.avrojoin.table.Scan;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Serializable;
+import java.net.URI;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the tasks of a job receive. It is one Base64 value, because a {@link Configuration}
+ * expands <code>${…}</code>, loses empty values and cannot carry {@code \001}.
+ *
+ * @param folder where the job's output is committed
+ * @param localFolder where embedded tasks spill; null on a cluster
+ */
+record JobSpec(
+    Work work,
+    URI folder,
+    Map<Integer, Scan> inputs,
+    Map<String, Channel> channels,
+    List<URI> sideFiles,
+    RejectPolicy rejects,
+    long taskBudget,
+    @Nullable String localFolder)
+    implements Serializable {
+  private static final String KEY = "avrojoin.job.spec";
+  private static final String FOLDER_KEY = "avrojoin.job.folder";
+
+  void store(Configuration conf) throws IOException {
+    conf.set(KEY, Base64.getEncoder().encodeToString(Serial.toBytes(this)));
+    // A URI has no braces, so nothing in it is expanded.
+    conf.set(FOLDER_KEY, folder.toASCIIString());
+  }
+
+  static JobSpec load(Configuration conf) throws IOException {
+    return Serial.read(
+        new ByteArrayInputStream(Base64.getDecoder().decode(conf.get(KEY))), JobSpec.class, conf);
+  }
+
+  static Path folder(Configuration conf) {
+    return new Path(URI.create(conf.get(FOLDER_KEY)));
+  }
+
+  boolean embedded() {
+    return localFolder != null;
+  }
+
+  static String sideFileLink(int index) {
+    return "avrojoin-side-" + index;
+  }
+}

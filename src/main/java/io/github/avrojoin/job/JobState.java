@@ -1,0 +1,47 @@
+package io.github.avrojoin.job;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the tasks of one job share within a JVM. Embedded, the driver is in that JVM too, and needs
+ * no disk to hear of a failure.
+ */
+final class JobState {
+  private static final Map<URI, JobState> BY_FOLDER = new ConcurrentHashMap<>();
+
+  final AtomicReference<@Nullable TaskFailure> failure = new AtomicReference<>();
+  volatile boolean stopped;
+  private final Map<String, Object> shared = new HashMap<>();
+
+  static JobState of(URI folder) {
+    return BY_FOLDER.computeIfAbsent(folder, absent -> new JobState());
+  }
+
+  static void forget(URI folder) {
+    BY_FOLDER.remove(folder);
+  }
+
+  /**
+   * Where tasks on a cluster leave their failures. It is not committed, so the driver sees it at
+   * once.
+   */
+  static Path failureFolder(URI folder) {
+    return new Path(folder).suffix("-failures");
+  }
+
+  synchronized <T> T shared(String name, Class<T> type, Task.Loader<T> loader) throws IOException {
+    Object value = shared.get(name);
+    if (value == null) {
+      value = loader.load();
+      shared.put(name, value);
+    }
+    return type.cast(value);
+  }
+}

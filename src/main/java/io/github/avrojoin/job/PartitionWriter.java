@@ -1,0 +1,129 @@
+package io.github.avrojoin.job;
+
+import io.github.avrojoin.format.RowWriter;
+import io.github.avrojoin.match.Sorter;
+import io.github.avrojoin.match.Spill;
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Records;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.Splice;
+import io.github.avrojoin.spec.BadDataException;
+import io.github.avrojoin.table.PartitionFolders;
+import io.github.avrojoin.value.Printer;
+import io.github.avrojoin.value.Printers;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes rows into {@code k=v} folders in bounded memory: the first few have a file open, and the
+ * rows of the others are sorted and written last.
+ */
+final class PartitionWriter implements RowWriter {
+  private static final long BYTES_PER_OPEN_FILE = 1 << 20;
+  private static final int MOST_OPEN_FILES = 32;
+  private static final int LONGEST_NAME = 255;
+
+  /** Opens this task's file in a partition, whose path starts with a slash. */
+  @FunctionalInterface
+  interface Opener {
+    RowWriter open(String partition) throws IOException;
+  }
+
+  private final Opener opener;
+  private final List<Column> columns;
+  private final List<Printer> printers;
+  private final Splice values;
+  private final Splice rest;
+  private final Row row;
+  private final long mostOpen;
+  private final Map<String, RowWriter> open = new HashMap<>();
+  private final Sorter waiting;
+  private final Bytes lastValues = new Bytes();
+  private String lastFolder = "";
+  private @Nullable RowWriter lastWriter;
+
+  PartitionWriter(Channel channel, Opener opener, Spill spill) {
+    this.opener = opener;
+    columns = Column.of(Records.project(channel.rows(), channel.partitionBy()));
+    printers = columns.stream().map(column -> Printers.of(column.type())).toList();
+    values = Splice.projecting(channel.rows(), channel.partitionBy());
+    rest =
+        Splice.projecting(
+            channel.rows(),
+            IntStream.range(0, channel.rows().getFields().size())
+                .boxed()
+                .filter(field -> !channel.partitionBy().contains(field))
+                .toList());
+    row = new Row(channel.rows());
+    mostOpen = Math.min(MOST_OPEN_FILES, 1 + spill.budget() / 4 / BYTES_PER_OPEN_FILE);
+    waiting = new Sorter(spill.shared(4));
+  }
+
+  @Override
+  public void accept(Span bytes) throws IOException {
+    Span encoded = values.apply(row.wrap(bytes));
+    if (lastFolder.isEmpty() || !encoded.sameAs(lastValues)) {
+      lastValues.clear();
+      encoded.copyTo(lastValues);
+      lastFolder = folder(encoded);
+      if (open.size() < mostOpen && !open.containsKey(lastFolder)) {
+        open.put(lastFolder, opener.open(lastFolder));
+      }
+      lastWriter = open.get(lastFolder);
+    }
+    if (lastWriter != null) {
+      lastWriter.accept(rest.apply(row));
+    } else {
+      waiting.accept(Span.of(lastFolder), rest.apply(row));
+    }
+  }
+
+  private String folder(Span encoded) {
+    StringBuilder folder = new StringBuilder();
+    for (int i = 0; i < columns.size(); i++) {
+      Bytes text = new Bytes(32);
+      printers.get(i).print(encoded, text);
+      String name = PartitionFolders.name(columns.get(i).name(), text.toString());
+      if (Span.of(name).length() > LONGEST_NAME) {
+        throw new BadDataException(
+            "--partition-by cannot make a folder for "
+                + Words.quote(name)
+                + ": its name would pass the limit of "
+                + LONGEST_NAME
+                + " bytes.");
+      }
+      folder.append('/').append(name);
+    }
+    return folder.toString();
+  }
+
+  @Override
+  public void close() throws IOException {
+    closeOpen();
+    waiting.drainTo(
+        (folder, sorted) -> {
+          RowWriter writer = open.get(folder.toString());
+          if (writer == null) {
+            closeOpen();
+            writer = opener.open(folder.toString());
+            open.put(folder.toString(), writer);
+          }
+          writer.accept(sorted);
+        });
+    closeOpen();
+  }
+
+  private void closeOpen() throws IOException {
+    for (RowWriter writer : open.values()) {
+      writer.close();
+    }
+    open.clear();
+  }
+}

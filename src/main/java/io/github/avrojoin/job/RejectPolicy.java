@@ -1,0 +1,32 @@
+package io.github.avrojoin.job;
+
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.words.Words;
+import java.io.Serializable;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * What becomes of bad rows.
+ *
+ * @param kept whether the job goes on after one
+ * @param most how many a run may have
+ */
+public record RejectPolicy(boolean kept, long most) implements Serializable {
+  /** A sink that passes bad rows on until there are too many. */
+  RejectSink guarding(RejectSink sink) {
+    if (!kept) {
+      return RejectSink.STOP;
+    }
+    AtomicLong seen = new AtomicLong();
+    return (fault, text) -> {
+      if (seen.incrementAndGet() > most) {
+        throw fault.followedBy(tooMany());
+      }
+      sink.reject(fault, text);
+    };
+  }
+
+  public String tooMany() {
+    return "There are more bad rows than the " + Words.number(most) + " that --max-rejects allows.";
+  }
+}

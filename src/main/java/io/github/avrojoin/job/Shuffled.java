@@ -1,0 +1,47 @@
+package io.github.avrojoin.job;
+
+import io.github.avrojoin.row.Span;
+import java.io.IOException;
+import org.apache.avro.mapred.AvroValue;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.mapreduce.ReduceContext;
+
+/** A reducer's end of the shuffle: a cursor over its records in order. */
+public final class Shuffled {
+  private final ReduceContext<BytesWritable, AvroValue<Span>, ?, ?> context;
+  private final Task task;
+  private final Span order = new Span();
+
+  Shuffled(ReduceContext<BytesWritable, AvroValue<Span>, ?, ?> context, Task task) {
+    this.context = context;
+    this.task = task;
+  }
+
+  public boolean next() throws IOException {
+    task.tick();
+    try {
+      return context.nextKeyValue();
+    } catch (InterruptedException e) {
+      throw Shuffle.interrupted(e);
+    }
+  }
+
+  /** The bytes that ordered the record, valid until the next. */
+  public Span order() throws IOException {
+    try {
+      return order.set(
+          context.getCurrentKey().getBytes(), Integer.BYTES, context.getCurrentKey().getLength());
+    } catch (InterruptedException e) {
+      throw Shuffle.interrupted(e);
+    }
+  }
+
+  /** The encoded value, which is the caller's to keep. */
+  public Span value() throws IOException {
+    try {
+      return context.getCurrentValue().datum();
+    } catch (InterruptedException e) {
+      throw Shuffle.interrupted(e);
+    }
+  }
+}

@@ -1,0 +1,172 @@
+package io.github.avrojoin.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowWriter;
+import io.github.avrojoin.format.avro.Bucket;
+import io.github.avrojoin.match.Spill;
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.RowSink;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.table.FileFormat;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskInputOutputContext;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of one attempt. They lie in its own folder until Hadoop commits it, and are opened only
+ * when a row comes.
+ */
+public final class TaskOutputs {
+  private static final int ROWS_BETWEEN_TICKS = 1 << 14;
+
+  private final TaskAttemptContext context;
+  private final Path folder;
+  private final String id;
+  private final Map<String, Channel> channels;
+  private final Spill spill;
+  private final Runnable tick;
+  private final Map<String, Counted> sinks = new LinkedHashMap<>();
+  private final Set<OutputStream> streams = new HashSet<>();
+
+  private final class Counted implements RowSink {
+    final String name;
+    final Channel channel;
+    @Nullable RowWriter writer;
+    long rows;
+
+    Counted(String name) {
+      this.name = name;
+      channel = requireNonNull(channels.get(name), name);
+    }
+
+    @Override
+    public void accept(Span row) throws IOException {
+      if (writer == null) {
+        writer =
+            channel.partitionBy().isEmpty()
+                ? open("")
+                : new PartitionWriter(channel, this::open, spill);
+      }
+      writer.accept(row);
+      if (++rows % ROWS_BETWEEN_TICKS == 0) {
+        tick.run();
+      }
+    }
+
+    RowWriter open(String partition) throws IOException {
+      return channel.format().open(create(name + partition, channel.format().extension()), null);
+    }
+  }
+
+  TaskOutputs(
+      TaskInputOutputContext<?, ?, ?, ?> context,
+      Map<String, Channel> channels,
+      Spill spill,
+      Runnable tick)
+      throws IOException {
+    this.context = context;
+    this.channels = channels;
+    this.spill = spill;
+    this.tick = tick;
+    folder = ((FileOutputCommitter) context.getOutputCommitter()).getWorkPath();
+    TaskID task = context.getTaskAttemptID().getTaskID();
+    id =
+        String.format(
+            Locale.ROOT, "%s-%06d", task.getTaskType() == TaskType.MAP ? "m" : "r", task.getId());
+  }
+
+  public RowSink channel(String name) {
+    return sinks.computeIfAbsent(name, Counted::new);
+  }
+
+  /** The result, and its text copy if there is one. */
+  public RowSink result() {
+    RowSink result = channel(Channel.RESULT);
+    if (!channels.containsKey(Channel.TEXT)) {
+      return result;
+    }
+    RowSink text = channel(Channel.TEXT);
+    return row -> {
+      result.accept(row);
+      text.accept(row);
+    };
+  }
+
+  /** Ends the result's current file, and starts one that is this bucket. */
+  public void startBucket(Bucket bucket) throws IOException {
+    Counted result = sinks.computeIfAbsent(Channel.RESULT, Counted::new);
+    if (result.writer != null) {
+      result.writer.close();
+    }
+    FileFormat format = result.channel.format();
+    result.writer =
+        format.open(
+            create(
+                String.format(
+                    Locale.ROOT,
+                    "%s/part-r-%06d%s",
+                    Channel.RESULT,
+                    bucket.index(),
+                    format.extension())),
+            bucket);
+  }
+
+  /** This task's file in a channel that does not hold rows. The caller closes it. */
+  public OutputStream create(String channel, String extension) throws IOException {
+    return create(channel + "/part-" + id + extension);
+  }
+
+  private OutputStream create(String relative) throws IOException {
+    OutputStream stream = Disk.create(Disk.child(folder, relative), context.getConfiguration());
+    streams.add(stream);
+    return stream;
+  }
+
+  /** Where bad rows go: nowhere in a job that only prepares another, which will meet them again. */
+  RejectSink rejects() {
+    if (!channels.containsKey(Channel.REJECTS)) {
+      return RejectSink.DISCARD;
+    }
+    RowSink sink = channel(Channel.REJECTS);
+    Bytes row = new Bytes();
+    return (fault, text) -> {
+      row.clear();
+      Span.of(fault.file()).copySizedTo(row);
+      row.addLong(fault.offset());
+      Span.of(fault.reason()).copySizedTo(row);
+      text.copySizedTo(row);
+      sink.accept(row.span());
+    };
+  }
+
+  void close(Notes notes) throws IOException {
+    for (Counted sink : sinks.values()) {
+      if (sink.writer != null) {
+        sink.writer.close();
+      }
+      notes.count(sink.name, sink.rows);
+    }
+  }
+
+  /** Lets go of the files and buffers of a failed attempt. */
+  void abandon() {
+    sinks.clear();
+    IOUtils.closeStreams(streams.toArray(Closeable[]::new));
+  }
+}

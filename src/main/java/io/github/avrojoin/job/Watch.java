@@ -1,0 +1,88 @@
+package io.github.avrojoin.job;
+
+import io.github.avrojoin.format.Disk;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobStatus;
+
+/**
+ * Follows a submitted job to its end, and ends it early when a task meets bad data or the run is
+ * stopped.
+ */
+final class Watch {
+  private final Job job;
+  private final JobSpec spec;
+  private final JobState state;
+  private final Configuration conf;
+  private final Set<Path> heard = new HashSet<>();
+
+  Watch(Job job, JobSpec spec, Configuration conf) {
+    this.job = job;
+    this.spec = spec;
+    this.conf = conf;
+    state = JobState.of(spec.folder());
+  }
+
+  /** Whether the job succeeded. */
+  boolean await(Consumer<Double> progress, BooleanSupplier stopping) throws IOException {
+    double mapShare = job.getNumReduceTasks() == 0 ? 1 : spec.work().mapShare();
+    boolean interrupted = false;
+    try {
+      while (!job.isComplete()) {
+        if (interrupted || stopping.getAsBoolean() || hasKnownFailure()) {
+          // Embedded tasks are left to notice and end. Killed, they would go on writing after the
+          // clean-up.
+          state.stopped = true;
+          if (!spec.embedded()) {
+            job.killJob();
+            return false;
+          }
+        }
+        JobStatus status = job.getStatus();
+        progress.accept(
+            mapShare * status.getMapProgress() + (1 - mapShare) * status.getReduceProgress());
+        try {
+          Thread.sleep(spec.embedded() ? 5 : 500);
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+      return job.isSuccessful();
+    } catch (InterruptedException e) {
+      throw Shuffle.interrupted(e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private boolean hasKnownFailure() throws IOException {
+    return failure().filter(failure -> failure.known() != null).isPresent();
+  }
+
+  /** The failure that best explains why the job ended: one of bad data, else the latest. */
+  Optional<TaskFailure> failure() throws IOException {
+    for (FileStatus file :
+        spec.embedded()
+            ? List.<FileStatus>of()
+            : Disk.list(JobState.failureFolder(spec.folder()), conf)) {
+      TaskFailure earlier = state.failure.get();
+      if (!file.getPath().getName().startsWith("_")
+          && heard.add(file.getPath())
+          && (earlier == null || earlier.known() == null)) {
+        state.failure.set(Serial.read(Disk.open(file.getPath(), conf), TaskFailure.class, conf));
+      }
+    }
+    return Optional.ofNullable(state.failure.get());
+  }
+}

@@ -1,0 +1,82 @@
+package io.github.avrojoin.publish;
+
+import io.github.avrojoin.format.Disk;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Moves files and folders, within a file system or between two. */
+public final class Moves {
+  private static final Set<String> RENAME_AT_ONCE =
+      Set.of("file", "hdfs", "viewfs", "webhdfs", "swebhdfs", "ofs", "o3fs", "maprfs");
+
+  private Moves() {}
+
+  /** Whether a rename there is a copy, which others can see half done. */
+  public static boolean isObjectStore(Path path) {
+    return !RENAME_AT_ONCE.contains(path.toUri().getScheme());
+  }
+
+  static boolean onOneFileSystem(Path a, Path b) {
+    return a.toUri().getScheme().equals(b.toUri().getScheme())
+        && Objects.equals(a.toUri().getAuthority(), b.toUri().getAuthority());
+  }
+
+  /**
+   * Renames within one file system. Only a local file may stand in the way; it is replaced in the
+   * same step.
+   */
+  static void rename(Path from, Path to, Configuration conf) throws IOException {
+    FileSystem files = Disk.of(to, conf);
+    files.mkdirs(to.getParent());
+    if (Disk.isLocal(to)) {
+      Files.move(Disk.local(from), Disk.local(to), StandardCopyOption.ATOMIC_MOVE);
+    } else if (files.exists(to) || !files.rename(from, to)) {
+      // Hadoop would move it into a folder of that name, and call that success.
+      throw new IOException("cannot rename " + from + " to " + to);
+    }
+  }
+
+  /** Moves a file to a free name on any file system. */
+  static void moveFile(Path from, Path to, Configuration conf) throws IOException {
+    if (Disk.isLocal(from) && Disk.isLocal(to)) {
+      Files.createDirectories(Disk.local(to).getParent());
+      Files.move(Disk.local(from), Disk.local(to));
+    } else if (onOneFileSystem(from, to)) {
+      rename(from, to, conf);
+    } else {
+      copy(from, to, conf);
+    }
+  }
+
+  public static void copy(Path from, Path to, Configuration conf) throws IOException {
+    try (InputStream in = Disk.open(from, conf);
+        OutputStream out = Disk.create(to, conf)) {
+      in.transferTo(out);
+    }
+  }
+
+  /** The files below a folder by their relative paths, in order. */
+  public static List<String> filesBelow(Path folder, Configuration conf) throws IOException {
+    List<String> files = new ArrayList<>();
+    for (FileStatus entry : Disk.list(folder, conf)) {
+      String name = entry.getPath().getName();
+      if (entry.isDirectory()) {
+        filesBelow(entry.getPath(), conf).forEach(inner -> files.add(name + "/" + inner));
+      } else {
+        files.add(name);
+      }
+    }
+    return files;
+  }
+}

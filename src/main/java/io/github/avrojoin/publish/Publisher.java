@@ -1,0 +1,218 @@
+package io.github.avrojoin.publish;
+
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.JobFailedException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/** Moves staged outputs to their targets: all of them or, if one move fails, none. */
+public final class Publisher {
+  /**
+   * A finished output.
+   *
+   * @param partitionDepth how many levels of {@code k=v} folders it has
+   */
+  public record Staged(Path path, Target target, int partitionDepth) {}
+
+  private final Staging staging;
+  private final Configuration conf;
+  private final boolean overwrite;
+  private final Deque<Closeable> undo = new ArrayDeque<>();
+  private final Set<Path> setAside = new LinkedHashSet<>();
+
+  public Publisher(Staging staging, Configuration conf, boolean overwrite) {
+    this.staging = staging;
+    this.conf = conf;
+    this.overwrite = overwrite;
+  }
+
+  /**
+   * Refuses a target that may not be written, once what a killed run left there has been put back.
+   * Gives the path to stage at.
+   */
+  public Path prepare(Target target) {
+    try {
+      Optional<String> obstacle = target.obstacle(true, conf);
+      if (obstacle.isEmpty()) {
+        Path staged = staging.beside(target.path());
+        obstacle = target.obstacle(overwrite, conf);
+        if (obstacle.isEmpty()) {
+          return staged;
+        }
+      }
+      throw new InvalidRequestException(obstacle.get());
+    } catch (IOException e) {
+      throw new InvalidRequestException(
+          "Cannot write " + target.typed() + ": " + Disk.reason(e), e);
+    }
+  }
+
+  /** Publishes in this order. A shutdown waits for it to end. */
+  public void publish(List<Staged> outputs) throws IOException {
+    synchronized (staging) {
+      Deque<Closeable> locks = new ArrayDeque<>();
+      try {
+        for (Path parent :
+            outputs.stream()
+                .map(output -> output.target().path().getParent())
+                .distinct()
+                .sorted()
+                .toList()) {
+          locks.push(staging.lock(parent));
+        }
+        for (Staged output : outputs) {
+          Optional<String> obstacle = output.target().obstacle(overwrite, conf);
+          if (obstacle.isPresent()) {
+            throw new JobFailedException(
+                "Something else was written during the run: " + obstacle.get());
+          }
+        }
+        moveAll(outputs);
+      } finally {
+        closeAll(locks);
+      }
+    }
+  }
+
+  private void moveAll(List<Staged> outputs) throws IOException {
+    try {
+      for (Staged output : outputs) {
+        move(output);
+      }
+    } catch (IOException | RuntimeException e) {
+      closeAll(undo);
+      for (Path aside : setAside) {
+        Disk.delete(aside, conf);
+      }
+      throw e;
+    }
+    for (Path aside : setAside) {
+      // Out of the way in one step first: a half-deleted copy must never be put back.
+      Path doomed = Moves.isObjectStore(aside) ? aside : staging.beside(aside);
+      if (!doomed.equals(aside)) {
+        Moves.rename(aside, doomed, conf);
+      }
+      Disk.delete(doomed, conf);
+    }
+  }
+
+  private static void closeAll(Deque<Closeable> steps) throws IOException {
+    while (!steps.isEmpty()) {
+      steps.pop().close();
+    }
+  }
+
+  private void move(Staged output) throws IOException {
+    Path target = output.target().path();
+    Path parent = target.getParent();
+    boolean folderThere = Disk.status(target, conf).filter(FileStatus::isDirectory).isPresent();
+    boolean byPartition = output.partitionDepth() > 0 && folderThere;
+    boolean markLast = output.target().folder() && Moves.isObjectStore(target);
+    Path stagedMark = new Path(output.path(), Target.SUCCESS);
+    Path mark = new Path(target, Target.SUCCESS);
+    if (byPartition) {
+      requireSameLayout(output);
+    }
+    if (markLast) {
+      Disk.delete(stagedMark, conf);
+      if (folderThere && Disk.of(mark, conf).delete(mark, false)) {
+        undo.push(() -> Disk.create(mark, conf).close());
+      }
+    }
+    if (byPartition) {
+      for (String part : replacedParts(output.path())) {
+        replace(Disk.child(output.path(), part), parent, target.getName() + "/" + part);
+      }
+    } else {
+      replace(output.path(), parent, target.getName());
+    }
+    if (markLast || (byPartition && Disk.status(mark, conf).isEmpty())) {
+      Disk.create(mark, conf).close();
+    }
+  }
+
+  /** The partitions that were written, and the report. */
+  private List<String> replacedParts(Path staged) throws IOException {
+    return Moves.filesBelow(staged, conf).stream()
+        .map(file -> file.contains("/") ? file.substring(0, file.lastIndexOf('/')) : file)
+        .filter(part -> !part.equals(Target.SUCCESS))
+        .distinct()
+        .toList();
+  }
+
+  /** New partitions among files of another layout would leave old rows to be read beside them. */
+  private void requireSameLayout(Staged output) throws IOException {
+    Optional<String> written = layoutOf(output.path());
+    Optional<String> there = layoutOf(output.target().path());
+    if (written.isPresent() && there.isPresent() && !written.equals(there)) {
+      throw new JobFailedException(
+          output.target().typed()
+              + " holds "
+              + there.get()
+              + ", not "
+              + written.get()
+              + ", so its partitions cannot be replaced. Remove it, or write somewhere else.");
+    }
+  }
+
+  private Optional<String> layoutOf(Path folder) throws IOException {
+    for (FileStatus entry : Disk.list(folder, conf)) {
+      String name = entry.getPath().getName();
+      if (!name.startsWith("_") && !name.startsWith(".")) {
+        Optional<String> layout =
+            entry.isDirectory()
+                ? layoutOf(entry.getPath()).map(inner -> name.replaceAll("=.*", "=*") + "/" + inner)
+                : Optional.of("*" + name.substring(name.lastIndexOf('.') + 1));
+        if (layout.isPresent()) {
+          return layout;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private void replace(Path staged, Path parent, String relative) throws IOException {
+    Path target = Disk.child(parent, relative);
+    Optional<FileStatus> old = Disk.status(target, conf);
+    if (old.isPresent()) {
+      Path asideRoot = staging.aside(parent, relative.split("/", -1).length);
+      Path aside = Disk.child(asideRoot, relative);
+      setAside.add(asideRoot);
+      if (!Disk.isLocal(target)
+          || old.get().isDirectory()
+          || Files.isDirectory(Disk.local(staged))
+          || !link(target, aside)) {
+        Moves.rename(target, aside, conf);
+      }
+      undo.push(() -> Moves.rename(aside, target, conf));
+    }
+    Moves.rename(staged, target, conf);
+    undo.push(() -> Moves.rename(target, staged, conf));
+  }
+
+  /**
+   * Keeps a local file under a second name, so that one rename can replace it and its path is never
+   * empty.
+   */
+  private static boolean link(Path file, Path second) throws IOException {
+    Files.createDirectories(Disk.local(second).getParent());
+    try {
+      Files.createLink(Disk.local(second), Disk.local(file));
+      return true;
+    } catch (UnsupportedOperationException | FileSystemException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,218 @@
+package io.github.avrojoin.publish;
+
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.spec.JobFailedException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Paths;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hidden folders of one run. Closing deletes them; those of a killed run are deleted by the
+ * next that passes by.
+ */
+public final class Staging implements AutoCloseable {
+  private static final String WORK = "work";
+  private static final String LOCK = "lock";
+  private static final String OLD = "old";
+  private static final Duration LONGEST_RUN = Duration.ofDays(14);
+  private static final Duration LONGEST_PUBLISHING = Duration.ofMinutes(30);
+
+  private final Configuration conf;
+  private final Owner owner = new Owner();
+  private final Map<Path, Path> byParent = new LinkedHashMap<>();
+  private java.nio.file.@Nullable Path local;
+  private int names;
+  private boolean closed;
+
+  public Staging(Configuration conf) {
+    this.conf = conf;
+  }
+
+  /** A private folder on this machine's temporary disk. */
+  public synchronized java.nio.file.Path local() {
+    if (local == null) {
+      Path parent =
+          Disk.fromLocal(
+              Paths.get(conf.get("avrojoin.tmp.dir", System.getProperty("java.io.tmpdir"))));
+      try {
+        Path folder = within(parent);
+        Disk.of(folder, conf).setPermission(folder, new FsPermission("700"));
+        local = Disk.local(folder);
+      } catch (IOException e) {
+        throw new JobFailedException(
+            "Cannot write temporary files to "
+                + Disk.shown(parent)
+                + ": "
+                + Disk.reason(e)
+                + ". Name another folder with -D avrojoin.tmp.dir=PATH.",
+            e);
+      }
+    }
+    return local;
+  }
+
+  /**
+   * A free path from which one rename leads to the target. No folder of the target's own path is
+   * made before that.
+   */
+  public synchronized Path beside(Path target) throws IOException {
+    Path parent = target.getParent();
+    while (parent.getParent() != null && Disk.status(parent, conf).isEmpty()) {
+      parent = parent.getParent();
+    }
+    return new Path(within(parent), "staged-" + names++);
+  }
+
+  private Path within(Path parent) throws IOException {
+    requireOpen();
+    Path folder = byParent.get(parent);
+    if (folder == null) {
+      clearUp(parent);
+      folder = Disk.child(parent, owner.name(WORK));
+      makeFolder(folder);
+      byParent.put(parent, folder);
+    }
+    return folder;
+  }
+
+  private void makeFolder(Path folder) throws IOException {
+    if (Disk.isLocal(folder)) {
+      Files.createDirectories(Disk.local(folder));
+    } else if (!Disk.of(folder, conf).mkdirs(folder)) {
+      throw new IOException("cannot create " + folder);
+    }
+  }
+
+  /** Puts back what killed runs had set aside in a folder, and deletes what else they left. */
+  private void clearUp(Path parent) throws IOException {
+    for (FileStatus entry : leftovers(parent)) {
+      String kind = Owner.kindOf(entry);
+      if (Owner.isGone(entry, kind.equals(WORK) ? LONGEST_RUN : LONGEST_PUBLISHING)) {
+        try {
+          if (kind.matches(OLD + "\\d{1,3}")) {
+            putBack(entry.getPath(), parent, Integer.parseInt(kind.substring(OLD.length())));
+          }
+          Disk.delete(entry.getPath(), conf);
+        } catch (IOException e) {
+          // It is another user's, or another run is clearing it up right now.
+          continue;
+        }
+      }
+    }
+  }
+
+  private List<FileStatus> leftovers(Path parent) throws IOException {
+    if (!Disk.isLocal(parent)) {
+      return Disk.list(parent, conf);
+    }
+    // The folder may be large, and Hadoop looks at each entry before any filter can.
+    List<FileStatus> found = new ArrayList<>();
+    for (String name :
+        Objects.requireNonNullElse(
+            Disk.local(parent).toFile().list((folder, entry) -> entry.startsWith(Owner.PREFIX)),
+            new String[0])) {
+      Path entry = Disk.child(parent, name);
+      if (isOwnFolder(Disk.local(entry))) {
+        Disk.status(entry, conf).ifPresent(found::add);
+      }
+    }
+    return found;
+  }
+
+  /** In a shared folder, a link of such a name could lead anywhere. */
+  private static boolean isOwnFolder(java.nio.file.Path entry) {
+    return Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS);
+  }
+
+  /**
+   * Moves what lies {@code depth} levels below {@code aside} to the same place below {@code home},
+   * where that is free.
+   */
+  void putBack(Path aside, Path home, int depth) throws IOException {
+    for (FileStatus entry : Disk.list(aside, conf)) {
+      Path place = Disk.child(home, entry.getPath().getName());
+      if (depth > 1) {
+        putBack(entry.getPath(), place, depth - 1);
+      } else if (Disk.status(place, conf).isEmpty()) {
+        Moves.rename(entry.getPath(), place, conf);
+      }
+    }
+  }
+
+  /**
+   * Where earlier output waits, at this depth below it, while the new takes its place in {@code
+   * parent}.
+   */
+  Path aside(Path parent, int depth) {
+    return Disk.child(parent, owner.name(OLD + depth));
+  }
+
+  /**
+   * Waits until no other run publishes in a folder. Each run puts down its own mark and then looks
+   * for others', which needs no exclusive create, and lets the mark of a killed run be told from a
+   * live one.
+   */
+  Closeable lock(Path parent) throws IOException {
+    Path mark = Disk.child(parent, owner.name(LOCK));
+    while (true) {
+      requireOpen();
+      makeFolder(mark);
+      clearUp(parent);
+      if (leftovers(parent).stream()
+          .noneMatch(
+              entry ->
+                  Owner.kindOf(entry).equals(LOCK)
+                      && !entry.getPath().getName().equals(mark.getName())
+                      && !Owner.isGone(entry, LONGEST_PUBLISHING))) {
+        return () -> Disk.delete(mark, conf);
+      }
+      Disk.delete(mark, conf);
+      try {
+        wait(ThreadLocalRandom.current().nextInt(10, 200));
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException(
+            "stopped while another run was publishing in " + Disk.shown(parent));
+      }
+    }
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new JobFailedException("The run was stopped. Nothing was published.");
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    for (Path folder : byParent.values()) {
+      try {
+        // The embedded runner may still be deleting its own files in there, which can make one pass
+        // fail.
+        for (int pass = 0; pass < 3 && Disk.status(folder, conf).isPresent(); pass++) {
+          Disk.delete(folder, conf);
+        }
+      } catch (IOException e) {
+        // It is hidden, and the next run that passes by deletes it.
+        continue;
+      }
+    }
+    owner.end();
+  }
+}

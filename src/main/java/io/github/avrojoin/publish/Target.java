@@ -1,0 +1,93 @@
+package io.github.avrojoin.publish;
+
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.spec.InvalidRequestException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A path that a run will write.
+ *
+ * @param option the option that named it
+ * @param typed the path as it was given
+ */
+public record Target(String option, String typed, Path path, boolean folder) {
+  public static final String SUCCESS = "_SUCCESS";
+
+  public Target {
+    path = real(path);
+    if (path.getParent() == null) {
+      throw new InvalidRequestException(option + " cannot be the root of a file system.");
+    }
+  }
+
+  /** The path with its local links followed, so that two names of one file compare equal. */
+  private static Path real(Path path) {
+    if (!Disk.isLocal(path) || path.getParent() == null) {
+      return path;
+    }
+    try {
+      return Disk.fromLocal(Disk.local(path).toRealPath());
+    } catch (IOException e) {
+      return Disk.child(real(path.getParent()), path.getName());
+    }
+  }
+
+  /** Whether it is the other path, holds it or lies in it. */
+  public boolean overlaps(Path other) {
+    String own = place(path);
+    String theirs = place(real(other));
+    return own.startsWith(theirs) || theirs.startsWith(own);
+  }
+
+  // Hosts are left out: one cluster goes by several names.
+  private static String place(Path path) {
+    return path.toUri().getScheme()
+        + (Moves.isObjectStore(path) ? path.toUri().getAuthority() : "")
+        + path.toUri().getPath().replaceAll("/$", "")
+        + "/";
+  }
+
+  public void requireApartFrom(String input, Path inputPath) {
+    if (overlaps(inputPath)) {
+      throw new InvalidRequestException(
+          option
+              + " "
+              + typed
+              + " is, holds or lies in the input "
+              + input
+              + ". Write somewhere else.");
+    }
+  }
+
+  /** Why the path may not be written now; empty if it may. */
+  public Optional<String> obstacle(boolean overwrite, Configuration conf) throws IOException {
+    Optional<FileStatus> existing = Disk.status(path, conf);
+    if (existing.isEmpty()) {
+      return Optional.empty();
+    }
+    if (!existing.get().isDirectory()
+        && Disk.isLocal(path)
+        && !Files.isRegularFile(Disk.local(path))) {
+      return Optional.of(typed + " is a device or a pipe. Leave out -o to write to stdout.");
+    }
+    if (!overwrite) {
+      return Optional.of(typed + " already exists. Add --overwrite to replace it.");
+    }
+    List<FileStatus> held = existing.get().isDirectory() ? Disk.list(path, conf) : List.of();
+    boolean foreign =
+        !held.isEmpty()
+            && held.stream().noneMatch(entry -> entry.getPath().getName().equals(SUCCESS));
+    return foreign
+        ? Optional.of(
+            typed
+                + " is a folder with no _SUCCESS, so no job wrote it and --overwrite does not"
+                + " replace it. Remove it yourself, or write somewhere else.")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,269 @@
+package io.github.avrojoin.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.key.Key;
+import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.Looseness;
+import io.github.avrojoin.match.Findings;
+import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.KeySample;
+import io.github.avrojoin.match.Side;
+import io.github.avrojoin.match.TopKeys;
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.value.NullWords;
+import io.github.avrojoin.words.Words;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Says what would have matched more rows, from the samples of keys that the tasks kept. */
+final class Hints {
+  /** The fewest options first, so that each key is put down to the least that would match it. */
+  private static final List<Looseness> REMEDIES =
+      List.of(
+          new Looseness(true, false, false),
+          new Looseness(false, true, false),
+          new Looseness(false, false, true),
+          new Looseness(true, true, false),
+          new Looseness(true, false, true),
+          new Looseness(false, true, true),
+          Looseness.LOOSEST);
+
+  /** A key of the other side, and how many keys it stands for. */
+  private record Partner(Key key, double weight, boolean complete) {}
+
+  /** What one remedy would gain. */
+  private static final class Gain {
+    final Map<Side, Double> rows = new EnumMap<>(Side.class);
+    String example = "";
+    boolean exact = true;
+  }
+
+  private final JoinRules rules;
+  private final Findings findings;
+  private final List<String> hints = new ArrayList<>();
+
+  private Hints(JoinRules rules, Findings findings) {
+    this.rules = rules;
+    this.findings = findings;
+  }
+
+  static List<String> of(JoinRules rules, Findings findings, Set<Side> textSides) {
+    Hints hints = new Hints(rules, findings);
+    hints.addMultiplication();
+    if (rules.domains().contains(Domain.TEXT)) {
+      hints.addLooserMatches();
+    }
+    textSides.forEach(hints::addNullWord);
+    hints.addNullKeys();
+    return hints.hints;
+  }
+
+  private void addMultiplication() {
+    if (findings.multiplyingKeys() > 0) {
+      TopKeys.Entry worst = findings.multiplying().entries().get(0);
+      hints.add(
+          Words.count(findings.multiplyingKeys(), "key")
+              + (findings.multiplyingKeys() == 1 ? " repeats" : " repeat")
+              + " on both sides, which multiplies rows: "
+              + Words.number(findings.multipliedRows())
+              + " come from that, "
+              + Words.number(worst.count())
+              + " of them from "
+              + quote(worst.key())
+              + (isNullWord(worst.key())
+                  ? ". If that means no value, say so with --null."
+                  : ". If a side should be unique, add a column to --on, and --expect many-to-one"
+                      + " will check it."));
+    }
+  }
+
+  private void addLooserMatches() {
+    Map<Looseness, Gain> gains = new HashMap<>();
+    for (Side side : Side.values()) {
+      KeySample unmatched = findings.side(side).unmatchedKeys();
+      Map<Key, List<Partner>> partners = partnersOf(side);
+      unmatched
+          .rows()
+          .forEach(
+              (key, rows) -> {
+                List<Partner> near =
+                    partners.getOrDefault(loosen(key, Looseness.LOOSEST), List.of());
+                for (Looseness remedy : near.isEmpty() ? List.<Looseness>of() : REMEDIES) {
+                  Optional<Partner> found =
+                      near.stream()
+                          .filter(
+                              partner ->
+                                  !partner.key().equals(key)
+                                      && loosen(partner.key(), remedy).equals(loosen(key, remedy)))
+                          .findFirst();
+                  if (found.isPresent()) {
+                    Gain gain = gains.computeIfAbsent(remedy, absent -> new Gain());
+                    // The pair is seen only if both samples kept it, and the narrower one decides
+                    // that.
+                    gain.rows.merge(
+                        side,
+                        rows * Math.max(unmatched.weight(), found.get().weight()),
+                        Double::sum);
+                    gain.exact &= unmatched.isComplete() && found.get().complete();
+                    gain.example =
+                        gain.example.isEmpty()
+                            ? side.pick(
+                                quote(key) + " with " + quote(found.get().key()),
+                                quote(found.get().key()) + " with " + quote(key))
+                            : gain.example;
+                    return;
+                  }
+                }
+              });
+    }
+    REMEDIES.stream()
+        .filter(gains::containsKey)
+        .forEach(remedy -> hints.add(describe(remedy, requireNonNull(gains.get(remedy)))));
+    if (gains.keySet().stream().noneMatch(Looseness::trim)) {
+      Stream.of(Side.values()).forEach(this::addRareSpaces);
+    }
+  }
+
+  /** The other side's sampled keys, by their loosest form. */
+  private Map<Key, List<Partner>> partnersOf(Side side) {
+    Map<Key, List<Partner>> partners = new HashMap<>();
+    for (KeySample sample :
+        List.of(findings.matchedKeys(), findings.side(side.other()).unmatchedKeys())) {
+      sample
+          .rows()
+          .keySet()
+          .forEach(
+              key ->
+                  partners
+                      .computeIfAbsent(loosen(key, Looseness.LOOSEST), absent -> new ArrayList<>())
+                      .add(new Partner(key, sample.weight(), sample.isComplete())));
+    }
+    return partners;
+  }
+
+  private static String describe(Looseness remedy, Gain gain) {
+    String options =
+        Stream.of(
+                remedy.trim() ? "--trim-keys" : "",
+                remedy.ignoreCase() ? "--ignore-case" : "",
+                remedy.numeric() ? "--numeric-keys" : "")
+            .filter(option -> !option.isEmpty())
+            .collect(joining(" with "));
+    String rows =
+        gain.rows.entrySet().stream()
+            .map(
+                side ->
+                    Words.count(
+                        Math.round(side.getValue()), "more " + Words.of(side.getKey()) + " row"))
+            .collect(joining(" and "));
+    return options
+        + " would match "
+        + (gain.exact ? rows : "about " + rows + " (an estimate from a sample)")
+        + ", such as "
+        + gain.example
+        + ".";
+  }
+
+  /**
+   * A few bad keys among millions are in their own sample, while their partners are not in the
+   * other.
+   */
+  private void addRareSpaces(Side side) {
+    if (findings.matchedKeys().isComplete()
+        && findings.side(side.other()).unmatchedKeys().isComplete()) {
+      return;
+    }
+    KeySample unmatched = findings.side(side).unmatchedKeys();
+    Map<Key, Long> spaced = unmatched.rows();
+    spaced.keySet().removeIf(key -> loosen(key, REMEDIES.get(0)).equals(key));
+    if (!spaced.isEmpty()) {
+      long rows =
+          Math.round(
+              unmatched.weight() * spaced.values().stream().mapToLong(Long::longValue).sum());
+      hints.add(
+          "--trim-keys may match "
+              + Words.count(rows, Words.of(side) + " row")
+              + (unmatched.isComplete() ? "" : " (an estimate from a sample)")
+              + " with spaces around the key, such as "
+              + quote(spaced.keySet().iterator().next())
+              + ".");
+    }
+  }
+
+  private void addNullWord(Side side) {
+    Map<Key, String> counts = new LinkedHashMap<>();
+    findings
+        .side(side)
+        .unmatchedKeys()
+        .rows()
+        .forEach(
+            (key, rows) ->
+                counts.put(key, Words.count(rows, "unmatched " + Words.of(side) + " row")));
+    findings
+        .side(side)
+        .frequentStrays()
+        .entries()
+        .forEach(
+            entry ->
+                counts.putIfAbsent(
+                    entry.key(),
+                    "At least "
+                        + Words.count(entry.count(), "unmatched " + Words.of(side) + " row")));
+    counts.entrySet().stream()
+        .filter(entry -> isNullWord(entry.getKey()))
+        .findFirst()
+        .ifPresent(
+            entry ->
+                hints.add(
+                    entry.getValue()
+                        + " with the key "
+                        + quote(entry.getKey())
+                        + ": if that means no value, say so with --null, and add --nulls-match if"
+                        + " such keys should meet."));
+  }
+
+  private void addNullKeys() {
+    long left = findings.side(Side.LEFT).nullKeys();
+    long right = findings.side(Side.RIGHT).nullKeys();
+    if (left > 0 && right > 0 && !rules.left().key().nullsMatch()) {
+      hints.add(
+          "A null in the key kept "
+              + Words.count(left, "left row")
+              + " and "
+              + Words.count(right, "right row")
+              + " from matching. --nulls-match lets such keys meet.");
+    }
+  }
+
+  private static boolean isNullWord(Key key) {
+    Span bytes = key.span();
+    for (int at = 0; at < bytes.to; at = KeyBytes.endOfPart(bytes.array, at)) {
+      if (KeyBytes.isText(bytes.array, at)
+          && NullWords.contains(KeyBytes.describePart(bytes.array, at, Domain.TEXT))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Key loosen(Key key, Looseness looseness) {
+    Bytes loosened = new Bytes(32);
+    looseness.loosen(key.span(), new Span(), loosened);
+    return new Key(loosened.span());
+  }
+
+  private String quote(Key key) {
+    return Words.quote(rules.describe(key.span()));
+  }
+}

@@ -1,0 +1,209 @@
+package io.github.avrojoin.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.github.avrojoin.spec.JoinType;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/**
+ * The report as one page, with no script and nothing to load. Its charts are plain boxes, so they
+ * also print and mail well.
+ */
+public final class ReportHtml {
+  /** One thing that can become of a row. */
+  private record Fate(String style, String label, String meaning, long rows) {}
+
+  private final StringBuilder page = new StringBuilder();
+
+  private ReportHtml() {}
+
+  public static byte[] of(Report report) throws IOException {
+    ReportHtml html = new ReportHtml();
+    html.write(report);
+    return html.page.toString().getBytes(UTF_8);
+  }
+
+  /** Appends markup. Every value goes in as text, so no key, column or path can become markup. */
+  private void add(String markup, Object... values) {
+    int from = 0;
+    for (Object value : values) {
+      int hole = markup.indexOf("{}", from);
+      page.append(markup, from, hole).append(escape(value.toString()));
+      from = hole + 2;
+    }
+    page.append(markup, from, markup.length()).append('\n');
+  }
+
+  private static String escape(String text) {
+    return Words.visible(text)
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace("\"", "&quot;")
+        .replace("'", "&#39;");
+  }
+
+  private void write(Report report) throws IOException {
+    List<Report.Step> joins = report.joins();
+    String title =
+        joins.isEmpty()
+            ? "Conversion"
+            : joins.get(0).left().name()
+                + " joined with "
+                + joins.stream().map(Report.Step::table).collect(joining(", "));
+    add(
+        "<!doctype html><html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\""
+            + " content=\"width=device-width, initial-scale=1\">");
+    add(
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src"
+            + " 'unsafe-inline'\"><title>{}</title><style>",
+        title);
+    try (InputStream style = requireNonNull(ReportHtml.class.getResourceAsStream("report.css"))) {
+      page.append(new String(style.readAllBytes(), UTF_8));
+    }
+    add(
+        "</style></head><body><main><p class=\"brand\">avrojoin report</p><h1>{}</h1><div"
+            + " class=\"figures\">",
+        title);
+    figure(Words.number(report.rowsRead()), "rows read");
+    figure(
+        Words.number(report.rowsWritten()),
+        report.brokenExpectations().isEmpty() ? "rows written" : "rows withheld");
+    figure(Words.number(report.rowsRejected()), "bad rows set aside");
+    figure(seconds(report.seconds()), "from start to finish");
+    add("</div>");
+    report
+        .brokenExpectations()
+        .forEach(
+            broken -> add("<p class=\"broken\"><b>The result was withheld.</b> {}</p>", broken));
+    for (int i = 0; i < joins.size(); i++) {
+      write(
+          joins.get(i),
+          joins.size() == 1
+              ? "Where the rows went"
+              : "Step " + (i + 1) + ": " + joins.get(i).table());
+    }
+    add("<h2>Where the time went</h2><section><table class=\"bars wide\">");
+    double longest = report.stages().stream().mapToDouble(Report.Stage::seconds).max().orElse(1);
+    report
+        .stages()
+        .forEach(stage -> bar(stage.name(), stage.seconds() / longest, seconds(stage.seconds())));
+    add("</table></section></main></body></html>");
+  }
+
+  private void figure(String value, String label) {
+    add("<div><b>{}</b>{}</div>", value, label);
+  }
+
+  private void write(Report.Step step, String heading) {
+    add("<h2>{}</h2><p class=\"note\">{}</p>", heading, meaning(step.type()));
+    step.hints().forEach(hint -> add("<p class=\"hint\"><b>Hint</b> {}</p>", hint));
+    add("<div class=\"sides\">");
+    write("Left", step.left());
+    write("Right", step.right());
+    add("</div><section><h3>Plan: {}</h3><ul>", Words.of(step.plan().strategy()));
+    Stream.of(step.plan().reason().split("; ", -1)).forEach(reason -> add("<li>{}</li>", reason));
+    add("</ul></section>");
+  }
+
+  private static String meaning(JoinType type) {
+    return switch (type) {
+      case INNER ->
+          "An inner join: the result has the pairs of rows whose keys match. Unmatched rows are not"
+              + " in it.";
+      case LEFT ->
+          "A left join: the result has the pairs of rows whose keys match, and the unmatched left"
+              + " rows.";
+      case RIGHT ->
+          "A right join: the result has the pairs of rows whose keys match, and the unmatched right"
+              + " rows.";
+      case FULL ->
+          "A full join: the result has the pairs of rows whose keys match, and the unmatched rows"
+              + " of both tables.";
+      case SEMI -> "A semi join: the result has the left rows that are matched, each once.";
+      case ANTI -> "An anti join: the result has the left rows that are unmatched.";
+    };
+  }
+
+  private void write(String side, Report.Counts counts) {
+    List<Fate> fates =
+        List.of(
+            new Fate("matched", "Matched", "found a partner", counts.matched()),
+            new Fate(
+                "unmatched",
+                "Unmatched",
+                "the other table lacks the key",
+                counts.unmatched() - counts.nullKeys()),
+            new Fate("null", "Null key", "unmatched, as the key is missing", counts.nullKeys()),
+            new Fate("rejected", "Rejected", "could not be read", counts.rejected()),
+            new Fate("filtered", "Filtered", "left out by a condition", counts.filtered()));
+    double rows = Math.max(1, counts.rows());
+    add(
+        "<section><h3>{}: {}</h3><p class=\"note\">{}</p><div class=\"stack\">",
+        side,
+        counts.name(),
+        Words.count(counts.rows(), "row"));
+    fates.stream()
+        .filter(fate -> fate.rows() > 0)
+        .forEach(
+            fate ->
+                add(
+                    "<i class=\"{}\" style=\"width:{}\" title=\"{}\"></i>",
+                    fate.style(),
+                    Words.percent(fate.rows() / rows),
+                    fate.label()));
+    add("</div><table class=\"legend\">");
+    fates.forEach(
+        fate ->
+            add(
+                "<tr class=\"{}\"><th><i class=\"{}\"></i>{}"
+                    + " <small>{}</small></th><td>{}</td><td>{}</td></tr>",
+                fate.rows() == 0 ? "zero" : "",
+                fate.style(),
+                fate.label(),
+                fate.meaning(),
+                Words.number(fate.rows()),
+                Words.percent(fate.rows() / rows)));
+    add("</table><h4>Keys with the most rows</h4>");
+    if (counts.repeatedKeys().isEmpty()) {
+      add("<p class=\"note\">No repeated key was seen.</p>");
+    } else {
+      add("<table class=\"bars\">");
+      counts
+          .repeatedKeys()
+          .forEach(
+              key ->
+                  bar(
+                      key.key(),
+                      key.rows() / (double) counts.repeatedKeys().get(0).rows(),
+                      (key.exact() ? "" : "at least ") + Words.number(key.rows())));
+      add("</table>");
+    }
+    if (!counts.unmatchedKeys().isEmpty()) {
+      add("<h4>Some keys that found no partner</h4><p class=\"keys\">");
+      counts.unmatchedKeys().forEach(key -> add("<code>{}</code>", key));
+      add("</p>");
+    }
+    add("</section>");
+  }
+
+  private void bar(String label, double share, String value) {
+    add(
+        "<tr><th>{}</th><td class=\"bar\"><i style=\"width:{}\"></i></td><td>{}</td></tr>",
+        label,
+        Words.percent(share),
+        value);
+  }
+
+  private static String seconds(double seconds) {
+    return String.format(Locale.ROOT, "%.1f s", seconds);
+  }
+}

@@ -1,0 +1,122 @@
+package io.github.avrojoin.report;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.words.Words;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+
+/** The report as JSON. Programs read it, so fields are only ever added. */
+public final class ReportJson {
+  private static final int VERSION = 1;
+
+  private final JsonGenerator json;
+
+  private ReportJson(JsonGenerator json) {
+    this.json = json;
+  }
+
+  /** A single join has its fields at the top; {@code asSteps} lists the joins in an array too. */
+  public static byte[] of(Report report, boolean asSteps) throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Separators spacing =
+        Separators.createDefaultInstance()
+            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+            .withArrayEmptySeparator("");
+    try (JsonGenerator json =
+        new JsonFactory()
+            .createGenerator(out)
+            .setPrettyPrinter(new DefaultPrettyPrinter(spacing))) {
+      new ReportJson(json).write(report, asSteps);
+      json.writeRaw('\n');
+    }
+    return out.toByteArray();
+  }
+
+  private void write(Report report, boolean asSteps) throws IOException {
+    json.writeStartObject();
+    json.writeNumberField("version", VERSION);
+    json.writeNumberField("rows_read", report.rowsRead());
+    json.writeNumberField("rows_rejected", report.rowsRejected());
+    json.writeNumberField("rows_filtered", report.rowsFiltered());
+    json.writeNumberField("rows_written", report.rowsWritten());
+    writeSeconds(report.seconds());
+    if (report.joins().size() == 1) {
+      writeFields(report.joins().get(0));
+    }
+    if (asSteps || report.joins().size() > 1) {
+      json.writeArrayFieldStart("joins");
+      for (Report.Step step : report.joins()) {
+        json.writeStartObject();
+        json.writeStringField("table", step.table());
+        writeFields(step);
+        json.writeEndObject();
+      }
+      json.writeEndArray();
+    }
+    writeTexts("broken_expectations", report.brokenExpectations());
+    json.writeArrayFieldStart("stages");
+    for (Report.Stage stage : report.stages()) {
+      json.writeStartObject();
+      json.writeStringField("name", stage.name());
+      writeSeconds(stage.seconds());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void writeFields(Report.Step step) throws IOException {
+    json.writeStringField("type", Words.of(step.type()));
+    json.writeObjectFieldStart("plan");
+    json.writeStringField("strategy", Words.of(step.plan().strategy()));
+    json.writeStringField("reason", step.plan().reason());
+    json.writeEndObject();
+    json.writeObjectFieldStart("shuffle");
+    json.writeNumberField("bytes", step.plan().shuffledBytes());
+    json.writeFieldName("reducer_rows");
+    json.writeArray(
+        step.plan().reducerRows().stream().mapToLong(Long::longValue).toArray(),
+        0,
+        step.plan().reducerRows().size());
+    json.writeEndObject();
+    write("left", step.left());
+    write("right", step.right());
+    writeTexts("hints", step.hints());
+  }
+
+  private void write(String side, Report.Counts counts) throws IOException {
+    json.writeObjectFieldStart(side);
+    json.writeStringField("name", counts.name());
+    json.writeNumberField("rows", counts.rows());
+    json.writeNumberField("matched", counts.matched());
+    json.writeNumberField("unmatched", counts.unmatched());
+    json.writeNumberField("null_keys", counts.nullKeys());
+    json.writeNumberField("rejected", counts.rejected());
+    json.writeNumberField("filtered", counts.filtered());
+    json.writeArrayFieldStart("repeated_keys");
+    for (Report.KeyCount key : counts.repeatedKeys()) {
+      json.writeStartObject();
+      json.writeStringField("key", key.key());
+      json.writeNumberField("rows", key.rows());
+      json.writeBooleanField("exact", key.exact());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    writeTexts("unmatched_keys", counts.unmatchedKeys());
+    json.writeEndObject();
+  }
+
+  private void writeTexts(String name, List<String> texts) throws IOException {
+    json.writeFieldName(name);
+    json.writeArray(texts.toArray(String[]::new), 0, texts.size());
+  }
+
+  private void writeSeconds(double seconds) throws IOException {
+    json.writeNumberField("seconds", Math.round(seconds * 1000) / 1000.0);
+  }
+}

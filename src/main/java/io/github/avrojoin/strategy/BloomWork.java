@@ -1,0 +1,60 @@
+package io.github.avrojoin.strategy;
+
+import io.github.avrojoin.job.JobRequest;
+import io.github.avrojoin.job.Piece;
+import io.github.avrojoin.job.Rows;
+import io.github.avrojoin.job.Serial;
+import io.github.avrojoin.job.Task;
+import io.github.avrojoin.job.Work;
+import io.github.avrojoin.key.BloomFilter;
+import io.github.avrojoin.key.Hashes;
+import io.github.avrojoin.match.Extractor;
+import io.github.avrojoin.match.SideRules;
+import io.github.avrojoin.plan.StepPlan;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.table.SourceTable;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+
+/** Collects the keys of the built side in a Bloom filter. */
+record BloomWork(SideRules side, int bytes) implements Work {
+  private static final String NAME = "bloom";
+
+  /** The filter's file; none if it was on trial and would stop too few rows. */
+  static List<Path> build(Pass pass, StepPlan.Shuffling shuffling) throws IOException {
+    StepPlan plan = pass.first();
+    SourceTable table = pass.table(plan.built());
+    JobRequest request =
+        new JobRequest(
+                "collect the keys of " + table.name(),
+                new BloomWork(plan.rules().side(plan.built()), shuffling.bloomBytes()))
+            .reading(Pass.input(plan.rules(), plan.built()), table)
+            .splitsOfAtLeast(8L * shuffling.bloomBytes());
+    BloomFilter filter =
+        pass.runner().run(request).notes().find(NAME, BloomFilter.class).orElseThrow();
+    if (shuffling.bloomOnTrial()
+        && plan.estimate(plan.built().other()).share(key -> filter.mayHold(Hashes.of(key.span())))
+            > 0.5) {
+      return List.of();
+    }
+    Path file = pass.runner().newPath(NAME);
+    Serial.write(filter, file, pass.runner().conf());
+    return List.of(file);
+  }
+
+  @Override
+  public void map(Task task, List<Piece> split) throws IOException {
+    BloomFilter filter = new BloomFilter(bytes);
+    Extractor extractor = new Extractor(side);
+    for (Piece piece : split) {
+      Rows rows = task.open(piece);
+      for (Row row = rows.next(); row != null; row = rows.next()) {
+        if (extractor.readKey(row)) {
+          filter.add(Hashes.of(extractor.equalPart()));
+        }
+      }
+    }
+    task.notes().add(NAME, filter);
+  }
+}

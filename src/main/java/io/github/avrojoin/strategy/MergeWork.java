@@ -1,0 +1,125 @@
+package io.github.avrojoin.strategy;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.avro.Bucket;
+import io.github.avrojoin.job.Piece;
+import io.github.avrojoin.job.Rows;
+import io.github.avrojoin.job.Task;
+import io.github.avrojoin.job.Work;
+import io.github.avrojoin.key.Hashes;
+import io.github.avrojoin.match.Cursor;
+import io.github.avrojoin.match.Extractor;
+import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.Outcomes;
+import io.github.avrojoin.match.Side;
+import io.github.avrojoin.match.SortedJoin;
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.spec.BadDataException;
+import io.github.avrojoin.table.Buckets;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Merges the buckets of one task, and checks on the way that they are what their metadata says. */
+record MergeWork(JoinRules rules, Side buffered) implements Work {
+  @Override
+  public void map(Task task, List<Piece> split) throws IOException {
+    StepTask step = StepTask.grouped(task, rules);
+    SortedJoin join = SortedJoin.of(buffered, step.outcomes, task.spill());
+    Cursor first = cursor(task, split, buffered, step.outcomes);
+    Cursor second = cursor(task, split, buffered.other(), step.outcomes);
+    boolean hasFirst = first.next();
+    boolean hasSecond = second.next();
+    while (hasFirst || hasSecond) {
+      if (hasFirst && (!hasSecond || first.key().compareWith(second.key()) <= 0)) {
+        join.accept(buffered, first.key(), first.row());
+        hasFirst = first.next();
+      } else {
+        join.accept(buffered.other(), second.key(), second.row());
+        hasSecond = second.next();
+      }
+    }
+    join.finish();
+    step.finish();
+  }
+
+  private Cursor cursor(Task task, List<Piece> split, Side side, Outcomes outcomes)
+      throws IOException {
+    List<Cursor> buckets = new ArrayList<>();
+    for (Piece piece : split) {
+      if (Pass.sideOf(piece) == side) {
+        buckets.add(new BucketCursor(task.open(piece), piece.slice().file(), side, outcomes));
+      }
+    }
+    return Cursor.merge(buckets);
+  }
+
+  private static final class BucketCursor implements Cursor {
+    private final Rows rows;
+    private final DataFile file;
+    private final Bucket bucket;
+    private final Side side;
+    private final Outcomes outcomes;
+    private final Extractor extractor;
+    private final Bytes previous = new Bytes();
+    private final Span previousView = new Span();
+    private Span payload = new Span();
+
+    BucketCursor(Rows rows, DataFile file, Side side, Outcomes outcomes) {
+      this.rows = rows;
+      this.file = file;
+      this.side = side;
+      this.outcomes = outcomes;
+      bucket = requireNonNull(Buckets.bucketOf(file));
+      extractor = new Extractor(outcomes.rules().side(side));
+    }
+
+    @Override
+    public boolean next() throws IOException {
+      for (Row row = rows.next(); row != null; row = rows.next()) {
+        boolean canMatch = extractor.readKey(row);
+        payload = extractor.payload(row);
+        if (canMatch) {
+          check(extractor.key());
+          return true;
+        }
+        outcomes.nullKey(side, payload);
+      }
+      return false;
+    }
+
+    private void check(Span key) {
+      int order = key.compareWith(previousView.set(previous));
+      if (order == 0) {
+        return;
+      }
+      if (order < 0 || Hashes.storedBucket(key, bucket.count()) != bucket.index()) {
+        throw new BadDataException(
+            file.name()
+                + " is not the sorted bucket that its metadata says: the key "
+                + Words.quote(outcomes.rules().describe(key))
+                + (order < 0 ? " is out of order" : " belongs to another")
+                + ".\n"
+                + "Write the table again with --bucket-by, or join it with --strategy"
+                + " repartition.");
+      }
+      previous.clear();
+      key.copyTo(previous);
+    }
+
+    @Override
+    public Span key() {
+      return extractor.key();
+    }
+
+    @Override
+    public Span row() {
+      return payload;
+    }
+  }
+}

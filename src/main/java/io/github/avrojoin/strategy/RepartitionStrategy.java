@@ -1,0 +1,44 @@
+package io.github.avrojoin.strategy;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.job.Work;
+import io.github.avrojoin.job.Yield;
+import io.github.avrojoin.plan.StepPlan;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Shuffles both tables by key. It suits tables of any size: no bucket and no key has to fit in
+ * memory. A Bloom filter can keep hopeless rows out of the shuffle, and hot keys can be spread over
+ * all reducers.
+ */
+final class RepartitionStrategy implements JoinStrategy {
+  @Override
+  public Yield run(Pass pass) throws IOException {
+    StepPlan plan = pass.first();
+    StepPlan.Shuffling shuffling = requireNonNull(plan.shuffle());
+    double expansion =
+        Stream.of(plan.left(), plan.right())
+            .mapToDouble(side -> side.bytes() / (side.storedBytes() + 1.0))
+            .max()
+            .orElseThrow();
+    if (shuffling.buckets() == 0) {
+      OrderedWork work = new OrderedWork(plan.rules());
+      return pass.runner()
+          .run(pass.job("repartition", work).shuffling(work.valueSchema(), 1, 2 * expansion + 1));
+    }
+    List<Path> filter = shuffling.bloomBytes() == 0 ? List.of() : BloomWork.build(pass, shuffling);
+    Work work = new RepartitionWork(plan.rules(), plan.built(), shuffling, !filter.isEmpty());
+    Yield yielded =
+        pass.runner()
+            .run(
+                pass.job("repartition", work)
+                    .sharing(filter)
+                    .shuffling(Batches.SCHEMA, shuffling.reducers(), expansion));
+    yielded.notes().count(Pass.bloomUsed(plan.rules()), filter.size());
+    return yielded;
+  }
+}
