@@ -1,0 +1,80 @@
+package io.github.avrojoin.cli;
+
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.words.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** What was typed for one command. */
+record Call(CommandLine.ParseResult parsed) {
+  String command() {
+    return parsed.commandSpec().name();
+  }
+
+  /** Whether the option was typed, before the command or after it. */
+  boolean has(String option) {
+    return !all(option).isEmpty();
+  }
+
+  Optional<String> value(String option) {
+    return all(option).stream().findFirst();
+  }
+
+  List<String> all(String option) {
+    List<String> values = new ArrayList<>();
+    for (CommandSpec command = parsed.commandSpec(); command != null; command = command.parent()) {
+      OptionSpec spec = command.optionsMap().get(option);
+      values.addAll(0, spec == null ? List.of() : spec.originalStringValues());
+    }
+    return values;
+  }
+
+  /** The values of an option of the form NAME=VALUE. */
+  Map<String, String> pairs(String option) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    for (String typed : all(option)) {
+      if (typed.indexOf('=') < 1) {
+        throw new InvalidRequestException(
+            option + " needs NAME=VALUE, not " + Words.quote(typed) + ".");
+      }
+      pairs.put(typed.substring(0, typed.indexOf('=')), typed.substring(typed.indexOf('=') + 1));
+    }
+    return pairs;
+  }
+
+  Optional<String> operand(int index) {
+    return Optional.ofNullable(parsed.matchedPositionalValue(index, null));
+  }
+
+  Optional<List<String>> given(Setting<?> setting) {
+    return given(setting, "");
+  }
+
+  private Optional<List<String>> given(Setting<?> setting, String side) {
+    List<String> typed = all("--" + side + setting.name());
+    return typed.isEmpty()
+        ? Optional.empty()
+        : Optional.of(typed.stream().flatMap(one -> setting.values(one).stream()).toList());
+  }
+
+  /** The values for one table. Its own replace those for both, but conditions and types add up. */
+  Optional<List<String>> givenFor(String side, Setting<?> setting) {
+    Optional<List<String>> own = given(setting, side);
+    Optional<List<String>> both = given(setting);
+    if (own.isPresent() && both.isPresent() && Set.of("where", "types").contains(setting.name())) {
+      return Optional.of(Stream.concat(both.get().stream(), own.get().stream()).toList());
+    }
+    boolean ownSaysHeader =
+        setting.name().endsWith("header")
+            && (has("--" + side + "header") || has("--" + side + "no-header"));
+    return own.isPresent() || ownSaysHeader ? own : both;
+  }
+}

@@ -1,0 +1,122 @@
+package io.github.avrojoin.cli;
+
+import io.github.avrojoin.AvroJoin;
+import io.github.avrojoin.example.ExampleFiles;
+import io.github.avrojoin.example.Orders;
+import io.github.avrojoin.example.Students;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.Join;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.spec.Workspace;
+import io.github.avrojoin.words.Guess;
+import io.github.avrojoin.words.Words;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+
+/** Turns a call into a request, and runs it. */
+final class Commands {
+  private final Call call;
+  private final Configuration conf;
+  private final Terminal terminal;
+  private final AvroJoin avroJoin;
+
+  Commands(Call call, Configuration conf, Terminal terminal) {
+    this.call = call;
+    this.conf = conf;
+    this.terminal = terminal;
+    avroJoin = AvroJoin.using(conf).withListener(terminal);
+  }
+
+  void run() {
+    switch (call.command()) {
+      case "join" -> join(twoTables(), output());
+      case "convert" ->
+          terminal.summarize(
+              avroJoin.convert(
+                  Setting.apply(onlyTable(), Settings.CONVERTING, call::given), output()));
+      case "inspect" -> terminal.print(avroJoin.inspect(onlyTable()));
+      case "run" -> runJob();
+      default -> runExample();
+    }
+  }
+
+  private void join(Join join, Output output) {
+    if (call.has("--explain")) {
+      terminal.print(avroJoin.explain(join, output));
+    } else {
+      terminal.summarize(avroJoin.join(join, output));
+    }
+  }
+
+  private Join twoTables() {
+    Table left =
+        Setting.apply(
+            table(0), Settings.READING, setting -> call.givenFor(Syntax.SIDES.get(0), setting));
+    Table right =
+        Setting.apply(
+            table(1), Settings.READING, setting -> call.givenFor(Syntax.SIDES.get(1), setting));
+    return Setting.apply(
+        Join.from(left).join(Setting.apply(JoinStep.of(right), Settings.STEP, call::given)),
+        Settings.COLUMNS,
+        call::given);
+  }
+
+  private Table onlyTable() {
+    return Setting.apply(table(0), Settings.READING, call::given);
+  }
+
+  private Table table(int operand) {
+    String path = call.operand(operand).orElseThrow();
+    return path.equals("-") ? Table.of(terminal.stdin()) : Table.at(path);
+  }
+
+  private Output output() {
+    return Settings.output(call.value("-o"), terminal.stdout(), call::given);
+  }
+
+  private void runJob() {
+    JobFile job =
+        new JobFile(call.operand(0).orElseThrow(), call.pairs("--param"), terminal.stdin());
+    try {
+      Join join = job.join();
+      Optional<String> own = job.output();
+      Output output =
+          Settings.output(
+              call.value("-o").or(() -> own),
+              terminal.stdout(),
+              setting -> {
+                Optional<List<String>> inFile = job.given(setting);
+                return call.given(setting).or(() -> inFile);
+              });
+      job.requireAllParametersUsed();
+      join(join, output);
+    } catch (InvalidRequestException e) {
+      throw job.locate(e);
+    }
+  }
+
+  private void runExample() {
+    String name = call.operand(0).orElseThrow();
+    List<String> known = List.of("orders", "students");
+    if (!known.contains(name)) {
+      throw new InvalidRequestException(
+          "The examples are orders and students, not "
+              + Words.quote(name)
+              + "."
+              + Guess.didYouMean(name, known));
+    }
+    Output output = output();
+    try (Workspace workspace =
+        avroJoin.workspace(output, call.operand(1).stream().toArray(String[]::new))) {
+      ExampleFiles files = new ExampleFiles(name, call.operand(1), output, workspace, conf);
+      Report report =
+          name.equals("orders") ? Orders.run(avroJoin, files) : Students.run(avroJoin, files);
+      workspace.publish();
+      terminal.summarize(report);
+    }
+  }
+}

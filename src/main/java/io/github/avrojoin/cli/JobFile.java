@@ -1,0 +1,304 @@
+package io.github.avrojoin.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.Join;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.words.Guess;
+import io.github.avrojoin.words.Words;
+import java.io.InputStream;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A job file. It is read as YAML's nodes, not its values, so that every scalar stays text and every
+ * fault has a line.
+ */
+final class JobFile {
+  private static final Pattern PARAMETER = Pattern.compile("\\$\\{([^}]*)}");
+  private static final Pattern SCHEME =
+      Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/.*", Pattern.DOTALL);
+
+  /** Paths that are local, whatever the default file system is. */
+  private static final Set<String> LOCAL_PATHS = Set.of("schema", "report");
+
+  private final String file;
+  private final Map<String, String> parameters;
+  private final InputStream stdin;
+  private final Set<String> parametersUsed = new HashSet<>();
+  private final Section top;
+
+  /** A mapping, and the keys that lead to it. */
+  private record Section(List<String> location, Map<String, YamlNode> entries) {
+    InvalidRequestException fault(String key, String message) {
+      return new InvalidRequestException(message)
+          .within(Stream.concat(location.stream(), Stream.of(key)).toArray(String[]::new));
+    }
+  }
+
+  private final YamlNode root;
+
+  JobFile(String file, Map<String, String> parameters, InputStream stdin) {
+    this.file = file;
+    this.parameters = parameters;
+    this.stdin = stdin;
+    root = YamlNode.parse(file, Values.text(file));
+    top = new Section(List.of(), root.entries());
+  }
+
+  Join join() {
+    section(
+        List.of(),
+        root,
+        List.of("tables", "from", "joins", "output"),
+        Settings.COLUMNS,
+        Settings.WRITING);
+    Map<String, Table> tables = new LinkedHashMap<>();
+    Section declared = new Section(List.of("tables"), required(top, "tables").entries());
+    declared.entries().forEach((name, node) -> tables.put(name, table(name, node)));
+    Set<String> unused = new LinkedHashSet<>(tables.keySet());
+    Join join = Join.from(named(top, "from", tables, unused));
+    List<YamlNode> steps = required(top, "joins").items();
+    if (steps.isEmpty()) {
+      throw top.fault("joins", "joins must be a list of steps, such as - {table: orders, on: id}.");
+    }
+    for (YamlNode node : steps) {
+      Section step =
+          section(
+              List.of("joins", String.valueOf(join.steps().size())),
+              node,
+              List.of("table"),
+              Settings.STEP);
+      join =
+          join.join(apply(JoinStep.of(named(step, "table", tables, unused)), Settings.STEP, step));
+    }
+    if (!unused.isEmpty()) {
+      throw declared.fault(
+          unused.iterator().next(),
+          "The table "
+              + Words.quote(unused.iterator().next())
+              + " is in no join. Add it to joins, or take it out.");
+    }
+    return apply(join, Settings.COLUMNS, top);
+  }
+
+  Optional<String> output() {
+    return top.entries().containsKey("output")
+        ? Optional.of(path("output", one(top, "output")))
+        : Optional.empty();
+  }
+
+  Optional<List<String>> given(Setting<?> setting) {
+    return given(top, setting);
+  }
+
+  private Table table(String name, YamlNode node) {
+    YamlNode full =
+        node.text() == null
+            ? node
+            : new YamlNode(node.line(), null, List.of(), Map.of("path", node));
+    Section table = section(List.of("tables", name), full, List.of("path"), Settings.READING);
+    List<String> paths = texts(table, "path").stream().map(path -> path("path", path)).toList();
+    try {
+      return apply(
+          (paths.equals(List.of("-")) ? Table.of(stdin) : Table.at(paths.toArray(String[]::new)))
+              .withName(name),
+          Settings.READING,
+          table);
+    } catch (InvalidRequestException e) {
+      throw e.location().isEmpty() ? e.within("tables", name) : e;
+    }
+  }
+
+  private Table named(Section section, String key, Map<String, Table> tables, Set<String> unused) {
+    String name = one(section, key);
+    Table table = tables.get(name);
+    if (table == null) {
+      throw section.fault(
+          key,
+          "There is no table "
+              + Words.quote(name)
+              + " under tables."
+              + Guess.didYouMean(name, tables.keySet()));
+    }
+    unused.remove(name);
+    return table;
+  }
+
+  @SafeVarargs
+  private static Section section(
+      List<String> location,
+      YamlNode node,
+      List<String> ownKeys,
+      List<? extends Setting<?>>... settings) {
+    Section section = new Section(location, node.entries());
+    List<String> known = new ArrayList<>(ownKeys);
+    for (List<? extends Setting<?>> some : settings) {
+      some.forEach(setting -> known.add(setting.name()));
+    }
+    for (String key : node.entries().keySet()) {
+      if (!known.contains(key)) {
+        throw section.fault(
+            key,
+            "The key "
+                + Words.quote(key)
+                + " is not known here."
+                + Guess.didYouMean(key, known)
+                + "\nKnown are "
+                + String.join(", ", known)
+                + ".");
+      }
+    }
+    return section;
+  }
+
+  private <T> T apply(T request, List<Setting<T>> settings, Section section) {
+    Map<String, Optional<List<String>>> values = new HashMap<>();
+    settings.forEach(setting -> values.put(setting.name(), given(section, setting)));
+    try {
+      return Setting.apply(
+          request, settings, setting -> requireNonNull(values.get(setting.name())));
+    } catch (InvalidRequestException e) {
+      throw e.within(section.location().toArray(String[]::new));
+    }
+  }
+
+  private Optional<List<String>> given(Section section, Setting<?> setting) {
+    String key = setting.name();
+    YamlNode node = section.entries().get(key);
+    if (node == null) {
+      return key.equals("no-header")
+              && section.entries().containsKey("header")
+              && !flag(section, "header")
+          ? Optional.of(List.of())
+          : Optional.empty();
+    }
+    return switch (setting.shape()) {
+      case FLAG -> flag(section, key) ? Optional.of(List.of()) : Optional.empty();
+      case ONE -> Optional.of(List.of(one(section, key)));
+      case PATH -> Optional.of(List.of(path(key, one(section, key))));
+      case REPEATED -> Optional.of(texts(section, key));
+      case LIST ->
+          Optional.of(
+              node.text() != null
+                  ? setting.values(one(section, key))
+                  : node.entries().isEmpty()
+                      ? texts(section, key)
+                      : node.entries().entrySet().stream()
+                          .map(
+                              pair ->
+                                  pair.getKey().replace("=", "\\=")
+                                      + "="
+                                      + text(section, key, pair.getValue()))
+                          .toList());
+    };
+  }
+
+  private boolean flag(Section section, String key) {
+    String value = one(section, key).toLowerCase(Locale.ROOT);
+    if (!value.matches("true|yes|on|false|no|off")) {
+      throw section.fault(key, key + " is true or false, not " + Words.quote(value) + ".");
+    }
+    return value.matches("true|yes|on");
+  }
+
+  private static YamlNode required(Section section, String key) {
+    YamlNode node = section.entries().get(key);
+    if (node == null) {
+      throw section.fault(key, "The key " + Words.quote(key) + " is missing.");
+    }
+    return node;
+  }
+
+  private String one(Section section, String key) {
+    return text(section, key, required(section, key));
+  }
+
+  private List<String> texts(Section section, String key) {
+    YamlNode node = required(section, key);
+    return node.text() != null || !node.entries().isEmpty()
+        ? List.of(one(section, key))
+        : node.items().stream().map(item -> text(section, key, item)).toList();
+  }
+
+  /** Parameters are put in after parsing, so that their values stay text whatever they hold. */
+  private String text(Section section, String key, YamlNode node) {
+    String text = node.text();
+    if (text == null) {
+      throw section.fault(key, key + " needs plain text here, not a list or a mapping.");
+    }
+    return PARAMETER
+        .matcher(text)
+        .replaceAll(
+            use -> {
+              String value = parameters.get(use.group(1));
+              if (value == null) {
+                throw section.fault(
+                    key,
+                    use.group() + " is not set. Give it with --param " + use.group(1) + "=VALUE.");
+              }
+              parametersUsed.add(use.group(1));
+              return Matcher.quoteReplacement(value);
+            });
+  }
+
+  void requireAllParametersUsed() {
+    parameters.keySet().stream()
+        .filter(name -> !parametersUsed.contains(name))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw new InvalidRequestException(
+                  "--param " + name + " is given, but " + file + " has no ${" + name + "}.");
+            });
+  }
+
+  /** A path of the job, which is relative to its file and therefore local. */
+  private String path(String key, String typed) {
+    if (typed.isEmpty()
+        || typed.equals("-")
+        || typed.startsWith("/")
+        || SCHEME.matcher(typed).matches()) {
+      return typed;
+    }
+    String local =
+        Paths.get(file).toAbsolutePath().resolveSibling(typed).normalize()
+            + (typed.endsWith("/") ? "/" : "");
+    return LOCAL_PATHS.contains(key) ? local : "file://" + local;
+  }
+
+  /** The fault with the line of the deepest key that its location leads to. */
+  InvalidRequestException locate(InvalidRequestException fault) {
+    YamlNode node = root;
+    int depth = 0;
+    for (String key : fault.location()) {
+      YamlNode inner =
+          key.matches("\\d+") && Integer.parseInt(key) < node.items().size()
+              ? node.items().get(Integer.parseInt(key))
+              : node.entries().get(key);
+      if (inner == null) {
+        break;
+      }
+      node = inner;
+      depth++;
+    }
+    return fault.location().isEmpty()
+        ? fault
+        : new InvalidRequestException(
+            file + (depth == 0 ? "" : ", line " + node.line()) + ": " + fault.getMessage(), fault);
+  }
+}

@@ -1,0 +1,157 @@
+package io.github.avrojoin.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.avrojoin.spec.AvroJoinException;
+import io.github.avrojoin.spec.ExpectationException;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.words.Guess;
+import io.github.avrojoin.words.Words;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.util.GenericOptionsParser;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The {@code avrojoin} command. */
+public final class Main {
+  private static final int DONE = 0;
+  private static final int FAILED = 1;
+  private static final int WRONG_CALL = 2;
+  private static final int BROKEN_EXPECTATION = 3;
+  private static final Set<String> GENERIC_OPTIONS =
+      Set.of("-D", "-conf", "-fs", "-jt", "-files", "-libjars", "-archives", "-tokenCacheFile");
+
+  private Main() {}
+
+  /** Runs one command, and exits with its status. */
+  public static void main(String[] args) {
+    // The launcher can see whether stderr alone is a terminal, which Java cannot.
+    @SuppressWarnings("SystemConsoleNull")
+    boolean terminal =
+        Boolean.parseBoolean(
+            System.getProperty("avrojoin.terminal", String.valueOf(System.console() != null)));
+    PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    System.exit(
+        run(
+            List.of(args),
+            new Terminal(System.in, new FileOutputStream(FileDescriptor.out), err, terminal)));
+  }
+
+  static int run(List<String> args, Terminal terminal) {
+    boolean verbose = args.contains("--verbose");
+    Logging.configure(verbose);
+    try {
+      dispatch(args, terminal);
+      return DONE;
+    } catch (ExpectationException e) {
+      terminal.summarize(e.report());
+      terminal.fail(e.getMessage(), null);
+      return BROKEN_EXPECTATION;
+    } catch (AvroJoinException e) {
+      if (terminal.readerLeft()) {
+        return DONE;
+      }
+      terminal.fail(e.getMessage(), verbose ? e : null);
+      return e instanceof InvalidRequestException ? WRONG_CALL : FAILED;
+    } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+      terminal.fail(
+          e
+              + (e instanceof OutOfMemoryError
+                  ? "\nGive it more heap: -Xmx in JAVA_OPTS."
+                  : "\n--verbose shows where."),
+          verbose ? e : null);
+      return FAILED;
+    }
+  }
+
+  private static void dispatch(List<String> args, Terminal terminal) throws IOException {
+    int generic = 0;
+    while (generic + 1 < args.size()
+        && (GENERIC_OPTIONS.contains(args.get(generic)) || args.get(generic).startsWith("-D"))) {
+      generic += GENERIC_OPTIONS.contains(args.get(generic)) ? 2 : 1;
+    }
+    List<String> own = args.subList(generic, args.size());
+    CommandLine syntax = Syntax.of(own);
+    CommandLine.ParseResult parsed = parse(syntax, own);
+    Call call = new Call(parsed.hasSubcommand() ? parsed.subcommand() : parsed);
+    if (parsed.isVersionHelpRequested()) {
+      terminal.print(
+          "avrojoin "
+              + Objects.requireNonNullElse(
+                  Main.class.getPackage().getImplementationVersion(), "(not packaged)")
+              + "\n");
+    } else if (parsed.isUsageHelpRequested() || call.parsed().isUsageHelpRequested()) {
+      terminal.print(
+          call.parsed().commandSpec().commandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
+    } else if (!parsed.hasSubcommand()) {
+      throw new InvalidRequestException(
+          "Name a command: join, convert, inspect, run or example.\navrojoin --help says more.");
+    } else if (call.command().equals("completion")) {
+      terminal.print(AutoComplete.bash("avrojoin", syntax));
+    } else {
+      if (call.has("--quiet")) {
+        terminal.beQuiet();
+      }
+      new Commands(call, configuration(args.subList(0, generic), call), terminal).run();
+    }
+  }
+
+  private static Configuration configuration(List<String> generic, Call call) {
+    Configuration conf = new Configuration();
+    if (!generic.isEmpty()) {
+      for (int i = 0; i < generic.size() - 1; i++) {
+        // Hadoop passes over a missing file, and the job would run in the wrong place.
+        if (generic.get(i).equals("-conf")) {
+          Values.text(generic.get(i + 1));
+        }
+      }
+      try {
+        if (!new GenericOptionsParser(conf, generic.toArray(String[]::new)).isParseSuccessful()) {
+          throw new IOException("they cannot be parsed");
+        }
+      } catch (IOException | RuntimeException e) {
+        throw new InvalidRequestException(
+            "Cannot use Hadoop's options " + String.join(" ", generic) + ": " + e.getMessage(), e);
+      }
+    }
+    call.pairs("-D").forEach(conf::set);
+    return conf;
+  }
+
+  private static CommandLine.ParseResult parse(CommandLine syntax, List<String> args) {
+    try {
+      return syntax.parseArgs(args.toArray(String[]::new));
+    } catch (CommandLine.ParameterException e) {
+      CommandSpec command = e.getCommandLine().getCommandSpec();
+      String message = String.valueOf(e.getMessage()) + ".";
+      if (e instanceof CommandLine.UnmatchedArgumentException unmatched
+          && !unmatched.getUnmatched().isEmpty()) {
+        String typed = unmatched.getUnmatched().get(0).replaceFirst("=.*", "");
+        message =
+            typed.startsWith("-")
+                ? "There is no option "
+                    + typed
+                    + "."
+                    + Guess.didYouMean(typed, command.optionsMap().keySet())
+                : command.parent() == null
+                    ? "There is no command "
+                        + Words.quote(typed)
+                        + "."
+                        + Guess.didYouMean(typed, command.subcommands().keySet())
+                    : Words.quote(unmatched.getUnmatched().get(0))
+                        + " is one argument too many. Put a glob in quotes, so that the shell"
+                        + " leaves it alone.";
+      }
+      throw new InvalidRequestException(
+          message + "\n" + command.qualifiedName() + " --help lists the options.", e);
+    }
+  }
+}

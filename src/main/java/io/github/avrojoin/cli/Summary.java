@@ -1,0 +1,97 @@
+package io.github.avrojoin.cli;
+
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.words.Grid;
+import io.github.avrojoin.words.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The few lines that end a run. */
+final class Summary {
+  private static final int WIDEST_NAME = 40;
+
+  private Summary() {}
+
+  static List<String> of(Report report) {
+    List<String> lines = new ArrayList<>();
+    String outcome =
+        Words.count(report.rowsWritten(), "row")
+            + (report.brokenExpectations().isEmpty() ? " written" : " withheld")
+            + String.format(Locale.ROOT, " in %.1f s", report.seconds());
+    if (report.joins().isEmpty()) {
+      return List.of(
+          outcome
+              + (report.rowsRejected() > 0
+                  ? ", " + Words.number(report.rowsRejected()) + " rejected"
+                  : "")
+              + (report.rowsFiltered() > 0
+                  ? ", " + Words.number(report.rowsFiltered()) + " filtered"
+                  : ""));
+    }
+    List<List<String>> rows = new ArrayList<>();
+    for (Report.Step step : report.joins()) {
+      rows.add(
+          cells(
+              report,
+              Words.of(step.type()) + " join by " + Words.of(step.plan().strategy()),
+              "rows",
+              "matched",
+              "",
+              "unmatched",
+              "null keys",
+              "rejected",
+              "filtered"));
+      rows.add(counts(report, "left ", step.left()));
+      rows.add(counts(report, "right", step.right()));
+    }
+    lines.addAll(Grid.lines(rows, Set.of(1, 2, 3, 4, 5, 6, 7)));
+    lines.add(outcome);
+    for (Report.Step step : report.joins()) {
+      step.hints()
+          .forEach(
+              hint ->
+                  lines.add(
+                      "hint"
+                          + (report.joins().size() > 1 ? " for " + step.table() : "")
+                          + ": "
+                          + hint));
+    }
+    return lines;
+  }
+
+  private static List<String> counts(Report report, String side, Report.Counts counts) {
+    String name = Words.visible(counts.name());
+    long joined = counts.matched() + counts.unmatched();
+    // Rounded down, so that 100% means every row.
+    String share = joined == 0 ? "" : counts.matched() * 100 / joined + "%";
+    return cells(
+        report,
+        "  "
+            + side
+            + " "
+            + (name.length() > WIDEST_NAME
+                ? "..." + name.substring(name.length() - WIDEST_NAME + 3)
+                : name),
+        Words.number(counts.rows()),
+        Words.number(counts.matched()),
+        share,
+        Words.number(counts.unmatched()),
+        Words.number(counts.nullKeys()),
+        Words.number(counts.rejected()),
+        Words.number(counts.filtered()));
+  }
+
+  /** Leaves out the last two columns where they would hold only zeros. */
+  private static List<String> cells(Report report, String... all) {
+    List<String> cells = new ArrayList<>(List.of(all));
+    if (report.rowsFiltered() == 0) {
+      cells.remove(all.length - 1);
+    }
+    if (report.rowsRejected() == 0) {
+      cells.remove(all.length - 2);
+    }
+    return cells;
+  }
+}

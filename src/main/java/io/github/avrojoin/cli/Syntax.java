@@ -1,0 +1,270 @@
+package io.github.avrojoin.cli;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgGroupSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/**
+ * The commands, their options and their help, as picocli's model. Building it by hand spares the
+ * start-up the cost of reflection.
+ */
+final class Syntax {
+  private static final String EXIT_STATUS =
+      "%nExit status: 0 done; 1 bad data or a failed job; 2 a wrong call; 3 a broken --expect.";
+  static final List<String> SIDES = List.of("left-", "right-");
+
+  private Syntax() {}
+
+  /**
+   * The model. Only the command that is named among {@code args} gets its options, unless none is.
+   */
+  static CommandLine of(List<String> args) {
+    CommandSpec root =
+        command(
+            "avrojoin",
+            "[-D k=v | -conf FILE | -fs URI]... COMMAND ...",
+            "Joins tables with Avro and Hadoop MapReduce, and accounts for every row.",
+            "avrojoin example orders",
+            "avrojoin join orders.csv products.avro --on product_id=id -o sales.csv",
+            "avrojoin join --help");
+    root.addOption(
+        OptionSpec.builder("--version")
+            .versionHelp(true)
+            .description("Print the version.")
+            .build());
+    Map<String, Supplier<CommandSpec>> commands = new LinkedHashMap<>();
+    commands.put("join", Syntax::join);
+    commands.put("convert", Syntax::convert);
+    commands.put("inspect", Syntax::inspect);
+    commands.put("run", Syntax::run);
+    commands.put("example", Syntax::example);
+    commands.put(
+        "completion",
+        () ->
+            command(
+                "completion",
+                "",
+                "Print a script that completes commands and options in bash and zsh.",
+                "source <(avrojoin completion)"));
+    String named = args.isEmpty() || args.get(0).equals("completion") ? "" : args.get(0);
+    commands.forEach(
+        (name, command) -> {
+          if (name.equals(named) || !commands.containsKey(named)) {
+            root.addSubcommand(name, command.get());
+          }
+        });
+    // A value such as ${name} or @file is the user's text, not an instruction.
+    return new CommandLine(root)
+        .setExpandAtFiles(false)
+        .setInterpolateVariables(false)
+        .setPosixClusteredShortOptionsAllowed(true)
+        .setUsageHelpWidth(100)
+        .setUsageHelpLongOptionsMaxWidth(28);
+  }
+
+  private static CommandSpec join() {
+    CommandSpec join =
+        command(
+            "join",
+            "LEFT RIGHT --on KEYS [-o OUT] [OPTION]...",
+            "Join two tables.",
+            "avrojoin join orders.csv products.avro --on product_id=id",
+            "avrojoin join orders/ customers.csv --on id --type left --expect many-to-one -o"
+                + " out.avro",
+            "avrojoin join a.csv b.csv --on code --trim-keys --left-unmatched lost.csv --report"
+                + " r.html");
+    operand(join, "LEFT", "A file, folder or glob, as text or Avro; - is stdin.", true);
+    operand(join, "RIGHT", "The same.", true);
+    group(join, "Joining", options(Settings.JOINING, ""), options(Settings.COLUMNS, ""));
+    group(join, "Checking", options(Settings.CHECKING, ""));
+    group(
+        join,
+        "Reading (both tables; --left-X and --right-X set X for one)",
+        options(Settings.READING, ""));
+    SIDES.forEach(side -> options(Settings.READING, side).forEach(join::addOption));
+    group(join, "Writing", List.of(output()), options(Settings.WRITING, ""));
+    group(join, "Planning", options(Settings.PLANNING, ""), List.of(explain()));
+    return join;
+  }
+
+  private static CommandSpec convert() {
+    CommandSpec convert =
+        command(
+            "convert",
+            "IN [-o OUT] [OPTION]...",
+            "Convert text to Avro, or Avro to text.",
+            "avrojoin convert orders.csv -o orders.avro",
+            "avrojoin convert orders.avro --format jsonl",
+            "avrojoin convert orders.csv --bucket-by id --buckets 16 -o orders/");
+    operand(convert, "IN", "A file, folder or glob, as text or Avro; - is stdin.", true);
+    group(convert, "Reading", options(Settings.READING, ""), options(Settings.CONVERTING, ""));
+    group(convert, "Writing", List.of(output()), options(Settings.WRITING, ""));
+    return convert;
+  }
+
+  private static CommandSpec inspect() {
+    CommandSpec inspect =
+        command(
+            "inspect",
+            "IN [OPTION]...",
+            "Show a table's format, dialect, columns, size and first rows.",
+            "avrojoin inspect export.csv",
+            "avrojoin inspect export.csv --encoding GBK --types id=long");
+    operand(inspect, "IN", "A file, folder or glob, as text or Avro; - is stdin.", true);
+    group(inspect, "Reading", options(Settings.READING, ""));
+    return inspect;
+  }
+
+  private static CommandSpec run() {
+    CommandSpec run =
+        command(
+            "run",
+            "JOB.yaml [-o OUT] [OPTION]...",
+            "Join three or more tables, as a job file says.",
+            "avrojoin run sales.yaml --param day=2024-03-01 --overwrite",
+            "avrojoin run sales.yaml --explain");
+    operand(run, "JOB.yaml", "A local file. Its keys are the names of join's options.", true);
+    group(
+        run,
+        "The job",
+        List.of(
+            repeated("--param", "NAME=VALUE", "The value of $${NAME} in the file; repeatable."),
+            explain()));
+    group(
+        run,
+        "Writing (these win over the file's)",
+        List.of(output()),
+        options(Settings.WRITING, ""));
+    return run;
+  }
+
+  private static CommandSpec example() {
+    CommandSpec example =
+        command(
+            "example",
+            "orders|students [IN] [-o OUT] [--overwrite]",
+            "Run one of the two worked examples.",
+            "avrojoin example orders",
+            "avrojoin example students data/students -o out");
+    operand(example, "orders|students", "Which one.", true);
+    operand(example, "IN", "A folder with both text files. Default: the copy in the jar.", false);
+    group(
+        example,
+        "Writing",
+        List.of(
+            OptionSpec.builder("-o", "--output")
+                .paramLabel("OUT")
+                .type(String.class)
+                .description("A folder for input/, avro/ and text/. Default: print the text.")
+                .build()),
+        options(
+            Settings.WRITING.stream()
+                .filter(setting -> setting.name().equals("overwrite"))
+                .toList(),
+            ""));
+    return example;
+  }
+
+  private static CommandSpec command(
+      String name, String synopsis, String description, String... examples) {
+    CommandSpec command = CommandSpec.create().name(name);
+    command
+        .usageMessage()
+        .description(description)
+        .sortOptions(false)
+        .optionListHeading("%nGeneral:%n")
+        .commandListHeading("%nCommands:%n")
+        .parameterListHeading("%n")
+        .customSynopsis((name.equals("avrojoin") ? "" : "avrojoin ") + name + " " + synopsis)
+        .footerHeading(EXIT_STATUS + "%n%nExamples:%n")
+        .footer(Stream.of(examples).map(example -> "  " + example).toArray(String[]::new));
+    command.addOption(
+        OptionSpec.builder("-h", "--help").usageHelp(true).description("Print this help.").build());
+    command.addOption(flag("--quiet", "Print only errors."));
+    command.addOption(flag("--verbose", "Print Hadoop's log and stack traces too."));
+    command.addOption(repeated("-D", "K=V", "A Hadoop property; repeatable."));
+    return command;
+  }
+
+  private static void operand(CommandSpec command, String label, String help, boolean required) {
+    command.addPositional(
+        PositionalParamSpec.builder()
+            .index(String.valueOf(command.positionalParameters().size()))
+            .paramLabel(label)
+            .type(String.class)
+            .arity(required ? "1" : "0..1")
+            .required(required)
+            .description(help)
+            .build());
+  }
+
+  @SafeVarargs
+  private static void group(CommandSpec command, String heading, List<OptionSpec>... options) {
+    ArgGroupSpec.Builder group =
+        ArgGroupSpec.builder()
+            .heading("%n" + heading + ":%n")
+            .validate(false)
+            .exclusive(false)
+            .order(command.argGroups().size());
+    for (List<OptionSpec> some : options) {
+      some.forEach(group::addArg);
+    }
+    command.addArgGroup(group.build());
+  }
+
+  private static <T> List<OptionSpec> options(List<Setting<T>> settings, String side) {
+    return settings.stream()
+        .map(
+            setting -> {
+              OptionSpec.Builder option =
+                  OptionSpec.builder("--" + side + setting.name())
+                      .description(setting.help())
+                      .hidden(!side.isEmpty());
+              if (setting.label().matches("[a-z0-9-]+(\\|[a-z0-9-]+)+")) {
+                option.completionCandidates(List.of(setting.label().split("\\|", -1)));
+              }
+              return (setting.shape() == Setting.Shape.FLAG
+                      ? option.type(boolean.class).arity("0")
+                      : option
+                          .paramLabel(setting.label())
+                          .arity("1")
+                          .type(setting.takesSeveral() ? String[].class : String.class))
+                  .build();
+            })
+        .toList();
+  }
+
+  private static OptionSpec output() {
+    return OptionSpec.builder("-o", "--output")
+        .paramLabel("OUT")
+        .type(String.class)
+        .description(
+            "One file (.avro, .csv, .tsv, .jsonl; text may add .gz) or a folder of parts. Default:"
+                + " stdout.")
+        .build();
+  }
+
+  private static OptionSpec explain() {
+    return flag("--explain", "Print the plan, its reasons and the output schema; run nothing.");
+  }
+
+  private static OptionSpec flag(String name, String help) {
+    return OptionSpec.builder(name).type(boolean.class).arity("0").description(help).build();
+  }
+
+  private static OptionSpec repeated(String name, String label, String help) {
+    return OptionSpec.builder(name)
+        .paramLabel(label)
+        .type(String[].class)
+        .arity("1")
+        .description(help)
+        .build();
+  }
+}

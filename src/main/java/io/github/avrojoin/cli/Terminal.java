@@ -1,0 +1,115 @@
+package io.github.avrojoin.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.avrojoin.spec.JobFailedException;
+import io.github.avrojoin.spec.Listener;
+import io.github.avrojoin.spec.Report;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The process's three streams: rows go to stdout, and all else to stderr. */
+final class Terminal implements Listener {
+  private final InputStream in;
+  private final OutputStream out;
+  private final PrintStream err;
+  private final ProgressLine progress;
+  private boolean quiet;
+  private boolean readerLeft;
+
+  Terminal(InputStream in, OutputStream out, PrintStream err, boolean errIsTerminal) {
+    this.in = in;
+    this.out = out;
+    this.err = err;
+    progress = new ProgressLine(err, errIsTerminal, System::nanoTime);
+  }
+
+  void beQuiet() {
+    quiet = true;
+  }
+
+  InputStream stdin() {
+    return in;
+  }
+
+  OutputStream stdout() {
+    return new FilterOutputStream(out) {
+      @Override
+      public void write(byte[] bytes, int from, int size) throws IOException {
+        progress.clear();
+        try {
+          out.write(bytes, from, size);
+        } catch (IOException e) {
+          readerLeft = isClosedPipe(e);
+          throw e;
+        }
+      }
+    };
+  }
+
+  /**
+   * The system words its errors in the user's language, so this asks it how it words a closed pipe.
+   */
+  private static boolean isClosedPipe(IOException failure) {
+    try {
+      Pipe pipe = Pipe.open();
+      pipe.source().close();
+      try (Pipe.SinkChannel sink = pipe.sink()) {
+        sink.write(ByteBuffer.allocate(1));
+      }
+      return false;
+    } catch (IOException closed) {
+      return Objects.equals(closed.getMessage(), failure.getMessage());
+    }
+  }
+
+  /** Whether whoever read stdout has stopped, as {@code head} does. */
+  boolean readerLeft() {
+    return readerLeft;
+  }
+
+  void print(String text) {
+    try {
+      stdout().write(text.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new JobFailedException("Cannot write to stdout: " + e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void notice(String message) {
+    if (!quiet) {
+      tell(message);
+    }
+  }
+
+  @Override
+  public void progress(String stage, double fraction) {
+    if (!quiet) {
+      progress.show(stage, fraction);
+    }
+  }
+
+  void summarize(Report report) {
+    Summary.of(report).forEach(this::notice);
+  }
+
+  void fail(String message, @Nullable Throwable traced) {
+    tell("avrojoin: " + message.replace("\n", "\n  "));
+    if (traced != null) {
+      traced.printStackTrace(err);
+    }
+  }
+
+  private void tell(String line) {
+    progress.clear();
+    err.println(line);
+  }
+}

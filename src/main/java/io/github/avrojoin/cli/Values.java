@@ -1,0 +1,111 @@
+package io.github.avrojoin.cli;
+
+import io.github.avrojoin.spec.ColumnPair;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Paths;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/** Reads the values of options. */
+final class Values {
+  private static final Pattern EQUALS = Pattern.compile("(?<!\\\\)=");
+  private static final Pattern ESCAPE =
+      Pattern.compile("\\\\(t|[0-3][0-7]{2}|x\\p{XDigit}{2}|u\\p{XDigit}{4})");
+
+  private Values() {}
+
+  /**
+   * Both halves of {@code a=b}, or the one name twice. A backslash keeps an equals sign within a
+   * name.
+   */
+  static ColumnPair pair(String typed) {
+    List<String> halves =
+        Stream.of(EQUALS.split(typed, 2)).map(half -> half.strip().replace("\\=", "=")).toList();
+    return new ColumnPair(halves.get(0), halves.get(halves.size() - 1));
+  }
+
+  static boolean isPair(String typed) {
+    return EQUALS.matcher(typed).find();
+  }
+
+  /** The text with {@code \t}, {@code \001} and the like turned into their characters. */
+  static String unescaped(String typed) {
+    return ESCAPE
+        .matcher(typed)
+        .replaceAll(
+            escape -> {
+              String code = escape.group(1);
+              int character =
+                  code.equals("t")
+                      ? '\t'
+                      : Character.isDigit(code.charAt(0))
+                          ? Integer.parseInt(code, 8)
+                          : Integer.parseInt(code.substring(1), 16);
+              return Matcher.quoteReplacement(Character.toString(character));
+            });
+  }
+
+  static long number(String option, String typed, long most) {
+    if (!typed.matches("-?\\d{1,18}") || Math.abs(Long.parseLong(typed)) > most) {
+      throw new InvalidRequestException(
+          "--"
+              + option
+              + " needs a whole number up to "
+              + Words.number(most)
+              + ", not "
+              + Words.quote(typed)
+              + ".");
+    }
+    return Long.parseLong(typed);
+  }
+
+  static Charset charset(String typed) {
+    try {
+      return Charset.forName(typed);
+    } catch (IllegalArgumentException e) {
+      throw new InvalidRequestException(
+          "--encoding "
+              + Words.quote(typed)
+              + " is not known. Common ones are UTF-8, UTF-16LE, windows-1252, ISO-8859-1, GBK and"
+              + " Shift_JIS.",
+          e);
+    }
+  }
+
+  /** The text of a local file, without a byte order mark. */
+  static String text(String file) {
+    try {
+      return Files.readString(Paths.get(file)).replaceFirst("^\uFEFF", "");
+    } catch (IOException e) {
+      String why =
+          e instanceof NoSuchFileException
+              ? "there is no such local file"
+              : e instanceof CharacterCodingException ? "it is not UTF-8 text" : e.toString();
+      throw new InvalidRequestException("Cannot read " + file + ": " + why + ".", e);
+    }
+  }
+
+  static Schema schema(String file) {
+    String json = text(file);
+    try {
+      return new Schema.Parser().parse(json);
+    } catch (RuntimeException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      throw new InvalidRequestException(
+          file
+              + " is not an Avro schema: "
+              + String.valueOf(cause.getMessage()).replaceAll("\\s*\n\\s*", " "),
+          e);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package io.github.avrojoin.cli;
+
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.words.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+
+/**
+ * A scalar, a list or a mapping of a YAML file.
+ *
+ * @param line where it, or its key, stands
+ * @param text null unless it is a scalar
+ */
+record YamlNode(
+    int line, @Nullable String text, List<YamlNode> items, Map<String, YamlNode> entries) {
+  private static final int DEEPEST = 8;
+
+  static YamlNode parse(String file, String yaml) {
+    try {
+      LoadSettings settings = LoadSettings.builder().setSchema(new FailsafeSchema()).build();
+      // Within braces YAML would end an unquoted ${name} at its own brace, so those hide behind
+      // private characters.
+      String masked = yaml.replaceAll("\\$\\{([\\w.-]+)}", "\uE000$1\uE001");
+      Node root =
+          new Compose(settings)
+              .composeString(masked)
+              .orElseThrow(
+                  () ->
+                      new InvalidRequestException(
+                          file + " is empty. A job has tables, from and joins."));
+      return of(file, root, root, 0);
+    } catch (MarkedYamlEngineException e) {
+      throw new InvalidRequestException(
+          file
+              + e.getProblemMark().map(mark -> ", line " + (mark.getLine() + 1)).orElse("")
+              + ": this is not YAML: "
+              + e.getProblem(),
+          e);
+    } catch (YamlEngineException e) {
+      throw new InvalidRequestException(file + " is not YAML: " + e.getMessage(), e);
+    }
+  }
+
+  private static YamlNode of(String file, Node node, Node placed, int depth) {
+    int line = placed.getStartMark().map(mark -> mark.getLine() + 1).orElse(0);
+    if (depth > DEEPEST) {
+      throw new InvalidRequestException(
+          file + ", line " + line + ": this is nested deeper than any job needs.");
+    }
+    if (node instanceof ScalarNode scalar) {
+      return new YamlNode(
+          line,
+          scalar.getValue().replace("\uE000", "${").replace('\uE001', '}'),
+          List.of(),
+          Map.of());
+    }
+    if (node instanceof SequenceNode list) {
+      return new YamlNode(
+          line,
+          null,
+          list.getValue().stream().map(item -> of(file, item, item, depth + 1)).toList(),
+          Map.of());
+    }
+    Map<String, YamlNode> entries = new LinkedHashMap<>();
+    for (NodeTuple entry : ((MappingNode) node).getValue()) {
+      YamlNode key = of(file, entry.getKeyNode(), entry.getKeyNode(), depth + 1);
+      if (key.text == null
+          || entries.put(key.text, of(file, entry.getValueNode(), entry.getKeyNode(), depth + 1))
+              != null) {
+        throw new InvalidRequestException(
+            file
+                + ", line "
+                + key.line
+                + ": "
+                + (key.text == null
+                    ? "a key must be plain text."
+                    : "the key " + Words.quote(key.text) + " is given twice."));
+      }
+    }
+    return new YamlNode(line, null, List.of(), entries);
+  }
+}

@@ -1,0 +1,2 @@
+/** The command line and job files. They use only the public API. */
+package io.github.avrojoin.cli;
