@@ -66,7 +66,7 @@ public final class KeyBytes {
     } else {
       byte[] bytes = whole.toByteArray();
       out.add(whole.signum() < 0 ? HUGE_NEGATIVE : HUGE_POSITIVE);
-      out.addBigEndian(whole.signum() * bytes.length, Integer.BYTES);
+      out.addBigEndian((long) whole.signum() * bytes.length, Integer.BYTES);
       out.add(bytes);
     }
     BigDecimal places = value.subtract(floor);

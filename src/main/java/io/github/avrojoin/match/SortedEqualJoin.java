@@ -23,7 +23,7 @@ final class SortedEqualJoin implements SortedJoin {
     this.buffered = buffered;
     this.outcomes = outcomes;
     partners = new RowBuffer(spill);
-    pair = (none, partner) -> outcomes.pair(buffered, partner, streamedRow);
+    pair = (none, row) -> outcomes.pair(buffered, row, streamedRow);
     account = (none, row) -> account(buffered, row, streamedRows);
   }
 

@@ -22,7 +22,7 @@ import org.apache.hadoop.conf.Configuration;
 public final class Planner {
   private final Capacity capacity;
   private final Configuration conf;
-  private final Map<SideRules, Estimate> estimates = new IdentityHashMap<>();
+  private final IdentityHashMap<SideRules, Estimate> estimates = new IdentityHashMap<>();
   private final Map<Integer, String> overflowed = new HashMap<>();
 
   public Planner(Capacity capacity, Configuration conf) {

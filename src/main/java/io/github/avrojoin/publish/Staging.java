@@ -110,7 +110,6 @@ public final class Staging implements AutoCloseable {
           Disk.delete(entry.getPath(), conf);
         } catch (IOException e) {
           // It is another user's, or another run is clearing it up right now.
-          continue;
         }
       }
     }
@@ -210,7 +209,6 @@ public final class Staging implements AutoCloseable {
         }
       } catch (IOException e) {
         // It is hidden, and the next run that passes by deletes it.
-        continue;
       }
     }
     owner.end();
