@@ -220,6 +220,9 @@ public final class TableOpener {
               + spelling.option("columns")
               + " or --schema to read it as an empty table.");
     }
+    if (found.isEmpty()) {
+      notices.accept(name + " has no file with any content, and is read as an empty table.");
+    }
     Scan scan =
         new Scan(
             withFolderColumns(schema, fromFolders, untyped, typesUsed),

@@ -126,6 +126,12 @@ public final class Numbers {
     if (POINT.matcher(number).matches() || GROUPED.matcher(number).matches()) {
       return number.replace(",", "");
     }
+    if (comma && number.matches("[+-]?[1-9]\\d{0,2},\\d{3}")) {
+      throw new BadValueException(
+          "has two readings; if the comma is a decimal one use "
+              + spelling.option("decimal-comma")
+              + ", else save the file without separators of thousands");
+    }
     throw new BadValueException(
         "is not a number"
             + (comma ? "; for numbers like 1.234,5 use " + spelling.option("decimal-comma") : ""));

@@ -82,7 +82,21 @@ final class DelimiterSearch {
               + spelling.option("delimiter")
               + ".");
     }
-    return readings.isEmpty() ? single : readings.get(0);
+    return readings.isEmpty() ? single : withFollowingSpace(readings.get(0));
+  }
+
+  /**
+   * People type "a, b, c". If the space follows throughout, it belongs to the delimiter and not to
+   * the values.
+   */
+  private Reading withFollowingSpace(Reading reading) throws IOException {
+    if (reading.rows().stream().noneMatch(HeadRow::hasSpaceBeforeEachCell)) {
+      return reading;
+    }
+    Reading spaced = read(reading.dialect().delimiter() + " ");
+    boolean throughout =
+        spaced.agreeing() >= Math.max(2, reading.agreeing()) && spaced.width() == reading.width();
+    return throughout ? spaced : reading;
   }
 
   private boolean isHeaderOfOneColumn(Reading single) {
@@ -108,13 +122,12 @@ final class DelimiterSearch {
   /** Whether these are decimal commas, or a space follows each, as in "Smith, John". */
   private boolean isPunctuation(Reading reading) {
     return (options.decimalComma() && reading.dialect().delimiter().equals(","))
-        || reading.rows().stream()
-            .allMatch(row -> row.cells().stream().skip(1).allMatch(cell -> cell.startsWith(" ")));
+        || reading.rows().stream().allMatch(row -> row.width() < 2 || row.hasSpaceBeforeEachCell());
   }
 
   private Reading read(String delimiter) throws IOException {
     Dialect dialect =
-        new Dialect(delimiter, options.quote().orElse(delimiter.equals(HIVE) ? "" : "\""));
+        new Dialect(delimiter, options.quote().orElse(delimiter.startsWith(HIVE) ? "" : "\""));
     return Reading.of(dialect, head.rows(dialect));
   }
 }

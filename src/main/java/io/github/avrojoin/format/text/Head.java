@@ -79,7 +79,7 @@ final class Head {
               + " is neither Avro nor UTF-8 text: it has zero bytes. If it is UTF-16, say UTF-16LE"
               + " or UTF-16BE with "
               + spelling.option("encoding")
-              + ".");
+              + "; say UTF-8 to read it as it is.");
     }
     start = first.startsWith("\uFEFF") ? BOM_BYTES : 0;
     if (options.delimiter().isEmpty()) {

@@ -24,6 +24,10 @@ record HeadRow(List<String> cells, long end, long lines, boolean afterBlank, boo
     return width() == width || (width() == width + 1 && cells.get(width).isEmpty());
   }
 
+  boolean hasSpaceBeforeEachCell() {
+    return width() > 1 && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
+  }
+
   long filled() {
     return cells.stream().filter(cell -> !cell.isBlank()).count();
   }

@@ -39,7 +39,11 @@ record Reading(Dialect dialect, List<HeadRow> rows, int width, int agreeing) {
   int titles() {
     for (int header = 0; header < Math.min(TOP, rows.size()); header++) {
       HeadRow row = rows.get(header);
-      boolean padded = row.filled() == 1 && !row.cells().get(0).isBlank();
+      // Spreadsheets pad a title, or labels for groups of columns, to the table's width.
+      boolean padded =
+          row.filled() > 0
+              && 2 * row.filled() <= width
+              && (width > 2 || !row.cells().get(0).isBlank());
       if (row.fits(width) && !padded) {
         return rows.subList(0, header).stream().allMatch(above -> isTitle(above, row)) ? header : 0;
       }

@@ -39,8 +39,8 @@ record Storage(String compression, String encoding) implements Serializable {
   }
 
   InputStream decompress(InputStream stored) throws IOException {
-    // Unlike Hadoop's wrappers of these formats, both check the end of the stream, so a cut file is
-    // an error.
+    // Not Hadoop's codecs: its bzip2 searches for each block's marker, and so drops a block whose
+    // marker is damaged or cut without a word.
     return switch (compression) {
       case "gzip" ->
           GzipCompressorInputStream.builder()

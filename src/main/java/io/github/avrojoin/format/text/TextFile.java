@@ -75,7 +75,9 @@ public final class TextFile {
     names =
         rows.isEmpty()
             ? List.of()
-            : header < 0 ? namesWithoutHeader(rows, given) : namesInHeader(rows.get(header), given);
+            : header < 0
+                ? namesWithoutHeader(rows, given)
+                : namesInHeader(withoutTrailingDelimiter(rows.subList(header, rows.size())), given);
     if (names.size() > Limits.COLUMNS) {
       throw new InvalidRequestException(
           name + " has more columns than the limit of " + Words.number(Limits.COLUMNS) + ".");
@@ -153,6 +155,25 @@ public final class TextFile {
     return given.isEmpty()
         ? IntStream.rangeClosed(1, Math.max(1, rows.get(0).width())).mapToObj(n -> "c" + n).toList()
         : given;
+  }
+
+  /**
+   * The header, without a last cell that is empty in all the rows. Some programs end every line
+   * with a delimiter.
+   */
+  private static HeadRow withoutTrailingDelimiter(List<HeadRow> rows) {
+    HeadRow header = rows.get(0);
+    int width = header.width() - 1;
+    boolean trailing =
+        width > 0 && rows.stream().allMatch(row -> row.width() != width + 1 || row.fits(width));
+    return trailing
+        ? new HeadRow(
+            header.cells().subList(0, width),
+            header.end(),
+            header.lines(),
+            header.afterBlank(),
+            header.strayQuote())
+        : header;
   }
 
   private List<String> namesInHeader(HeadRow header, List<String> given) {
