@@ -28,8 +28,13 @@ public final class Names {
 
   /** Takes the name or, if it is taken, the first free one of NAME_2, NAME_3 and so on. */
   public static String claim(String name, Set<String> taken) {
+    return claim(name, taken, 2);
+  }
+
+  /** As {@link #claim(String, Set)}, for a caller who knows the first number that may be free. */
+  public static String claim(String name, Set<String> taken, int firstNumber) {
     String free = name;
-    for (int n = 2; !taken.add(free); n++) {
+    for (int n = firstNumber; !taken.add(free); n++) {
       free = name + "_" + n;
     }
     return free;

@@ -13,6 +13,7 @@ import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -189,15 +190,15 @@ public final class TextFile {
     if (!options.columns().isEmpty() || (!given.isEmpty() && header.naming(given) == 0)) {
       return given;
     }
-    Set<String> firstUse = new HashSet<>(header.cells());
+    Map<String, Integer> uses = new HashMap<>();
     Set<String> taken = new HashSet<>(header.cells());
     List<String> unique = new ArrayList<>();
     for (String cell : header.cells()) {
-      boolean blank = cell.isBlank();
+      int use = uses.merge(cell, 1, Integer::sum);
       unique.add(
-          !blank && firstUse.remove(cell)
-              ? cell
-              : Names.claim(blank ? "c" + (unique.size() + 1) : cell, taken));
+          cell.isBlank()
+              ? Names.claim("c" + (unique.size() + 1), taken)
+              : use == 1 ? cell : Names.claim(cell, taken, use));
     }
     return unique;
   }
