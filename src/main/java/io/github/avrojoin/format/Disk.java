@@ -1,6 +1,7 @@
 package io.github.avrojoin.format;
 
 import io.github.avrojoin.spec.InvalidRequestException;
+import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -129,6 +130,9 @@ public final class Disk {
     }
     String message =
         Objects.requireNonNullElse(cause.getMessage(), "").lines().findFirst().orElse("");
+    if (message.isEmpty() && cause instanceof EOFException) {
+      return "it ends too soon";
+    }
     boolean speaks =
         cause instanceof IOException
             && !message.isEmpty()

@@ -10,6 +10,8 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.Serializable;
 import java.nio.charset.Charset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
@@ -22,6 +24,8 @@ import org.apache.commons.io.input.ReaderInputStream;
  * @param encoding the name of the charset
  */
 record Storage(String compression, String encoding) implements Serializable {
+  private static final Pattern BZIP2_START = Pattern.compile("(?s)BZh[1-9](1AY&SY|\u0017rE8P.)");
+
   boolean isPlain() {
     return compression.isEmpty() && isUtf8();
   }
@@ -33,9 +37,10 @@ record Storage(String compression, String encoding) implements Serializable {
   /** The compression that a file's first bytes announce. */
   static String compressionOf(byte[] head) {
     String start = new String(head, 0, Math.min(head.length, 10), ISO_8859_1);
-    return start.startsWith("\u001f\u008b")
-        ? "gzip"
-        : start.matches("(?s)BZh[1-9](1AY&SY|\u0017rE8P.)") ? "bzip2" : "";
+    Matcher bzip2 = BZIP2_START.matcher(start);
+    // A file that ends within the signature is a cut one, not a line of text.
+    boolean isBzip2 = bzip2.matches() || (bzip2.hitEnd() && start.startsWith("BZh"));
+    return start.startsWith("\u001f\u008b") ? "gzip" : isBzip2 ? "bzip2" : "";
   }
 
   InputStream decompress(InputStream stored) throws IOException {
