@@ -309,7 +309,9 @@ final class Settings {
       throw new InvalidRequestException("--bucket-by KEYS and --buckets N go together.");
     }
     return Setting.apply(
-        path.filter(typed -> !typed.equals("-")).map(Output::to).orElseGet(() -> Output.to(stdout)),
+        path.filter(typed -> !typed.equals("-"))
+            .map(typed -> Output.to(typed).withStream(stdout))
+            .orElseGet(() -> Output.to(stdout)),
         WRITING,
         given);
   }

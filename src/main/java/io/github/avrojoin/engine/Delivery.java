@@ -65,12 +65,21 @@ final class Delivery {
     boolean withheld = !draft.brokenExpectations().isEmpty();
     double assemblyStart = session.seconds();
     List<Publisher.Staged> staged = new ArrayList<>();
+    List<Assembly> streamed = new ArrayList<>();
     for (Map.Entry<String, Destination> entry : outputs.destinations.entrySet()) {
       Target target = entry.getValue().target();
       String name = entry.getKey();
-      if (target != null
-          && !(withheld && (name.equals(Channel.RESULT) || name.equals(Channel.TEXT)))) {
-        staged.add(stage(target, yielded, name, requireNonNull(channels.get(name))));
+      if (withheld && (name.equals(Channel.RESULT) || name.equals(Channel.TEXT))) {
+        continue;
+      }
+      Channel channel = requireNonNull(channels.get(name));
+      Assembly assembly =
+          new Assembly(
+              yielded.parts(name, session.conf), channel.format().preamble(), session.conf);
+      if (target == null) {
+        streamed.add(assembly);
+      } else {
+        staged.add(stage(target, assembly, channel));
       }
     }
     Report report = completed(draft, assemblyStart);
@@ -86,33 +95,27 @@ final class Delivery {
           target.typed().toLowerCase(Locale.ROOT).endsWith(".html") ? ReportHtml.of(report) : json);
     }
     publisher.publish(staged);
+    for (Assembly assembly : streamed) {
+      assembly.into(outputs.options.stream().orElseThrow());
+    }
     if (withheld) {
       throw new ExpectationException(String.join("\n", report.brokenExpectations()), report);
     }
-    if (outputs.options.stream().isPresent()) {
-      assembly(yielded, Channel.RESULT, requireNonNull(channels.get(Channel.RESULT)))
-          .into(outputs.options.stream().get());
-    }
+
     return report;
   }
 
-  private Assembly assembly(Yield yielded, String name, Channel channel) throws IOException {
-    return new Assembly(
-        yielded.parts(name, session.conf), channel.format().preamble(), session.conf);
-  }
-
-  private Publisher.Staged stage(Target target, Yield yielded, String name, Channel channel)
+  private Publisher.Staged stage(Target target, Assembly assembly, Channel channel)
       throws IOException {
     Path path = requireNonNull(stagedAt.get(target));
     if (target.folder()) {
-      assembly(yielded, name, channel)
-          .intoFolder(
-              path,
-              channel.partitionBy().isEmpty()
-                  ? Optional.of("part-r-00000" + channel.format().extension())
-                  : Optional.empty());
+      assembly.intoFolder(
+          path,
+          channel.partitionBy().isEmpty()
+              ? Optional.of("part-r-00000" + channel.format().extension())
+              : Optional.empty());
     } else {
-      assembly(yielded, name, channel).intoFile(path);
+      assembly.intoFile(path);
     }
     return new Publisher.Staged(path, target, channel.partitionBy().size());
   }

@@ -26,7 +26,10 @@ record Destination(@Nullable Target target, Format format, boolean gzip) {
    * The place that a path names. Its extension picks the format; a folder has {@code folderFormat}.
    */
   static Destination of(String option, String typed, Format folderFormat, Configuration conf) {
-    if (typed.isEmpty() || typed.equals("-")) {
+    if (typed.equals("-")) {
+      return new Destination(null, Format.CSV, false);
+    }
+    if (typed.isEmpty()) {
       throw new InvalidRequestException(option + " needs the path of a file or folder.");
     }
     Path path = Disk.resolve(typed, conf);

@@ -81,6 +81,7 @@ final class Outputs {
         Channel.RESULT,
         options
             .path()
+            .filter(path -> !path.equals("-"))
             .map(path -> Destination.of("-o", path, options.format().orElse(Format.AVRO), conf))
             .orElse(new Destination(null, options.format().orElse(Format.CSV), false)));
     report =
@@ -119,6 +120,10 @@ final class Outputs {
             || options.spreadsheetSafe();
     String delimiter = options.delimiter().orElse(",");
     String nullText = options.nullText().orElse("");
+    long streamed =
+        destinations.values().stream().filter(destination -> destination.target() == null).count();
+    refuseIf(streamed > 1, "Only one output can go to stdout. Give the result a path with -o.");
+    refuseIf(streamed > 0 && options.stream().isEmpty(), "The path - needs a stream to write to.");
     refuseIf(
         options.format().orElse(result.format()) != result.format(),
         "--format "

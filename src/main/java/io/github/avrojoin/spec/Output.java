@@ -58,6 +58,14 @@ public final class Output {
     return options.get(STREAM);
   }
 
+  /**
+   * The stream that a text copy, rejects or unmatched rows go to, as CSV, if their path is {@code
+   * -}.
+   */
+  public Output withStream(OutputStream stream) {
+    return with(STREAM, stream);
+  }
+
   /** Leaves the header out of CSV and TSV. */
   public Output withoutHeader() {
     return with(HEADER, false);

@@ -77,7 +77,9 @@ final class FileFinder {
     for (FileStatus match : matches) {
       roots.add(match.getPath());
       walk(
-          literal.isPresent() ? typed.replaceAll("/+$", "") : Disk.shown(match.getPath()),
+          literal.isPresent() && !typed.startsWith("file:")
+              ? typed.replaceAll("/+$", "")
+              : Disk.shown(match.getPath()),
           match,
           Map.of(),
           0);
