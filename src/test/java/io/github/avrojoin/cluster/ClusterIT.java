@@ -1,0 +1,278 @@
+package io.github.avrojoin.cluster;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * The relocated jar on a real cluster, against the embedded run of the same command. Every task
+ * costs a JVM, so each test checks all it can of its jobs.
+ */
+@Tag("cluster")
+final class ClusterIT {
+  /** Cuts the orders in two. */
+  private static final String SPLITS = "-D mapreduce.input.fileinputformat.split.maxsize=25000 ";
+
+  @TempDir static Path scratch;
+  private static Cluster cluster;
+
+  @BeforeAll
+  static void start() throws Exception {
+    // One key is hot, some are null, both sides have strays, and both have rows that are too wide.
+    write(
+        "orders.csv",
+        "order,customer,note",
+        3000,
+        i ->
+            i
+                + ","
+                + (i % 97 == 0 ? "" : i % 3 == 0 ? "7" : String.valueOf(i % 400))
+                + (i % 701 == 700 ? ",too,wide" : ",注" + i % 10));
+    write(
+        "customers.csv",
+        "customer,name",
+        300,
+        i -> (i == 5 ? "" : String.valueOf(i * 7 % 500)) + (i == 9 ? ",too,wide" : ",name" + i));
+    write("bad.csv", "order,customer,note", 3000, i -> i + (i == 2900 ? ",1,too,wide" : ",1,fine"));
+    cluster = new Cluster(scratch);
+    cluster.start();
+    Path data = Path.of("data").toAbsolutePath();
+    cluster.tool("hadoop fs -put in " + data + " .").succeeds();
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    if (cluster != null) {
+      cluster.stop();
+    }
+  }
+
+  /** Both make their rows with a combiner of the Java API, from generated classes. */
+  @ParameterizedTest
+  @CsvSource({"orders, 5", "students, 2"})
+  void exampleRunsFromAndToHdfs(String name, int rows) throws Exception {
+    cluster.embedded("example " + name + " -o " + name).succeeds();
+    cluster.avrojoin("example " + name + " data/" + name + " -o " + name).succeeds();
+
+    Path written = assertSameAsEmbedded(name);
+    assertThat(written.resolve("text/part-r-00000"))
+        .hasSameBinaryContentAs(scratch.resolve(name + "/text/part-r-00000"));
+    String avro = "/avro/part-r-00000.avro";
+    assertThat(cluster.avroTools("tojson " + written + avro).succeeds().out())
+        .hasSize(rows)
+        .isEqualTo(cluster.avroTools("tojson " + name + avro).succeeds().out());
+  }
+
+  @Test
+  void repartitionWithBloomAndSkewCarriesTheUsersSettingsToEveryJob() throws Exception {
+    String settings =
+        "-D mapreduce.job.queuename=batch -D mapreduce.job.name=nightly"
+            + " -D mapreduce.map.memory.mb=384 -D mapreduce.reduce.memory.mb=640 ";
+    String join =
+        fullJoin("in/customers.csv", "tuned")
+            + " --strategy repartition --reducers 2 --bloom on --skew on --codec zstandard";
+    cluster.embedded(join).succeeds();
+    List<JobHistory> jobs = cluster.jobs(cluster.avrojoin(settings + SPLITS + join).succeeds());
+
+    JsonNode report = Contents.report(assertSameAsEmbedded("tuned").resolve("rows/_report.json"));
+    assertThat(report.at("/plan/reason").asText()).contains("bloom on", "skew on");
+    assertThat(jobs)
+        .extracting(JobHistory::name)
+        .containsExactly(
+            "nightly: collect the keys of in/customers.csv",
+            "nightly: join in/orders.csv with in/customers.csv by repartition");
+    for (JobHistory job : jobs) {
+      assertThat(job.queue()).endsWith("batch");
+      assertThat(job.conf().get("mapreduce.map.memory.mb")).isEqualTo("384");
+      // A third of the heap, which is 80% of the container.
+      assertThat(job.conf().getLong("mapreduce.reduce.memory.totalbytes", 0))
+          .isEqualTo((512L << 20) / 3);
+    }
+    assertThat(jobs.get(1).mappers()).isEqualTo(3);
+    assertThat(jobs.get(1).reducers()).isEqualTo(2);
+    assertCountersMatch(jobs.get(1), report);
+  }
+
+  @Test
+  void broadcastShipsALocalTableAndSurvivesADeadMapper() throws Exception {
+    String local = scratch.resolve("in/customers.csv").toUri().toString();
+    String join = fullJoin(local, "shipped") + " --strategy broadcast";
+    cluster.embedded(join).succeeds();
+    String faults = FaultyHdfs.options(scratch, Map.of("m_000001_0", "die"));
+    List<JobHistory> jobs = cluster.jobs(cluster.avrojoin(faults + SPLITS + join).succeeds());
+
+    assertSameAsEmbedded("shipped");
+    assertThat(jobs)
+        .extracting(JobHistory::name)
+        .containsExactly(
+            "avrojoin: load " + local,
+            "avrojoin: join in/orders.csv with " + local + " by broadcast");
+    assertThat(jobs.get(1).mappers()).isEqualTo(2);
+    assertThat(jobs.get(1).attempts("MAP_ATTEMPT_FAILED")).containsExactly("m_000001_0");
+  }
+
+  @Test
+  void mergeJoinsBucketsThatConvertWrote() throws Exception {
+    String buckets = " --types customer=long --bucket-by customer --buckets 2 --all-strings";
+    String orders = "convert in/orders.csv -o merged/orders --rejects merged/rejects.csv" + buckets;
+    cluster.embedded(orders).succeeds();
+    cluster.avrojoin(SPLITS + orders).succeeds();
+    // The other table comes from the embedded runner: both must put a key in the same bucket.
+    cluster
+        .embedded("convert in/customers.csv -o buckets --rejects unused.csv" + buckets)
+        .succeeds();
+    cluster.tool("hadoop fs -put buckets .").succeeds();
+    String join =
+        "join merged/orders buckets --on customer --type full --strategy merge -o merged/rows";
+    cluster.embedded(join).succeeds();
+    List<JobHistory> jobs = cluster.jobs(cluster.avrojoin(SPLITS + join).succeeds());
+
+    assertSameAsEmbedded("merged");
+    assertThat(jobs).extracting(JobHistory::mappers).containsExactly(2);
+    assertThat(jobs).extracting(JobHistory::reducers).containsExactly(0);
+  }
+
+  @Test
+  void deadContainersAndSpeculativeTwinsChangeNothing() throws Exception {
+    String join = fullJoin("in/customers.csv", "faults") + " --strategy repartition --reducers 2";
+    cluster.embedded(join).succeeds();
+    String faults =
+        FaultyHdfs.options(
+            scratch,
+            Map.of(
+                "m_000000_0",
+                "die",
+                "m_000001_0",
+                "hang",
+                "r_000000_0",
+                "die",
+                "r_000001_0",
+                "hang"));
+    // Hadoop gives no twin to an attempt that has told it that it is nearly done.
+    String speculation =
+        "-D mapreduce.task.progress-report.interval=300000"
+            + " -D mapreduce.job.speculative.retry-after-speculate=1000"
+            + " -D mapreduce.job.reduce.slowstart.completedmaps=1 ";
+    JobHistory job =
+        cluster.jobs(cluster.avrojoin(faults + speculation + SPLITS + join).succeeds()).get(0);
+
+    JsonNode report = Contents.report(assertSameAsEmbedded("faults").resolve("rows/_report.json"));
+    assertCountersMatch(job, report);
+    assertThat(job.attempts("MAP_ATTEMPT_FAILED")).containsExactly("m_000000_0");
+    assertThat(job.attempts("MAP_ATTEMPT_KILLED")).contains("m_000001_0");
+    assertThat(job.attempts("REDUCE_ATTEMPT_FAILED")).containsExactly("r_000000_0");
+    assertThat(job.attempts("REDUCE_ATTEMPT_KILLED")).contains("r_000001_0");
+  }
+
+  @Test
+  void badRowGivesTheEmbeddedMessageAndIsNotRetried() throws Exception {
+    String convert = SPLITS + "convert in/bad.csv --all-strings -o bad/rows";
+    List<String> message = cluster.embedded(convert).exitsWith(1).err();
+    Launched run = cluster.avrojoin("-D mapreduce.map.speculative=false " + convert).exitsWith(1);
+
+    assertThat(message.get(0)).contains("bad.csv", "2902");
+    assertThat(run.err().stream().filter(line -> !line.matches("Tracking .*|.*: \\d+%.*")))
+        .containsExactlyElementsOf(message);
+    assertThat(Cluster.jobIds(run)).hasSize(1);
+    assertThat(cluster.masterLog(Cluster.jobIds(run).get(0)))
+        .contains("_m_000001_0")
+        .doesNotContain("_m_000001_1");
+    assertNothingLeftOf("bad");
+  }
+
+  @Test
+  void sigtermKillsTheApplicationAndPublishesNothing() throws Exception {
+    String faults = FaultyHdfs.options(scratch, Map.of("m_000000_0", "hang"));
+    Launched run =
+        cluster.avrojoin(
+            faults + "convert in/bad.csv --all-strings --rejects stopped/rejects -o stopped/rows");
+    Cluster.await("the job", () -> !Cluster.jobIds(run).isEmpty() || !run.process().isAlive());
+    assertThat(Cluster.jobIds(run)).as("jobs; stderr: %s", run.err()).hasSize(1);
+    String id = Cluster.jobIds(run).get(0);
+    Cluster.await(
+        "its task",
+        () -> cluster.tool("hadoop fs -test -e /tmp/hanging-job_" + id).process().waitFor() == 0);
+
+    run.process().destroy();
+
+    run.exitsWith(143);
+    assertThat(cluster.tool("yarn application -status application_" + id).succeeds().out())
+        .anyMatch(line -> line.strip().equals("Final-State : KILLED"));
+    assertNothingLeftOf("stopped");
+  }
+
+  @Test
+  void broadcastBudgetFollowsTheContainersHeap() throws Exception {
+    String explain =
+        " join in/orders.csv in/customers.csv --on customer --rejects unused --explain";
+    // Two fifths of the heap, which is 80% of the container.
+    String memory = "-D mapreduce.map.memory.mb=%d -D mapreduce.reduce.memory.mb=4000";
+    assertThat(
+            String.join("\n", cluster.avrojoin(memory.formatted(250) + explain).succeeds().out()))
+        .contains("80.0 MiB");
+    assertThat(
+            String.join("\n", cluster.avrojoin(memory.formatted(1000) + explain).succeeds().out()))
+        .contains("320.0 MiB");
+  }
+
+  private static String fullJoin(String customers, String out) {
+    return ("join in/orders.csv %s --on customer --type full -o %2$s/rows --rejects"
+            + " %2$s/rejects.csv --left-unmatched %2$s/left --right-unmatched %2$s/right.avro")
+        .formatted(customers, out);
+  }
+
+  /** Gives a local copy of what the cluster wrote. */
+  private static Path assertSameAsEmbedded(String folder) throws Exception {
+    Path written = cluster.download(folder);
+    Map<String, List<String>> expected = Contents.of(scratch.resolve(folder));
+    Map<String, List<String>> actual = Contents.of(written);
+    assertThat(actual.keySet()).isNotEmpty().isEqualTo(expected.keySet());
+    expected.forEach(
+        (table, rows) -> {
+          assertThat(rows.isEmpty()).as(table + " is empty").isEqualTo(table.endsWith("_SUCCESS"));
+          assertThat(actual.get(table)).as(table).isEqualTo(rows);
+        });
+    return written;
+  }
+
+  private static void assertCountersMatch(JobHistory job, JsonNode report) {
+    assertThat(job.counters()).containsEntry("rows written", report.path("rows_written").asLong());
+    for (String side : List.of("left", "right")) {
+      for (String count : List.of("matched", "unmatched")) {
+        assertThat(job.counters())
+            .containsEntry(
+                "join 1: " + side + " rows " + count, report.path(side).path(count).asLong());
+      }
+    }
+  }
+
+  private static void assertNothingLeftOf(String output) throws Exception {
+    assertThat(cluster.tool("hadoop fs -ls -C").succeeds().out())
+        .contains("in")
+        .doesNotContain(output)
+        .noneMatch(name -> name.startsWith(".avrojoin"));
+  }
+
+  private static void write(String name, String header, int rows, IntFunction<String> row)
+      throws Exception {
+    Files.writeString(
+        Files.createDirectories(scratch.resolve("in")).resolve(name),
+        Stream.concat(Stream.of(header), IntStream.range(0, rows).mapToObj(row))
+            .collect(joining("\n", "", "\n")));
+  }
+}
