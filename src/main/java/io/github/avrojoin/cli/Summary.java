@@ -63,9 +63,9 @@ final class Summary {
 
   private static List<String> counts(Report report, String side, Report.Counts counts) {
     String name = Words.visible(counts.name());
-    long joined = counts.matched() + counts.unmatched();
+
     // Rounded down, so that 100% means every row.
-    String share = joined == 0 ? "" : counts.matched() * 100 / joined + "%";
+    String share = counts.rows() == 0 ? "" : counts.matched() * 100 / counts.rows() + "%";
     return cells(
         report,
         "  "

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.io.InputStream;
@@ -109,9 +110,26 @@ public final class ReportHtml {
     add("<div class=\"sides\">");
     write("Left", step.left());
     write("Right", step.right());
-    add("</div><section><h3>Plan: {}</h3><ul>", Words.of(step.plan().strategy()));
+    add(
+        "</div><section><h3>Plan: {}</h3><p class=\"note\">{}</p><ul>",
+        Words.of(step.plan().strategy()),
+        meaning(step.plan().strategy()));
     Stream.of(step.plan().reason().split("; ", -1)).forEach(reason -> add("<li>{}</li>", reason));
     add("</ul></section>");
+  }
+
+  /** Quotes show the spaces that would make two keys look alike. */
+  private static String shown(String key) {
+    return key.isEmpty() || !key.equals(key.strip()) ? '"' + key + '"' : key;
+  }
+
+  private static String meaning(Strategy strategy) {
+    return switch (strategy) {
+      case BROADCAST -> "The smaller table was held in memory, and the larger was read past it.";
+      case MERGE -> "Both tables were stored sorted by their keys, and were read side by side.";
+      case REPARTITION, AUTO ->
+          "The rows of both tables were regrouped by key, and each group was joined on its own.";
+    };
   }
 
   private static String meaning(JoinType type) {
@@ -182,14 +200,14 @@ public final class ReportHtml {
           .forEach(
               key ->
                   bar(
-                      key.key(),
+                      shown(key.key()),
                       key.rows() / (double) counts.repeatedKeys().get(0).rows(),
                       (key.exact() ? "" : "at least ") + Words.number(key.rows())));
       add("</table>");
     }
     if (!counts.unmatchedKeys().isEmpty()) {
       add("<h4>Some keys that found no partner</h4><p class=\"keys\">");
-      counts.unmatchedKeys().forEach(key -> add("<code>{}</code>", key));
+      counts.unmatchedKeys().forEach(key -> add("<code>{}</code>", shown(key)));
       add("</p>");
     }
     add("</section>");
