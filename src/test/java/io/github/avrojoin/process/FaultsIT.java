@@ -1,0 +1,169 @@
+package io.github.avrojoin.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.github.avrojoin.testing.Run;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Whatever befalls a run, earlier output stays whole and nothing is left to clean by hand. */
+class FaultsIT extends Processes {
+  private static final String JOIN =
+      "join l.csv r.csv --on id --strategy repartition --format csv ";
+
+  @BeforeEach
+  void writeTablesAndEarlierOutput() throws IOException {
+    write("l.csv", "id,x", "1,a");
+    write("r.csv", "id,y", "1,b");
+    write("out/part.csv", "earlier");
+    write("out/_SUCCESS", new byte[0]);
+  }
+
+  @Test
+  void aFailedTaskPublishesNothing() throws Exception {
+    Child child = startAndHold(JOIN + "-o out --overwrite");
+    write("fail");
+    write("open");
+
+    Run run = child.await();
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("the disk is on fire").doesNotContain("\tat ");
+    assertEarlierOutput();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"INT,130", "TERM,143"})
+  void aSignalStopsTheRunAndItCleansUp(String signal, int status) throws Exception {
+    assumeTrue(
+        exec(inShell("kill -" + signal + " $$", List.of())).status() != 0,
+        "the build was started with this signal ignored");
+    Child child = startAndHold(JOIN + "-o out --overwrite");
+
+    exec(inShell("kill -" + signal + " " + child.process().pid(), List.of())).succeeds();
+
+    Run run = child.await();
+    assertThat(run.status()).isEqualTo(status);
+    assertThat(run.err()).doesNotContain("\tat ");
+    assertEarlierOutput();
+  }
+
+  @Test
+  void theNextRunCleansUpAfterAKilledOne() throws Exception {
+    startAndHold(JOIN + "-o out --overwrite").process().destroyForcibly().waitFor();
+    assertEarlierOutput();
+    assertThat(hidden()).hasSize(1);
+
+    exec(standalone(JOIN + "-o out --overwrite")).succeeds();
+
+    assertThat(hidden()).isEmpty();
+    run("convert @out").prints("id,x,y", "1,a,b");
+  }
+
+  @Test
+  void theNextRunPutsBackOutputThatAKilledOneHadSetAside() throws Exception {
+    startAndHold(JOIN + "-o out --overwrite").process().destroyForcibly().waitFor();
+    Path aside = Files.createDirectory(path(hidden().get(0).replace(".work", ".old1")));
+    Files.move(path("out"), aside.resolve("out"));
+
+    exec(standalone(JOIN + "-o out")).fails(2, "--overwrite");
+
+    assertEarlierOutput();
+    // The refused run had no need of temporary files; the first that has clears those too.
+    run("convert @l.csv").prints("id,x", "1,a");
+  }
+
+  @Test
+  void ofTwoRunsRacingForOnePathOneWinsWhole() throws Exception {
+    Child first = startAndHold(JOIN + "-o new --select id,x");
+    Child second = startAndHold(JOIN + "-o new --select id,y");
+    write("open");
+
+    List<Run> runs = List.of(first.await(), second.await());
+
+    assertThat(runs).filteredOn(run -> run.status() == 0).hasSize(1);
+    boolean firstWon = runs.get(0).status() == 0;
+    run("convert @new").prints(firstWon ? "id,x" : "id,y", firstWon ? "1,a" : "1,b");
+  }
+
+  @Test
+  void aWriteThatTheDiskRefusesPublishesNothing() throws Exception {
+    writeKeyThatMultiplies();
+
+    exec(inShell("ulimit -f 1024; LC_ALL=C exec \"$@\"", standalone(JOIN + "-o out --overwrite")))
+        .fails(1, "File too large");
+
+    assertEarlierOutput();
+  }
+
+  @Test
+  void aFullStdoutIsAFailure() throws Exception {
+    assumeTrue(Files.exists(Path.of("/dev/full")));
+
+    exec(inShell("LC_ALL=C exec \"$@\" >/dev/full", standalone(JOIN))).fails(1, "No space left");
+  }
+
+  @Test
+  void aClosedPipeEndsTheRunQuietly() throws Exception {
+    writeKeyThatMultiplies();
+
+    assertThat(exec(inShell("set -o pipefail; \"$@\" | head -1", standalone(JOIN))))
+        .isEqualTo(new Run(0, "id,x,y\n", ""));
+  }
+
+  @Test
+  void anUnclosedQuoteInAFileLargerThanTheHeapIsRefused() throws Exception {
+    byte[] rows = "3,plain\n".repeat(1 << 17).getBytes(UTF_8);
+    try (OutputStream out = Files.newOutputStream(path("l.csv"))) {
+      out.write("id,x\n".getBytes(UTF_8));
+      out.write(rows);
+      out.write("2,\"open\n".getBytes(UTF_8));
+      for (int i = 0; i < 300; i++) {
+        out.write(rows);
+      }
+    }
+
+    exec(standalone("join l.csv r.csv --on id --quiet")).fails(1, "l.csv", "line 131", "quote");
+  }
+
+  private void writeKeyThatMultiplies() throws IOException {
+    write("l.csv", "id,x", "1,left\n".repeat(500));
+    write("r.csv", "id,y", "1,right\n".repeat(500));
+  }
+
+  private Child startAndHold(String command) throws IOException, InterruptedException {
+    Child child =
+        start(
+            java(
+                command + " -D mapreduce.job.map.output.collector.class=" + Gate.class.getName(),
+                "-cp",
+                STANDALONE + File.pathSeparator + PROJECT.resolve("target/test-classes"),
+                "io.github.avrojoin.cli.Main"));
+    while (!Files.exists(path(Gate.arrival(child.process().pid())))) {
+      assertThat(child.process().waitFor(20, TimeUnit.MILLISECONDS))
+          .as(Files.readString(child.err()))
+          .isFalse();
+    }
+    return child;
+  }
+
+  private List<String> hidden() throws IOException {
+    return list("").stream().filter(name -> name.startsWith(".")).toList();
+  }
+
+  private void assertEarlierOutput() throws IOException {
+    assertThat(list("out")).containsExactly("_SUCCESS", "part.csv");
+    assertFile("out/part.csv", "earlier");
+  }
+}

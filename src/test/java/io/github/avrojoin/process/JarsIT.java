@@ -1,0 +1,81 @@
+package io.github.avrojoin.process;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.avrojoin.testing.Run;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The packaged jars, started in a folder outside the checkout. */
+class JarsIT extends Processes {
+  @Test
+  void theStandaloneJarPrintsUtf8InAnyLocaleAndNoLog() throws Exception {
+    Run run = exec(inShell("LC_ALL=C exec \"$@\"", standalone("example orders --quiet")));
+
+    assertThat(run).isEqualTo(new Run(0, run("example orders").output(), ""));
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void theRelocatedJarRunsThroughHadoopsLauncher() throws Exception {
+    String hadoop =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+            .filter(
+                jar ->
+                    Path.of(jar)
+                        .getFileName()
+                        .toString()
+                        .matches("(hadoop-client|slf4j|reload4j|commons-logging).*"))
+            .collect(joining(File.pathSeparator));
+
+    exec(java(
+            "example students -o out",
+            "-cp",
+            hadoop,
+            "org.apache.hadoop.util.RunJar",
+            PROJECT.resolve("target/avrojoin.jar").toString()))
+        .succeeds();
+
+    assertThat(read("out/text/part-r-00000")).isEqualTo(run("example students").output());
+  }
+
+  @Test
+  void stdinAndANamedPipeAreTables() throws Exception {
+    assumeInstalled("mkfifo");
+    String script = "mkfifo pipe; printf 'id,y\\n1,b\\n' >pipe & printf 'id,x\\n1,a\\n' | \"$@\"";
+
+    exec(inShell(script, standalone("join - pipe --on id"))).prints("id,x,y", "1,a,b");
+  }
+
+  @Test
+  void avroToolsReadsBothExamples() throws Exception {
+    run("example orders -o @orders").succeeds();
+    run("example students -o @students").succeeds();
+
+    assertThat(avroTools("orders/avro/part-r-00000.avro"))
+        .containsExactly(
+            "{'id':2,'productId':1,'name':{'string':'小米'},'num':2}",
+            "{'id':12,'productId':2,'name':{'string':'华为'},'num':9}",
+            "{'id':1,'productId':3,'name':{'string':'一加'},'num':4}",
+            "{'id':1,'productId':3,'name':{'string':'一加'},'num':4}",
+            "{'id':21,'productId':4,'name':{'string':'荣耀'},'num':4}");
+    assertThat(avroTools("students/avro/part-r-00000.avro"))
+        .containsExactly(
+            "{'id':'s002','student':{'Student':{'id':'s002','name':'Tom','gender':'boy','age':11}},'grade':{'Grade':{'courseId':'c002','studentId':'s002','score':96}}}",
+            "{'id':'s003','student':{'Student':{'id':'s003','name':'Alice','gender':'girl','age':12}},'grade':{'Grade':{'courseId':'c001','studentId':'s003','score':84}}}");
+  }
+
+  private List<String> avroTools(String file) throws IOException, InterruptedException {
+    String json =
+        exec(inShell(
+                "exec \"$@\"",
+                List.of(PROJECT.resolve("tools/avro-tools").toString(), "tojson", file)))
+            .output();
+    return json.replace('"', '\'').replace("io.github.avrojoin.example.avro.", "").lines().toList();
+  }
+}
