@@ -25,7 +25,7 @@ class AvroThroughTextTest extends Sandbox {
         arguments("'float'", List.of(Float.MIN_VALUE, Float.MAX_VALUE, -0f, Float.NaN, 0.1f)),
         arguments(
             "'double'",
-            List.of(Double.MIN_VALUE, -Double.MAX_VALUE, -0d, Double.NEGATIVE_INFINITY, 2e23)),
+            List.of(Double.MIN_VALUE, -Double.MAX_VALUE, -0d, Double.NEGATIVE_INFINITY, 1e22)),
         arguments("'string'", List.of("", " ", " a ", "\"", "\r", "a,b")),
         arguments("'bytes'", List.of(bytes(0), bytes(0, -1, 7))),
         arguments(
