@@ -74,12 +74,12 @@ class AvroThroughTextTest extends Sandbox {
   void nestingOverTheLimitIsRefused() throws IOException {
     Schema link = AvroFiles.schema("next:['null','Row']");
     GenericRecord chain = null;
-    for (int i = 0; i < 300; i++) {
+    for (int i = 0; i < 600; i++) {
       chain = AvroFiles.row(link, chain);
     }
     AvroFiles.write(path("in.avro"), chain);
 
-    run("convert @in.avro").fails(1, "in.avro", "200");
+    run("convert @in.avro").fails(1, "in.avro", "limit of 500");
   }
 
   private static ByteBuffer bytes(int... values) {
