@@ -218,6 +218,13 @@
                 <exclude>module-info.class</exclude>
               </excludes>
             </filter>
+            <filter>
+              <!-- They describe its renamed copies of libraries, and would clash with ours. -->
+              <artifact>org.apache.hadoop:hadoop-client-runtime</artifact>
+              <excludes>
+                <exclude>META-INF/maven/**</exclude>
+              </excludes>
+            </filter>
           </filters>
           <transformers>
             <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

@@ -1,6 +1,7 @@
 package io.github.avrojoin;
 
 import io.github.avrojoin.engine.Engine;
+import io.github.avrojoin.spec.AvroJoinException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Output;
