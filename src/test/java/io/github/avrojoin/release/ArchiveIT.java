@@ -31,8 +31,8 @@ class ArchiveIT {
     assertThat(folder.resolve("my tools/lib/avrojoin.jar")).isNotEmptyFile();
     String complete =
         "shopt -s extglob; set +e; source 'my tools/completion/avrojoin.bash'; COMP_LINE='avrojoin"
-            + " join --trim'; COMP_WORDS=(avrojoin join --trim); COMP_CWORD=2; _complete_avrojoin;"
-            + " echo \"${COMPREPLY[@]}\"";
+            + " join --trim'; COMP_WORDS=(avrojoin join --trim); COMP_CWORD=2; _complete_avrojoin"
+            + " 2>log; echo \"${COMPREPLY[@]}\"";
     assertThat(Shell.run(folder, complete)).isEqualTo("--trim-keys\n");
   }
 
