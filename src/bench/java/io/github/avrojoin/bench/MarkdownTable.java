@@ -15,10 +15,10 @@ final class MarkdownTable {
       of a whole process: the median of %d interleaved run(s), with the highest peak resident memory.
       The memory rows, and runs needed only for a shuffle's figures, run once. Every engine has all
       cores and a heap of %s (for DuckDB, that memory limit) unless a row says otherwise. Where a row
-      has several peers, the fastest is shown. A measurement's first output is checked by row count and
-      an order-free checksum, both worked out from the inputs; later outputs, and all those of "no join",
-      by row count alone. visits ⋈ accounts is not TPC-H: it has string keys, nulls, non-ASCII text,
-      nested values and skew.
+      has several peers, the fastest is shown. Every output is checked by row count and an order-free
+      checksum, both worked out from the inputs; that of "no join", which holds no real rows, by count
+      alone. visits ⋈ accounts is not TPC-H: it has string keys, nulls, non-ASCII text, nested values
+      and skew.
       """;
 
   private MarkdownTable() {}

@@ -80,11 +80,7 @@ final class Rounds {
     Files.createDirectories(Layout.SCRATCH);
     try {
       Child child = Child.run(measurement.command(), measurement.name());
-      if (earlier.isEmpty()) {
-        measurement.check().verify(Layout.OUTPUT, child.stdout());
-      } else {
-        measurement.check().verifyRepeat(Layout.OUTPUT, child.stdout());
-      }
+      measurement.check().verify(Layout.OUTPUT, child.stdout());
       long outputBytes = Files.exists(Layout.OUTPUT) ? Folders.bytes(Layout.OUTPUT) : 0;
       var sample = new Sample(child.seconds(), child.peakBytes(), outputBytes, report());
       earlier.add(sample);

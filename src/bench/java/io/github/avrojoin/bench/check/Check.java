@@ -12,11 +12,5 @@ public interface Check {
     return List.of();
   }
 
-  /** Checks all that can be checked. */
   void verify(Path output, Path stdout) throws IOException;
-
-  /** Checks a repeat of a command whose first output passed {@link #verify}. */
-  default void verifyRepeat(Path output, Path stdout) throws IOException {
-    verify(output, stdout);
-  }
 }

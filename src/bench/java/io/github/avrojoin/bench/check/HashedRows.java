@@ -51,17 +51,12 @@ final class HashedRows {
   /** Counts Avro rows from their blocks' headers, without decoding them. */
   static long count(Path file) throws IOException {
     long rows = 0;
-    if (isAvro(file)) {
-      try (DataFileReader<Object> blocks = openAvro(file)) {
-        for (; blocks.hasNext(); blocks.nextBlock()) {
-          rows += blocks.getBlockCount();
-        }
+    try (DataFileReader<Object> blocks = openAvro(file)) {
+      for (; blocks.hasNext(); blocks.nextBlock()) {
+        rows += blocks.getBlockCount();
       }
-      return rows;
     }
-    try (CsvReader<CsvRecord> records = CsvReader.builder().ofCsvRecord(file)) {
-      return records.stream().skip(1).count();
-    }
+    return rows;
   }
 
   private static boolean isAvro(Path file) {

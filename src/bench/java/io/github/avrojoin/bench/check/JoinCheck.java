@@ -38,7 +38,8 @@ public final class JoinCheck implements Check {
   @Override
   public void verify(Path output, Path stdout) throws IOException {
     if (!hasRealRows) {
-      verifyRepeat(output, stdout);
+      requireRowCount(
+          Folders.mapParts(output, HashedRows::count).stream().mapToLong(Long::longValue).sum());
       return;
     }
     Digest actual = Digest.of(output);
@@ -47,12 +48,6 @@ public final class JoinCheck implements Check {
       throw new IOException(
           "the output has the right number of rows, but wrong values or column names");
     }
-  }
-
-  @Override
-  public void verifyRepeat(Path output, Path stdout) throws IOException {
-    requireRowCount(
-        Folders.mapParts(output, HashedRows::count).stream().mapToLong(Long::longValue).sum());
   }
 
   private void requireRowCount(long rows) throws IOException {
