@@ -1,9 +1,11 @@
 package io.github.avrojoin.format.avro;
 
 import io.github.avrojoin.format.RowWriter;
+import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.words.Words;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -20,32 +22,64 @@ import org.jspecify.annotations.Nullable;
  * caller's promise.
  */
 public final class AvroWriter implements RowWriter {
-  private final DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>());
+  private final OutputStream out;
+  private final BlockCodec codec;
+  private final byte[] marker;
+  private final Bytes block = new Bytes();
+  private long rows;
 
   /** Files that share {@code sync} can be joined by appending one's blocks to another. */
   public AvroWriter(
       OutputStream out, Schema schema, Codec codec, UUID sync, @Nullable Bucket bucket)
       throws IOException {
-    writer.setCodec(CodecFactory.fromString(Words.of(codec)));
-    writer.setFlushOnEveryBlock(false);
-    if (bucket != null) {
-      bucket.metadata().forEach(writer::setMeta);
-    }
-    byte[] marker =
+    this.out = out;
+    this.codec = BlockCodec.named(Words.of(codec));
+    marker =
         ByteBuffer.allocate(DataFileConstants.SYNC_SIZE)
             .putLong(sync.getMostSignificantBits())
             .putLong(sync.getLeastSignificantBits())
             .array();
-    writer.create(schema, out, marker);
+    // Avro writes only the header: for each block it would take a new buffer, and copy each row
+    // three times.
+    ByteArrayOutputStream header = new ByteArrayOutputStream();
+    try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+      writer.setCodec(CodecFactory.fromString(Words.of(codec)));
+      if (bucket != null) {
+        bucket.metadata().forEach(writer::setMeta);
+      }
+      writer.create(schema, header, marker);
+    }
+    header.writeTo(out);
   }
 
   @Override
   public void accept(Span row) throws IOException {
-    writer.appendEncoded(ByteBuffer.wrap(row.array, row.from, row.length()));
+    row.copyTo(block);
+    rows++;
+    if (block.length() >= DataFileConstants.DEFAULT_SYNC_INTERVAL) {
+      writeBlock();
+    }
+  }
+
+  private void writeBlock() throws IOException {
+    Span stored = block.span();
+    codec.compress(stored);
+    Bytes head = new Bytes();
+    head.addLong(rows);
+    head.addLong(stored.length());
+    out.write(head.array(), 0, head.length());
+    out.write(stored.array, stored.from, stored.length());
+    out.write(marker);
+    block.clear();
+    rows = 0;
   }
 
   @Override
   public void close() throws IOException {
-    writer.close();
+    try (out) {
+      if (rows > 0) {
+        writeBlock();
+      }
+    }
   }
 }
