@@ -23,7 +23,7 @@ final class AsOfIndex extends RowIndex {
   }
 
   @Override
-  int find(Span key, Entries cursor) {
+  int find(Span key, long hash, Entries cursor) {
     int notAfter = 0;
     for (int after = sorted.length; notAfter < after; ) {
       int middle = (notAfter + after) >>> 1;

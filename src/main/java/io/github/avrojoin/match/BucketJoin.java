@@ -65,6 +65,7 @@ public final class BucketJoin {
 
   public void finish() throws IOException {
     if (sorter == null) {
+      indexed().flush();
       indexed().finish(0, indexed().hits().length);
       return;
     }

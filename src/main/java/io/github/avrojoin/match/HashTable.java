@@ -55,8 +55,18 @@ final class HashTable extends RowIndex {
   }
 
   @Override
-  int find(Span key, Entries cursor) {
-    return (int) slots[slotOf(key, Hashes.of(key), cursor)] - 1;
+  int guess(long hash) {
+    int mask = slots.length - 1;
+    int slot = (int) hash & mask;
+    while (slots[slot] != 0 && ((slots[slot] ^ hash) & TAG) != 0) {
+      slot = (slot + 1) & mask;
+    }
+    return (int) slots[slot] - 1;
+  }
+
+  @Override
+  int find(Span key, long hash, Entries cursor) {
+    return (int) slots[slotOf(key, hash, cursor)] - 1;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.github.avrojoin.match;
 
+import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
@@ -20,7 +21,7 @@ public final class HotKeys {
 
   /** The key's number among them, or -1. */
   public int find(Span key) {
-    return table.size() == 0 ? -1 : table.find(key, cursor);
+    return table.size() == 0 ? -1 : table.find(key, Hashes.of(key), cursor);
   }
 
   boolean contains(Span key) {

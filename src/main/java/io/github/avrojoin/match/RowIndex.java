@@ -11,6 +11,8 @@ public abstract class RowIndex {
   /** An address, a link, a hit count, and up to three slots. */
   private static final int OVERHEAD_PER_ROW = 44;
 
+  private static final int CACHE_LINE = 64;
+
   private final byte[][] pages;
   private final long[] addresses;
 
@@ -43,8 +45,29 @@ public abstract class RowIndex {
     return cursor.at(pages[(int) (addresses[row] >>> 32)], (int) addresses[row]);
   }
 
+  /**
+   * The row that a key of this hash will probably find, or -1. It is told without reading any row.
+   */
+  int guess(long hash) {
+    return -1;
+  }
+
+  /**
+   * Brings a row into the processor's cache. The number only keeps the compiler from dropping the
+   * reads.
+   */
+  int touch(int row) {
+    byte[] page = pages[(int) (addresses[row] >>> 32)];
+    int at = (int) addresses[row];
+    int last = page.length - 1;
+    return next(row)
+        + page[at]
+        + page[Math.min(last, at + CACHE_LINE)]
+        + page[Math.min(last, at + 2 * CACHE_LINE)];
+  }
+
   /** The first of the key's partners, with the cursor on it; or -1. */
-  abstract int find(Span key, Entries cursor);
+  abstract int find(Span key, long hash, Entries cursor);
 
   /** The next row that has the same partners, or -1. */
   abstract int next(int row);

@@ -84,6 +84,7 @@ record ProbeWork(List<Step> steps, int reducers) implements Work {
       chain[0].read(piece, joins[0]);
     }
     for (int i = 0; i < chain.length; i++) {
+      joins[i].flush();
       send(joins[i].hits(), i * reducers, hits);
       chain[i].finish();
     }
