@@ -1,15 +1,12 @@
 package io.github.avrojoin.key;
 
+import io.github.avrojoin.row.Octets;
 import io.github.avrojoin.row.Span;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /** The hashes of keys. */
 public final class Hashes {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private static final long ODD = 0x9E3779B97F4A7C15L;
 
   private Hashes() {}
@@ -23,7 +20,7 @@ public final class Hashes {
     long hash = key.length();
     int at = key.from;
     for (; at + Long.BYTES <= key.to; at += Long.BYTES) {
-      hash = mix(hash + (long) WORDS.get(bytes, at));
+      hash = mix(hash + Octets.get(bytes, at));
     }
     long tail = 0;
     for (; at < key.to; at++) {

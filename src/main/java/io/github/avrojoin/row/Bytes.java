@@ -7,6 +7,8 @@ import java.util.Arrays;
 
 /** A growing buffer that is reused from row to row, with Avro's encodings. */
 public final class Bytes {
+  private static final int SHORT = 2 * Long.BYTES;
+
   private byte[] array;
   private int length;
 
@@ -62,8 +64,19 @@ public final class Bytes {
   }
 
   public void add(byte[] source, int from, int to) {
-    System.arraycopy(source, from, reserve(to - from), length, to - from);
-    length += to - from;
+    int size = to - from;
+    if (size >= 0
+        && size <= SHORT
+        && from <= source.length - SHORT
+        && length <= array.length - SHORT) {
+      // For a cell or a key, copying too much in two moves beats a call to arraycopy.
+      long second = Octets.get(source, from + Long.BYTES);
+      Octets.set(array, length, Octets.get(source, from));
+      Octets.set(array, length + Long.BYTES, second);
+    } else {
+      System.arraycopy(source, from, reserve(size), length, size);
+    }
+    length += size;
   }
 
   public void addText(String text) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
+import io.github.avrojoin.row.Octets;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.value.Printer;
@@ -19,12 +20,23 @@ public final class DelimitedPrinter implements Printer {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(\\d[\\d.,]*+|\\.\\d++)([eE][+-]?\\d++)?");
 
+  /** Lengths and branches below this are encoded as one even byte. */
+  private static final int ONE_BYTE = 64;
+
+  /** The most that reading a short string eight bytes at a time can touch. */
+  private static final int ROOM = 2 + ONE_BYTE;
+
+  private static final int NO_BRANCH = -1;
+  private static final int NEVER_PLAIN = -2;
+
   private final TextStyle style;
   private final List<String> names;
   private final byte[] delimiter;
   private final byte[] nullText;
   private final boolean[] needsQuotes = new boolean[256];
   private final boolean[] isUnion;
+  // By column, the byte that says that a string follows.
+  private final int[] stringMarks;
   // By column, then by branch. A null has no printer.
   private final @Nullable Printer[][] printers;
   private final Bytes printed = new Bytes();
@@ -40,6 +52,7 @@ public final class DelimitedPrinter implements Printer {
       needsQuotes[special] = true;
     }
     isUnion = new boolean[columns.size()];
+    stringMarks = columns.stream().mapToInt(column -> stringMark(column.type())).toArray();
     printers = new Printer[columns.size()][];
     for (int i = 0; i < printers.length; i++) {
       isUnion[i] = columns.get(i).type().isUnion();
@@ -48,6 +61,18 @@ public final class DelimitedPrinter implements Printer {
               .map(this::cellPrinter)
               .toArray(Printer[]::new);
     }
+  }
+
+  private int stringMark(Schema type) {
+    int branch = Types.branches(type).stream().map(Kind::of).toList().indexOf(Kind.STRING);
+    if (branch < 0
+        || branch >= ONE_BYTE
+        || delimiter.length > 1
+        || names.size() == 1
+        || style.spreadsheetSafe()) {
+      return NEVER_PLAIN;
+    }
+    return type.isUnion() ? 2 * branch : NO_BRANCH;
   }
 
   private @Nullable Printer cellPrinter(Schema type) {
@@ -79,25 +104,65 @@ public final class DelimitedPrinter implements Printer {
   @Override
   public void print(Span in, Bytes out) {
     int start = out.length();
-    for (int i = 0; i < printers.length; i++) {
-      if (i > 0) {
-        if (delimiter.length == 1) {
-          out.add(delimiter[0]);
-        } else {
-          out.add(delimiter);
-        }
-      }
+    for (int i = addPlainCells(0, in, out);
+        i < printers.length;
+        i = addPlainCells(i + 1, in, out)) {
       Printer printer = printers[i][isUnion[i] ? in.takeInt() : 0];
       if (printer == null) {
         out.add(nullText);
       } else {
         printer.print(in, out);
       }
+      out.add(delimiter);
     }
+    out.setLength(Math.max(start, out.length() - delimiter.length));
     if (out.length() - start == (printers.length - 1) * delimiter.length) {
       // Nothing but delimiters would be read back as a blank row, and passed over.
       out.addText("\"\"");
     }
+  }
+
+  /**
+   * Copies cells, each with a delimiter behind it, for as long as they are short strings that stand
+   * as they are, and returns the column at which that ends. Most cells are such, and this loop
+   * takes half the time of {@link #addCell}.
+   */
+  private int addPlainCells(int column, Span in, Bytes out) {
+    byte[] from = in.array;
+    byte[] to = out.reserve(in.length() + printers.length + Long.BYTES);
+    int at = in.from;
+    int end = out.length();
+    int separator = delimiter[0] & 0xFF;
+    for (; column < stringMarks.length && at < from.length - ROOM; column++) {
+      int mark = stringMarks[column];
+      int head = mark == NO_BRANCH ? at : at + 1;
+
+      if ((mark != NO_BRANCH && (from[at] & 0xFF) != mark) || (from[head] & 0x81) != 0) {
+        break;
+      }
+      int length = from[head] >> 1;
+      int plain = 0;
+      long found;
+      do {
+        long octet = Octets.get(from, head + 1 + plain);
+        Octets.set(to, end + plain, octet);
+        found =
+            Octets.find(octet, separator)
+                | Octets.find(octet, '"')
+                | Octets.find(octet, '\n')
+                | Octets.find(octet, '\r');
+        plain += Long.numberOfTrailingZeros(found) >>> 3;
+      } while (found == 0 && plain < length);
+      if (plain < length || length == nullText.length) {
+        break;
+      }
+      at = head + 1 + length;
+      end += length;
+      to[end++] = (byte) separator;
+    }
+    in.from = at;
+    out.setLength(end);
+    return column;
   }
 
   private void addCell(Span text, Bytes out) {

@@ -4,12 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Limits;
+import io.github.avrojoin.row.Octets;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -18,10 +16,7 @@ import java.util.Arrays;
  * the byte offset of each row, which splitting and rejects need.
  */
 final class Tokenizer {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
+
   private static final int PADDING = 2 * Long.BYTES;
   private static final int MORE = -1;
   private static final int NO_QUOTE = 256;
@@ -40,7 +35,7 @@ final class Tokenizer {
 
   private final InputStream in;
   private final byte[] delimiter;
-  private final long delimiters;
+  private final int delimiterStart;
   private final int quote;
   private final Bytes unescaped = new Bytes();
   private byte[] buffer = new byte[(64 << 10) + PADDING];
@@ -64,7 +59,7 @@ final class Tokenizer {
     this.in = in;
     bufferOffset = offset;
     delimiter = dialect.delimiter().getBytes(UTF_8);
-    delimiters = ONES * (delimiter[0] & 0xFF);
+    delimiterStart = delimiter[0] & 0xFF;
     quote = dialect.quote().isEmpty() ? NO_QUOTE : dialect.quote().charAt(0);
   }
 
@@ -135,9 +130,9 @@ final class Tokenizer {
   private int endOfCell(int at) {
     byte[] text = buffer;
     while (true) {
-      long word = (long) WORDS.get(text, at);
+      long octet = Octets.get(text, at);
       long stops =
-          zeros(word ^ delimiters) | zeros(word ^ (ONES * '\n')) | zeros(word ^ (ONES * '\r'));
+          Octets.find(octet, delimiterStart) | Octets.find(octet, '\n') | Octets.find(octet, '\r');
       if (stops == 0) {
         at += Long.BYTES;
         continue;
@@ -151,11 +146,6 @@ final class Tokenizer {
       }
       at++;
     }
-  }
-
-  /** Sets the high bit of the word's first zero byte, and perhaps of later bytes. */
-  private static long zeros(long word) {
-    return (word - ONES) & ~word & HIGH_BITS;
   }
 
   /** The end of the cell that opens with a quote. */
@@ -282,12 +272,12 @@ final class Tokenizer {
     long bits = 0;
     int at = rowStart;
     for (; at + Long.BYTES <= rowEnd; at += Long.BYTES) {
-      bits |= (long) WORDS.get(buffer, at);
+      bits |= Octets.get(buffer, at);
     }
     for (; at < rowEnd; at++) {
       bits |= buffer[at];
     }
-    return (bits & HIGH_BITS) == 0;
+    return (bits & Octets.HIGH_BITS) == 0;
   }
 
   /** The row as it stands in the file, without its line break. */
