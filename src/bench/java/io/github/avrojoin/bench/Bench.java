@@ -61,25 +61,32 @@ public final class Bench {
 
   private static Rounds run(List<Row> rows, Options options) throws IOException {
     var rounds = new Rounds();
-    rounds.run(measurements(rows, options), options.runs());
-    if (options.runs() > 0) {
-      publish(rows.stream().map(row -> Result.of(row, rounds)).toList(), options);
+    List<Measurement> measurements = measurements(rows, options);
+    rounds.prepare(measurements);
+    String table = "";
+    for (int round = 1; round <= options.runs(); round++) {
+      rounds.run(measurements, round, options.runs());
+      // After every round, since all of them take an hour or more and may be interrupted.
+      table =
+          save(rows.stream().map(row -> Result.of(row, rounds)).toList(), options.scale(), round);
     }
+    System.out.print(table);
     return rounds;
   }
 
-  private static void publish(List<Result> results, Options options) throws IOException {
-    String table = MarkdownTable.render(results, options);
-    System.out.print(table);
+  /** Writes the table and the chart, and returns the table. */
+  private static String save(List<Result> results, double scale, int runs) throws IOException {
+    String table = MarkdownTable.render(results, scale, runs);
     Files.writeString(Layout.TARGET.resolve("results.md"), table);
 
     Path chartFile = Layout.TARGET.resolve("results.svg");
-    Optional<String> chart = SvgChart.render(results, options.scale());
+    Optional<String> chart = SvgChart.render(results, scale);
     if (chart.isPresent()) {
       Files.writeString(chartFile, chart.get());
     } else {
       // An earlier run's chart would pass for this one's.
       Files.deleteIfExists(chartFile);
     }
+    return table;
   }
 }

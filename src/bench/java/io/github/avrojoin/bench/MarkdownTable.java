@@ -23,7 +23,7 @@ final class MarkdownTable {
 
   private MarkdownTable() {}
 
-  static String render(List<Result> results, Options options) throws IOException {
+  static String render(List<Result> results, double scale, int runs) throws IOException {
     var text =
         new StringBuilder(
             "| Work | avrojoin | Against | Its time, memory | Ratio | Goal | Met |\n");
@@ -44,7 +44,7 @@ final class MarkdownTable {
         + "\n"
         + hardware()
         + "\n\n"
-        + METHOD.formatted(DataSets.label(options.scale()), options.runs(), Peers.HEAP);
+        + METHOD.formatted(DataSets.label(scale), runs, Peers.HEAP);
   }
 
   private static String hardware() throws IOException {

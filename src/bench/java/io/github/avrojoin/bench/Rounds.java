@@ -24,19 +24,20 @@ final class Rounds {
     void run() throws IOException;
   }
 
-  void run(List<Measurement> measurements, int rounds) {
+  void prepare(List<Measurement> measurements) {
     for (Measurement measurement : measurements) {
       attempt(measurement, measurement::makeInputs);
     }
-    if (rounds > 0 && measurements.stream().anyMatch(each -> each.engine() == Engine.PRODUCT)) {
+    if (measurements.stream().anyMatch(each -> each.engine() == Engine.PRODUCT)) {
       buildProduct();
     }
-    for (int round = 1; round <= rounds; round++) {
-      String progress = "[" + round + "/" + rounds + "] ";
-      for (Measurement measurement : measurements) {
-        if (!failed(measurement) && (round == 1 || measurement.repeated())) {
-          attempt(measurement, () -> print(progress + measurement.name(), take(measurement)));
-        }
+  }
+
+  void run(List<Measurement> measurements, int round, int rounds) {
+    String progress = "[" + round + "/" + rounds + "] ";
+    for (Measurement measurement : measurements) {
+      if (!failed(measurement) && (round == 1 || measurement.repeated())) {
+        attempt(measurement, () -> print(progress + measurement.name(), take(measurement)));
       }
     }
   }
