@@ -20,6 +20,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <avro.version>1.12.2</avro.version>
     <hadoop.version>3.4.3</hadoop.version>
+    <hadoop.defaults>${project.build.directory}/hadoop-defaults</hadoop.defaults>
     <slf4j.version>2.0.17</slf4j.version>
     <main.class>io.github.avrojoin.cli.Main</main.class>
     <relocated>io.github.avrojoin.relocated</relocated>
@@ -185,6 +186,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.3</version>
         <configuration>
+          <forkCount>2</forkCount>
           <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
@@ -199,6 +201,34 @@
             </manifest>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <!-- Hadoop parses its default settings a dozen times in a run, and they are mostly prose.
+             The standalone jar gets them without it, which shortens every start. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <copy todir="${hadoop.defaults}" encoding="UTF-8" overwrite="true">
+                  <zipfileset src="${org.apache.hadoop:hadoop-client-api:jar}" includes="core-default.xml,mapred-default.xml,yarn-default.xml"/>
+                  <filterchain>
+                    <tokenfilter>
+                      <filetokenizer/>
+                      <replaceregex pattern="&lt;description&gt;.*?&lt;/description&gt;" flags="gs"/>
+                      <replaceregex pattern="\s+(?=&lt;/?(property|name)&gt;|&lt;value)" flags="g"/>
+                    </tokenfilter>
+                  </filterchain>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -223,6 +253,14 @@
               <artifact>org.apache.hadoop:hadoop-client-runtime</artifact>
               <excludes>
                 <exclude>META-INF/maven/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>org.apache.hadoop:hadoop-client-api</artifact>
+              <excludes>
+                <exclude>core-default.xml</exclude>
+                <exclude>mapred-default.xml</exclude>
+                <exclude>yarn-default.xml</exclude>
               </excludes>
             </filter>
           </filters>
@@ -252,6 +290,20 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/avrojoin-standalone.jar</outputFile>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>core-default.xml</resource>
+                  <file>${hadoop.defaults}/core-default.xml</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>mapred-default.xml</resource>
+                  <file>${hadoop.defaults}/mapred-default.xml</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>yarn-default.xml</resource>
+                  <file>${hadoop.defaults}/yarn-default.xml</file>
+                </transformer>
+              </transformers>
             </configuration>
           </execution>
           <execution>
