@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.avrojoin.testing.Run;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged jars, started in a folder outside the checkout. */
 class JarsIT extends Processes {
@@ -19,6 +23,17 @@ class JarsIT extends Processes {
 
     assertThat(run).isEqualTo(new Run(0, run("example orders").output(), ""));
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"core-default.xml", "mapred-default.xml", "yarn-default.xml"})
+  void theStandaloneJarKeepsEveryDefaultOfHadoop(String file) throws Exception {
+    Configuration stock = new Configuration(false);
+    stock.addResource(file);
+    Configuration shortened = new Configuration(false);
+    shortened.addResource(URI.create("jar:" + Path.of(STANDALONE).toUri() + "!/" + file).toURL());
+
+    assertThat(shortened).isNotEmpty().containsExactlyInAnyOrderElementsOf(stock);
   }
 
   @Test
