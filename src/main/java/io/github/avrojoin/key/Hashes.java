@@ -6,7 +6,6 @@ import org.apache.commons.codec.digest.MurmurHash3;
 
 /** The hashes of keys. */
 public final class Hashes {
-
   private static final long ODD = 0x9E3779B97F4A7C15L;
 
   private Hashes() {}

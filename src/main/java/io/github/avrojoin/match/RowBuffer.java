@@ -18,6 +18,7 @@ final class RowBuffer {
   private final Entries entries = new Entries();
   private @Nullable Path file;
   private @Nullable PageWriter writer;
+  private @Nullable PageReader reader;
   private long size;
 
   RowBuffer(Spill spill) {
@@ -43,17 +44,31 @@ final class RowBuffer {
     return size;
   }
 
-  void forEach(KeyedSink sink) throws IOException {
-    entries.over(heldView.set(held)).forEach(sink);
-    if (file == null) {
-      return;
+  /** Starts a reading, which must go on to the end. */
+  @Nullable Span first() throws IOException {
+    entries.over(heldView.set(held));
+    if (file != null) {
+      closeWriter();
+      reader = new PageReader(Files.newInputStream(file));
     }
-    closeWriter();
-    try (PageReader pages = new PageReader(Files.newInputStream(file))) {
-      for (Span page = pages.next(); page != null; page = pages.next()) {
-        entries.over(page).forEach(sink);
-      }
+    return next();
+  }
+
+  @Nullable Span next() throws IOException {
+    return entries.next() || nextPage() ? entries.row : null;
+  }
+
+  private boolean nextPage() throws IOException {
+    if (reader == null) {
+      return false;
     }
+    Span page = reader.next();
+    if (page == null) {
+      reader.close();
+      reader = null;
+      return false;
+    }
+    return entries.over(page).next();
   }
 
   private void closeWriter() throws IOException {

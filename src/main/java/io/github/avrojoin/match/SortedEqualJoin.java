@@ -14,17 +14,13 @@ final class SortedEqualJoin implements SortedJoin {
   private final RowBuffer partners;
   private final Bytes key = new Bytes();
   private final Span keyView = new Span();
-  private final Span streamedRow = new Span();
-  private final KeyedSink pair;
-  private final KeyedSink account;
+
   private long streamedRows;
 
   SortedEqualJoin(Side buffered, Outcomes outcomes, Spill spill) {
     this.buffered = buffered;
     this.outcomes = outcomes;
     partners = new RowBuffer(spill);
-    pair = (none, row) -> outcomes.pair(buffered, row, streamedRow);
-    account = (none, row) -> account(buffered, row, streamedRows);
   }
 
   @Override
@@ -40,8 +36,9 @@ final class SortedEqualJoin implements SortedJoin {
     streamedRows++;
     account(side, row, partners.size());
     if (outcomes.rules().emitsPairs()) {
-      streamedRow.set(row);
-      partners.forEach(pair);
+      for (Span partner = partners.first(); partner != null; partner = partners.next()) {
+        outcomes.pair(side, row, partner);
+      }
     }
   }
 
@@ -56,7 +53,9 @@ final class SortedEqualJoin implements SortedJoin {
   @Override
   public void finish() throws IOException {
     if (key.length() > 0) {
-      partners.forEach(account);
+      for (Span row = partners.first(); row != null; row = partners.next()) {
+        account(buffered, row, streamedRows);
+      }
       outcomes.key(keyView.set(key), buffered, partners.size(), streamedRows);
     }
     partners.clear();

@@ -52,12 +52,15 @@ public final class Span {
   }
 
   public long takeLong() {
-    int first = array[from++];
+    byte[] bytes = array;
+    int at = from;
+    int first = bytes[at++];
     long bits = first & 0x7F;
     for (int shift = 7; first < 0; shift += 7) {
-      first = array[from++];
+      first = bytes[at++];
       bits |= (long) (first & 0x7F) << shift;
     }
+    from = at;
     return (bits >>> 1) ^ -(bits & 1);
   }
 
@@ -99,7 +102,7 @@ public final class Span {
   }
 
   public boolean sameAs(byte[] other, int otherFrom, int otherTo) {
-    return Arrays.equals(array, from, to, other, otherFrom, otherTo);
+    return compareWith(other, otherFrom, otherTo) == 0;
   }
 
   public boolean sameAs(Bytes other) {
@@ -108,7 +111,22 @@ public final class Span {
 
   /** Compares as unsigned bytes. */
   public int compareWith(Span other) {
-    return Arrays.compareUnsigned(array, from, to, other.array, other.from, other.to);
+    return compareWith(other.array, other.from, other.to);
+  }
+
+  private int compareWith(byte[] other, int otherFrom, int otherTo) {
+    int shared = Math.min(length(), otherTo - otherFrom);
+    if (shared > Long.BYTES
+        || from > array.length - Long.BYTES
+        || otherFrom > other.length - Long.BYTES) {
+      return Arrays.compareUnsigned(array, from, to, other, otherFrom, otherTo);
+    }
+    // Most keys are this short, and Arrays would compare them byte by byte.
+    int same =
+        Long.numberOfTrailingZeros(Octets.get(array, from) ^ Octets.get(other, otherFrom)) >>> 3;
+    return same < shared
+        ? Byte.compareUnsigned(array[from + same], other[otherFrom + same])
+        : length() - (otherTo - otherFrom);
   }
 
   public void copyTo(Bytes out) {

@@ -24,11 +24,17 @@ public final class Splice {
   }
 
   private final Part[] parts;
+
+  /** The only part, if it is fields that stay as they are. They need no copy. */
+  private final @Nullable Part run;
+
   private final Bytes out = new Bytes();
   private final Span result = new Span();
 
   private Splice(List<Part> parts) {
     this.parts = parts.toArray(Part[]::new);
+    Part only = parts.size() == 1 ? parts.get(0) : null;
+    run = only != null && only.constant.length == 0 && only.recoder == null ? only : null;
   }
 
   /** Keeps these fields of a record, in this order. */
@@ -45,6 +51,14 @@ public final class Splice {
 
   /** The new row, valid until the next call and while the two rows are. */
   public Span apply(Row first, Row second) {
+    if (run != null) {
+      Row row = run.second ? second : first;
+      return result.set(row.bytes().array, row.start(run.from), row.start(run.to));
+    }
+    return copy(first, second);
+  }
+
+  private Span copy(Row first, Row second) {
     out.clear();
     for (Part part : parts) {
       if (part.constant.length > 0) {
@@ -54,13 +68,13 @@ public final class Splice {
         continue;
       }
       Row row = part.second ? second : first;
-      result.set(row.bytes().array, row.start(part.from), row.start(part.to));
-      if (part.recoder != null) {
-        part.recoder.recode(result, out);
-      } else if (parts.length == 1 && out.length() == 0) {
-        return result;
+      byte[] array = row.bytes().array;
+      int from = row.start(part.from);
+      int to = row.start(part.to);
+      if (part.recoder == null) {
+        out.add(array, from, to);
       } else {
-        result.copyTo(out);
+        part.recoder.recode(result.set(array, from, to), out);
       }
     }
     return result.set(out);
