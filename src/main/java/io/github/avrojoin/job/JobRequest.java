@@ -15,7 +15,7 @@ public final class JobRequest {
   final Map<Integer, SourceTable> inputs = new TreeMap<>();
   Map<String, Channel> channels = Map.of();
   List<Path> sideFiles = List.of();
-  @Nullable List<List<Piece>> splits;
+  @Nullable List<List<Piece>> groups;
   @Nullable Schema shuffled;
   int reducers;
   double expansion;
@@ -43,9 +43,9 @@ public final class JobRequest {
     return this;
   }
 
-  /** Fixes the splits, which are otherwise cut by size. */
-  public JobRequest splitAs(List<List<Piece>> fixed) {
-    splits = fixed;
+  /** Has each group read by one task, where files are otherwise cut anywhere. */
+  public JobRequest inGroups(List<List<Piece>> inseparable) {
+    groups = inseparable;
     return this;
   }
 

@@ -111,7 +111,7 @@ public final class JobRunner {
             setting.rejects(),
             capacity().taskBudget(),
             capacity().embedded() ? setting.localFolder().toString() : null);
-    List<List<Piece>> splits = request.splits != null ? request.splits : split(request);
+    List<List<Piece>> splits = split(request);
     try (Job job = Submission.submit(request, spec, splits, capacity(), conf)) {
       if (!spec.embedded()) {
         setting.listener().notice("Tracking " + request.name + " at " + job.getTrackingURL());
@@ -145,6 +145,9 @@ public final class JobRunner {
 
   private List<List<Piece>> split(JobRequest request) {
     long bytes = Sizing.splitBytes(request, capacity(), conf);
+    if (request.groups != null) {
+      return Splitter.pack(request.groups, piece -> piece.slice().length(), bytes);
+    }
     List<List<Piece>> splits = new ArrayList<>();
     request.inputs.forEach(
         (input, table) ->

@@ -1,6 +1,8 @@
 package io.github.avrojoin.strategy;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.avro.Bucket;
@@ -24,15 +26,34 @@ import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Merges the buckets of one task, and checks on the way that they are what their metadata says. */
-record MergeWork(JoinRules rules, Side buffered) implements Work {
+record MergeWork(JoinRules rules, Side buffered, int groups) implements Work {
+  /** Equal keys lie in buckets of one group. */
+  static int groupOf(DataFile bucket, int groups) {
+    return requireNonNull(Buckets.bucketOf(bucket)).index() % groups;
+  }
+
   @Override
   public void map(Task task, List<Piece> split) throws IOException {
     StepTask step = StepTask.grouped(task, rules);
     SortedJoin join = SortedJoin.of(buffered, step.outcomes, task.spill());
-    Cursor first = cursor(task, split, buffered, step.outcomes);
-    Cursor second = cursor(task, split, buffered.other(), step.outcomes);
+    Map<Integer, List<Piece>> byGroup =
+        split.stream()
+            .collect(
+                groupingBy(piece -> groupOf(piece.slice().file(), groups), TreeMap::new, toList()));
+    for (List<Piece> group : byGroup.values()) {
+      merge(
+          cursor(task, group, buffered, step.outcomes),
+          cursor(task, group, buffered.other(), step.outcomes),
+          join);
+    }
+    step.finish();
+  }
+
+  private void merge(Cursor first, Cursor second, SortedJoin join) throws IOException {
     boolean hasFirst = first.next();
     boolean hasSecond = second.next();
     while (hasFirst || hasSecond) {
@@ -45,13 +66,12 @@ record MergeWork(JoinRules rules, Side buffered) implements Work {
       }
     }
     join.finish();
-    step.finish();
   }
 
-  private Cursor cursor(Task task, List<Piece> split, Side side, Outcomes outcomes)
+  private Cursor cursor(Task task, List<Piece> group, Side side, Outcomes outcomes)
       throws IOException {
     List<Cursor> buckets = new ArrayList<>();
-    for (Piece piece : split) {
+    for (Piece piece : group) {
       if (Pass.sideOf(piece) == side) {
         buckets.add(new BucketCursor(task.open(piece), piece.slice().file(), side, outcomes));
       }

@@ -3,8 +3,11 @@ package io.github.avrojoin.table;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Slice;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 
 /** Cuts a table's files into splits of even size. Small files share one. */
 public final class Splitter {
@@ -36,5 +39,17 @@ public final class Splitter {
       }
     }
     return splits;
+  }
+
+  /** The splits of groups that must not be cut. Small neighbours share one. */
+  public static <T> List<List<T>> pack(
+      List<List<T>> groups, ToLongFunction<T> bytes, long splitBytes) {
+    Map<Long, List<T>> splits = new LinkedHashMap<>();
+    long before = 0;
+    for (List<T> group : groups) {
+      splits.computeIfAbsent(before / splitBytes, absent -> new ArrayList<>()).addAll(group);
+      before += group.stream().mapToLong(bytes).sum();
+    }
+    return List.copyOf(splits.values());
   }
 }

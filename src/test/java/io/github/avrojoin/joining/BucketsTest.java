@@ -1,6 +1,7 @@
 package io.github.avrojoin.joining;
 
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.avrojoin.testing.AvroFiles;
 import io.github.avrojoin.testing.Sandbox;
@@ -17,6 +18,7 @@ import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BucketsTest extends Sandbox {
@@ -60,6 +62,22 @@ class BucketsTest extends Sandbox {
     run("convert @t.csv -o @b --overwrite --bucket-by id --buckets 6").succeeds();
 
     run(MERGE).fails(2, "power of two");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"128m,1", "1,8"})
+  void smallBucketsShareATask(String splitSize, int parts) throws IOException {
+    run("convert @t.csv -o @a --overwrite --bucket-by id --buckets 32").succeeds();
+    run("convert @t.csv -o @b --overwrite --bucket-by id --buckets 8").succeeds();
+
+    run(MERGE + " -o @out -D mapreduce.input.fileinputformat.split.maxsize=" + splitSize)
+        .succeeds();
+
+    assertThat(AvroFiles.files(path("out"))).hasSize(parts);
+    run("convert @out")
+        .prints(
+            "id,v,v_right",
+            IntStream.range(0, 40).mapToObj(i -> i + ",v" + i + ",v" + i).toArray(String[]::new));
   }
 
   /** Users keep bucketed tables, so the keys' order and hash can never change. */

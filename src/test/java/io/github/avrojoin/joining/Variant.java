@@ -42,7 +42,8 @@ enum Variant {
       "--strategy broadcast" + Variant.BELOW_BALLAST, "broadcast", "the left table needs"),
   FALL_BACK(Variant.BELOW_BALLAST, "repartition", "fell back from broadcast"),
   MERGE("--strategy merge", "merge", "no shuffle"),
-  MERGE_SPILLING("--strategy merge" + Variant.NO_MEMORY, "merge", "no shuffle");
+  MERGE_SPILLING_IN_SPLITS(
+      "--strategy merge" + Variant.NO_MEMORY + Variant.BUCKET_SPLITS, "merge", "no shuffle");
 
   /** A key so long that its table outgrows a broadcast budget which the other table fits. */
   static final String BALLAST = "z".repeat(150_000);
@@ -50,6 +51,8 @@ enum Variant {
   static final String BELOW_BALLAST = " -D avrojoin.broadcast.bytes=140000";
   static final String NO_MEMORY = " -D avrojoin.task.bytes=1";
   static final String SPLITS = " -D mapreduce.input.fileinputformat.split.maxsize=1500";
+
+  static final String BUCKET_SPLITS = " -D mapreduce.input.fileinputformat.split.maxsize=1";
 
   private final String options;
   private final String strategy;
