@@ -38,10 +38,11 @@ final class Explanation {
                     + " of heap for a mapper, "
                     + Words.size(capacity.reduceHeap())
                     + " for a reducer.\n");
-    Planner planner = new Planner(capacity, session.conf);
-    Estimate left = planner.estimate(join.tables().get(0), join.rules().get(0).left());
+    Planner planner =
+        new Planner(join.steps(), join.rules(), join.tables(), capacity, session.conf);
+    Estimate left = planner.estimate(join.tables().get(0), 0, Side.LEFT);
     for (int next = 0; next < join.steps().size(); ) {
-      List<StepPlan> pass = planner.planPass(join.steps(), join.rules(), join.tables(), next, left);
+      List<StepPlan> pass = planner.planPass(next, left);
       for (StepPlan plan : pass) {
         describe(plan, join, text);
         left = plan.left().joinedWith(plan.right());

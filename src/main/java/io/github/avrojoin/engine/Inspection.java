@@ -56,7 +56,8 @@ final class Inspection {
 
   private void write() throws IOException {
     AtomicLong sampled = new AtomicLong();
-    Sampler.Coverage coverage = Sampler.sample(table, conf, row -> sampled.incrementAndGet());
+    Sampler.Coverage coverage =
+        Sampler.sample(table, Sampler.PLACES, conf, row -> sampled.incrementAndGet());
     List<List<String>> facts = new ArrayList<>();
     facts.add(
         List.of(

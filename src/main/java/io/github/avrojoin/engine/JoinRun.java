@@ -64,10 +64,10 @@ final class JoinRun {
     this.session = session;
     this.join = join;
     this.runner = runner;
-    planner = new Planner(session.capacity, session.conf);
     for (SourceTable table : join.tables()) {
       tables.add(session.reachable(table, runner));
     }
+    planner = new Planner(join.steps(), join.rules(), tables, session.capacity, session.conf);
   }
 
   static Report run(Join request, Output output, Session session) throws IOException {
@@ -84,13 +84,7 @@ final class JoinRun {
     SourceTable left = tables.get(0);
     while (plans.size() < join.steps().size()) {
       int first = plans.size();
-      List<StepPlan> steps =
-          planner.planPass(
-              join.steps(),
-              join.rules(),
-              tables,
-              first,
-              planner.estimate(left, join.rules().get(first).left()));
+      List<StepPlan> steps = planner.planPass(first, planner.estimate(left, first, Side.LEFT));
       int last = first + steps.size() - 1;
       boolean isFinal = last == join.steps().size() - 1;
       Schema rows = isFinal ? join.result() : join.rules().get(last).result();

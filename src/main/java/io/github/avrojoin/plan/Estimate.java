@@ -31,7 +31,8 @@ public record Estimate(
     boolean exact) {
   private static final int MOST_KEY_BYTES = 8 << 20;
 
-  static Estimate of(SourceTable table, SideRules side, Configuration conf) throws IOException {
+  static Estimate of(SourceTable table, SideRules side, int places, Configuration conf)
+      throws IOException {
     Extractor extractor = new Extractor(side);
     Map<Key, Integer> keys = new HashMap<>();
     class Totals {
@@ -43,6 +44,7 @@ public record Estimate(
     Sampler.Coverage coverage =
         Sampler.sample(
             table,
+            places,
             conf,
             row -> {
               seen.rows++;

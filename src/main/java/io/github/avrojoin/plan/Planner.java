@@ -7,6 +7,7 @@ import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.spec.Toggle;
+import io.github.avrojoin.table.Sampler;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
@@ -20,14 +21,33 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Chooses the strategy of each step from a bounded sample of its tables and the memory at hand. */
 public final class Planner {
+  private final List<JoinStep> steps;
+  private final List<JoinRules> rules;
+  private final List<SourceTable> tables;
   private final Capacity capacity;
   private final Configuration conf;
   private final IdentityHashMap<SideRules, Estimate> estimates = new IdentityHashMap<>();
   private final Map<Integer, String> overflowed = new HashMap<>();
 
-  public Planner(Capacity capacity, Configuration conf) {
+  /** How many buckets of the first step could be merged at once, or 0 if none can. */
+  private final int mergeable;
+
+  /** {@code tables} holds the first table, then that of each step. */
+  public Planner(
+      List<JoinStep> steps,
+      List<JoinRules> rules,
+      List<SourceTable> tables,
+      Capacity capacity,
+      Configuration conf) {
+    this.steps = steps;
+    this.rules = rules;
+    this.tables = tables;
     this.capacity = capacity;
     this.conf = conf;
+    mergeable =
+        MergeCheck.obstacle(rules.get(0), tables.get(0), tables.get(1)).isEmpty()
+            ? Math.min(tables.get(0).files().size(), tables.get(1).files().size())
+            : 0;
   }
 
   /** Rules out broadcasting a step's table, which turned out larger than its estimate. */
@@ -35,11 +55,15 @@ public final class Planner {
     overflowed.put(step, reason);
   }
 
-  public Estimate estimate(SourceTable table, SideRules side) throws IOException {
-    Estimate estimate = estimates.get(side);
+  /** Samples the table of one side of a step. */
+  public Estimate estimate(SourceTable table, int step, Side side) throws IOException {
+    SideRules read = rules.get(step).side(side);
+    Estimate estimate = estimates.get(read);
     if (estimate == null) {
-      estimate = Estimate.of(table, side, conf);
-      estimates.put(side, estimate);
+      // A merge needs only to know which side is the smaller.
+      int places = mergesAtAnySize(step) ? Sampler.FEW_PLACES : Sampler.PLACES;
+      estimate = Estimate.of(table, read, places, conf);
+      estimates.put(read, estimate);
     }
     return estimate;
   }
@@ -64,33 +88,13 @@ public final class Planner {
   /**
    * The plan of the step that starts a job, followed by those of the steps that run in the same map
    * pass.
-   *
-   * @param tables the first table, then that of each step
    */
-  public List<StepPlan> planPass(
-      List<JoinStep> steps,
-      List<JoinRules> rules,
-      List<SourceTable> tables,
-      int first,
-      Estimate left)
-      throws IOException {
+  public List<StepPlan> planPass(int first, Estimate left) throws IOException {
     List<StepPlan> pass = new ArrayList<>();
     long budget = capacity.broadcastBudget();
     for (int index = first; index < steps.size(); index++) {
-      Estimate right = estimate(tables.get(index + 1), rules.get(index).right());
-      Optional<String> noMerge =
-          index > 0
-              ? Optional.of("")
-              : MergeCheck.obstacle(rules.get(0), tables.get(0), tables.get(1));
-      StepPlan plan =
-          plan(
-              steps.get(index),
-              rules.get(index),
-              left,
-              right,
-              noMerge.isEmpty()
-                  ? Math.min(tables.get(0).files().size(), tables.get(1).files().size())
-                  : 0);
+      Estimate right = estimate(tables.get(index + 1), index, Side.RIGHT);
+      StepPlan plan = plan(steps.get(index), rules.get(index), left, right);
       if (!pass.isEmpty()) {
         if (!pass.get(pass.size() - 1).canFeedNext()
             || !mayBroadcast(steps.get(index), index)
@@ -118,8 +122,21 @@ public final class Planner {
 
   private boolean mayBroadcast(JoinStep step, int index) {
     return !overflowed.containsKey(index)
-        && (step.strategy() == Strategy.BROADCAST
-            || (step.strategy() == Strategy.AUTO && !asksForShuffle(step)));
+        && (step.strategy() == Strategy.BROADCAST || isAuto(step));
+  }
+
+  private boolean mayMerge(int index) {
+    JoinStep step = steps.get(index);
+    return index == 0 && mergeable > 0 && (step.strategy() == Strategy.MERGE || isAuto(step));
+  }
+
+  /** With too few buckets to keep every core busy, a broadcast that fits is faster. */
+  private boolean mergesAtAnySize(int index) {
+    return mayMerge(index) && (!isAuto(steps.get(index)) || mergeable >= capacity.slots());
+  }
+
+  private static boolean isAuto(JoinStep step) {
+    return step.strategy() == Strategy.AUTO && !asksForShuffle(step);
   }
 
   private static boolean asksForShuffle(JoinStep step) {
@@ -129,11 +146,7 @@ public final class Planner {
         || step.keyOrder();
   }
 
-  /**
-   * {@code mergeTasks} is the number of tasks that a merge would have, or 0 if there can be none.
-   */
-  private StepPlan plan(
-      JoinStep step, JoinRules rules, Estimate left, Estimate right, int mergeTasks) {
+  private StepPlan plan(JoinStep step, JoinRules rules, Estimate left, Estimate right) {
     // Near a tie the right side is held, which lets later steps share the pass.
     Side smaller =
         rules.isAsOf()
@@ -150,16 +163,17 @@ public final class Planner {
       smaller = Side.LEFT;
     }
     Estimate built = smaller.pick(left, right);
-    boolean auto = step.strategy() == Strategy.AUTO && !asksForShuffle(step);
+    boolean auto = isAuto(step);
     boolean fits = mayBroadcast(step, rules.step()) && built.heapBytes() <= budget;
     List<String> reasons = new ArrayList<>();
-    if (step.strategy() == Strategy.MERGE
-        || (auto && mergeTasks > 0 && (!fits || mergeTasks >= capacity.slots()))) {
+    if (mergesAtAnySize(rules.step()) || (mayMerge(rules.step()) && !fits)) {
       reasons.add(
           (auto ? "" : "as asked; ")
-              + "both tables are sorted in buckets by their keys, so "
-              + Words.count(mergeTasks, "task")
-              + " can merge them with no shuffle");
+              + "the tables are sorted by their keys in "
+              + tables.get(0).files().size()
+              + " and "
+              + Words.count(tables.get(1).files().size(), "bucket")
+              + ", which can be merged with no shuffle");
       return new StepPlan(rules, Strategy.MERGE, smaller, left, right, null, reasons);
     }
     if (fits || step.strategy() == Strategy.BROADCAST) {

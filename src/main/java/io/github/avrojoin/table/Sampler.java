@@ -15,7 +15,15 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Reads a bounded sample of a table, from places spread evenly over its bytes. */
 public final class Sampler {
-  private static final int PLACES = 64;
+  /** Enough to find the frequent keys. */
+  public static final int PLACES = 64;
+
+  /**
+   * Enough to tell a table's size. Odd, so that they do not all fall on the starts of sorted
+   * buckets.
+   */
+  public static final int FEW_PLACES = 7;
+
   private static final long PLACE_BYTES = 24 << 10;
   private static final int PLACE_ROWS = 2_000;
   // Compressed text reports its progress in coarse steps, and can only be read from its start.
@@ -36,7 +44,8 @@ public final class Sampler {
    * Shows {@code visitor} the sampled rows that pass the table's conditions. Bad rows are left for
    * the job to report.
    */
-  public static Coverage sample(SourceTable table, Configuration conf, Consumer<Row> visitor)
+  public static Coverage sample(
+      SourceTable table, int placeCount, Configuration conf, Consumer<Row> visitor)
       throws IOException {
     long bytes =
         table.files().stream()
@@ -46,7 +55,7 @@ public final class Sampler {
             .sum();
     boolean small = bytes <= PLACES * PLACE_BYTES && table.files().size() <= PLACES;
     List<Slice> places =
-        small ? table.files().stream().map(DataFile::whole).toList() : places(table);
+        small ? table.files().stream().map(DataFile::whole).toList() : places(table, placeCount);
     double sampledBytes = 0;
     boolean whole = small;
     for (Slice place : places) {
@@ -78,9 +87,9 @@ public final class Sampler {
     return new Coverage(whole ? 1 : Math.max(1, bytes / Math.max(1, sampledBytes)), whole);
   }
 
-  private static List<Slice> places(SourceTable table) {
+  private static List<Slice> places(SourceTable table, int count) {
     List<Slice> places = new ArrayList<>();
-    long step = Math.max(1, table.bytes() / PLACES);
+    long step = Math.max(1, table.bytes() / count);
     long next = 0;
     int streams = 0;
     for (DataFile file : table.files()) {
