@@ -48,8 +48,8 @@ public final class DelimitedPrinter implements Printer {
     names = Column.names(columns);
     delimiter = style.delimiter().getBytes(UTF_8);
     nullText = style.nullText().getBytes(UTF_8);
-    for (int special : new int[] {'"', '\n', '\r', delimiter[0] & 0xFF}) {
-      needsQuotes[special] = true;
+    for (int oneByte = 0; oneByte < needsQuotes.length; oneByte++) {
+      needsQuotes[oneByte] = (findSpecial(oneByte, delimiter[0] & 0xFF) & 0xFF) != 0;
     }
     isUnion = new boolean[columns.size()];
     stringMarks = columns.stream().mapToInt(column -> stringMark(column.type())).toArray();
@@ -113,7 +113,11 @@ public final class DelimitedPrinter implements Printer {
       } else {
         printer.print(in, out);
       }
-      out.add(delimiter);
+      if (delimiter.length == 1) {
+        out.add(delimiter[0]);
+      } else {
+        out.add(delimiter);
+      }
     }
     out.setLength(Math.max(start, out.length() - delimiter.length));
     if (out.length() - start == (printers.length - 1) * delimiter.length) {
@@ -146,11 +150,7 @@ public final class DelimitedPrinter implements Printer {
       do {
         long octet = Octets.get(from, head + 1 + plain);
         Octets.set(to, end + plain, octet);
-        found =
-            Octets.find(octet, separator)
-                | Octets.find(octet, '"')
-                | Octets.find(octet, '\n')
-                | Octets.find(octet, '\r');
+        found = findSpecial(octet, separator);
         plain += Long.numberOfTrailingZeros(found) >>> 3;
       } while (found == 0 && plain < length);
       if (plain < length || length == nullText.length) {
@@ -163,6 +163,14 @@ public final class DelimitedPrinter implements Printer {
     in.from = at;
     out.setLength(end);
     return column;
+  }
+
+  /** Marks the first of eight bytes that forces quotes, as {@link Octets#find} does. */
+  private static long findSpecial(long octet, int separator) {
+    return Octets.find(octet, separator)
+        | Octets.find(octet, '"')
+        | Octets.find(octet, '\n')
+        | Octets.find(octet, '\r');
   }
 
   private void addCell(Span text, Bytes out) {

@@ -16,7 +16,6 @@ import java.util.Arrays;
  * the byte offset of each row, which splitting and rejects need.
  */
 final class Tokenizer {
-
   private static final int PADDING = 2 * Long.BYTES;
   private static final int MORE = -1;
   private static final int NO_QUOTE = 256;
