@@ -3,6 +3,7 @@ package io.github.avrojoin.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,14 +38,22 @@ public final class Bench {
         "%-9s %-24s %s: %s%n", row.group(), row.name(), row.work(), row.goal().text());
   }
 
-  /** Each measurement once, however many rows need it. */
+  /**
+   * Each measurement once, however many rows need it. Those of one data set and engine follow each
+   * other, since the closest comparisons are among them and a machine's speed drifts.
+   */
   private static List<Measurement> measurements(List<Row> rows, Options options) {
     Map<String, Measurement> byName = new LinkedHashMap<>();
     rows.stream()
         .flatMap(Row::measurements)
         .filter(measurement -> options.engines().contains(measurement.engine()))
         .forEach(measurement -> byName.putIfAbsent(measurement.name(), measurement));
-    return List.copyOf(byName.values());
+    return byName.values().stream()
+        .sorted(
+            Comparator.comparing(Measurement::dataSet)
+                .thenComparing(Measurement::engine)
+                .thenComparing(Measurement::variant))
+        .toList();
   }
 
   private static void printCommands(List<Measurement> measurements) throws IOException {

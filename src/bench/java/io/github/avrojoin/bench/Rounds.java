@@ -28,12 +28,12 @@ final class Rounds {
     for (Measurement measurement : measurements) {
       attempt(measurement, measurement::makeInputs);
     }
-    if (measurements.stream().anyMatch(each -> each.engine() == Engine.PRODUCT)) {
-      buildProduct();
-    }
   }
 
   void run(List<Measurement> measurements, int round, int rounds) {
+    if (round == 1 && measurements.stream().anyMatch(each -> each.engine() == Engine.PRODUCT)) {
+      buildProduct();
+    }
     String progress = "[" + round + "/" + rounds + "] ";
     for (Measurement measurement : measurements) {
       if (!failed(measurement) && (round == 1 || measurement.repeated())) {
