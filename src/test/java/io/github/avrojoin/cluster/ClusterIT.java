@@ -140,7 +140,8 @@ final class ClusterIT {
     String join =
         "join merged/orders buckets --on customer --type full --strategy merge -o merged/rows";
     cluster.embedded(join).succeeds();
-    List<JobHistory> jobs = cluster.jobs(cluster.avrojoin(SPLITS + join).succeeds());
+    String taskForEachBucket = "-D mapreduce.input.fileinputformat.split.maxsize=1 ";
+    List<JobHistory> jobs = cluster.jobs(cluster.avrojoin(taskForEachBucket + join).succeeds());
 
     assertSameAsEmbedded("merged");
     assertThat(jobs).extracting(JobHistory::mappers).containsExactly(2);
