@@ -3,6 +3,7 @@ package io.github.avrojoin.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.avro.Bucket;
 import io.github.avrojoin.format.text.TextStyle;
 import io.github.avrojoin.job.Channel;
 import io.github.avrojoin.job.RejectPolicy;
@@ -22,7 +23,6 @@ import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.strategy.Pass;
-import io.github.avrojoin.table.Buckets;
 import io.github.avrojoin.table.FileFormat;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.words.Words;
@@ -179,8 +179,8 @@ final class Outputs {
           "--bucket-by and --partition-by do not go together. For buckets in each partition, write"
               + " to -o TABLE/k=v.");
       refuseIf(
-          options.buckets().get() > Buckets.MOST,
-          "--buckets has a limit of " + Words.number(Buckets.MOST) + ".");
+          options.buckets().get() > Bucket.MOST,
+          "--buckets has a limit of " + Words.number(Bucket.MOST) + ".");
     }
     refuseIf(
         report.filter(target -> !target.typed().matches("(?is).*\\.(json|html)")).isPresent(),

@@ -7,7 +7,6 @@ import io.github.avrojoin.format.avro.Bucket;
 import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.words.Words;
-import java.util.BitSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  * @param files one for each bucket, in order
  */
 public record Buckets(List<Integer> fields, List<DataFile> files) {
-  /** A merge holds this many files open at most. */
-  public static final int MOST = 1024;
 
   public static Optional<Buckets> of(SourceTable table) {
     Bucket first = table.files().isEmpty() ? null : bucketOf(table.files().get(0));
@@ -65,38 +63,47 @@ public record Buckets(List<Integer> fields, List<DataFile> files) {
             });
   }
 
+  public static boolean anyIn(SourceTable table) {
+    return table.files().stream().anyMatch(file -> bucketOf(file) != null);
+  }
+
   /**
-   * Refuses a folder that has lost a bucket, under any strategy. Files that were named one by one
-   * may be any subset.
+   * Refuses a folder that has lost a bucket, under any strategy. It may hold several whole sets.
+   * Files that were named one by one may be any subset.
    */
   static void checkComplete(SourceTable table) {
-    Map<Path, BitSet> missing = new LinkedHashMap<>();
+    record Layout(Path folder, List<String> columns, int count) {}
+    Map<Layout, int[]> copies = new LinkedHashMap<>();
     Set<Path> named = new HashSet<>(table.roots());
     for (DataFile file : table.files()) {
       Bucket bucket = bucketOf(file);
       if (bucket != null && !named.contains(file.path())) {
-        missing
-            .computeIfAbsent(
-                file.path().getParent(),
-                folder -> {
-                  BitSet all = new BitSet();
-                  all.set(0, bucket.count());
-                  return all;
-                })
-            .clear(bucket.index());
+        Layout layout = new Layout(file.path().getParent(), bucket.columns(), bucket.count());
+        copies.computeIfAbsent(layout, absent -> new int[bucket.count()])[bucket.index()]++;
       }
     }
-    missing.forEach(
-        (folder, indexes) -> {
-          if (!indexes.isEmpty()) {
-            throw new BadDataException(
-                Disk.shown(folder)
-                    + " is a bucketed table, but bucket "
-                    + Words.list(indexes.stream().mapToObj(String::valueOf).toList())
-                    + " is missing. Write it again, or name its files with a glob to read what is"
-                    + " there.");
-          }
-        });
+    copies.forEach((layout, each) -> requireEven(layout.folder(), each));
+  }
+
+  private static void requireEven(Path folder, int[] copies) {
+    int most = IntStream.of(copies).max().orElseThrow();
+    boolean lost = IntStream.of(copies).anyMatch(count -> count == 0);
+    List<String> odd =
+        IntStream.range(0, copies.length)
+            .filter(index -> copies[index] == (lost ? 0 : most))
+            .mapToObj(String::valueOf)
+            .toList();
+    if (odd.size() < copies.length) {
+      throw new BadDataException(
+          Disk.shown(folder)
+              + " is a table of "
+              + Words.count(copies.length, "bucket")
+              + (odd.size() == 1
+                  ? ", but bucket " + odd.get(0) + " is"
+                  : ", but buckets " + Words.list(odd) + " are")
+              + (lost ? " missing" : " there more often than the others")
+              + ". Write it again, or name its files with a glob to read what is there.");
+    }
   }
 
   public static @Nullable Bucket bucketOf(DataFile file) {

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param columns the Avro names of the key's fields
  */
 public record Bucket(List<String> columns, int count, int index) implements Serializable {
+  /** A merge may hold all the buckets of one table open at once. */
+  public static final int MOST = 1024;
+
   private static final String VERSION = "1";
   private static final String PREFIX = "avrojoin.bucket.";
 
@@ -35,13 +38,17 @@ public record Bucket(List<String> columns, int count, int index) implements Seri
     if (!VERSION.equals(metadata.get(PREFIX + "version"))) {
       return null;
     }
-    try {
-      return new Bucket(
-          List.of(metadata.getOrDefault(PREFIX + "columns", "").split(",", -1)),
-          Integer.parseInt(metadata.getOrDefault(PREFIX + "count", "")),
-          Integer.parseInt(metadata.getOrDefault(PREFIX + "index", "")));
-    } catch (NumberFormatException e) {
-      throw new BadDataException(file + " has corrupt bucket metadata.", e);
+    int count = number(metadata, "count");
+    int index = number(metadata, "index");
+    if (index < 0 || index >= count || count > MOST) {
+      throw new BadDataException(file + " has corrupt bucket metadata.");
     }
+    return new Bucket(
+        List.of(metadata.getOrDefault(PREFIX + "columns", "").split(",", -1)), count, index);
+  }
+
+  private static int number(Map<String, String> metadata, String name) {
+    String text = metadata.getOrDefault(PREFIX + name, "");
+    return text.matches("\\d{1,9}") ? Integer.parseInt(text) : -1;
   }
 }
