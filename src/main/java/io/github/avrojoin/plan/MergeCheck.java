@@ -40,7 +40,9 @@ final class MergeCheck {
     if (buckets.isEmpty()) {
       return Optional.of(
           table.name()
-              + " is not one complete set of buckets; write it with --bucket-by and --buckets");
+              + " is not one complete set of buckets"
+              + (Buckets.anyIn(table) ? ", or a reader schema changes its keys" : "")
+              + "; write it with --bucket-by and --buckets");
     }
     List<KeyColumn> key = side.key().columns();
     if (!key.stream()

@@ -29,8 +29,7 @@ public final class Planner {
   private final IdentityHashMap<SideRules, Estimate> estimates = new IdentityHashMap<>();
   private final Map<Integer, String> overflowed = new HashMap<>();
 
-  /** How many buckets of the first step could be merged at once, or 0 if none can. */
-  private final int mergeable;
+  private final MergeChoice firstMerge;
 
   /** {@code tables} holds the first table, then that of each step. */
   public Planner(
@@ -44,10 +43,13 @@ public final class Planner {
     this.tables = tables;
     this.capacity = capacity;
     this.conf = conf;
-    mergeable =
-        MergeCheck.obstacle(rules.get(0), tables.get(0), tables.get(1)).isEmpty()
-            ? Math.min(tables.get(0).files().size(), tables.get(1).files().size())
-            : 0;
+    if (steps.get(0).strategy() == Strategy.MERGE) {
+      firstMerge = MergeChoice.asked(tables.get(0), tables.get(1));
+    } else if (isAuto(steps.get(0))) {
+      firstMerge = MergeChoice.weigh(rules.get(0), tables.get(0), tables.get(1), capacity);
+    } else {
+      firstMerge = MergeChoice.NONE;
+    }
   }
 
   /** Rules out broadcasting a step's table, which turned out larger than its estimate. */
@@ -61,7 +63,8 @@ public final class Planner {
     Estimate estimate = estimates.get(read);
     if (estimate == null) {
       // A merge needs only to know which side is the smaller.
-      int places = mergesAtAnySize(step) ? Sampler.FEW_PLACES : Sampler.PLACES;
+      int places =
+          merge(step).verdict() == MergeChoice.Verdict.YES ? Sampler.FEW_PLACES : Sampler.PLACES;
       estimate = Estimate.of(table, read, places, conf);
       estimates.put(read, estimate);
     }
@@ -125,14 +128,8 @@ public final class Planner {
         && (step.strategy() == Strategy.BROADCAST || isAuto(step));
   }
 
-  private boolean mayMerge(int index) {
-    JoinStep step = steps.get(index);
-    return index == 0 && mergeable > 0 && (step.strategy() == Strategy.MERGE || isAuto(step));
-  }
-
-  /** With too few buckets to keep every core busy, a broadcast that fits is faster. */
-  private boolean mergesAtAnySize(int index) {
-    return mayMerge(index) && (!isAuto(steps.get(index)) || mergeable >= capacity.slots());
+  private MergeChoice merge(int step) {
+    return step == 0 ? firstMerge : MergeChoice.NONE;
   }
 
   private static boolean isAuto(JoinStep step) {
@@ -166,18 +163,14 @@ public final class Planner {
     boolean auto = isAuto(step);
     boolean fits = mayBroadcast(step, rules.step()) && built.heapBytes() <= budget;
     List<String> reasons = new ArrayList<>();
-    if (mergesAtAnySize(rules.step()) || (mayMerge(rules.step()) && !fits)) {
-      reasons.add(
-          (auto ? "" : "as asked; ")
-              + "the tables are sorted by their keys in "
-              + tables.get(0).files().size()
-              + " and "
-              + Words.count(tables.get(1).files().size(), "bucket")
-              + ", which can be merged with no shuffle");
+    MergeChoice merge = merge(rules.step()).given(fits);
+    if (merge.verdict() == MergeChoice.Verdict.YES) {
+      merge.reason().ifPresent(reasons::add);
       return new StepPlan(rules, Strategy.MERGE, smaller, left, right, null, reasons);
     }
     if (fits || step.strategy() == Strategy.BROADCAST) {
       reasons.add((auto ? "" : "as asked; ") + fits(smaller, built, budget));
+      merge.reason().ifPresent(reasons::add);
       return new StepPlan(rules, Strategy.BROADCAST, smaller, left, right, null, reasons);
     }
     reasons.add(
@@ -186,6 +179,7 @@ public final class Planner {
             auto
                 ? "even " + fits(smaller, built, budget)
                 : step.strategy() == Strategy.AUTO ? "an option asks for a shuffle" : "as asked"));
+    merge.reason().ifPresent(reasons::add);
     StepPlan.Shuffling shuffle =
         new ShufflePlanner(step, rules, capacity, built, smaller.pick(right, left), reasons).plan();
     return new StepPlan(rules, Strategy.REPARTITION, smaller, left, right, shuffle, reasons);

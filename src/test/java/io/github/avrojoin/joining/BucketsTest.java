@@ -1,9 +1,11 @@
 package io.github.avrojoin.joining;
 
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.avrojoin.testing.AvroFiles;
+import io.github.avrojoin.testing.Run;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -37,6 +39,63 @@ class BucketsTest extends Sandbox {
     Files.delete(AvroFiles.files(path("b")).get(1));
 
     run(MERGE).fails(1, "bucket 1 is missing");
+  }
+
+  @Test
+  void aBucketOfAnotherCountDoesNotStandInForAMissingOne() throws IOException {
+    run("convert @t.csv -o @c --bucket-by id --buckets 4").succeeds();
+    Files.copy(
+        AvroFiles.files(path("c")).get(1), AvroFiles.files(path("b")).get(1), REPLACE_EXISTING);
+
+    run("join @a @b --on id").fails(1, "2 buckets, but bucket 1 is missing");
+  }
+
+  @Test
+  void aFolderMayHoldSeveralSetsButNoStrayCopy() throws IOException {
+    Files.copy(AvroFiles.files(path("a")).get(0), path("b/z0.avro"));
+
+    run("join @a @b --on id").fails(1, "bucket 0 is there more often than the others");
+
+    Files.copy(AvroFiles.files(path("a")).get(1), path("b/z1.avro"));
+
+    run("join @a @b --on id --select id")
+        .prints("id", IntStream.range(0, 80).mapToObj(i -> "" + i / 2).toArray(String[]::new));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2,2", "2,-1", "0,0", "2000000000,0", "two,0"})
+  void corruptMetadataIsAnError(String count, String index) throws IOException {
+    Path bucket = AvroFiles.files(path("b")).get(0);
+    try (DataFileWriter<GenericRecord> writer = AvroFiles.writer()) {
+      writer
+          .setMeta("avrojoin.bucket.version", "1")
+          .setMeta("avrojoin.bucket.columns", "id")
+          .setMeta("avrojoin.bucket.count", count)
+          .setMeta("avrojoin.bucket.index", index)
+          .create(AvroFiles.schemaOf(bucket), bucket.toFile());
+    }
+
+    run(MERGE).fails(1, "corrupt bucket metadata");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "4,2,1g,by merge,(2 and 4)",
+    "4,3,1g,by broadcast,no merge: a table has fewer buckets than there are cores",
+    "4,3,1,by merge,(2 and 4)",
+    "6,2,1g,by broadcast,no merge: the bucket counts 6 and 2",
+    "64,10000,1g,by broadcast,no merge: a task would hold 33 buckets open",
+    "64,10000,1,by repartition,no merge: a task would hold 33 buckets open"
+  })
+  void autoSaysWhyItMergesOrNot(int buckets, int slots, String budget, String plan, String reason) {
+    run("convert @t.csv -o @b --overwrite --bucket-by id --buckets " + buckets).succeeds();
+
+    Run explained =
+        run(
+            "join @a @b --on id --explain -D mapreduce.local.map.tasks.maximum=%d -D avrojoin.broadcast.bytes=%s"
+                .formatted(slots, budget));
+
+    assertThat(explained.output()).contains(plan, reason);
   }
 
   @Test

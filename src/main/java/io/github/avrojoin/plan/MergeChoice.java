@@ -1,0 +1,76 @@
+package io.github.avrojoin.plan;
+
+import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.table.Buckets;
+import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.words.Words;
+import java.util.Optional;
+
+/**
+ * What the files of two tables say for or against merging them, before any row is read.
+ *
+ * @param reason empty unless both tables have buckets, when users will wonder about a merge
+ */
+record MergeChoice(Verdict verdict, Optional<String> reason) {
+  static final MergeChoice NONE = new MergeChoice(Verdict.NO, Optional.empty());
+
+  /** An open bucket has a buffer for its file, and one block both compressed and not. */
+  private static final long OPEN_BUCKET_BYTES = 256 << 10;
+
+  enum Verdict {
+    YES,
+    UNLESS_BROADCAST_FITS,
+    NO
+  }
+
+  static MergeChoice asked(SourceTable left, SourceTable right) {
+    return new MergeChoice(Verdict.YES, Optional.of("as asked; " + sorted(left, right)));
+  }
+
+  static MergeChoice weigh(
+      JoinRules rules, SourceTable left, SourceTable right, Capacity capacity) {
+    if (!Buckets.anyIn(left) || !Buckets.anyIn(right)) {
+      return NONE;
+    }
+    Optional<String> obstacle = MergeCheck.obstacle(rules, left, right);
+    if (obstacle.isPresent()) {
+      return against(obstacle.get());
+    }
+    int fewer = Math.min(left.files().size(), right.files().size());
+    int open = 1 + Math.max(left.files().size(), right.files().size()) / fewer;
+    if (open * OPEN_BUCKET_BYTES > capacity.mapHeap() / 2) {
+      return against(
+          "a task would hold "
+              + Words.count(open, "bucket")
+              + " open, in up to "
+              + Words.size(open * OPEN_BUCKET_BYTES)
+              + " of its "
+              + Words.size(capacity.mapHeap()));
+    }
+    return new MergeChoice(
+        fewer >= capacity.slots() ? Verdict.YES : Verdict.UNLESS_BROADCAST_FITS,
+        Optional.of(sorted(left, right)));
+  }
+
+  /** The choice, once it is known whether a broadcast could be had. */
+  MergeChoice given(boolean broadcastFits) {
+    if (verdict != Verdict.UNLESS_BROADCAST_FITS) {
+      return this;
+    }
+    return broadcastFits
+        ? against("a table has fewer buckets than there are cores to keep busy")
+        : new MergeChoice(Verdict.YES, reason);
+  }
+
+  private static MergeChoice against(String why) {
+    return new MergeChoice(Verdict.NO, Optional.of("no merge: " + why));
+  }
+
+  private static String sorted(SourceTable left, SourceTable right) {
+    return "both tables are sorted in buckets by their keys ("
+        + Words.number(left.files().size())
+        + " and "
+        + Words.number(right.files().size())
+        + "), so they are merged with no shuffle";
+  }
+}
