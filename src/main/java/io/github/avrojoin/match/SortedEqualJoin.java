@@ -14,7 +14,6 @@ final class SortedEqualJoin implements SortedJoin {
   private final RowBuffer partners;
   private final Bytes key = new Bytes();
   private final Span keyView = new Span();
-
   private long streamedRows;
 
   SortedEqualJoin(Side buffered, Outcomes outcomes, Spill spill) {

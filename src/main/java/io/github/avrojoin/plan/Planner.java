@@ -28,7 +28,6 @@ public final class Planner {
   private final Configuration conf;
   private final IdentityHashMap<SideRules, Estimate> estimates = new IdentityHashMap<>();
   private final Map<Integer, String> overflowed = new HashMap<>();
-
   private final MergeChoice firstMerge;
 
   /** {@code tables} holds the first table, then that of each step. */

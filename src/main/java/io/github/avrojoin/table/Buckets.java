@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * @param files one for each bucket, in order
  */
 public record Buckets(List<Integer> fields, List<DataFile> files) {
-
   public static Optional<Buckets> of(SourceTable table) {
     Bucket first = table.files().isEmpty() ? null : bucketOf(table.files().get(0));
     if (first == null || first.count() != table.files().size()) {
