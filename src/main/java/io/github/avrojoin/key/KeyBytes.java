@@ -2,7 +2,6 @@ package io.github.avrojoin.key;
 
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Kind;
-import io.github.avrojoin.row.Octets;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.value.Printers;
 import java.math.BigDecimal;
@@ -79,11 +78,8 @@ public final class KeyBytes {
 
   private static void addFloor(long value, Bytes out) {
     int size = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value ^ (value >> 63))) / 8;
-    byte[] to = out.reserve(1 + Long.BYTES);
-    int at = out.length();
-    to[at] = (byte) (value < 0 ? MINUS_ONE - size : ZERO + size);
-    Octets.set(to, at + 1, Long.reverseBytes(value << (Long.SIZE - Byte.SIZE * size)));
-    out.setLength(at + 1 + size);
+    out.add(value < 0 ? MINUS_ONE - size : ZERO + size);
+    out.addBigEndian(value, size);
   }
 
   static void addFloat(double value, Bytes out) {

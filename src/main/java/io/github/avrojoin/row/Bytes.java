@@ -103,10 +103,12 @@ public final class Bytes {
   }
 
   public void addBigEndian(long value, int size) {
-    byte[] to = reserve(size);
-    for (int shift = 8 * (size - 1); shift >= 0; shift -= 8) {
-      to[length++] = (byte) (value >> Math.min(shift, 63));
+    for (; size > Long.BYTES; size--) {
+      add((int) (value >> 63));
     }
+    Octets.set(
+        reserve(Long.BYTES), length, Long.reverseBytes(value << (Long.SIZE - Byte.SIZE * size)));
+    length += size;
   }
 
   public void addLittleEndian(long value, int size) {
