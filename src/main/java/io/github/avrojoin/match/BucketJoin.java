@@ -69,13 +69,14 @@ public final class BucketJoin {
       indexed().finish(0, indexed().hits().length);
       return;
     }
-    SortedJoin join = SortedJoin.of(built, outcomes, spill.shared(2));
-    sorter.drainTo(
-        (key, row) ->
-            join.accept(
-                key.array[key.to - 1] == 0 ? built : built.other(),
-                keyView.set(key.array, key.from, key.to - 1),
-                row));
-    join.finish();
+    try (SortedJoin join = SortedJoin.of(built, outcomes, spill.shared(2))) {
+      sorter.drainTo(
+          (key, row) ->
+              join.accept(
+                  key.array[key.to - 1] == 0 ? built : built.other(),
+                  keyView.set(key.array, key.from, key.to - 1),
+                  row));
+      join.finish();
+    }
   }
 }

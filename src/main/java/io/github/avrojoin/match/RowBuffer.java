@@ -64,11 +64,17 @@ final class RowBuffer {
     }
     Span page = reader.next();
     if (page == null) {
-      reader.close();
-      reader = null;
+      closeReader();
       return false;
     }
     return entries.over(page).next();
+  }
+
+  private void closeReader() throws IOException {
+    if (reader != null) {
+      reader.close();
+      reader = null;
+    }
   }
 
   private void closeWriter() throws IOException {
@@ -83,6 +89,7 @@ final class RowBuffer {
     size = 0;
     if (file != null) {
       closeWriter();
+      closeReader();
       Files.delete(file);
       file = null;
     }

@@ -61,4 +61,9 @@ final class SortedEqualJoin implements SortedJoin {
     key.clear();
     streamedRows = 0;
   }
+
+  @Override
+  public void close() throws IOException {
+    partners.clear();
+  }
 }

@@ -39,16 +39,17 @@ record MergeWork(JoinRules rules, Side buffered, int groups) implements Work {
   @Override
   public void map(Task task, List<Piece> split) throws IOException {
     StepTask step = StepTask.grouped(task, rules);
-    SortedJoin join = SortedJoin.of(buffered, step.outcomes, task.spill());
     Map<Integer, List<Piece>> byGroup =
         split.stream()
             .collect(
                 groupingBy(piece -> groupOf(piece.slice().file(), groups), TreeMap::new, toList()));
-    for (List<Piece> group : byGroup.values()) {
-      merge(
-          cursor(task, group, buffered, step.outcomes),
-          cursor(task, group, buffered.other(), step.outcomes),
-          join);
+    try (SortedJoin join = SortedJoin.of(buffered, step.outcomes, task.spill())) {
+      for (List<Piece> group : byGroup.values()) {
+        merge(
+            cursor(task, group, buffered, step.outcomes),
+            cursor(task, group, buffered.other(), step.outcomes),
+            join);
+      }
     }
     step.finish();
   }

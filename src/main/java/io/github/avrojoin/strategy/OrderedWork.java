@@ -68,15 +68,16 @@ record OrderedWork(JoinRules rules) implements Work {
   @Override
   public void reduce(Task task, Shuffled input) throws IOException {
     StepTask step = StepTask.grouped(task, rules);
-    SortedJoin join = SortedJoin.of(Side.RIGHT, step.outcomes, task.spill());
     long rows = 0;
-    for (; input.next(); rows++) {
-      Span key = input.order();
-      key.to -= 1 + TIE_BREAK_BYTES;
-      Span value = input.value();
-      join.accept(value.takeInt() == Side.LEFT.branch() ? Side.LEFT : Side.RIGHT, key, value);
+    try (SortedJoin join = SortedJoin.of(Side.RIGHT, step.outcomes, task.spill())) {
+      for (; input.next(); rows++) {
+        Span key = input.order();
+        key.to -= 1 + TIE_BREAK_BYTES;
+        Span value = input.value();
+        join.accept(value.takeInt() == Side.LEFT.branch() ? Side.LEFT : Side.RIGHT, key, value);
+      }
+      join.finish();
     }
-    join.finish();
     task.notes().count(Pass.reducerRows(rules, 0), rows);
     step.finish();
   }

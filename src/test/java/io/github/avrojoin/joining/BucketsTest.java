@@ -9,8 +9,11 @@ import io.github.avrojoin.testing.Run;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,6 +22,8 @@ import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -106,6 +111,33 @@ class BucketsTest extends Sandbox {
     rewrite(bucket, rows);
 
     run(MERGE).fails(1, bucket.getFileName().toString());
+  }
+
+  /** A deleted file keeps its room on disk for as long as a program holds it open. */
+  @ParameterizedTest
+  @ValueSource(strings = {"a", "b"})
+  @EnabledOnOs(OS.LINUX)
+  void aFailedMergeLeavesNoSpillOpen(String table) throws IOException {
+    Path bucket = AvroFiles.files(path(table)).get(0);
+    List<GenericRecord> rows = AvroFiles.read(bucket);
+    rows.add(rows.get(0));
+    rewrite(bucket, rows);
+    run(MERGE + Variant.NO_MEMORY).fails(1, bucket.getFileName().toString());
+    assertThat(openFiles()).noneMatch(file -> file.startsWith(scratch));
+  }
+
+  private static List<Path> openFiles() throws IOException {
+    List<Path> files = new ArrayList<>();
+    try (DirectoryStream<Path> links = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
+      for (Path link : links) {
+        try {
+          files.add(Files.readSymbolicLink(link));
+        } catch (NoSuchFileException e) {
+          // Another thread closed it meanwhile.
+        }
+      }
+    }
+    return files;
   }
 
   @Test
