@@ -1,12 +1,15 @@
 package io.github.avrojoin.reading;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +39,36 @@ class DialectTest extends Sandbox {
     write("in.txt", text.getBytes(UTF_8));
 
     run("convert @in.txt " + options).prints("id,name", "1,Ada", "2,");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0,9", "0,9999", "150,97", "150,9999"})
+  void theSpaceAfterADelimiterMayBeLeftOutBeforeAQuote(int rowsAbove, int splitBytes)
+      throws IOException {
+    write(
+        "in.csv",
+        "id, name, pay\n" + "1, Ada, 6\n".repeat(rowsAbove) + "2,\"Bo, Jo\", 7",
+        "3, \"Cy\",\"8\"",
+        "4, Di, 9");
+    List<String> rows = new ArrayList<>(nCopies(rowsAbove, "1,Ada,6"));
+    rows.addAll(List.of("2,\"Bo, Jo\",7", "3,Cy,8", "4,Di,9"));
+
+    run("convert @in.csv -D mapreduce.input.fileinputformat.split.maxsize=" + splitBytes)
+        .prints("id,name,pay", rows.toArray(String[]::new));
+  }
+
+  @Test
+  void aGivenDelimiterIsTakenLiterally() throws IOException {
+    write("in.csv", "id; said", "1; no;\"never\"");
+
+    run("convert @in.csv --delimiter '; '").prints("id,said", "1,\"no;\"\"never\"\"\"");
+  }
+
+  @Test
+  void aSpaceInTheHeaderAloneIsNoPartOfTheDelimiter() throws IOException {
+    write("in.csv", "id, name", "1,\"Ada\"\n".repeat(150) + "1,Ada");
+
+    run("convert @in.csv").prints("id, name", nCopies(151, "1,Ada").toArray(String[]::new));
   }
 
   @Test

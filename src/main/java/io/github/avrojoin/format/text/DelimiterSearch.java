@@ -90,10 +90,12 @@ final class DelimiterSearch {
    * the values.
    */
   private Reading withFollowingSpace(Reading reading) throws IOException {
-    if (reading.rows().stream().noneMatch(HeadRow::hasSpaceBeforeEachCell)) {
+    if (reading.rows().stream().noneMatch(HeadRow::hasSpaceBeforeEachCell)
+        || reading.rows().stream().filter(HeadRow::hasSpaceBeforeACell).count() < 2) {
       return reading;
     }
-    Reading spaced = read(reading.dialect().delimiter() + " ");
+    Dialect dialect = reading.dialect().withSpace();
+    Reading spaced = Reading.of(dialect, head.rows(dialect));
     boolean throughout =
         spaced.agreeing() >= Math.max(2, reading.agreeing()) && spaced.width() == reading.width();
     return throughout ? spaced : reading;

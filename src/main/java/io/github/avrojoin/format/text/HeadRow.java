@@ -28,6 +28,10 @@ record HeadRow(List<String> cells, long end, long lines, boolean afterBlank, boo
     return width() > 1 && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
   }
 
+  boolean hasSpaceBeforeACell() {
+    return cells.stream().skip(1).anyMatch(cell -> cell.startsWith(" "));
+  }
+
   long filled() {
     return cells.stream().filter(cell -> !cell.isBlank()).count();
   }

@@ -35,6 +35,7 @@ final class Tokenizer {
   private final InputStream in;
   private final byte[] delimiter;
   private final int delimiterStart;
+  private final boolean spaced;
   private final int quote;
   private final Bytes unescaped = new Bytes();
   private byte[] buffer = new byte[(64 << 10) + PADDING];
@@ -59,6 +60,7 @@ final class Tokenizer {
     bufferOffset = offset;
     delimiter = dialect.delimiter().getBytes(UTF_8);
     delimiterStart = delimiter[0] & 0xFF;
+    spaced = dialect.spaced();
     quote = dialect.quote().isEmpty() ? NO_QUOTE : dialect.quote().charAt(0);
   }
 
@@ -110,7 +112,7 @@ final class Tokenizer {
       addCell(from, at);
       byte stop = text[at];
       if (stop != '\n' && stop != '\r') {
-        at += delimiter.length;
+        at += lacksSpace(at) ? 1 : delimiter.length;
         continue;
       }
       rowEnd = at;
@@ -139,12 +141,18 @@ final class Tokenizer {
       at += Long.numberOfTrailingZeros(stops) >>> 3;
       if (delimiter.length == 1
           || text[at] != delimiter[0]
+          || lacksSpace(at)
           || (at + delimiter.length <= limit
               && Arrays.equals(text, at, at + delimiter.length, delimiter, 0, delimiter.length))) {
         return at;
       }
       at++;
     }
+  }
+
+  /** Whether a quote stands in place of the space of the delimiter that starts here. */
+  private boolean lacksSpace(int at) {
+    return spaced && buffer[at + 1] == quote;
   }
 
   /** The end of the cell that opens with a quote. */
