@@ -94,8 +94,7 @@ final class DelimiterSearch {
         || reading.rows().stream().filter(HeadRow::hasSpaceBeforeACell).count() < 2) {
       return reading;
     }
-    Dialect dialect = reading.dialect().withSpace();
-    Reading spaced = Reading.of(dialect, head.rows(dialect));
+    Reading spaced = read(reading.dialect().withSpace());
     boolean throughout =
         spaced.agreeing() >= Math.max(2, reading.agreeing()) && spaced.width() == reading.width();
     return throughout ? spaced : reading;
@@ -128,8 +127,11 @@ final class DelimiterSearch {
   }
 
   private Reading read(String delimiter) throws IOException {
-    Dialect dialect =
-        new Dialect(delimiter, options.quote().orElse(delimiter.startsWith(HIVE) ? "" : "\""));
+    return read(
+        new Dialect(delimiter, options.quote().orElse(delimiter.startsWith(HIVE) ? "" : "\"")));
+  }
+
+  private Reading read(Dialect dialect) throws IOException {
     return Reading.of(dialect, head.rows(dialect));
   }
 }
