@@ -13,8 +13,10 @@ import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.spec.Workspace;
 import io.github.avrojoin.words.Guess;
 import io.github.avrojoin.words.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Turns a call into a request, and runs it. */
@@ -24,7 +26,14 @@ final class Commands {
   private final Terminal terminal;
   private final AvroJoin avroJoin;
 
-  Commands(Call call, Configuration conf, Terminal terminal) {
+  /** The local files that the call itself is read from. */
+  private final List<String> sources = new ArrayList<>();
+
+  Commands(Call call, Configuration conf, Terminal terminal, List<String> confFiles) {
+    sources.addAll(confFiles);
+    Stream.of("--schema", "--left-schema", "--right-schema")
+        .map(call::all)
+        .forEach(sources::addAll);
     this.call = call;
     this.conf = conf;
     this.terminal = terminal;
@@ -75,7 +84,14 @@ final class Commands {
   }
 
   private Output output() {
-    return Settings.output(call.value("-o"), terminal.stdout(), call::given);
+    return sparingSources(Settings.output(call.value("-o"), terminal.stdout(), call::given));
+  }
+
+  private Output sparingSources(Output output) {
+    for (String file : sources) {
+      output = output.withProtectedFile(file);
+    }
+    return output;
   }
 
   private void runJob() {
@@ -93,7 +109,8 @@ final class Commands {
                 return call.given(setting).or(() -> inFile);
               });
       job.requireAllParametersUsed();
-      join(join, output);
+      sources.addAll(job.sources());
+      join(join, sparingSources(output));
     } catch (InvalidRequestException e) {
       throw job.locate(e);
     }

@@ -40,6 +40,7 @@ final class JobFile {
   private final Map<String, String> parameters;
   private final InputStream stdin;
   private final Set<String> parametersUsed = new HashSet<>();
+  private final List<String> sources = new ArrayList<>();
   private final Section top;
 
   /** A mapping, and the keys that lead to it. */
@@ -56,6 +57,7 @@ final class JobFile {
     this.file = file;
     this.parameters = parameters;
     this.stdin = stdin;
+    sources.add(file);
     root = YamlNode.parse(file, Values.text(file));
     top = new Section(List.of(), root.entries());
   }
@@ -66,7 +68,7 @@ final class JobFile {
         root,
         List.of("tables", "from", "joins", "output"),
         Settings.COLUMNS,
-        Settings.WRITING);
+        Settings.OUTPUT);
     Map<String, Table> tables = new LinkedHashMap<>();
     Section declared = new Section(List.of("tables"), required(top, "tables").entries());
     declared.entries().forEach((name, node) -> tables.put(name, table(name, node)));
@@ -96,6 +98,11 @@ final class JobFile {
     return apply(join, Settings.COLUMNS, top);
   }
 
+  /** This file, and the schemas that {@link #join} has read. */
+  List<String> sources() {
+    return sources;
+  }
+
   Optional<String> output() {
     return top.entries().containsKey("output")
         ? Optional.of(path("output", one(top, "output")))
@@ -112,6 +119,9 @@ final class JobFile {
             ? node
             : new YamlNode(node.line(), null, List.of(), Map.of("path", node));
     Section table = section(List.of("tables", name), full, List.of("path"), Settings.READING);
+    if (table.entries().containsKey("schema")) {
+      sources.add(path("schema", one(table, "schema")));
+    }
     List<String> paths = texts(table, "path").stream().map(path -> path("path", path)).toList();
     try {
       return apply(

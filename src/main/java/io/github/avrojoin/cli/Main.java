@@ -11,9 +11,13 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.GenericOptionsParser;
 import picocli.AutoComplete;
@@ -22,10 +26,10 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** The {@code avrojoin} command. */
 public final class Main {
-  private static final int DONE = 0;
-  private static final int FAILED = 1;
+  static final int DONE = 0;
+  static final int FAILED = 1;
   private static final int WRONG_CALL = 2;
-  private static final int BROKEN_EXPECTATION = 3;
+  static final int BROKEN_EXPECTATION = 3;
   private static final Set<String> GENERIC_OPTIONS =
       Set.of("-D", "-conf", "-fs", "-jt", "-files", "-libjars", "-archives", "-tokenCacheFile");
 
@@ -39,29 +43,31 @@ public final class Main {
         Boolean.parseBoolean(
             System.getProperty("avrojoin.terminal", String.valueOf(System.console() != null)));
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-    System.exit(
-        run(
-            List.of(args),
-            new Terminal(System.in, new FileOutputStream(FileDescriptor.out), err, terminal)));
+    Terminal streams =
+        new Terminal(System.in, new FileOutputStream(FileDescriptor.out), err, terminal);
+    SignalStatus signals = new SignalStatus(streams);
+    int status = run(List.of(args), streams, signals::install);
+    signals.settle(status);
+    System.exit(status);
   }
 
-  static int run(List<String> args, Terminal terminal) {
+  /** {@code beforeWork} is called unless only help is asked for. */
+  static int run(List<String> args, Terminal terminal, Runnable beforeWork) {
     boolean verbose = args.contains("--verbose");
     Logging.configure(verbose);
     try {
-      dispatch(args, terminal);
+      requireDecoded(args);
+      dispatch(args, terminal, beforeWork);
       return DONE;
     } catch (ExpectationException e) {
       terminal.summarize(e.report());
       terminal.fail(e.getMessage(), null);
       return BROKEN_EXPECTATION;
     } catch (AvroJoinException e) {
-      if (terminal.readerLeft()) {
-        return DONE;
-      }
+
       terminal.fail(e.getMessage(), verbose ? e : null);
       return e instanceof InvalidRequestException ? WRONG_CALL : FAILED;
-    } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
+    } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
       terminal.fail(
           e
               + (e instanceof OutOfMemoryError
@@ -72,7 +78,33 @@ public final class Main {
     }
   }
 
-  private static void dispatch(List<String> args, Terminal terminal) throws IOException {
+  /** Java replaces the bytes of an argument that its locale has no character for. */
+  private static void requireDecoded(List<String> args) {
+    for (String arg : args) {
+      if (arg.contains("\uFFFD") && !wasTyped("\uFFFD")) {
+        throw new InvalidRequestException(
+            "The argument "
+                + Words.quote(arg)
+                + " is not "
+                + System.getProperty("sun.jnu.encoding")
+                + " text, which this locale asks for. Set LC_ALL to an installed locale with your"
+                + " terminal's encoding, such as C.UTF-8.");
+      }
+    }
+  }
+
+  private static boolean wasTyped(String text) {
+    try {
+      return UTF_8.name().equals(System.getProperty("sun.jnu.encoding"))
+          && Files.readString(Paths.get("/proc/self/cmdline")).contains(text);
+    } catch (IOException e) {
+      // With no such file there is no telling, and the user is believed.
+      return !(e instanceof CharacterCodingException);
+    }
+  }
+
+  private static void dispatch(List<String> args, Terminal terminal, Runnable beforeWork)
+      throws IOException {
     int generic = 0;
     while (generic + 1 < args.size()
         && (GENERIC_OPTIONS.contains(args.get(generic)) || args.get(generic).startsWith("-D"))) {
@@ -100,19 +132,24 @@ public final class Main {
       if (call.has("--quiet")) {
         terminal.beQuiet();
       }
-      new Commands(call, configuration(args.subList(0, generic), call), terminal).run();
+      beforeWork.run();
+      List<String> hadoop = args.subList(0, generic);
+      new Commands(call, configuration(hadoop, call), terminal, confFiles(hadoop)).run();
     }
+  }
+
+  private static List<String> confFiles(List<String> generic) {
+    return IntStream.range(1, generic.size())
+        .filter(i -> generic.get(i - 1).equals("-conf"))
+        .mapToObj(generic::get)
+        .toList();
   }
 
   private static Configuration configuration(List<String> generic, Call call) {
     Configuration conf = new Configuration();
     if (!generic.isEmpty()) {
-      for (int i = 0; i < generic.size() - 1; i++) {
-        // Hadoop passes over a missing file, and the job would run in the wrong place.
-        if (generic.get(i).equals("-conf")) {
-          Values.text(generic.get(i + 1));
-        }
-      }
+      // Hadoop passes over a missing file, and the job would run in the wrong place.
+      confFiles(generic).forEach(Values::text);
       try {
         if (!new GenericOptionsParser(conf, generic.toArray(String[]::new)).isParseSuccessful()) {
           throw new IOException("they cannot be parsed");
@@ -147,8 +184,11 @@ public final class Main {
                         + "."
                         + Guess.didYouMean(typed, command.subcommands().keySet())
                     : Words.quote(unmatched.getUnmatched().get(0))
-                        + " is one argument too many. Put a glob in quotes, so that the shell"
-                        + " leaves it alone.";
+                        + " is one argument too many."
+                        + (command.name().equals("join")
+                            ? " To join three or more tables, write a job file for avrojoin run."
+                            : "")
+                        + " Put a glob in quotes, so that the shell leaves it alone.";
       }
       throw new InvalidRequestException(
           message + "\n" + command.qualifiedName() + " --help lists the options.", e);

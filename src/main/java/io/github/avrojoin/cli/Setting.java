@@ -1,10 +1,10 @@
 package io.github.avrojoin.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.github.avrojoin.spec.InvalidRequestException;
-import io.github.avrojoin.words.Guess;
 import io.github.avrojoin.words.Words;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -55,26 +55,11 @@ record Setting<T>(
 
   static <T, E extends Enum<E>> Setting<T> choice(
       String name, Class<E> type, String help, BiFunction<T, E, T> change) {
-    List<String> names = Stream.of(type.getEnumConstants()).map(Words::of).toList();
     return one(
         name,
-        String.join("|", names),
+        Stream.of(type.getEnumConstants()).map(Words::of).collect(joining("|")),
         help,
-        (request, typed) -> {
-          int found = names.indexOf(typed.toLowerCase(Locale.ROOT).replace('_', '-'));
-          if (found < 0) {
-            throw new InvalidRequestException(
-                "--"
-                    + name
-                    + " is one of "
-                    + String.join(", ", names)
-                    + ", not "
-                    + Words.quote(typed)
-                    + "."
-                    + Guess.didYouMean(typed, names));
-          }
-          return change.apply(request, type.getEnumConstants()[found]);
-        });
+        (request, typed) -> change.apply(request, Values.constant(name, type, typed)));
   }
 
   /** An option whose values apply one after another. */

@@ -8,6 +8,7 @@ import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.spec.RepeatedHeaders;
 import io.github.avrojoin.spec.Sides;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.spec.Table;
@@ -38,14 +39,21 @@ final class Settings {
           Setting.one(
               "delimiter",
               "S",
-              "Any string; \\t and \\001 are understood. Default: found among , ; tab | \\001 and"
-                  + " space.",
+              "Any string, or whitespace for runs of it; \\t and \\001 are understood. Default:"
+                  + " found among , ; tab | \\001 and spaces.",
               (table, typed) -> table.withDelimiter(Values.unescaped(typed))),
           Setting.one(
               "quote",
               "C|none",
               "Default: \", or none when the delimiter is \\001.",
               Settings::withQuote),
+          Setting.one(
+              "escape",
+              "C",
+              "Makes the next character literal, as \\ does for Spark and MySQL.",
+              Settings::withEscape),
+          Setting.one(
+              "comment", "PREFIX", "Pass over the lines that start with it.", Table::withComment),
           new Setting<>(
               "columns",
               Setting.Shape.LIST,
@@ -66,6 +74,17 @@ final class Settings {
               "N",
               "Lines above the header. Default: title lines are found.",
               (table, typed) -> table.withSkip((int) Values.number("skip", typed, 100_000))),
+          Setting.one(
+              "skip-footer",
+              "N",
+              "Lines below the last row, not counting blank ones.",
+              (table, typed) ->
+                  table.withSkipFooter((int) Values.number("skip-footer", typed, 100_000))),
+          Setting.choice(
+              "repeated-headers",
+              RepeatedHeaders.class,
+              "For copies of the header among the rows. Default: keep them, and warn.",
+              Table::withRepeatedHeaders),
           new Setting<>(
               "null",
               Setting.Shape.REPEATED,
@@ -89,6 +108,19 @@ final class Settings {
               Table::withTimestampFormat),
           Setting.flag(
               "decimal-comma", "Numbers are written like 1.234,5.", Table::withDecimalComma),
+          Setting.one(
+              "number-format",
+              "P",
+              "A java.text.DecimalFormat pattern for typed numbers, such as '$#,##0.00'.",
+              Table::withNumberFormat),
+          Setting.flag(
+              "infer-types",
+              "Give untyped columns the types of their values, from all rows.",
+              Table::withInferTypes),
+          Setting.flag(
+              "plain-files",
+              "Read every file of a folder that only a table's log explains, such as Hudi's.",
+              Table::withPlainFiles),
           Setting.each(
               "where",
               Setting.Shape.REPEATED,
@@ -133,13 +165,20 @@ final class Settings {
               "nulls-match",
               "Let null keys meet. By default they match nothing.",
               JoinStep::withNullsMatch),
-          Setting.flag("trim-keys", "Ignore spaces around text keys.", JoinStep::withTrimKeys),
+          Setting.flag(
+              "trim-keys",
+              "Ignore spaces, and Excel's =\"...\", around text keys.",
+              JoinStep::withTrimKeys),
           Setting.flag(
               "ignore-case", "Ignore the letter case of text keys.", JoinStep::withIgnoreCase),
           Setting.flag(
               "numeric-keys",
               "Let 007, 7 and 7.0 meet. Other text still compares as text.",
               JoinStep::withNumericKeys),
+          Setting.flag(
+              "normalize-keys",
+              "Let keys meet that differ only in how Unicode composes them.",
+              JoinStep::withNormalizeKeys),
           Setting.one(
               "as-of",
               "T[=U]",
@@ -174,11 +213,12 @@ final class Settings {
               Cardinality.class,
               "Exit 3 if a key repeats on a side that is 'one'.",
               JoinStep::withExpect),
-          Setting.choice(
+          Setting.one(
               "expect-matched",
-              Sides.class,
-              "Exit 3 if a row of that side has no partner.",
-              JoinStep::withExpectMatched),
+              "SIDE[:SHARE]",
+              "left, right or both: exit 3 if a row of it has no partner, or with left:99%% if"
+                  + " fewer have.",
+              Settings::withExpectMatched),
           Setting.path(
               "left-unmatched",
               "PATH",
@@ -250,6 +290,8 @@ final class Settings {
               "Start with a byte order mark, so that Excel reads UTF-8.",
               Output::withBom),
           Setting.flag(
+              "output-decimal-comma", "Write typed numbers like 1234,5.", Output::withDecimalComma),
+          Setting.flag(
               "spreadsheet-safe",
               "Keep cells that a spreadsheet would run as a formula as text.",
               Output::withSpreadsheetSafe),
@@ -294,6 +336,18 @@ final class Settings {
               "Write the report to a local .json or .html file.",
               Output::withReport));
 
+  static final List<Setting<Output>> GUARDS =
+      List.of(
+          Setting.one(
+              "expect-rows",
+              "MIN..MAX",
+              "Exit 3 unless the result has so many rows. Either may be left out.",
+              Settings::withExpectRows),
+          Setting.flag("strict", "Exit 3 if there is a warning.", Output::withStrict));
+
+  static final List<Setting<Output>> OUTPUT =
+      Stream.of(WRITING, GUARDS).flatMap(List::stream).toList();
+
   private Settings() {}
 
   /** The output at a path, or on stdout, with the options that {@code given} has values for. */
@@ -312,7 +366,7 @@ final class Settings {
         path.filter(typed -> !typed.equals("-"))
             .map(typed -> Output.to(typed).withStream(stdout))
             .orElseGet(() -> Output.to(stdout)),
-        WRITING,
+        OUTPUT,
         given);
   }
 
@@ -337,5 +391,36 @@ final class Settings {
       throw new InvalidRequestException("--header and --no-header contradict each other.");
     }
     return table.withoutHeader();
+  }
+
+  private static Table withEscape(Table table, String typed) {
+    if (typed.length() != 1) {
+      throw new InvalidRequestException(
+          "--escape is one character, not " + Words.quote(typed) + ".");
+    }
+    return table.withEscape(typed.charAt(0));
+  }
+
+  private static JoinStep withExpectMatched(JoinStep step, String typed) {
+    String[] parts = typed.split(":", 2);
+    Sides sides = Values.constant("expect-matched", Sides.class, parts[0]);
+    if (parts.length > 1 && !parts[1].matches("\\d{1,3}(\\.\\d{1,12})?%")) {
+      throw new InvalidRequestException(
+          "--expect-matched takes a share like left:99.5%, not " + Words.quote(typed) + ".");
+    }
+    return step.withExpectMatched(
+        sides, parts.length > 1 ? Double.parseDouble(parts[1].replace("%", "")) : 100);
+  }
+
+  private static Output withExpectRows(Output output, String typed) {
+    String[] ends = typed.split("\\.\\.", -1);
+    if (ends.length > 2 || !typed.matches("\\d+|\\d+\\.\\.\\d*|\\.\\.\\d+")) {
+      throw new InvalidRequestException(
+          "--expect-rows takes a range like 10..20, 1.. or ..500, not " + Words.quote(typed) + ".");
+    }
+    String most = ends[ends.length - 1];
+    return output.withExpectRows(
+        ends[0].isEmpty() ? 0 : Values.number("expect-rows", ends[0], Long.MAX_VALUE),
+        most.isEmpty() ? Long.MAX_VALUE : Values.number("expect-rows", most, Long.MAX_VALUE));
   }
 }

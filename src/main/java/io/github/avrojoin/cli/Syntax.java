@@ -17,7 +17,8 @@ import picocli.CommandLine.Model.PositionalParamSpec;
  */
 final class Syntax {
   private static final String EXIT_STATUS =
-      "%nExit status: 0 done; 1 bad data or a failed job; 2 a wrong call; 3 a broken --expect.";
+      "%nExit status: 0 done; 1 bad data or a failed job; 2 a wrong call; 3 a broken --expect or"
+          + " --strict.";
   static final List<String> SIDES = List.of("left-", "right-");
 
   private Syntax() {}
@@ -83,7 +84,7 @@ final class Syntax {
     operand(join, "LEFT", "A file, folder or glob, as text or Avro; - is stdin.", true);
     operand(join, "RIGHT", "The same.", true);
     group(join, "Joining", options(Settings.JOINING, ""), options(Settings.COLUMNS, ""));
-    group(join, "Checking", options(Settings.CHECKING, ""));
+    group(join, "Checking", options(Settings.CHECKING, ""), options(Settings.GUARDS, ""));
     group(
         join,
         "Reading (both tables; --left-X and --right-X set X for one)",
@@ -105,6 +106,7 @@ final class Syntax {
             "avrojoin convert orders.csv --bucket-by id --buckets 16 -o orders/");
     operand(convert, "IN", "A file, folder or glob, as text or Avro; - is stdin.", true);
     group(convert, "Reading", options(Settings.READING, ""), options(Settings.CONVERTING, ""));
+    group(convert, "Checking", options(Settings.GUARDS, ""));
     group(convert, "Writing", List.of(output()), options(Settings.WRITING, ""));
     return convert;
   }
@@ -135,13 +137,13 @@ final class Syntax {
         run,
         "The job",
         List.of(
-            repeated("--param", "NAME=VALUE", "The value of $${NAME} in the file; repeatable."),
+            repeated("--param", "NAME=VALUE", "The value of ${NAME} in the file; repeatable."),
             explain()));
     group(
         run,
         "Writing (these win over the file's)",
         List.of(output()),
-        options(Settings.WRITING, ""));
+        options(Settings.OUTPUT, ""));
     return run;
   }
 
@@ -187,7 +189,7 @@ final class Syntax {
         .footer(Stream.of(examples).map(example -> "  " + example).toArray(String[]::new));
     command.addOption(
         OptionSpec.builder("-h", "--help").usageHelp(true).description("Print this help.").build());
-    command.addOption(flag("--quiet", "Print only errors."));
+    command.addOption(flag("--quiet", "Print only errors and warnings."));
     command.addOption(flag("--verbose", "Print Hadoop's log and stack traces too."));
     command.addOption(repeated("-D", "K=V", "A Hadoop property; repeatable."));
     return command;

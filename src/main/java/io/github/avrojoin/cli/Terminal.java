@@ -23,6 +23,7 @@ final class Terminal implements Listener {
   private final ProgressLine progress;
   private boolean quiet;
   private boolean readerLeft;
+  private volatile boolean published;
 
   Terminal(InputStream in, OutputStream out, PrintStream err, boolean errIsTerminal) {
     this.in = in;
@@ -45,10 +46,16 @@ final class Terminal implements Listener {
       public void write(byte[] bytes, int from, int size) throws IOException {
         progress.clear();
         try {
-          out.write(bytes, from, size);
+          if (!readerLeft) {
+            out.write(bytes, from, size);
+          }
         } catch (IOException e) {
-          readerLeft = isClosedPipe(e);
-          throw e;
+          if (!isClosedPipe(e)) {
+            throw new IOException("cannot write to stdout: " + e.getMessage());
+          }
+          // The reader has seen enough, as head has. The run's other outputs are still wanted.
+          readerLeft = true;
+          quiet = true;
         }
       }
     };
@@ -70,16 +77,25 @@ final class Terminal implements Listener {
     }
   }
 
-  /** Whether whoever read stdout has stopped, as {@code head} does. */
-  boolean readerLeft() {
-    return readerLeft;
+  @Override
+  public void published() {
+    published = true;
+  }
+
+  boolean hasPublished() {
+    return published;
+  }
+
+  @Override
+  public void warning(String message) {
+    tell("warning: " + message);
   }
 
   void print(String text) {
     try {
       stdout().write(text.getBytes(UTF_8));
     } catch (IOException e) {
-      throw new JobFailedException("Cannot write to stdout: " + e.getMessage(), e);
+      throw new JobFailedException("The run failed: " + e.getMessage() + ".", e);
     }
   }
 

@@ -2,6 +2,7 @@ package io.github.avrojoin.cli;
 
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.words.Guess;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Paths;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -99,6 +101,8 @@ final class Values {
     String json = text(file);
     try {
       return new Schema.Parser().parse(json);
+    } catch (StackOverflowError e) {
+      throw new InvalidRequestException(file + " is nested too deeply to be read as a schema.");
     } catch (RuntimeException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       throw new InvalidRequestException(
@@ -107,5 +111,22 @@ final class Values {
               + String.valueOf(cause.getMessage()).replaceAll("\\s*\n\\s*", " "),
           e);
     }
+  }
+
+  static <E extends Enum<E>> E constant(String option, Class<E> type, String typed) {
+    List<String> names = Stream.of(type.getEnumConstants()).map(Words::of).toList();
+    int found = names.indexOf(typed.toLowerCase(Locale.ROOT).replace('_', '-'));
+    if (found < 0) {
+      throw new InvalidRequestException(
+          "--"
+              + option
+              + " is one of "
+              + String.join(", ", names)
+              + ", not "
+              + Words.quote(typed)
+              + "."
+              + Guess.didYouMean(typed, names));
+    }
+    return type.getEnumConstants()[found];
   }
 }

@@ -1,5 +1,6 @@
 package io.github.avrojoin.engine;
 
+import static java.util.Collections.nCopies;
 import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.job.Channel;
@@ -16,6 +17,7 @@ import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.table.TableOpener;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,30 @@ record CheckedJoin(
     List<JoinRules> rules,
     Map<String, Channel> channels,
     List<Integer> bucketFields) {
+  /** Finds the types for a table's untyped columns, if its request asks for that. */
+  @FunctionalInterface
+  interface Inference {
+    Map<String, String> typesOf(Table request, SourceTable table) throws IOException;
+  }
+
   static CheckedJoin of(Join join, Outputs outputs, Session session) {
+    return of(join, outputs, session, nCopies(join.steps().size() + 1, Map.of()));
+  }
+
+  /** The same join with the types that are inferred, once all else has been checked. */
+  CheckedJoin typed(Join join, Outputs outputs, Session session, Inference inference)
+      throws IOException {
+    List<Map<String, String>> types = new ArrayList<>();
+    for (SourceTable table : tables) {
+      types.add(
+          inference.typesOf(
+              types.isEmpty() ? join.first() : steps.get(types.size() - 1).table(), table));
+    }
+    return types.stream().allMatch(Map::isEmpty) ? this : of(join, outputs, session, types);
+  }
+
+  private static CheckedJoin of(
+      Join join, Outputs outputs, Session session, List<Map<String, String>> inferred) {
     List<JoinStep> steps = join.steps();
     if (steps.isEmpty()) {
       throw new InvalidRequestException("A join needs at least two tables.").within("joins");
@@ -54,8 +79,8 @@ record CheckedJoin(
       String side = request.name().isPresent() || steps.size() > 1 ? "" : first ? "left" : "right";
       try {
         tables.add(
-            new TableOpener(request, side, keys, session.conf, session::notice)
-                .open(session.spool));
+            new TableOpener(request, side, keys, session.conf, session)
+                .open(session.spool, inferred.get(tables.size())));
       } catch (InvalidRequestException e) {
         throw request.name().map(name -> e.within("tables", name)).orElse(e);
       }
@@ -65,6 +90,7 @@ record CheckedJoin(
         tables,
         steps.stream().anyMatch(step -> step.asOf().isPresent()),
         session::notice);
+    session.requireHeapFor(tables);
     List<JoinRules> rules =
         Binder.bind(join, tables, session.conf.getBoolean("avrojoin.key.statistics", true));
     rules.forEach(step -> Planner.check(steps.get(step.step()), step, tables));

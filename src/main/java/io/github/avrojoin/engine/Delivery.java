@@ -2,21 +2,23 @@ package io.github.avrojoin.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.WorkFileStream;
 import io.github.avrojoin.job.Channel;
 import io.github.avrojoin.job.JobRunner;
 import io.github.avrojoin.job.Yield;
 import io.github.avrojoin.publish.Assembly;
 import io.github.avrojoin.publish.Publisher;
+import io.github.avrojoin.publish.Staged;
 import io.github.avrojoin.publish.Target;
+import io.github.avrojoin.report.Account;
 import io.github.avrojoin.report.ReportHtml;
 import io.github.avrojoin.report.ReportJson;
 import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.spec.ExpectationException;
+import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,9 +64,13 @@ final class Delivery {
               + Words.number(draft.rowsRejected())
               + "; without that option they are all kept.");
     }
-    boolean withheld = !draft.brokenExpectations().isEmpty();
+    Account.requireAll(
+        "the bad rows", draft.rowsRejected(), yielded.notes().count(Channel.REJECTS));
+    List<String> broken = new ArrayList<>(draft.brokenExpectations());
+    broken.addAll(brokenGuards(draft.rowsWritten()));
+    boolean withheld = !broken.isEmpty();
     double assemblyStart = session.seconds();
-    List<Publisher.Staged> staged = new ArrayList<>();
+    List<Staged> staged = new ArrayList<>();
     List<Assembly> streamed = new ArrayList<>();
     for (Map.Entry<String, Destination> entry : outputs.destinations.entrySet()) {
       Target target = entry.getValue().target();
@@ -74,30 +80,35 @@ final class Delivery {
       }
       Channel channel = requireNonNull(channels.get(name));
       Assembly assembly =
-          new Assembly(
-              yielded.parts(name, session.conf), channel.format().preamble(), session.conf);
+          new Assembly(yielded.parts(name), channel.format().preamble(), session.conf);
       if (target == null) {
         streamed.add(assembly);
       } else {
         staged.add(stage(target, assembly, channel));
       }
     }
-    Report report = completed(draft, assemblyStart);
+    Report report = completed(draft, broken, assemblyStart);
     byte[] json = ReportJson.of(report, reportAsSteps);
     if (!withheld && outputs.result().isFolder()) {
-      write(new Path(staged.get(staged.size() - 1).path(), REPORT), json);
+      Staged result = staged.remove(staged.size() - 1);
+      staged.add(
+          result.with(WorkFileStream.write(new Path(result.path(), REPORT), json, session.conf)));
     }
     if (outputs.report.isPresent()) {
       Target target = outputs.report.get();
-      staged.add(0, new Publisher.Staged(requireNonNull(stagedAt.get(target)), target, 0));
-      write(
-          staged.get(0).path(),
-          target.typed().toLowerCase(Locale.ROOT).endsWith(".html") ? ReportHtml.of(report) : json);
+      Path path = requireNonNull(stagedAt.get(target));
+      byte[] page =
+          target.typed().toLowerCase(Locale.ROOT).endsWith(".html") ? ReportHtml.of(report) : json;
+      staged.add(
+          0, new Staged(path, target, 0, List.of(WorkFileStream.write(path, page, session.conf))));
     }
-    publisher.publish(staged);
+    // What a stream got cannot be taken back, and a stream can fail. So it comes between the
+    // checks and the renames.
     for (Assembly assembly : streamed) {
+      publisher.check(staged);
       assembly.into(outputs.options.stream().orElseThrow());
     }
+    publisher.publish(staged, session::published);
     if (withheld) {
       throw new ExpectationException(String.join("\n", report.brokenExpectations()), report);
     }
@@ -105,22 +116,41 @@ final class Delivery {
     return report;
   }
 
-  private Publisher.Staged stage(Target target, Assembly assembly, Channel channel)
-      throws IOException {
-    Path path = requireNonNull(stagedAt.get(target));
-    if (target.folder()) {
-      assembly.intoFolder(
-          path,
-          channel.partitionBy().isEmpty()
-              ? Optional.of("part-r-00000" + channel.format().extension())
-              : Optional.empty());
-    } else {
-      assembly.intoFile(path);
+  private List<String> brokenGuards(long rows) {
+    Output options = outputs.options;
+    List<String> broken = new ArrayList<>();
+    if (rows < options.leastRows() || rows > options.mostRows()) {
+      broken.add(
+          "--expect-rows "
+              + (options.leastRows() > 0 ? options.leastRows() : "")
+              + ".."
+              + (options.mostRows() < Long.MAX_VALUE ? options.mostRows() : "")
+              + " is broken: the result has "
+              + Words.count(rows, "row")
+              + ".");
     }
-    return new Publisher.Staged(path, target, channel.partitionBy().size());
+    if (options.strict() && !session.warnings().isEmpty()) {
+      broken.add(
+          "--strict is broken: the run has "
+              + Words.count(session.warnings().size(), "warning")
+              + ".");
+    }
+    return broken;
   }
 
-  private Report completed(Report draft, double assemblyStart) {
+  private Staged stage(Target target, Assembly assembly, Channel channel) throws IOException {
+    Path path = requireNonNull(stagedAt.get(target));
+    Optional<String> emptyName =
+        Optional.of("part-r-00000" + channel.format().extension())
+            .filter(name -> channel.partitionBy().isEmpty());
+    return new Staged(
+        path,
+        target,
+        channel.partitionBy().size(),
+        target.folder() ? assembly.intoFolder(path, emptyName) : List.of(assembly.intoFile(path)));
+  }
+
+  private Report completed(Report draft, List<String> broken, double assemblyStart) {
     double seconds = session.seconds();
     List<Report.Stage> stages = new ArrayList<>(draft.stages());
     stages.add(
@@ -137,12 +167,8 @@ final class Delivery {
         seconds,
         draft.joins(),
         stages,
-        draft.brokenExpectations());
-  }
-
-  private void write(Path file, byte[] content) throws IOException {
-    try (OutputStream out = Disk.create(file, session.conf)) {
-      out.write(content);
-    }
+        broken,
+        session.warnings(),
+        draft.request());
   }
 }

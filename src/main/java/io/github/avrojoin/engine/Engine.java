@@ -49,6 +49,10 @@ public record Engine(Configuration conf, Listener listener) {
   private <T> T run(Request<T> request) {
     try (Session session = new Session(conf, listener)) {
       return request.run(session);
+    } catch (StackOverflowError e) {
+      throw new JobFailedException(
+          "A schema is nested too deeply for the stack. Enlarge that with -Xss16m in JAVA_OPTS.",
+          e);
     } catch (IOException | RuntimeException | FSError e) {
       throw failure(e);
     }

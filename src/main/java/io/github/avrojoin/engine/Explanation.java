@@ -22,8 +22,15 @@ final class Explanation {
   private Explanation() {}
 
   static String of(Join request, Output output, Session session) throws IOException {
+    Outputs outputs = new Outputs(output, request.steps(), session.conf);
     CheckedJoin join =
-        CheckedJoin.of(request, new Outputs(output, request.steps(), session.conf), session);
+        CheckedJoin.of(request, outputs, session)
+            .typed(
+                request,
+                outputs,
+                session,
+                (options, table) -> TypeInference.bySample(options, table, session));
+    outputs.warn(join.channels(), session);
     Capacity capacity = session.capacity;
     StringBuilder text =
         new StringBuilder(
@@ -68,11 +75,7 @@ final class Explanation {
   private static void describe(StepPlan plan, CheckedJoin join, StringBuilder text) {
     JoinRules rules = plan.rules();
     JoinStep step = join.steps().get(rules.step());
-    String keys =
-        step.keys().stream()
-            .map(
-                key -> key.left().equals(key.right()) ? key.left() : key.left() + "=" + key.right())
-            .collect(joining(", "));
+    String keys = step.keys().stream().map(Requests::describe).collect(joining(", "));
     text.append('\n')
         .append(join.steps().size() > 1 ? "Step " + (rules.step() + 1) + ": " : "")
         .append(Words.of(rules.type()))

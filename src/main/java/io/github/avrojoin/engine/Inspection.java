@@ -10,6 +10,7 @@ import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
+import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.Sampler;
 import io.github.avrojoin.table.ScanReader;
@@ -21,6 +22,7 @@ import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
@@ -33,19 +35,23 @@ final class Inspection {
 
   private final SourceTable table;
   private final Configuration conf;
+  private final Listener listener;
   private final StringBuilder text = new StringBuilder();
   private final List<String> faults = new ArrayList<>();
 
-  private Inspection(SourceTable table, Configuration conf) {
+  private Inspection(SourceTable table, Session session) {
     this.table = table;
-    this.conf = conf;
+    conf = session.conf;
+    listener = session;
   }
 
   static String of(Table request, Session session) throws IOException {
-    SourceTable table =
-        new TableOpener(request, "", List.of(), session.conf, session::notice).open(session.spool);
+    TableOpener opener = new TableOpener(request, "", List.of(), session.conf, session);
+    SourceTable table = opener.open(session.spool, Map.of());
     OptionUse.check(List.of(request), List.of(table), false, session::notice);
-    Inspection inspection = new Inspection(table, session.conf);
+    Map<String, String> types = TypeInference.bySample(request, table, session);
+    Inspection inspection =
+        new Inspection(types.isEmpty() ? table : opener.open(session.spool, types), session);
     try {
       inspection.write();
     } catch (RowFault fault) {
@@ -126,6 +132,10 @@ final class Inspection {
             rows.add(cells(row, columns));
           }
         }
+        reader
+            .extent()
+            .warnings()
+            .forEach(warning -> listener.warning(warning.in(first.name(), 0)));
       }
     }
     return rows;

@@ -2,6 +2,7 @@ package io.github.avrojoin.engine;
 
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.format.avro.AvroLayout;
 import io.github.avrojoin.job.Channel;
 import io.github.avrojoin.job.JobRunner;
@@ -19,9 +20,11 @@ import io.github.avrojoin.publish.Assembly;
 import io.github.avrojoin.report.Account;
 import io.github.avrojoin.spec.JobFailedException;
 import io.github.avrojoin.spec.Join;
+import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Strategy;
+import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.strategy.BucketWork;
 import io.github.avrojoin.strategy.JoinStrategy;
 import io.github.avrojoin.strategy.Pass;
@@ -74,14 +77,23 @@ final class JoinRun {
     Outputs outputs = new Outputs(output, request.steps(), session.conf);
     CheckedJoin join = CheckedJoin.of(request, outputs, session);
     Delivery delivery = new Delivery(session, outputs);
-    JoinRun run = new JoinRun(session, join, delivery.runner());
+    JobRunner runner = delivery.runner();
+    join =
+        join.typed(
+            request,
+            outputs,
+            session,
+            (options, table) -> TypeInference.byValue(options, table, session, runner));
+    outputs.warn(join.channels(), session);
+    JoinRun run = new JoinRun(session, join, runner);
     run.runPasses(output.buckets());
     return delivery.deliver(
-        run.all, join.channels(), run.report(), request.first().name().isPresent());
+        run.all, join.channels(), run.report(request, output), request.first().name().isPresent());
   }
 
   private void runPasses(Optional<Integer> buckets) throws IOException {
     SourceTable left = tables.get(0);
+    long handedOver = 0;
     while (plans.size() < join.steps().size()) {
       int first = plans.size();
       List<StepPlan> steps = planner.planPass(first, planner.estimate(left, first, Side.LEFT));
@@ -104,7 +116,12 @@ final class JoinRun {
       }
       steps.forEach(
           step -> plans.add(describe(step, yielded.notes(), step.rules().step() == first)));
+      if (first > 0) {
+        Account.requireAll(
+            left.name(), handedOver, yielded.notes().reading(Pass.input(first, Side.LEFT)).rows());
+      }
       if (!isFinal || buckets.isPresent()) {
+        handedOver = yielded.notes().count(Channel.RESULT);
         left = handOver(yielded, rows, Binder.leftName(tables, last + 1));
       }
       all.add(yielded);
@@ -115,6 +132,7 @@ final class JoinRun {
               BucketWork.request(left, join.bucketFields(), buckets.get(), session.capacity)
                   .reading(BUCKETING_INPUT, left)
                   .writing(join.channels())));
+      Account.requireAll(left.name(), handedOver, all.notes().count(Channel.RESULT));
     }
   }
 
@@ -146,20 +164,26 @@ final class JoinRun {
   private SourceTable handOver(Yield yielded, Schema rows, String name) throws IOException {
     List<DataFile> files = new ArrayList<>();
     Map<String, Schema> schemas = new HashMap<>();
-    for (Assembly.Part part : yielded.take(Channel.RESULT, session.conf)) {
-      try (FSDataInputStream in = Disk.open(part.path(), session.conf)) {
-        long length = Disk.status(part.path(), session.conf).orElseThrow().getLen();
+    for (Assembly.Part part : yielded.take(Channel.RESULT)) {
+      WorkFile file = part.file();
+      String fileName = WorkFile.nameOf(file.path());
+      try (FSDataInputStream in = Disk.open(file.path(), file.version(), fileName, session.conf)) {
         files.add(
             new DataFile(
-                part.path().toString(),
-                part.path().toUri(),
-                length,
+                fileName,
+                file.uri(),
+                file.version(),
                 AvroLayout.read(name, in, schemas),
                 Map.of()));
       }
     }
     return new SourceTable(
-        name, new Scan(rows, Set.of(), Spelling.PLAIN, List.of()), files, List.of(), Set.of());
+        name,
+        new Scan(rows, Set.of(), Spelling.PLAIN, List.of()),
+        files,
+        List.of(),
+        List.of(),
+        Set.of());
   }
 
   private static Report.Plan describe(StepPlan plan, Notes notes, boolean startsPass) {
@@ -182,11 +206,15 @@ final class JoinRun {
         reducerRows);
   }
 
-  private Report report() {
+  private Report report(Join request, Output output) {
+    List<Table> requests =
+        Stream.concat(Stream.of(request.first()), join.steps().stream().map(JoinStep::table))
+            .toList();
     Notes notes = all.notes();
     List<Report.Step> steps = new ArrayList<>();
     List<String> broken = new ArrayList<>();
     Notes.Reading total = notes.reading(Pass.input(0, Side.LEFT));
+    session.warnIfEmpty(request.first(), tables.get(0).name(), total);
     for (JoinRules rules : join.rules()) {
       int step = rules.step();
       Findings findings = notes.find(Pass.findings(rules), Findings.class).orElseGet(Findings::new);
@@ -205,7 +233,9 @@ final class JoinRun {
               text);
       steps.add(account.report(plans.get(step)));
       broken.addAll(account.brokenExpectations());
-      total = total.plus(notes.reading(Pass.input(step, Side.RIGHT)));
+      Notes.Reading right = notes.reading(Pass.input(step, Side.RIGHT));
+      session.warnIfEmpty(requests.get(step + 1), tables.get(step + 1).name(), right);
+      total = total.plus(right);
     }
     return new Report(
         total.rows(),
@@ -215,7 +245,9 @@ final class JoinRun {
         0,
         steps,
         runner.stages(),
-        broken);
+        broken,
+        List.of(),
+        Requests.of("join", requests, tables, join.steps(), output));
   }
 
   private static <T> Map<Side, T> bySide(Function<Side, T> value) {

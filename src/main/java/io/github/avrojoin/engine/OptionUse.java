@@ -33,6 +33,10 @@ final class OptionUse {
       typesUsed.addAll(tables.get(i).typesUsed());
       if (!tables.get(i).isAvro()) {
         used.addAll(textOptions(requests.get(i)));
+      } else if (requests.get(i).inferTypes()
+          && !tables.get(i).files().isEmpty()
+          && !tables.get(i).files().get(0).partition().isEmpty()) {
+        used.add("--infer-types ");
       }
     }
     for (int i = 0; i < tables.size(); i++) {
@@ -50,15 +54,18 @@ final class OptionUse {
             .collect(Collectors.toSet());
     boolean timestamps = kinds.contains(Kind.TIMESTAMP) || kinds.contains(Kind.LOCAL_TIMESTAMP);
     for (Table request : requests) {
+      if (request.inferTypes()) {
+        continue;
+      }
       String idle =
           request.dateFormat().isPresent() && !kinds.contains(Kind.DATE)
               ? "--date-format"
               : request.timestampFormat().isPresent() && !timestamps
                   ? "--timestamp-format"
-                  : request.decimalComma()
+                  : (request.decimalComma() || request.numberFormat().isPresent())
                           && kinds.stream().noneMatch(Kind::isNumber)
                           && request.where().isEmpty()
-                      ? "--decimal-comma"
+                      ? request.decimalComma() ? "--decimal-comma" : "--number-format"
                       : "";
       if (!idle.isEmpty() && !parsesTimes) {
         notices.accept(
@@ -100,6 +107,12 @@ final class OptionUse {
             table.delimiter().map(value -> "--delimiter " + value),
             table.quote().map(value -> "--quote " + value),
             table.header().map(value -> value ? "--header " : "--no-header "),
+            table.escape().map(value -> "--escape " + value),
+            table.comment().map(value -> "--comment " + value),
+            table.skipFooter().map(value -> "--skip-footer " + value),
+            table.repeatedHeaders().map(value -> "--repeated-headers " + value),
+            table.numberFormat().map(value -> "--number-format " + value),
+            Optional.of("--infer-types ").filter(option -> table.inferTypes()),
             table.skip().map(value -> "--skip " + value),
             table.encoding().map(value -> "--encoding " + value),
             table.dateFormat().map(value -> "--date-format " + value),

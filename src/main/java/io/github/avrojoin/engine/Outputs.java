@@ -21,6 +21,7 @@ import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.Format;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.strategy.Pass;
 import io.github.avrojoin.table.FileFormat;
@@ -31,6 +32,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -117,6 +119,7 @@ final class Outputs {
             || options.nullText().isPresent()
             || !options.header()
             || options.bom()
+            || options.decimalComma()
             || options.spreadsheetSafe();
     String delimiter = options.delimiter().orElse(",");
     String nullText = options.nullText().orElse("");
@@ -152,8 +155,9 @@ final class Outputs {
         "--record-name must be a legal Avro name, such as Sale.");
     refuseIf(
         styled && !anyDelimited,
-        "--output-delimiter, --output-null, --no-output-header, --output-bom and --spreadsheet-safe"
-            + " are for CSV and TSV, but no output is either.");
+        "--output-delimiter, --output-null, --no-output-header, --output-bom,"
+            + " --output-decimal-comma and --spreadsheet-safe are for CSV and TSV, but no output is"
+            + " either.");
     refuseIf(
         delimiter.isEmpty()
             || (delimiter + nullText).matches("(?s).*[\"\\r\\n].*")
@@ -211,8 +215,48 @@ final class Outputs {
 
   void requireApartFrom(List<SourceTable> tables) {
     for (Target target : targets()) {
-      tables.forEach(
-          table -> table.roots().forEach(root -> target.requireApartFrom(Disk.shown(root), root)));
+      for (SourceTable table : tables) {
+        Stream.concat(table.roots().stream(), table.links().stream())
+            .forEach(input -> target.requireApartFrom(Disk.shown(input), input));
+      }
+      options
+          .protectedFiles()
+          .forEach(file -> target.requireApartFrom(file, Disk.fromLocal(Paths.get(file))));
+    }
+  }
+
+  /** Whether a type that prints back unchanged would make a difference to the result. */
+  boolean showsTypes() {
+    return options.decimalComma()
+        || Stream.of(Channel.RESULT, Channel.TEXT)
+            .map(destinations::get)
+            .anyMatch(destination -> destination != null && !destination.isDelimited());
+  }
+
+  /** Tells of what will not come out as the user may expect. */
+  void warn(Map<String, Channel> channels, Listener listener) {
+    List<Column> columns = Column.of(requireNonNull(channels.get(Channel.RESULT)).rows());
+    if (options.decimalComma()
+        && columns.stream()
+            .noneMatch(column -> Kind.of(Types.valueType(column.type())).isNumber())) {
+      listener.notice(
+          "--output-decimal-comma changes no value here, since no column is typed as a number. See"
+              + " --types and --infer-types.");
+    }
+    Map<String, String> byLowerCase = new HashMap<>();
+    for (Column column : result().format() == Format.AVRO ? columns : List.<Column>of()) {
+      String twin =
+          byLowerCase.putIfAbsent(column.field().name().toLowerCase(Locale.ROOT), column.name());
+      if (twin != null) {
+        listener.warning(
+            "The result's columns "
+                + Words.quote(twin)
+                + " and "
+                + Words.quote(column.name())
+                + " differ only in case, so Spark and Hive will refuse the file. Rename one with"
+                + " --select new=old or --columns, or leave one out.");
+        return;
+      }
     }
   }
 
@@ -306,7 +350,8 @@ final class Outputs {
             options.nullText().orElse(""),
             options.header(),
             options.bom(),
-            options.spreadsheetSafe());
+            options.spreadsheetSafe(),
+            options.decimalComma());
     boolean ownLines =
         destination.format() != Format.AVRO
             && (channel.equals(Channel.RESULT) || channel.equals(Channel.TEXT));

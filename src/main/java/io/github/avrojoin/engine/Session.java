@@ -2,7 +2,10 @@ package io.github.avrojoin.engine;
 
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.format.WorkFileStream;
 import io.github.avrojoin.job.JobRunner;
+import io.github.avrojoin.job.Notes;
 import io.github.avrojoin.job.RejectPolicy;
 import io.github.avrojoin.job.Sizing;
 import io.github.avrojoin.plan.Capacity;
@@ -10,13 +13,18 @@ import io.github.avrojoin.publish.Moves;
 import io.github.avrojoin.publish.Staging;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Listener;
+import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.table.Spool;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -31,11 +39,14 @@ import org.apache.hadoop.util.ShutdownHookManager;
  * The resources of one request: its configuration, its hidden folders and its jobs. They are
  * released however it ends, Ctrl-C included.
  */
-final class Session implements AutoCloseable {
+final class Session implements AutoCloseable, Listener {
   /** Above the hook that closes Hadoop's file systems, which the clean-up needs. */
   private static final int HOOK_PRIORITY = 50;
 
   private static final long MOST_SHIPPED_BYTES = 1L << 30;
+
+  /** A column's schema takes about this much heap, over the copies of the driver and its tasks. */
+  private static final long COLUMN_BYTES = 12 << 10;
 
   final JobConf conf;
   final Capacity capacity;
@@ -44,6 +55,8 @@ final class Session implements AutoCloseable {
   private final Listener listener;
   private final long start = System.nanoTime();
   private final Set<String> told = new HashSet<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private final Map<List<Object>, WorkFile> shipped = new HashMap<>();
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Runnable hook = this::stop;
   private volatile boolean stopping;
@@ -54,13 +67,66 @@ final class Session implements AutoCloseable {
     conf = new JobConf(callers);
     capacity = Sizing.capacity(conf);
     staging = new Staging(conf);
-    spool = new Spool(staging::local);
+    spool = new Spool(staging::local, conf);
     ShutdownHookManager.get().addShutdownHook(hook, HOOK_PRIORITY, 2, TimeUnit.MINUTES);
   }
 
-  void notice(String message) {
+  @Override
+  public void notice(String message) {
     if (told.add(message)) {
       listener.notice(message);
+    }
+  }
+
+  @Override
+  public void warning(String message) {
+    if (warnings.add(message)) {
+      listener.warning(message);
+    }
+  }
+
+  @Override
+  public void progress(String stage, double fraction) {
+    listener.progress(stage, fraction);
+  }
+
+  @Override
+  public void published() {
+    try {
+      listener.published();
+    } catch (RuntimeException e) {
+      // An exception would tell the caller that nothing was published.
+    }
+  }
+
+  List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  void warnIfEmpty(Table request, String name, Notes.Reading read) {
+    if (read.kept() == 0) {
+      warning(
+          Words.visible(name)
+              + " has no rows"
+              + (request.where().isEmpty()
+                  ? read.rejected() > 0 ? " but bad ones" : ""
+                  : " where " + Words.visible(String.join(" and ", request.where())))
+              + ".");
+    }
+  }
+
+  /** Refuses at once tables so wide that their schemas alone would fill the heap. */
+  void requireHeapFor(List<SourceTable> tables) {
+    long columns = tables.stream().mapToLong(table -> table.schema().getFields().size()).sum();
+    long heap = Runtime.getRuntime().maxMemory();
+    if (columns * COLUMN_BYTES > heap) {
+      throw new InvalidRequestException(
+          Words.count(columns, "column")
+              + " need a heap of "
+              + Words.size(columns * COLUMN_BYTES)
+              + ", and this one has "
+              + Words.size(heap)
+              + ". Give it more memory with -Xmx in JAVA_OPTS.");
     }
   }
 
@@ -99,15 +165,10 @@ final class Session implements AutoCloseable {
 
   JobRunner runner(Optional<Path> output, RejectPolicy rejects) throws IOException {
     Path folder = workFolder(output);
-    java.nio.file.Path local = staging.local();
-    if (capacity.embedded() && local.toString().matches(".*(,|\\$\\{).*")) {
-      throw new InvalidRequestException(
-          "Hadoop cannot use a temporary folder with a comma or ${ in its path. Name another with"
-              + " -D avrojoin.tmp.dir=PATH.");
-    }
+    java.nio.file.Path local = capacity.embedded() ? staging.localForHadoop() : staging.local();
     runsJobs = true;
     return new JobRunner(
-        new JobRunner.Setting(conf, capacity, folder, local, rejects, listener, () -> stopping));
+        new JobRunner.Setting(conf, capacity, folder, local, rejects, this, () -> stopping));
   }
 
   /** The table with its local files copied to where a cluster's tasks can read them. */
@@ -131,15 +192,22 @@ final class Session implements AutoCloseable {
     }
     List<DataFile> files = new ArrayList<>();
     for (DataFile file : table.files()) {
-      if (Disk.isLocal(file.path())) {
-        Path copy = runner.newPath("shipped");
-        Moves.copy(file.path(), copy, conf);
-        files.add(file.copiedTo(copy));
-      } else {
-        files.add(file);
-      }
+      files.add(Disk.isLocal(file.path()) ? file.copiedTo(ship(file, runner)) : file);
     }
     return table.withFiles(files);
+  }
+
+  private WorkFile ship(DataFile file, JobRunner runner) throws IOException {
+    List<Object> key = List.of(file.uri(), file.version());
+    WorkFile copy = shipped.get(key);
+    if (copy == null) {
+      try (InputStream in = file.open(conf)) {
+        copy = WorkFileStream.copy(in, runner.newPath("shipped"), conf);
+      }
+      file.requireUnchanged(conf);
+      shipped.put(key, copy);
+    }
+    return copy;
   }
 
   private void stop() {

@@ -1,7 +1,9 @@
 package io.github.avrojoin.engine;
 
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.WorkFileStream;
 import io.github.avrojoin.publish.Publisher;
+import io.github.avrojoin.publish.Staged;
 import io.github.avrojoin.publish.Target;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Workspace;
@@ -55,8 +57,8 @@ final class StagedFolder implements Workspace {
       return;
     }
     try {
-      Disk.create(new Path(folder, Target.SUCCESS), session.conf).close();
-      publisher.publish(List.of(new Publisher.Staged(folder, target, 0)));
+      WorkFileStream.create(new Path(folder, Target.SUCCESS), session.conf).close();
+      publisher.publish(List.of(Staged.asItIs(folder, target, session.conf)), session::published);
     } catch (IOException e) {
       throw Engine.failure(e);
     }

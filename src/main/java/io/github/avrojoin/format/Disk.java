@@ -1,13 +1,14 @@
 package io.github.avrojoin.format;
 
 import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.words.Words;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
-import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Paths;
 import java.util.Comparator;
 import java.util.List;
@@ -108,14 +109,23 @@ public final class Disk {
     return of(path, conf).open(path);
   }
 
-  /** Creates a file and the folders above it. */
-  public static OutputStream create(Path path, Configuration conf) throws IOException {
-    if (isLocal(path)) {
-      Files.createDirectories(local(path).getParent());
-      // Hadoop's local stream turns a full disk into an Error.
-      return new FileOutputStream(local(path).toFile());
+  /** Opens a file that must still be this version. {@code name} is for the message. */
+  public static FSDataInputStream open(
+      Path path, FileVersion version, String name, Configuration conf) throws IOException {
+    FSDataInputStream in;
+    try {
+      in = open(path, conf);
+    } catch (FileNotFoundException e) {
+      version.require(path, name, conf);
+      throw e;
     }
-    return of(path, conf).create(path, true);
+    try {
+      version.require(path, name, conf);
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
+    return in;
   }
 
   public static void delete(Path path, Configuration conf) throws IOException {
@@ -133,10 +143,20 @@ public final class Disk {
     if (message.isEmpty() && cause instanceof EOFException) {
       return "it ends too soon";
     }
-    boolean speaks =
-        cause instanceof IOException
-            && !message.isEmpty()
-            && !(cause instanceof FileSystemException e && e.getReason() == null);
+    if (cause instanceof InvalidPathException e && e.getInput().indexOf(0) < 0) {
+      return "this locale cannot spell the file name "
+          + Words.quote(e.getInput())
+          + "; set LC_ALL=C.UTF-8";
+    }
+    if (cause instanceof FileSystemException e && e.getReason() == null) {
+      return message
+          + (cause instanceof AccessDeniedException
+              ? ": Permission denied"
+              : cause instanceof NoSuchFileException
+                  ? ": No such file or directory"
+                  : ": " + cause.getClass().getSimpleName());
+    }
+    boolean speaks = cause instanceof IOException && !message.isEmpty();
     return speaks
         ? message
         : cause.getClass().getSimpleName() + (message.isEmpty() ? "" : ": " + message);

@@ -3,6 +3,7 @@ package io.github.avrojoin.format;
 import io.github.avrojoin.row.Row;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one slice. */
@@ -21,4 +22,19 @@ public interface RowReader extends Closeable {
 
   /** About how many of the file's stored bytes have been read. */
   long consumed() throws IOException;
+
+  /** Whether the file has no more rows, though it may have more bytes. */
+  default boolean reachedEnd() {
+    return false;
+  }
+
+  /** How many lines of text have been read, with those above the header in a first slice. */
+  default long lines() {
+    return 0;
+  }
+
+  /** The first row of each kind that may have been misread. */
+  default List<RowWarning> warnings() {
+    return List.of();
+  }
 }

@@ -4,4 +4,7 @@ import io.github.avrojoin.row.RowSink;
 import java.io.Closeable;
 
 /** Writes encoded rows to one file, and closes it. */
-public interface RowWriter extends RowSink, Closeable {}
+public interface RowWriter extends RowSink, Closeable {
+  /** How many rows it has written. */
+  long rows();
+}

@@ -1,11 +1,11 @@
 package io.github.avrojoin.job;
 
+import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.table.SourceTable;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.avro.Schema;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A job to run. By default it is map-only and writes nothing but its notes. */
@@ -14,7 +14,7 @@ public final class JobRequest {
   final Work work;
   final Map<Integer, SourceTable> inputs = new TreeMap<>();
   Map<String, Channel> channels = Map.of();
-  List<Path> sideFiles = List.of();
+  List<WorkFile> sideFiles = List.of();
   @Nullable List<List<Piece>> groups;
   @Nullable Schema shuffled;
   int reducers;
@@ -38,7 +38,7 @@ public final class JobRequest {
   }
 
   /** Files that every task reads, through the distributed cache. */
-  public JobRequest sharing(List<Path> files) {
+  public JobRequest sharing(List<WorkFile> files) {
     sideFiles = List.copyOf(files);
     return this;
   }

@@ -9,11 +9,9 @@ import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.format.avro.AvroLayout;
 import io.github.avrojoin.plan.Capacity;
-import io.github.avrojoin.publish.Assembly;
 import io.github.avrojoin.spec.JobFailedException;
 import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Report;
-import io.github.avrojoin.table.Extent;
 import io.github.avrojoin.table.Scan;
 import io.github.avrojoin.table.ScanReader;
 import io.github.avrojoin.table.Splitter;
@@ -107,33 +105,49 @@ public final class JobRunner {
             folder.toUri(),
             scans,
             request.channels,
-            request.sideFiles.stream().map(Path::toUri).toList(),
+            request.sideFiles,
             setting.rejects(),
             capacity().taskBudget(),
             capacity().embedded() ? setting.localFolder().toString() : null);
     List<List<Piece>> splits = split(request);
-    try (Job job = Submission.submit(request, spec, splits, capacity(), conf)) {
-      if (!spec.embedded()) {
-        setting.listener().notice("Tracking " + request.name + " at " + job.getTrackingURL());
+    try (HeapLease lease = new HeapLease(request, capacity())) {
+      lease.await(
+          () -> {
+            requireNotStopped();
+            setting.listener().progress("wait for another run's job to free the heap", 0);
+          });
+      try (Job job = Submission.submit(request, spec, splits, capacity(), conf)) {
+        lease.holdFor(job);
+        Watch watch = new Watch(job, spec, conf);
+        String tracking = "Tracking " + request.name + " at " + job.getTrackingURL();
+        boolean succeeded =
+            watch.await(
+                done -> {
+                  if (!spec.embedded()) {
+                    setting.listener().notice(tracking);
+                  }
+                  setting.listener().progress(request.name, done);
+                },
+                setting.stopping());
+        requireNotStopped();
+        if (succeeded) {
+          return collect(new JobAudit(request, splits, folder, conf), folder);
+        }
+        TaskFailure failure = watch.failure().orElse(null);
+        if (failure == null) {
+          throw unexplained(request, job);
+        }
+        uncut.addAll(suspects(request, splits, failure));
+        Disk.delete(folder, conf);
+        return Optional.empty();
       }
-      Watch watch = new Watch(job, spec, conf);
-      boolean succeeded =
-          watch.await(done -> setting.listener().progress(request.name, done), setting.stopping());
-      requireNotStopped();
-      if (succeeded) {
-        return collect(folder);
-      }
-      TaskFailure failure = watch.failure().orElse(null);
-      if (failure == null) {
-        throw unexplained(request, job);
-      }
-      uncut.addAll(suspects(request, splits, failure));
-      Disk.delete(folder, conf);
-      return Optional.empty();
     } catch (InterruptedException e) {
       throw Shuffle.interrupted(e);
     } finally {
       JobState.forget(spec.folder());
+      if (spec.embedded()) {
+        EmbeddedJob.removeMetrics();
+      }
     }
   }
 
@@ -160,20 +174,11 @@ public final class JobRunner {
     return splits.isEmpty() ? List.of(List.of()) : splits;
   }
 
-  private Optional<Yield> collect(Path folder) throws IOException {
-    Yield yielded = new Yield(folder);
-    for (Assembly.Part part : yielded.parts(Task.NOTES, conf)) {
-      yielded.notes().merge(Serial.read(Disk.open(part.path(), conf), Notes.class, conf));
-    }
-    Set<String> broken = new HashSet<>();
-    yielded
-        .notes()
-        .extents
-        .values()
-        .forEach(extents -> broken.addAll(Extent.brokenChains(extents)));
-    yielded.notes().extents.clear();
+  private Optional<Yield> collect(JobAudit audit, Path folder) throws IOException {
+    Set<String> broken = audit.brokenChains();
     if (broken.isEmpty()) {
-      return Optional.of(yielded);
+      audit.warnings().forEach(setting.listener()::warning);
+      return Optional.of(audit.yielded());
     }
     if (!uncut.addAll(broken)) {
       throw new JobFailedException(
@@ -249,11 +254,11 @@ public final class JobRunner {
       throws IOException, InterruptedException {
     String told =
         capacity().embedded()
-            ? "Hadoop could not shuffle or commit; "
+            ? "Hadoop could not use its own work files. Something removed them, or a disk is full ("
                 + setting.localFolder().getParent()
                 + " has "
-                + Words.size(setting.localFolder().toFile().getUsableSpace())
-                + " free"
+                + Words.size(setting.localFolder().getParent().toFile().getUsableSpace())
+                + " free)"
             : job.getJobState()
                 + " "
                 + Objects.requireNonNullElse(job.getStatus().getFailureInfo(), "")

@@ -1,13 +1,20 @@
 package io.github.avrojoin.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.table.Scan;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +31,7 @@ record JobSpec(
     URI folder,
     Map<Integer, Scan> inputs,
     Map<String, Channel> channels,
-    List<URI> sideFiles,
+    List<WorkFile> sideFiles,
     RejectPolicy rejects,
     long taskBudget,
     @Nullable String localFolder)
@@ -33,14 +40,22 @@ record JobSpec(
   private static final String FOLDER_KEY = "avrojoin.job.folder";
 
   void store(Configuration conf) throws IOException {
-    conf.set(KEY, Base64.getEncoder().encodeToString(Serial.toBytes(this)));
+    // Hadoop copies a configuration many times, and the schemas of a wide table fill megabytes.
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new DeflaterOutputStream(Base64.getEncoder().wrap(packed))) {
+      out.write(Serial.toBytes(this));
+    }
+    conf.set(KEY, packed.toString(UTF_8));
     // A URI has no braces, so nothing in it is expanded.
     conf.set(FOLDER_KEY, folder.toASCIIString());
   }
 
   static JobSpec load(Configuration conf) throws IOException {
     return Serial.read(
-        new ByteArrayInputStream(Base64.getDecoder().decode(conf.get(KEY))), JobSpec.class, conf);
+        new InflaterInputStream(
+            new ByteArrayInputStream(Base64.getDecoder().decode(conf.get(KEY)))),
+        JobSpec.class,
+        conf);
   }
 
   static Path folder(Configuration conf) {

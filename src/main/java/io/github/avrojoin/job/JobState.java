@@ -18,6 +18,10 @@ final class JobState {
 
   final AtomicReference<@Nullable TaskFailure> failure = new AtomicReference<>();
   volatile boolean stopped;
+
+  /** Whether the embedded runner's own thread has died, so that the job will never end. */
+  volatile boolean runnerDied;
+
   private final Map<String, Object> shared = new HashMap<>();
 
   static JobState of(URI folder) {
@@ -34,6 +38,12 @@ final class JobState {
    */
   static Path failureFolder(URI folder) {
     return new Path(folder).suffix("-failures");
+  }
+
+  /** Keeps the first failure of an embedded job, and ends its other tasks. */
+  void fail(TaskFailure first) {
+    failure.compareAndSet(null, first);
+    stopped = true;
   }
 
   synchronized <T> T shared(String name, Class<T> type, Task.Loader<T> loader) throws IOException {

@@ -1,27 +1,26 @@
 package io.github.avrojoin.job;
 
 import io.github.avrojoin.row.Mergeable;
-import io.github.avrojoin.table.Extent;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Optional;
 
-/**
- * What tasks tell the driver. Notes are committed with their attempt, so a retry or a speculative
- * twin never counts twice.
- */
+/** The counts and findings that tasks tell the driver. */
 public final class Notes implements Mergeable<Notes> {
   private static final long serialVersionUID = 1L;
 
   /** What became of the rows of one input before any matching. */
   public record Reading(long rows, long rejected, long filtered) implements Serializable {
+    /** The rows that went on. */
+    public long kept() {
+      return rows - rejected - filtered;
+    }
+
     public Reading plus(Reading other) {
       return new Reading(rows + other.rows, rejected + other.rejected, filtered + other.filtered);
     }
   }
 
-  final HashMap<Integer, ArrayList<Extent>> extents = new HashMap<>();
   private final HashMap<Integer, Reading> readings = new HashMap<>();
   private final HashMap<String, Long> counts = new HashMap<>();
   private final HashMap<String, Mergeable<?>> findings = new HashMap<>();
@@ -56,8 +55,7 @@ public final class Notes implements Mergeable<Notes> {
 
   @Override
   public void merge(Notes other) {
-    other.extents.forEach(
-        (input, more) -> extents.computeIfAbsent(input, absent -> new ArrayList<>()).addAll(more));
+
     other.readings.forEach(this::read);
     other.counts.forEach(this::count);
     other.findings.forEach(this::add);

@@ -30,7 +30,7 @@ final class PartitionWriter implements RowWriter {
   private static final int MOST_OPEN_FILES = 32;
   private static final int LONGEST_NAME = 255;
 
-  /** Opens this task's file in a partition, whose path starts with a slash. */
+  /** Opens this task's file in a partition, whose path ends in a slash. */
   @FunctionalInterface
   interface Opener {
     RowWriter open(String partition) throws IOException;
@@ -46,6 +46,7 @@ final class PartitionWriter implements RowWriter {
   private final Map<String, RowWriter> open = new HashMap<>();
   private final Sorter waiting;
   private final Bytes lastValues = new Bytes();
+  private long rows;
   private String lastFolder = "";
   private @Nullable RowWriter lastWriter;
 
@@ -99,7 +100,7 @@ final class PartitionWriter implements RowWriter {
                 + LONGEST_NAME
                 + " bytes.");
       }
-      folder.append('/').append(name);
+      folder.append(name).append('/');
     }
     return folder.toString();
   }
@@ -123,7 +124,13 @@ final class PartitionWriter implements RowWriter {
   private void closeOpen() throws IOException {
     for (RowWriter writer : open.values()) {
       writer.close();
+      rows += writer.rows();
     }
     open.clear();
+  }
+
+  @Override
+  public long rows() {
+    return rows;
   }
 }

@@ -7,7 +7,6 @@ import io.github.avrojoin.table.Scan;
 import io.github.avrojoin.table.ScanReader;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one piece that meet their table's conditions. Every other row is counted. */
@@ -69,10 +68,7 @@ public final class Rows implements Closeable {
 
   private void finish() throws IOException {
     advance();
-    task.notes()
-        .extents
-        .computeIfAbsent(piece.input(), absent -> new ArrayList<>())
-        .add(reader.extent());
+    task.read(piece, reader.extent());
     task.notes().read(piece.input(), new Notes.Reading(rows + rejected, rejected, filtered));
     task.counter("rows read", rows + rejected);
     task.counter("rows rejected", rejected);

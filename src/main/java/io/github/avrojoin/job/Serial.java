@@ -1,6 +1,7 @@
 package io.github.avrojoin.job;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.format.WorkFileStream;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
-import java.io.OutputStream;
 import java.io.Serializable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -28,11 +28,9 @@ public final class Serial {
     return bytes.toByteArray();
   }
 
-  public static void write(Serializable value, Path file, Configuration conf) throws IOException {
-    byte[] bytes = toBytes(value);
-    try (OutputStream out = Disk.create(file, conf)) {
-      out.write(bytes);
-    }
+  public static WorkFile write(Serializable value, Path file, Configuration conf)
+      throws IOException {
+    return WorkFileStream.write(file, toBytes(value), conf);
   }
 
   /** Reads a value and closes the stream. */

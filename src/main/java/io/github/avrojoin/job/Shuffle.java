@@ -1,9 +1,11 @@
 package io.github.avrojoin.job;
 
+import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
 import org.apache.avro.mapred.AvroValue;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Partitioner;
@@ -18,14 +20,14 @@ public final class Shuffle {
   public static final String BYTES = "shuffled bytes";
 
   private final TaskInputOutputContext<?, ?, BytesWritable, AvroValue<Span>> context;
-  private final Notes notes;
+  private final Task task;
   private final Bytes key = new Bytes();
   private final BytesWritable writableKey = new BytesWritable();
   private final AvroValue<Span> wrapper = new AvroValue<>();
 
-  Shuffle(TaskInputOutputContext<?, ?, BytesWritable, AvroValue<Span>> context, Notes notes) {
+  Shuffle(TaskInputOutputContext<?, ?, BytesWritable, AvroValue<Span>> context, Task task) {
     this.context = context;
-    this.notes = notes;
+    this.task = task;
   }
 
   /** Sends a value that is already encoded in the job's shuffle schema. */
@@ -35,12 +37,21 @@ public final class Shuffle {
     order.copyTo(key);
     writableKey.set(key.array(), 0, key.length());
     wrapper.datum(value);
-    notes.count(BYTES, key.length() + (long) value.length());
+    task.notes().count(BYTES, key.length() + (long) value.length());
+    task.shuffleBalance += checksum(writableKey, value);
     try {
       context.write(writableKey, wrapper);
     } catch (InterruptedException e) {
       throw interrupted(e);
     }
+  }
+
+  /** Hadoop checks each file of the shuffle, but not that it is the right one. */
+  static long checksum(BytesWritable key, Span value) {
+    CRC32C crc = new CRC32C();
+    crc.update(key.getBytes(), 0, key.getLength());
+    crc.update(value.array, value.from, value.length());
+    return Hashes.mix(crc.getValue() + 1);
   }
 
   static IOException interrupted(InterruptedException cause) {

@@ -20,7 +20,11 @@ public final class Shuffled {
   public boolean next() throws IOException {
     task.tick();
     try {
-      return context.nextKeyValue();
+      if (!context.nextKeyValue()) {
+        return false;
+      }
+      task.shuffleBalance -= Shuffle.checksum(context.getCurrentKey(), value());
+      return true;
     } catch (InterruptedException e) {
       throw Shuffle.interrupted(e);
     }

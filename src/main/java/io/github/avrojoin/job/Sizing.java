@@ -20,10 +20,13 @@ public final class Sizing {
 
   private Sizing() {}
 
+  static boolean isEmbedded(Configuration conf) {
+    return MRConfig.LOCAL_FRAMEWORK_NAME.equals(
+        conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME));
+  }
+
   public static Capacity capacity(JobConf conf) {
-    boolean embedded =
-        MRConfig.LOCAL_FRAMEWORK_NAME.equals(
-            conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME));
+    boolean embedded = isEmbedded(conf);
     long heap = Runtime.getRuntime().maxMemory();
     int slots =
         embedded
@@ -104,6 +107,9 @@ public final class Sizing {
       prefer(conf, "mapreduce.local.reduce.tasks.maximum", capacity.slots());
       prefer(conf, MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 250);
       prefer(conf, "io.file.buffer.size", 64 << 10);
+      prefer(
+          conf, MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, EmbeddedJob.Collector.class.getName());
+      prefer(conf, MRConfig.SHUFFLE_CONSUMER_PLUGIN, EmbeddedJob.Fetcher.class.getName());
     }
   }
 

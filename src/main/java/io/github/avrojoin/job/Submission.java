@@ -71,13 +71,10 @@ final class Submission {
               spec.embedded() ? new String[0] : hosts(split, conf),
               splits.size() - (long) inputSplits.size()));
     }
-    TableInputFormat.SUBMITTING.set(inputSplits);
-    try {
-      job.submit();
-    } catch (ClassNotFoundException e) {
-      throw new IOException(e);
-    } finally {
-      TableInputFormat.SUBMITTING.remove();
+    if (spec.embedded()) {
+      EmbeddedJob.submit(job, JobState.of(spec.folder()), inputSplits);
+    } else {
+      TableInputFormat.submit(job, inputSplits);
     }
     return job;
   }
@@ -102,7 +99,7 @@ final class Submission {
       // Hadoop keeps these in one list, cut at commas.
       job.addCacheFile(
           URI.create(
-              spec.sideFiles().get(i).toASCIIString().replace(",", "%2C")
+              spec.sideFiles().get(i).uri().toASCIIString().replace(",", "%2C")
                   + "#"
                   + JobSpec.sideFileLink(i)));
     }

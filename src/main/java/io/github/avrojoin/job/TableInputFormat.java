@@ -1,9 +1,11 @@
 package io.github.avrojoin.job;
 
+import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -17,7 +19,18 @@ public final class TableInputFormat extends InputFormat<NullWritable, NullWritab
    * Hadoop asks for the splits on the thread that submits. In the configuration they would be sent
    * to every task.
    */
-  static final ThreadLocal<List<InputSplit>> SUBMITTING = new ThreadLocal<>();
+  private static final ThreadLocal<List<InputSplit>> SUBMITTING = new ThreadLocal<>();
+
+  static void submit(Job job, List<InputSplit> splits) throws IOException, InterruptedException {
+    SUBMITTING.set(splits);
+    try {
+      job.submit();
+    } catch (ClassNotFoundException e) {
+      throw new IOException(e);
+    } finally {
+      SUBMITTING.remove();
+    }
+  }
 
   @Override
   public List<InputSplit> getSplits(JobContext job) {

@@ -12,7 +12,8 @@ public final class TableMapper
     extends Mapper<NullWritable, NullWritable, BytesWritable, AvroValue<Span>> {
   @Override
   public void run(Context context) throws IOException, InterruptedException {
-    Task task = new Task(context);
-    task.run(work -> work.map(task, ((TableSplit) context.getInputSplit()).pieces(task.conf())));
+    Task.run(
+        context,
+        (work, task) -> work.map(task, ((TableSplit) context.getInputSplit()).pieces(task.conf())));
   }
 }

@@ -12,7 +12,6 @@ public final class TableReducer
     extends Reducer<BytesWritable, AvroValue<Span>, NullWritable, NullWritable> {
   @Override
   public void run(Context context) throws IOException, InterruptedException {
-    Task task = new Task(context);
-    task.run(work -> work.reduce(task, new Shuffled(context, task)));
+    Task.run(context, (work, task) -> work.reduce(task, new Shuffled(context, task)));
   }
 }

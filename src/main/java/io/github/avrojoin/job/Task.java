@@ -2,25 +2,27 @@ package io.github.avrojoin.job;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.match.Spill;
 import io.github.avrojoin.row.Span;
+import io.github.avrojoin.table.Extent;
 import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Paths;
-import java.time.Duration;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.apache.avro.mapred.AvroValue;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.MapContext;
@@ -29,9 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt at a map or reduce task, as a {@link Work} sees it. */
 public final class Task {
-  public static final String NOTES = "notes";
+
   private static final String COUNTERS = "avrojoin";
-  private static final Duration WAIT_TO_BE_KILLED = Duration.ofMinutes(1);
 
   /** Loads something that the tasks of a JVM share. */
   @FunctionalInterface
@@ -42,7 +43,7 @@ public final class Task {
   /** The body of a task. */
   @FunctionalInterface
   interface Body {
-    void run(Work work) throws IOException;
+    void run(Work work, Task task) throws IOException;
   }
 
   private final TaskInputOutputContext<?, ?, ?, ?> context;
@@ -53,10 +54,13 @@ public final class Task {
   private final RejectSink rejects;
   private final Set<Rows> open = new HashSet<>();
   private @Nullable Piece faulty;
-  private java.nio.file.@Nullable Path spillFolder;
+  private final Set<FileChannel> spills = new HashSet<>();
+  private int spillCount;
   private long bytesRead;
+  private final Map<Integer, List<Extent>> extents = new HashMap<>();
+  long shuffleBalance;
 
-  Task(TaskInputOutputContext<?, ?, ?, ?> context) throws IOException {
+  private Task(TaskInputOutputContext<?, ?, ?, ?> context) throws IOException {
     this.context = context;
     spec = JobSpec.load(context.getConfiguration());
     state = JobState.of(spec.folder());
@@ -64,42 +68,32 @@ public final class Task {
     rejects = spec.rejects().guarding(outputs.rejects());
   }
 
-  void run(Body body) throws IOException, InterruptedException {
+  /** Runs an attempt, and tells the driver why if it fails. */
+  static void run(TaskInputOutputContext<?, ?, ?, ?> context, Body body)
+      throws IOException, InterruptedException {
+    Task task = null;
     try {
-      tick();
-      body.run(spec.work());
-      outputs.close(notes);
-      counter("rows written", notes.count(Channel.RESULT));
-      try (OutputStream out = outputs.create(NOTES, "")) {
-        out.write(Serial.toBytes(notes));
-      }
+      task = new Task(context);
+      task.run(body);
     } catch (IOException | RuntimeException | Error e) {
-      outputs.abandon();
-      report(TaskFailure.of(e, faulty));
+      Piece faulty = task == null ? null : task.faulty;
+      TaskFailure.of(e, faulty).report(context);
       throw e;
-    } finally {
-      IOUtils.closeStreams(open.toArray(Closeable[]::new));
-      if (spillFolder != null) {
-        FileUtil.fullyDelete(spillFolder.toFile());
-      }
     }
   }
 
-  private void report(TaskFailure failure) throws IOException, InterruptedException {
-    if (spec.embedded()) {
-      state.failure.compareAndSet(null, failure);
-      state.stopped = true;
-      return;
-    }
-    Path folder = JobState.failureFolder(spec.folder());
-    Path unfinished = new Path(folder, "_" + context.getTaskAttemptID());
-    Serial.write(failure, unfinished, conf());
-    Disk.of(folder, conf())
-        .rename(unfinished, new Path(folder, context.getTaskAttemptID().toString()));
-    if (failure.known() != null) {
-      // Failing would make Hadoop try the same row three more times. The driver kills the job when
-      // it sees the file.
-      Thread.sleep(WAIT_TO_BE_KILLED.toMillis());
+  private void run(Body body) throws IOException {
+    try {
+      tick();
+      body.run(spec.work(), this);
+      List<TaskResult.OutputFile> files = outputs.close(notes);
+      counter("rows written", notes.count(Channel.RESULT));
+      outputs.write(
+          new TaskResult(spec.folder(), outputs.task(), extents, files, shuffleBalance, notes));
+    } finally {
+      outputs.abandon();
+      IOUtils.closeStreams(open.toArray(Closeable[]::new));
+      IOUtils.closeStreams(spills.toArray(Closeable[]::new));
     }
   }
 
@@ -134,6 +128,10 @@ public final class Task {
     return rows;
   }
 
+  void read(Piece piece, Extent extent) {
+    extents.computeIfAbsent(piece.input(), absent -> new ArrayList<>()).add(extent);
+  }
+
   void closed(Rows rows) {
     open.remove(rows);
   }
@@ -146,28 +144,34 @@ public final class Task {
   @SuppressWarnings("unchecked") // TableMapper declares these types.
   public Shuffle shuffle() {
     return new Shuffle(
-        (TaskInputOutputContext<?, ?, BytesWritable, AvroValue<Span>>) context, notes);
+        (TaskInputOutputContext<?, ?, BytesWritable, AvroValue<Span>>) context, this);
   }
 
   public Spill spill() {
-    return new Spill(this::spillFolder, spec.taskBudget());
+    return new Spill(this::newSpillFile, spec.taskBudget(), this::tick);
   }
 
-  private java.nio.file.Path spillFolder() {
-    if (spillFolder == null) {
-      // In a YARN container, the temporary folder is the container's own.
-      spillFolder =
-          Paths.get(
-              Objects.requireNonNullElse(spec.localFolder(), System.getProperty("java.io.tmpdir")),
-              "spill-" + context.getTaskAttemptID());
-      spillFolder.toFile().mkdirs();
-    }
-    return spillFolder;
+  /** The file loses its name as it is opened, so nothing else can reach it or leave it behind. */
+  private FileChannel newSpillFile() throws IOException {
+    // In a YARN container, the temporary folder is the container's own.
+    FileChannel file =
+        FileChannel.open(
+            Paths.get(
+                Objects.requireNonNullElse(
+                    spec.localFolder(), System.getProperty("java.io.tmpdir")),
+                "spill-" + context.getTaskAttemptID() + "-" + spillCount++),
+            StandardOpenOption.CREATE_NEW,
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.DELETE_ON_CLOSE);
+    spills.removeIf(earlier -> !earlier.isOpen());
+    spills.add(file);
+    return file;
   }
 
   public InputStream openSideFile(int index) throws IOException {
     return spec.embedded()
-        ? Disk.open(new Path(spec.sideFiles().get(index)), conf())
+        ? spec.sideFiles().get(index).open(conf())
         : new FileInputStream(JobSpec.sideFileLink(index));
   }
 

@@ -9,6 +9,11 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Serializable;
 import java.io.StringWriter;
+import java.net.URI;
+import java.time.Duration;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 record TaskFailure(
     @Nullable RuntimeException known, @Nullable Piece piece, String reason, String trace)
     implements Serializable {
+  private static final Duration WAIT_TO_BE_KILLED = Duration.ofMinutes(1);
+
   static TaskFailure of(Throwable thrown, @Nullable Piece piece) {
     // Causes may be of any class, so they travel as text.
     RuntimeException known =
@@ -34,12 +41,42 @@ record TaskFailure(
                         : null;
     StringWriter trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));
-    String advice =
-        thrown instanceof OutOfMemoryError
-            ? ". Give it more heap: -Xmx in JAVA_OPTS, or mapreduce.map.memory.mb and"
-                + " mapreduce.reduce.memory.mb on a cluster"
-            : "";
-    return new TaskFailure(known, piece, Disk.reason(thrown) + advice, trace.toString());
+    return new TaskFailure(known, piece, reasonFor(thrown), trace.toString());
+  }
+
+  private static String reasonFor(Throwable thrown) {
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof OutOfMemoryError) {
+        return "it ran out of memory, as very long or very wide rows can make it. Give it more"
+            + " heap: -Xmx in JAVA_OPTS, or mapreduce.map.memory.mb and"
+            + " mapreduce.reduce.memory.mb on a cluster";
+      }
+      if (cause instanceof StackOverflowError) {
+        return "a schema or a value is nested too deeply for its stack. Enlarge that with -Xss16m"
+            + " in JAVA_OPTS";
+      }
+    }
+    return Disk.reason(thrown);
+  }
+
+  /** Tells the driver. */
+  void report(TaskAttemptContext context) throws IOException, InterruptedException {
+    Configuration conf = context.getConfiguration();
+    URI job = JobSpec.folder(conf).toUri();
+    if (Sizing.isEmbedded(conf)) {
+      JobState.of(job).fail(this);
+      return;
+    }
+    Path folder = JobState.failureFolder(job);
+    Path unfinished = new Path(folder, "_" + context.getTaskAttemptID());
+    Serial.write(this, unfinished, conf);
+    Disk.of(folder, conf)
+        .rename(unfinished, new Path(folder, context.getTaskAttemptID().toString()));
+    if (known != null) {
+      // Failing would make Hadoop try the same row three more times. The driver kills the job when
+      // it sees the file.
+      Thread.sleep(WAIT_TO_BE_KILLED.toMillis());
+    }
   }
 
   JobFailedException asJobFailure(String job) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowWriter;
+import io.github.avrojoin.format.WorkFileStream;
 import io.github.avrojoin.format.avro.Bucket;
 import io.github.avrojoin.match.Spill;
 import io.github.avrojoin.row.Bytes;
@@ -14,11 +15,10 @@ import io.github.avrojoin.table.FileFormat;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -42,7 +42,50 @@ public final class TaskOutputs {
   private final Spill spill;
   private final Runnable tick;
   private final Map<String, Counted> sinks = new LinkedHashMap<>();
-  private final Set<OutputStream> streams = new HashSet<>();
+  private final List<OpenFile> files = new ArrayList<>();
+
+  /** A file of rows counts them itself, apart from its channel. */
+  private final class OpenFile implements RowWriter {
+    final String channel;
+    final String relative;
+    final WorkFileStream stream;
+    @Nullable RowWriter writer;
+    long rows;
+
+    OpenFile(String channel, String relative) throws IOException {
+      this.channel = channel;
+      this.relative = relative;
+      stream =
+          WorkFileStream.create(
+              Disk.child(folder, channel + "/" + relative), context.getConfiguration());
+      files.add(this);
+    }
+
+    RowWriter in(FileFormat format, @Nullable Bucket bucket) throws IOException {
+      writer = format.open(stream, bucket);
+      return this;
+    }
+
+    @Override
+    public void accept(Span row) throws IOException {
+      requireNonNull(writer).accept(row);
+    }
+
+    @Override
+    public long rows() {
+      return rows;
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (writer != null) {
+        writer.close();
+        rows = writer.rows();
+        // A task may write thousands of files, and each writer has buffers.
+        writer = null;
+      }
+    }
+  }
 
   private final class Counted implements RowSink {
     final String name;
@@ -70,7 +113,10 @@ public final class TaskOutputs {
     }
 
     RowWriter open(String partition) throws IOException {
-      return channel.format().open(create(name + partition, channel.format().extension()), null);
+      // Creating and closing thousands of files can take longer than a cluster waits.
+      tick.run();
+      return new OpenFile(name, partition + "part-" + id + channel.format().extension())
+          .in(channel.format(), null);
     }
   }
 
@@ -86,9 +132,11 @@ public final class TaskOutputs {
     this.tick = tick;
     folder = ((FileOutputCommitter) context.getOutputCommitter()).getWorkPath();
     TaskID task = context.getTaskAttemptID().getTaskID();
-    id =
-        String.format(
-            Locale.ROOT, "%s-%06d", task.getTaskType() == TaskType.MAP ? "m" : "r", task.getId());
+    id = TaskResult.taskName(task.getTaskType() == TaskType.MAP, task.getId());
+  }
+
+  String task() {
+    return id;
   }
 
   public RowSink channel(String name) {
@@ -116,26 +164,15 @@ public final class TaskOutputs {
     }
     FileFormat format = result.channel.format();
     result.writer =
-        format.open(
-            create(
-                String.format(
-                    Locale.ROOT,
-                    "%s/part-r-%06d%s",
-                    Channel.RESULT,
-                    bucket.index(),
-                    format.extension())),
-            bucket);
+        new OpenFile(
+                Channel.RESULT,
+                "part-" + TaskResult.taskName(false, bucket.index()) + format.extension())
+            .in(format, bucket);
   }
 
   /** This task's file in a channel that does not hold rows. The caller closes it. */
-  public OutputStream create(String channel, String extension) throws IOException {
-    return create(channel + "/part-" + id + extension);
-  }
-
-  private OutputStream create(String relative) throws IOException {
-    OutputStream stream = Disk.create(Disk.child(folder, relative), context.getConfiguration());
-    streams.add(stream);
-    return stream;
+  public OutputStream create(String channel) throws IOException {
+    return new OpenFile(channel, "part-" + id).stream;
   }
 
   /** Where bad rows go: nowhere in a job that only prepares another, which will meet them again. */
@@ -155,18 +192,30 @@ public final class TaskOutputs {
     };
   }
 
-  void close(Notes notes) throws IOException {
+  /** Closes the channels, counts their rows, and lists every file. */
+  List<TaskResult.OutputFile> close(Notes notes) throws IOException {
     for (Counted sink : sinks.values()) {
       if (sink.writer != null) {
         sink.writer.close();
       }
       notes.count(sink.name, sink.rows);
     }
+    return files.stream()
+        .map(
+            file ->
+                new TaskResult.OutputFile(
+                    file.channel, file.relative, file.stream.written().version(), file.rows))
+        .toList();
   }
 
-  /** Lets go of the files and buffers of a failed attempt. */
+  void write(TaskResult result) throws IOException {
+    Serial.write(result, Disk.child(folder, TaskResult.pathOf(id)), context.getConfiguration());
+  }
+
+  /** Lets go of the files and buffers that a failure left open. */
   void abandon() {
     sinks.clear();
-    IOUtils.closeStreams(streams.toArray(Closeable[]::new));
+    IOUtils.closeStreams(files.stream().map(file -> file.stream).toArray(Closeable[]::new));
+    files.clear();
   }
 }

@@ -2,12 +2,14 @@ package io.github.avrojoin.job;
 
 import io.github.avrojoin.format.Disk;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -32,33 +34,42 @@ final class Watch {
     state = JobState.of(spec.folder());
   }
 
-  /** Whether the job succeeded. */
-  boolean await(Consumer<Double> progress, BooleanSupplier stopping) throws IOException {
+  /** Whether the job succeeded. However this ends, the job has ended too. */
+  boolean await(DoubleConsumer progress, BooleanSupplier stopping) throws IOException {
     double mapShare = job.getNumReduceTasks() == 0 ? 1 : spec.work().mapShare();
-    boolean interrupted = false;
     try {
       while (!job.isComplete()) {
-        if (interrupted || stopping.getAsBoolean() || hasKnownFailure()) {
-          // Embedded tasks are left to notice and end. Killed, they would go on writing after the
-          // clean-up.
-          state.stopped = true;
-          if (!spec.embedded()) {
-            job.killJob();
-            return false;
-          }
+        if (stopping.getAsBoolean() || state.runnerDied || hasKnownFailure()) {
+          return false;
         }
         JobStatus status = job.getStatus();
         progress.accept(
             mapShare * status.getMapProgress() + (1 - mapShare) * status.getReduceProgress());
-        try {
-          Thread.sleep(spec.embedded() ? 5 : 500);
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
+        Thread.sleep(spec.embedded() ? 5 : 500);
       }
       return job.isSuccessful();
     } catch (InterruptedException e) {
-      throw Shuffle.interrupted(e);
+      Thread.currentThread().interrupt();
+      return false;
+    } finally {
+      end();
+    }
+  }
+
+  private void end() throws IOException {
+    state.stopped = true;
+    // An interrupt would break the calls that end the job.
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (!spec.embedded() && !job.isComplete()) {
+        job.killJob();
+      }
+      // Embedded tasks are left to notice and end. Killed, they would go on writing after the
+      // clean-up.
+      while (spec.embedded() && !job.isComplete() && !state.runnerDied) {
+        LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+        interrupted |= Thread.interrupted();
+      }
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();

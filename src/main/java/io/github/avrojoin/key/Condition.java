@@ -13,6 +13,8 @@ import io.github.avrojoin.words.Words;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -70,8 +72,12 @@ public record Condition(String column, String operator, String value, boolean qu
     return name.matches("\".+\"|`.+`") ? name.substring(1, name.length() - 1) : name;
   }
 
-  /** The test for one field of a record, for one thread. It compares by the field's type. */
-  public Predicate<Row> compile(Schema record, int field, boolean untyped, Spelling spelling) {
+  /**
+   * The test for one field of a record, for one thread. It compares by the field's type, and warns
+   * once if it cannot read a cell as the number that it may be.
+   */
+  public Predicate<Row> compile(
+      Schema record, int field, boolean untyped, Spelling spelling, Consumer<String> warnings) {
     Schema type = record.getFields().get(field).schema();
     Span in = new Span();
     if (operator.endsWith("null")) {
@@ -96,23 +102,48 @@ public record Condition(String column, String operator, String value, boolean qu
     Span constant =
         constant(domain == Domain.TEXT ? number : Types.valueBranches(type).get(0), spelling);
     PartEncoder encoder =
-        PartEncoder.of(type, new KeyColumn(List.of(field), Looseness.EXACT, number, spelling), 1);
+        PartEncoder.of(
+            type,
+            List.of(),
+            untyped && TimestampText.matches(value)
+                ? new TimestampText(value)
+                : PartEncoder.ofText(new KeyColumn(List.of(), Looseness.EXACT, number, spelling)));
     boolean unequal = operator.equals("!=") || operator.equals("<>");
     boolean below = unequal || operator.startsWith("<");
     boolean above = unequal || operator.startsWith(">");
     boolean equal = !unequal && operator.endsWith("=");
     Bytes cell = new Bytes();
+    AtomicBoolean warned = new AtomicBoolean();
     return row -> {
       cell.clear();
       encoder.encode(row.from(field, in), cell);
       int tag = cell.array()[0];
       if (tag == KeyBytes.NULL || (number != null && tag == KeyBytes.TEXT)) {
+        if (tag != KeyBytes.NULL && !warned.get()) {
+          String text = KeyBytes.describePart(cell.array(), 0, Domain.TEXT);
+          // Among codes such as 5 and A1, a test for equality has only one reading.
+          if (below != above || Numbers.isDecorated(text)) {
+            warned.set(true);
+            warnings.accept(noNumber(text, unequal, spelling));
+          }
+        }
         // Text that is no number differs from every number, but is neither above nor below one.
         return tag != KeyBytes.NULL && unequal;
       }
       int order = in.set(cell).compareWith(constant);
       return order < 0 ? below : order > 0 ? above : equal;
     };
+  }
+
+  private String noNumber(String cell, boolean kept, Spelling spelling) {
+    return "--where "
+        + Words.quote(column + " " + operator + " " + value)
+        + (kept ? " keeps" : " leaves out")
+        + " the cells that are no number, such as "
+        + Words.quote(cell)
+        + ". Name their pattern with "
+        + spelling.option("number-format")
+        + ", or with --null if they mean no value; quote the value to compare as text.";
   }
 
   /** The value as a key. It may be written plainly, or as the table writes such values. */

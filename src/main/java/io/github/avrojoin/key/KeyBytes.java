@@ -18,7 +18,7 @@ import java.util.List;
  * sorted by these bytes: a change here needs a new version of that format.
  *
  * <ul>
- *   <li>Null is its tag alone.
+ *   <li>Null is its tag alone, and so are the two ends of time, which are never stored.
  *   <li>An exact number is its floor (the tag holds the sign and the length), then its decimal
  *       places and a zero. Dates and times are numbers of seconds.
  *   <li>A float is its eight bytes, flipped so that they sort.
@@ -27,10 +27,12 @@ import java.util.List;
  */
 public final class KeyBytes {
   static final int NULL = 0;
+  static final int EARLIEST = 0x10;
   private static final int HUGE_NEGATIVE = 0x16;
   private static final int MINUS_ONE = 0x1F;
   private static final int ZERO = 0x20;
   private static final int HUGE_POSITIVE = 0x29;
+  static final int LATEST = 0x2F;
   private static final int FLOAT = 0x30;
   static final int TEXT = 0x40;
 
@@ -108,8 +110,8 @@ public final class KeyBytes {
   /** Where the part that starts at {@code at} ends. */
   public static int endOfPart(byte[] key, int at) {
     int tag = key[at];
-    if (tag == NULL || tag == FLOAT) {
-      return at + (tag == NULL ? 1 : 1 + Long.BYTES);
+    if (tag == NULL || tag == EARLIEST || tag == LATEST || tag == FLOAT) {
+      return at + (tag == FLOAT ? 1 + Long.BYTES : 1);
     }
     if (tag == TEXT) {
       while (key[at] != 0 || key[at + 1] != 0) {
@@ -152,6 +154,13 @@ public final class KeyBytes {
     return false;
   }
 
+  /** Whether a part that is a number, a time or a float has a {@link #number}. */
+  public static boolean isFinite(byte[] key, int at) {
+    return key[at] == FLOAT
+        ? Double.isFinite(floating(key, at))
+        : key[at] != EARLIEST && key[at] != LATEST;
+  }
+
   /** The value of a part that is a number, a time or a finite float. */
   public static BigDecimal number(byte[] key, int at) {
     int tag = key[at];
@@ -192,6 +201,9 @@ public final class KeyBytes {
   public static String describePart(byte[] key, int at, Domain domain) {
     if (key[at] == NULL || key[at] == FLOAT) {
       return key[at] == NULL ? "null" : Double.toString(floating(key, at));
+    }
+    if (key[at] == EARLIEST || key[at] == LATEST) {
+      return key[at] == EARLIEST ? "-infinity" : "infinity";
     }
     if (key[at] == TEXT) {
       Bytes content = new Bytes();

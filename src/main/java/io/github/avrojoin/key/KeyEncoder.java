@@ -12,6 +12,7 @@ public final class KeyEncoder {
   private final KeySpec spec;
   private final int[] fields;
   private final PartEncoder[] parts;
+  private final UntypedOrder order = new UntypedOrder();
   private final Bytes buffer = new Bytes();
   private final Span value = new Span();
   private final Span key = new Span();
@@ -20,13 +21,22 @@ public final class KeyEncoder {
   public KeyEncoder(Schema record, KeySpec spec) {
     this.spec = spec;
     fields = spec.columns().stream().mapToInt(column -> column.path().get(0)).toArray();
-    parts =
-        spec.columns().stream()
-            .map(
-                column ->
-                    PartEncoder.of(
-                        record.getFields().get(column.path().get(0)).schema(), column, 1))
-            .toArray(PartEncoder[]::new);
+    parts = new PartEncoder[fields.length];
+    for (int i = 0; i < parts.length; i++) {
+      KeyColumn column = spec.columns().get(i);
+      parts[i] =
+          PartEncoder.of(
+              record.getFields().get(fields[i]).schema(),
+              column.path().subList(1, column.path().size()),
+              spec.timeName() != null && i == parts.length - 1
+                  ? PartEncoder.ofTimeText(column, order)
+                  : PartEncoder.ofText(column));
+    }
+  }
+
+  /** What the untyped times of an as-of join have been so far. */
+  public UntypedOrder order() {
+    return order;
   }
 
   /**
@@ -55,8 +65,8 @@ public final class KeyEncoder {
               + Words.quote(name)
               + " holds "
               + Words.quote(KeyBytes.describePart(key.array, at, Domain.TEXT))
-              + ", which is no time. Give the column its type with --types, and its pattern with"
-              + " --date-format or --timestamp-format.");
+              + ", which is no time or number like the others. Give the column its type with"
+              + " --types, and its pattern with --date-format or --timestamp-format.");
     }
     return key.array[at] != KeyBytes.NULL;
   }

@@ -6,17 +6,33 @@ import io.github.avrojoin.value.Numbers;
 import io.github.avrojoin.value.Spaces;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.Locale;
 
 /** The ways in which two texts may differ and still be the same key. */
-public record Looseness(boolean trim, boolean ignoreCase, boolean numeric) implements Serializable {
-  public static final Looseness EXACT = new Looseness(false, false, false);
-  public static final Looseness LOOSEST = new Looseness(true, true, true);
+public record Looseness(boolean trim, boolean ignoreCase, boolean numeric, boolean normalize)
+    implements Serializable {
+  public static final Looseness EXACT = new Looseness(false, false, false, false);
+  public static final Looseness LOOSEST = new Looseness(true, true, true, true);
+
+  /**
+   * Narrows the view to what lies within spaces, and within the ="…" that guards zeros in Excel.
+   */
+  static Span trimmed(Span text) {
+    Spaces.trim(text);
+    byte[] bytes = text.array;
+    boolean guarded =
+        text.length() >= 3
+            && bytes[text.from] == '='
+            && bytes[text.from + 1] == '"'
+            && bytes[text.to - 1] == '"';
+    return guarded ? Spaces.trim(text.set(bytes, text.from + 2, text.to - 1)) : text;
+  }
 
   /** Appends text as a part of a key. It may move {@code text}. */
   void add(Span text, Bytes out) {
     if (trim) {
-      Spaces.trim(text);
+      trimmed(text);
     }
     if (numeric && Numbers.isPlain(text)) {
       long simple = Numbers.unscaled(text, 0, false);
@@ -29,17 +45,18 @@ public record Looseness(boolean trim, boolean ignoreCase, boolean numeric) imple
     }
     int start = out.length();
     KeyBytes.addText(text, out);
-    if (ignoreCase && !foldAscii(out, start)) {
+    if (ignoreCase ? !foldAscii(out, start) : normalize && !text.isAscii()) {
       out.setLength(start);
-      // Through upper case, so that the two Greek sigmas meet, and ß meets SS.
-      KeyBytes.addText(
-          Span.of(
-              text.toString()
-                  .toLowerCase(Locale.ROOT)
-                  .toUpperCase(Locale.ROOT)
-                  .toLowerCase(Locale.ROOT)),
-          out);
+      KeyBytes.addText(Span.of(folded(text.toString())), out);
     }
+  }
+
+  private String folded(String text) {
+    String composed = normalize ? Normalizer.normalize(text, Normalizer.Form.NFC) : text;
+    // Through upper case, so that the two Greek sigmas meet, and ß meets SS.
+    return ignoreCase
+        ? composed.toLowerCase(Locale.ROOT).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT)
+        : composed;
   }
 
   private static boolean foldAscii(Bytes key, int start) {

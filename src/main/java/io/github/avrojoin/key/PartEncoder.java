@@ -11,11 +11,11 @@ import io.github.avrojoin.value.Parser;
 import io.github.avrojoin.value.Parsers;
 import io.github.avrojoin.value.Printer;
 import io.github.avrojoin.value.Printers;
-import io.github.avrojoin.value.Spaces;
 import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.value.Times;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.apache.avro.Schema;
 
@@ -27,31 +27,34 @@ interface PartEncoder {
   /** Appends the part for the value at the front of {@code in}, which it may move. */
   void encode(Span in, Bytes out);
 
-  /** The encoder for a field of this type, following the column's path from the given depth on. */
-  static PartEncoder of(Schema type, KeyColumn column, int depth) {
+  /**
+   * The encoder for a field of this type.
+   *
+   * @param path the positions that lead from it into nested records
+   * @param text the encoder for the content of a value that is text
+   */
+  static PartEncoder of(Schema type, List<Integer> path, PartEncoder text) {
     Span part = new Span();
     return switch (Kind.of(type)) {
       case NULL -> (in, out) -> out.add(KeyBytes.NULL);
       case UNION -> {
         PartEncoder[] branches =
             type.getTypes().stream()
-                .map(branch -> of(branch, column, depth))
+                .map(branch -> of(branch, path, text))
                 .toArray(PartEncoder[]::new);
         yield (in, out) -> branches[in.takeInt()].encode(in, out);
       }
       case RECORD -> {
         Row nested = new Row(type);
-        int field = column.path().get(depth);
-        PartEncoder inner = of(type.getFields().get(field).schema(), column, depth + 1);
+        int field = path.get(0);
+        PartEncoder inner =
+            of(type.getFields().get(field).schema(), path.subList(1, path.size()), text);
         yield (in, out) -> inner.encode(nested.wrap(in).from(field, part), out);
       }
-      case STRING, UUID_TEXT -> {
-        PartEncoder text = ofText(column);
-        yield (in, out) -> text.encode(in.takeSized(part), out);
-      }
+      case STRING, UUID_TEXT -> (in, out) -> text.encode(in.takeSized(part), out);
       case ENUM, UUID_FIXED -> {
         Printer printer = Printers.of(type);
-        PartEncoder text = ofText(column);
+
         Bytes printed = new Bytes();
         yield (in, out) -> {
           printed.clear();
@@ -94,13 +97,33 @@ interface PartEncoder {
   static PartEncoder ofText(KeyColumn column) {
     Schema readAs = column.readAs();
     Looseness looseness = column.looseness();
-    if (readAs == null) {
-      return looseness::add;
+    return readAs == null ? looseness::add : orText(ofTextAs(readAs, column.spelling()), looseness);
+  }
+
+  /** The encoder for the text of an as-of join's time, which may also be one of the two ends. */
+  static PartEncoder ofTimeText(KeyColumn column, UntypedOrder order) {
+    Schema readAs = column.readAs();
+    if (readAs == null || Domain.of(readAs).equals(Optional.of(Domain.FLOATING))) {
+      return ofText(column);
     }
-    PartEncoder typed = ofTextAs(readAs, column.spelling());
+    PartEncoder finite =
+        readAs.isUnion() ? order.encoder(column.spelling()) : ofTextAs(readAs, column.spelling());
+    return orText(
+        (text, out) -> {
+          boolean word = !text.isEmpty() && (text.array[text.to - 1] | ' ') == 'y';
+          switch (word ? text.toString().strip().toLowerCase(Locale.ROOT) : "") {
+            case "-infinity" -> out.add(KeyBytes.EARLIEST);
+            case "infinity", "+infinity" -> out.add(KeyBytes.LATEST);
+            default -> finite.encode(text, out);
+          }
+        },
+        Looseness.EXACT);
+  }
+
+  private static PartEncoder orText(PartEncoder typed, Looseness looseness) {
     return (text, out) -> {
       try {
-        typed.encode(looseness.trim() ? Spaces.trim(text) : text, out);
+        typed.encode(looseness.trim() ? Looseness.trimmed(text) : text, out);
       } catch (BadValueException e) {
         looseness.add(text, out);
       }
@@ -108,11 +131,7 @@ interface PartEncoder {
   }
 
   private static PartEncoder ofTextAs(Schema type, Spelling spelling) {
-    if (type.isUnion()) {
-      List<PartEncoder> branches =
-          type.getTypes().stream().map(branch -> ofTextAs(branch, spelling)).toList();
-      return (text, out) -> branches.get(Numbers.isPlain(text) ? 0 : 1).encode(text, out);
-    }
+
     // Numbers and timestamps compare across scales and units, so their text need not fit the other
     // side's.
     if (Domain.of(type).equals(Optional.of(Domain.NUMBER))) {
@@ -130,7 +149,7 @@ interface PartEncoder {
       return (text, out) -> KeyBytes.addNumber(Times.seconds(times.instant(text)), out);
     }
     Parser parser = Parsers.of(type, spelling);
-    PartEncoder encoder = of(type, KeyColumn.exact(0), 1);
+    PartEncoder encoder = of(type, List.of(), Looseness.EXACT::add);
     Bytes parsed = new Bytes();
     Span value = new Span();
     return (text, out) -> {

@@ -2,6 +2,7 @@ package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.UntypedOrder;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.words.Words;
@@ -19,6 +20,11 @@ final class AsOf {
       return false;
     }
     BigDecimal tolerance = rules.tolerance();
+    if (tolerance != null
+        && !(KeyBytes.isFinite(left.array, equal.to)
+            && KeyBytes.isFinite(right.array, rightTime))) {
+      return left.compareWith(right) == 0;
+    }
     return tolerance == null
         || KeyBytes.number(left.array, equal.to)
                 .subtract(KeyBytes.number(right.array, rightTime))
@@ -29,15 +35,10 @@ final class AsOf {
   static BadDataException tie(JoinRules rules, Span right) {
     Span equal = KeyBytes.prefix(right, rules.equalParts(), new Span());
     Domain domain = rules.domains().get(rules.equalParts());
-    String time = KeyBytes.describePart(right.array, equal.to, domain);
-    if (domain == Domain.TEXT && time.matches("-?\\d{5,11}(\\.\\d{1,9})?")) {
-      // Untyped text was read as a number or as a timestamp, and the key does not say which.
-      time =
-          KeyBytes.describePart(right.array, equal.to, Domain.TIMESTAMP)
-              + " (as a number, "
-              + time
-              + ")";
-    }
+    String time =
+        domain == Domain.TEXT && KeyBytes.isFinite(right.array, equal.to)
+            ? UntypedOrder.describe(KeyBytes.number(right.array, equal.to))
+            : KeyBytes.describePart(right.array, equal.to, domain);
     return new BadDataException(
         "--as-of found a tie: several right rows have the key "
             + Words.quote(rules.describe(equal))

@@ -1,6 +1,7 @@
 package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.KeyEncoder;
+import io.github.avrojoin.key.UntypedOrder;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Splice;
@@ -30,5 +31,9 @@ public final class Extractor {
 
   public Span payload(Row row) {
     return projection.apply(row);
+  }
+
+  public UntypedOrder order() {
+    return keys.order();
   }
 }

@@ -1,6 +1,7 @@
 package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Key;
+import io.github.avrojoin.key.UntypedOrder;
 import io.github.avrojoin.row.Mergeable;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -68,6 +69,7 @@ public final class Findings implements Mergeable<Findings> {
 
   private final OfSide left = new OfSide();
   private final OfSide right = new OfSide();
+  private final UntypedOrder order = new UntypedOrder();
   final KeySample matchedKeys = new KeySample();
   final TopKeys multiplying = new TopKeys();
   long multiplyingKeys;
@@ -78,6 +80,10 @@ public final class Findings implements Mergeable<Findings> {
 
   public OfSide side(Side side) {
     return side.pick(left, right);
+  }
+
+  public UntypedOrder order() {
+    return order;
   }
 
   public KeySample matchedKeys() {
@@ -101,6 +107,7 @@ public final class Findings implements Mergeable<Findings> {
   public void merge(Findings other) {
     left.merge(other.left);
     right.merge(other.right);
+    order.merge(other.order);
     matchedKeys.merge(other.matchedKeys);
     multiplying.merge(other.multiplying);
     multiplyingKeys += other.multiplyingKeys;
@@ -114,8 +121,9 @@ public final class Findings implements Mergeable<Findings> {
     rows[1] += rightRows;
   }
 
-  /** Accounts for the hot keys, once the findings of all tasks are merged. */
+  /** Checks the times and accounts for the hot keys, once the findings of all tasks are merged. */
   public void finish(JoinRules rules) {
+    order.requireOneKind();
     KeyObserver observer = new KeyObserver(rules, HotKeys.NONE, this);
     shares.forEach((key, rows) -> observer.key(key.span(), rows[0], rows[1]));
     shares.clear();

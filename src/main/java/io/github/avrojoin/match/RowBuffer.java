@@ -3,8 +3,6 @@ package io.github.avrojoin.match;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one key, to be read again for each partner. Past its budget it continues on disk. */
@@ -16,7 +14,7 @@ final class RowBuffer {
   private final Bytes held = new Bytes();
   private final Span heldView = new Span();
   private final Entries entries = new Entries();
-  private @Nullable Path file;
+  private @Nullable SpillFile file;
   private @Nullable PageWriter writer;
   private @Nullable PageReader reader;
   private long size;
@@ -34,8 +32,8 @@ final class RowBuffer {
       return;
     }
     if (writer == null) {
-      file = spill.newFile();
-      writer = new PageWriter(Files.newOutputStream(file));
+      file = new SpillFile(spill);
+      writer = file.newRun();
     }
     writer.accept(NO_KEY, row);
   }
@@ -49,7 +47,7 @@ final class RowBuffer {
     entries.over(heldView.set(held));
     if (file != null) {
       closeWriter();
-      reader = new PageReader(Files.newInputStream(file));
+      reader = file.read(0);
     }
     return next();
   }
@@ -90,7 +88,7 @@ final class RowBuffer {
     if (file != null) {
       closeWriter();
       closeReader();
-      Files.delete(file);
+      file.close();
       file = null;
     }
   }

@@ -3,11 +3,10 @@ package io.github.avrojoin.match;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts rows by key in bounded memory, through sorted runs on disk. Rows of one key keep their
@@ -16,6 +15,7 @@ import java.util.List;
 public final class Sorter implements KeyedSink {
   private static final int OVERHEAD_PER_ROW = 48;
   private static final int MOST_OPEN_RUNS = 64;
+  private static final int STEPS_BETWEEN_PROGRESS = 1 << 14;
 
   /** The key's first bytes decide most comparisons without a visit to its page. */
   private static final class Held {
@@ -32,7 +32,8 @@ public final class Sorter implements KeyedSink {
 
   private final Spill spill;
   private final List<Held> held = new ArrayList<>();
-  private List<Path> runs = new ArrayList<>();
+  private @Nullable SpillFile runs;
+  private int steps;
   private Bytes page = new Bytes(0);
   private long heldBytes;
 
@@ -60,33 +61,40 @@ public final class Sorter implements KeyedSink {
 
   /** Hands over all rows in order, and starts afresh. */
   public void drainTo(KeyedSink sink) throws IOException {
-    if (runs.isEmpty()) {
+    if (runs == null) {
       drainHeld(sink);
       return;
     }
-    spillHeld();
-    while (runs.size() > MOST_OPEN_RUNS) {
-      List<Path> fewer = new ArrayList<>();
-      for (int from = 0; from < runs.size(); from += MOST_OPEN_RUNS) {
-        try (PageWriter run = newRun(fewer)) {
-          merge(runs.subList(from, Math.min(runs.size(), from + MOST_OPEN_RUNS)), run);
+    SpillFile file = spillHeld();
+    runs = null;
+    while (file.runs() > MOST_OPEN_RUNS) {
+      try (SpillFile many = file) {
+        file = new SpillFile(spill);
+        for (int from = 0; from < many.runs(); from += MOST_OPEN_RUNS) {
+          try (PageWriter run = file.newRun()) {
+            merge(many, from, Math.min(many.runs(), from + MOST_OPEN_RUNS), run);
+          }
         }
       }
-      runs = fewer;
     }
-    merge(runs, sink);
-    runs.clear();
+    try (SpillFile few = file) {
+      merge(few, 0, few.runs(), sink);
+    }
   }
 
-  private void spillHeld() throws IOException {
-    try (PageWriter run = newRun(runs)) {
+  private SpillFile spillHeld() throws IOException {
+    SpillFile file = runs == null ? new SpillFile(spill) : runs;
+    runs = file;
+    try (PageWriter run = file.newRun()) {
       drainHeld(run);
     }
+    return file;
   }
 
-  private PageWriter newRun(List<Path> among) throws IOException {
-    among.add(spill.newFile());
-    return new PageWriter(Files.newOutputStream(among.get(among.size() - 1)));
+  private void step() {
+    if (++steps % STEPS_BETWEEN_PROGRESS == 0) {
+      spill.progress().run();
+    }
   }
 
   private void drainHeld(KeyedSink sink) throws IOException {
@@ -98,28 +106,21 @@ public final class Sorter implements KeyedSink {
                 ? Long.compareUnsigned(x.prefix, y.prefix)
                 : a.at(x.page, x.offset).key.compareWith(b.at(y.page, y.offset).key));
     for (Held entry : held) {
+      step();
       sink.accept(a.at(entry.page, entry.offset).key, a.row);
     }
     held.clear();
     heldBytes = 0;
   }
 
-  private static void merge(List<Path> files, KeyedSink sink) throws IOException {
-    List<Run> open = new ArrayList<>();
-    try {
-      for (Path file : files) {
-        open.add(
-            new Run(
-                new PageReader(Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)),
-                new Entries()));
-      }
-      for (Cursor merged = Cursor.merge(open); merged.next(); ) {
-        sink.accept(merged.key(), merged.row());
-      }
-    } finally {
-      for (Run run : open) {
-        run.pages().close();
-      }
+  private static void merge(SpillFile file, int fromRun, int toRun, KeyedSink sink)
+      throws IOException {
+    List<Run> open =
+        IntStream.range(fromRun, toRun)
+            .mapToObj(run -> new Run(file.read(run), new Entries()))
+            .toList();
+    for (Cursor merged = Cursor.merge(open); merged.next(); ) {
+      sink.accept(merged.key(), merged.row());
     }
   }
 

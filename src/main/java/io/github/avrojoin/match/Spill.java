@@ -1,23 +1,23 @@
 package io.github.avrojoin.match;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.function.Supplier;
+import java.nio.channels.FileChannel;
 
 /**
  * Room for what a task cannot hold.
  *
- * @param folder on local disk; it is deleted with the task
  * @param budget the heap that one structure may fill before it spills
+ * @param progress to be called now and then in long work, or a cluster takes the task for hung
  */
-public record Spill(Supplier<Path> folder, long budget) {
-  /** The same room, for one of several structures that are alive together. */
-  public Spill shared(int ways) {
-    return new Spill(folder, budget / ways);
+public record Spill(Disk disk, long budget, Runnable progress) {
+  /** Gives empty files, which are gone once they are closed. */
+  @FunctionalInterface
+  public interface Disk {
+    FileChannel newFile() throws IOException;
   }
 
-  Path newFile() throws IOException {
-    return Files.createTempFile(folder.get(), "spill", "");
+  /** The same room, for one of several structures that are alive together. */
+  public Spill shared(int ways) {
+    return new Spill(disk, budget / ways, progress);
   }
 }

@@ -44,7 +44,8 @@ final class KeyBinding {
 
   KeyBinding(JoinStep step) {
     this.step = step;
-    looseness = new Looseness(step.trimKeys(), step.ignoreCase(), step.numericKeys());
+    looseness =
+        new Looseness(step.trimKeys(), step.ignoreCase(), step.numericKeys(), step.normalizeKeys());
   }
 
   void addEqual(KeyRef a, KeyRef b) {
@@ -143,6 +144,7 @@ final class KeyBinding {
     boolean datesOnly =
         spelling.dateFormat() != null
             && spelling.timestampFormat() == null
+            && !readAs.isUnion()
             && !Domain.of(readAs).equals(Optional.of(Domain.NUMBER));
     return time.column(
         Looseness.EXACT,

@@ -1,17 +1,18 @@
 package io.github.avrojoin.publish;
 
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.format.WorkFileStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
-import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 
@@ -22,7 +23,7 @@ public final class Assembly {
    *
    * @param relative its path within the output, with its partition's folders
    */
-  public record Part(Path path, String relative) {}
+  public record Part(WorkFile file, String relative) {}
 
   private final List<Part> parts;
   private final byte[] preamble;
@@ -39,7 +40,8 @@ public final class Assembly {
    * Numbers the parts afresh, since several jobs may have written them. With none, {@code
    * emptyName} holds the header.
    */
-  public void intoFolder(Path folder, Optional<String> emptyName) throws IOException {
+  public List<WorkFile> intoFolder(Path folder, Optional<String> emptyName) throws IOException {
+    List<WorkFile> files = new ArrayList<>();
     Map<String, Integer> counts = new HashMap<>();
     for (Part part : parts) {
       int number = part.relative().lastIndexOf('-') + 1;
@@ -49,56 +51,49 @@ public final class Assembly {
           stem
               + String.format(Locale.ROOT, "%05d", counts.merge(stem, 1, Integer::sum) - 1)
               + extension;
-      Moves.moveFile(part.path(), Disk.child(folder, name), conf);
+      files.add(Moves.moveFile(part.file(), Disk.child(folder, name), conf));
     }
     if (parts.isEmpty() && emptyName.isPresent()) {
-      intoFile(new Path(folder, emptyName.get()));
+      files.add(intoFile(new Path(folder, emptyName.get())));
     }
-    Disk.create(new Path(folder, Target.SUCCESS), conf).close();
+    files.add(WorkFileStream.write(new Path(folder, Target.SUCCESS), new byte[0], conf));
+    return files;
   }
 
-  public void intoFile(Path file) throws IOException {
+  public WorkFile intoFile(Path file) throws IOException {
     if (parts.size() == 1) {
-      Moves.moveFile(parts.get(0).path(), file, conf);
-    } else if (!parts.isEmpty() && Disk.isLocal(file) && Disk.isLocal(parts.get(0).path())) {
-      Moves.moveFile(parts.get(0).path(), file, conf);
-      appendLocally(Disk.local(file));
-    } else {
-      try (OutputStream out = Disk.create(file, conf)) {
-        into(out);
+      return Moves.moveFile(parts.get(0).file(), file, conf);
+    }
+    boolean appends = !parts.isEmpty() && Disk.isLocal(file);
+    WorkFileStream out =
+        appends
+            ? WorkFileStream.append(Moves.moveFile(parts.get(0).file(), file, conf), conf)
+            : WorkFileStream.create(file, conf);
+    try (out) {
+      if (!appends) {
+        out.write(preamble);
+      }
+      for (Part part : parts.subList(appends ? 1 : 0, parts.size())) {
+        copyRows(part, out);
+        // At once, so that the disk never holds the output twice.
+        Disk.delete(part.file().path(), conf);
       }
     }
-  }
-
-  /**
-   * Lets the kernel copy, and frees each part at once, so that the disk never holds the output
-   * twice.
-   */
-  private void appendLocally(java.nio.file.Path file) throws IOException {
-    try (FileChannel out = FileChannel.open(file, StandardOpenOption.WRITE)) {
-      out.position(out.size());
-      for (Part part : parts.subList(1, parts.size())) {
-        try (FileChannel in =
-            FileChannel.open(
-                Disk.local(part.path()),
-                StandardOpenOption.READ,
-                StandardOpenOption.DELETE_ON_CLOSE)) {
-          for (long at = preamble.length; at < in.size(); ) {
-            at += in.transferTo(at, in.size() - at, out);
-          }
-        }
-      }
-    }
+    return out.written();
   }
 
   public void into(OutputStream out) throws IOException {
     out.write(preamble);
     for (Part part : parts) {
-      try (FSDataInputStream in = Disk.open(part.path(), conf)) {
-        in.seek(preamble.length);
-        IOUtils.copyBytes(in, out, 1 << 16);
-      }
+      copyRows(part, out);
     }
     out.flush();
+  }
+
+  private void copyRows(Part part, OutputStream out) throws IOException {
+    try (InputStream in = part.file().open(conf)) {
+      in.readNBytes(preamble.length);
+      IOUtils.copyBytes(in, out, WorkFileStream.COPY_BYTES);
+    }
   }
 }

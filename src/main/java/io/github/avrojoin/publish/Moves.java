@@ -1,14 +1,17 @@
 package io.github.avrojoin.publish;
 
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.format.WorkFileStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -48,21 +51,18 @@ public final class Moves {
   }
 
   /** Moves a file to a free name on any file system. */
-  static void moveFile(Path from, Path to, Configuration conf) throws IOException {
-    if (Disk.isLocal(from) && Disk.isLocal(to)) {
-      Files.createDirectories(Disk.local(to).getParent());
-      Files.move(Disk.local(from), Disk.local(to));
-    } else if (onOneFileSystem(from, to)) {
-      rename(from, to, conf);
-    } else {
-      copy(from, to, conf);
+  static WorkFile moveFile(WorkFile file, Path to, Configuration conf) throws IOException {
+    if (onOneFileSystem(file.path(), to)) {
+      file.requireUnchanged(conf);
+      try {
+        rename(file.path(), to, conf);
+        return file.at(to);
+      } catch (AtomicMoveNotSupportedException otherDevice) {
+        // It is copied.
+      }
     }
-  }
-
-  public static void copy(Path from, Path to, Configuration conf) throws IOException {
-    try (InputStream in = Disk.open(from, conf);
-        OutputStream out = Disk.create(to, conf)) {
-      in.transferTo(out);
+    try (InputStream in = file.open(conf)) {
+      return WorkFileStream.copy(in, to, conf);
     }
   }
 
@@ -78,5 +78,32 @@ public final class Moves {
       }
     }
     return files;
+  }
+
+  /** The first file below a folder that a reader would not pass over. */
+  static Optional<Path> firstDataFile(Path folder, Configuration conf) throws IOException {
+    for (FileStatus entry : Disk.list(folder, conf)) {
+      String name = entry.getPath().getName();
+      boolean partition = entry.isDirectory() && name.contains("=");
+      if (!name.startsWith(".") && (partition || !name.startsWith("_"))) {
+        Optional<Path> file =
+            entry.isDirectory()
+                ? firstDataFile(entry.getPath(), conf)
+                : Optional.of(entry.getPath());
+        if (file.isPresent()) {
+          return file;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A path below a folder, relative to it; empty for the folder itself. */
+  static String relative(Path folder, Path below) {
+    return below
+        .toUri()
+        .getPath()
+        .substring(folder.toUri().getPath().length())
+        .replaceFirst("^/", "");
   }
 }

@@ -1,6 +1,7 @@
 package io.github.avrojoin.publish;
 
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.WorkFileStream;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.JobFailedException;
 import java.io.Closeable;
@@ -19,12 +20,6 @@ import org.apache.hadoop.fs.Path;
 
 /** Moves staged outputs to their targets: all of them or, if one move fails, none. */
 public final class Publisher {
-  /**
-   * A finished output.
-   *
-   * @param partitionDepth how many levels of {@code k=v} folders it has
-   */
-  public record Staged(Path path, Target target, int partitionDepth) {}
 
   private final Staging staging;
   private final Configuration conf;
@@ -59,9 +54,28 @@ public final class Publisher {
     }
   }
 
-  /** Publishes in this order. A shutdown waits for it to end. */
-  public void publish(List<Staged> outputs) throws IOException {
+  /** Throws if the outputs could not be published now. */
+  public void check(List<Staged> outputs) throws IOException {
+    for (Staged output : outputs) {
+      Optional<String> obstacle = output.target().obstacle(overwrite, conf);
+      if (obstacle.isPresent()) {
+        throw new JobFailedException(
+            "Something else was written during the run: " + obstacle.get());
+      }
+      output.requireIntact(conf);
+      if (isByPartition(output)) {
+        requireSameLayout(output);
+      }
+    }
+  }
+
+  /**
+   * Publishes in this order, and then calls {@code published}. A shutdown waits for both. If this
+   * throws, nothing is published.
+   */
+  public void publish(List<Staged> outputs, Runnable published) throws IOException {
     synchronized (staging) {
+      staging.requireOpen();
       Deque<Closeable> locks = new ArrayDeque<>();
       try {
         for (Path parent :
@@ -72,14 +86,10 @@ public final class Publisher {
                 .toList()) {
           locks.push(staging.lock(parent));
         }
-        for (Staged output : outputs) {
-          Optional<String> obstacle = output.target().obstacle(overwrite, conf);
-          if (obstacle.isPresent()) {
-            throw new JobFailedException(
-                "Something else was written during the run: " + obstacle.get());
-          }
-        }
+        check(outputs);
         moveAll(outputs);
+        published.run();
+        discardOld();
       } finally {
         closeAll(locks);
       }
@@ -90,45 +100,63 @@ public final class Publisher {
     try {
       for (Staged output : outputs) {
         move(output);
+        output.requireArrived(conf);
       }
     } catch (IOException | RuntimeException e) {
-      closeAll(undo);
-      for (Path aside : setAside) {
-        Disk.delete(aside, conf);
+      // What cannot be put back stays aside, and the next run tries again.
+      if (closeAll(undo)) {
+        discardOld();
       }
       throw e;
     }
+  }
+
+  private void discardOld() {
     for (Path aside : setAside) {
-      // Out of the way in one step first: a half-deleted copy must never be put back.
-      Path doomed = Moves.isObjectStore(aside) ? aside : staging.beside(aside);
-      if (!doomed.equals(aside)) {
-        Moves.rename(aside, doomed, conf);
+      try {
+        // Out of the way in one step first: a half-deleted copy must never be put back.
+        Path doomed = Moves.isObjectStore(aside) ? aside : staging.beside(aside);
+        if (!doomed.equals(aside)) {
+          Moves.rename(aside, doomed, conf);
+        }
+        Disk.delete(doomed, conf);
+      } catch (IOException e) {
+        // It is hidden and the outcome is settled. The next run that passes by deletes it.
       }
-      Disk.delete(doomed, conf);
     }
   }
 
-  private static void closeAll(Deque<Closeable> steps) throws IOException {
+  /** Takes every step, and says whether all succeeded. */
+  private static boolean closeAll(Deque<Closeable> steps) {
+    boolean all = true;
     while (!steps.isEmpty()) {
-      steps.pop().close();
+      try {
+        steps.pop().close();
+      } catch (IOException e) {
+        all = false;
+      }
     }
+    return all;
+  }
+
+  private boolean isByPartition(Staged output) throws IOException {
+    return output.partitionDepth() > 0
+        && Disk.status(output.target().path(), conf).filter(FileStatus::isDirectory).isPresent();
   }
 
   private void move(Staged output) throws IOException {
     Path target = output.target().path();
     Path parent = target.getParent();
     boolean folderThere = Disk.status(target, conf).filter(FileStatus::isDirectory).isPresent();
-    boolean byPartition = output.partitionDepth() > 0 && folderThere;
+    boolean byPartition = isByPartition(output);
     boolean markLast = output.target().folder() && Moves.isObjectStore(target);
     Path stagedMark = new Path(output.path(), Target.SUCCESS);
     Path mark = new Path(target, Target.SUCCESS);
-    if (byPartition) {
-      requireSameLayout(output);
-    }
+
     if (markLast) {
       Disk.delete(stagedMark, conf);
       if (folderThere && Disk.of(mark, conf).delete(mark, false)) {
-        undo.push(() -> Disk.create(mark, conf).close());
+        undo.push(() -> WorkFileStream.create(mark, conf).close());
       }
     }
     if (byPartition) {
@@ -139,7 +167,7 @@ public final class Publisher {
       replace(output.path(), parent, target.getName());
     }
     if (markLast || (byPartition && Disk.status(mark, conf).isEmpty())) {
-      Disk.create(mark, conf).close();
+      WorkFileStream.create(mark, conf).close();
     }
   }
 
@@ -156,7 +184,7 @@ public final class Publisher {
   private void requireSameLayout(Staged output) throws IOException {
     Optional<String> written = layoutOf(output.path());
     Optional<String> there = layoutOf(output.target().path());
-    if (written.isPresent() && there.isPresent() && !written.equals(there)) {
+    if (written.isPresent() && there.isPresent() && !fit(written.get(), there.get())) {
       throw new JobFailedException(
           output.target().typed()
               + " holds "
@@ -167,26 +195,29 @@ public final class Publisher {
     }
   }
 
+  /** The folder for null has no spelling of a time, and fits any. */
+  private static boolean fit(String layout, String other) {
+    String time = "<date.time>";
+    return layout.replaceAll(time, "*").equals(other.replaceAll(time, "*"))
+        && !(layout.contains("<dateTtime>") && other.contains("<date time>"));
+  }
+
   private Optional<String> layoutOf(Path folder) throws IOException {
-    for (FileStatus entry : Disk.list(folder, conf)) {
-      String name = entry.getPath().getName();
-      if (!name.startsWith("_") && !name.startsWith(".")) {
-        Optional<String> layout =
-            entry.isDirectory()
-                ? layoutOf(entry.getPath()).map(inner -> name.replaceAll("=.*", "=*") + "/" + inner)
-                : Optional.of("*" + name.substring(name.lastIndexOf('.') + 1));
-        if (layout.isPresent()) {
-          return layout;
-        }
-      }
-    }
-    return Optional.empty();
+    // Spark writes a space in a timestamp, so its folder for the same time would not be replaced.
+    return Moves.firstDataFile(folder, conf)
+        .map(
+            file ->
+                Moves.relative(folder, file)
+                    .replaceAll("=\\d{4}-\\d\\d-\\d\\d([ T])\\d\\d%3A[^/]*/", "=<date$1time>/")
+                    .replaceAll("=(?!<date.time>)[^/]*/", "=*/")
+                    .replaceFirst("([^/]*\\.)?([^/.]*)$", "*$2"));
   }
 
   private void replace(Path staged, Path parent, String relative) throws IOException {
     Path target = Disk.child(parent, relative);
     Optional<FileStatus> old = Disk.status(target, conf);
     if (old.isPresent()) {
+      Permissions.carryOver(target, staged, conf);
       Path asideRoot = staging.aside(parent, relative.split("/", -1).length);
       Path aside = Disk.child(asideRoot, relative);
       setAside.add(asideRoot);

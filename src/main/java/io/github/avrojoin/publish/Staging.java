@@ -1,6 +1,7 @@
 package io.github.avrojoin.publish;
 
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.JobFailedException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -8,8 +9,10 @@ import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Paths;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +20,7 @@ import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * next that passes by.
  */
 public final class Staging implements AutoCloseable {
-  private static final String WORK = "work";
+
   private static final String LOCK = "lock";
   private static final String OLD = "old";
   private static final Duration LONGEST_RUN = Duration.ofDays(14);
@@ -50,9 +54,7 @@ public final class Staging implements AutoCloseable {
           Disk.fromLocal(
               Paths.get(conf.get("avrojoin.tmp.dir", System.getProperty("java.io.tmpdir"))));
       try {
-        Path folder = within(parent);
-        Disk.of(folder, conf).setPermission(folder, new FsPermission("700"));
-        local = Disk.local(folder);
+        local = Disk.local(within(parent));
       } catch (IOException e) {
         throw new JobFailedException(
             "Cannot write temporary files to "
@@ -64,6 +66,30 @@ public final class Staging implements AutoCloseable {
       }
     }
     return local;
+  }
+
+  /**
+   * The private folder, by a path that Hadoop's embedded runner can use. Its shuffle opens files by
+   * their percent-encoded names, and its settings are cut at commas, so an unusual path gets a
+   * link.
+   */
+  public synchronized java.nio.file.Path localForHadoop() {
+    java.nio.file.Path folder = local();
+    String path = Disk.fromLocal(folder).toUri().getRawPath();
+    if (!path.contains("%") && !path.contains(",")) {
+      return folder;
+    }
+    try {
+      Path link = new Path(within(Disk.fromLocal(Paths.get("/tmp"))), "link-" + names++);
+      return Files.createSymbolicLink(Disk.local(link), folder);
+    } catch (IOException e) {
+      throw new InvalidRequestException(
+          "Hadoop cannot use the temporary folder "
+              + folder.getParent()
+              + ", for the spaces or punctuation in its path. Name another with -D"
+              + " avrojoin.tmp.dir=PATH.",
+          e);
+    }
   }
 
   /**
@@ -83,26 +109,45 @@ public final class Staging implements AutoCloseable {
     Path folder = byParent.get(parent);
     if (folder == null) {
       clearUp(parent);
-      folder = Disk.child(parent, owner.name(WORK));
-      makeFolder(folder);
+      folder = Disk.child(parent, owner.name(Owner.WORK));
+      makePrivateFolder(folder);
       byParent.put(parent, folder);
+      if (Disk.isLocal(folder)) {
+        owner.showAlive(Disk.local(folder));
+      }
     }
     return folder;
   }
 
-  private void makeFolder(Path folder) throws IOException {
+  private void makePrivateFolder(Path folder) throws IOException {
+    FileSystem files = Disk.of(folder, conf);
     if (Disk.isLocal(folder)) {
-      Files.createDirectories(Disk.local(folder));
-    } else if (!Disk.of(folder, conf).mkdirs(folder)) {
+      java.nio.file.Path path = Disk.local(folder);
+      if (!Files.isDirectory(path.getParent())) {
+        Files.createDirectories(path.getParent());
+      }
+      // Made so at once: a later chmod would also end the inheritance of its parent's group.
+      if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        Files.createDirectories(
+            path,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+      } else {
+        Files.createDirectories(path);
+      }
+    } else if (!files.mkdirs(folder.getParent())
+        || !files.mkdirs(folder, new FsPermission("700"))) {
       throw new IOException("cannot create " + folder);
     }
   }
 
   /** Puts back what killed runs had set aside in a folder, and deletes what else they left. */
   private void clearUp(Path parent) throws IOException {
-    for (FileStatus entry : leftovers(parent)) {
+    List<FileStatus> entries = new ArrayList<>(leftovers(parent));
+    // A work folder goes last, since it holds the proof that its run has ended.
+    entries.sort(Comparator.comparing(entry -> Owner.kindOf(entry).equals(Owner.WORK)));
+    for (FileStatus entry : entries) {
       String kind = Owner.kindOf(entry);
-      if (Owner.isGone(entry, kind.equals(WORK) ? LONGEST_RUN : LONGEST_PUBLISHING)) {
+      if (Owner.isGone(entry, kind.equals(Owner.WORK) ? LONGEST_RUN : LONGEST_PUBLISHING)) {
         try {
           if (kind.matches(OLD + "\\d{1,3}")) {
             putBack(entry.getPath(), parent, Integer.parseInt(kind.substring(OLD.length())));
@@ -157,8 +202,10 @@ public final class Staging implements AutoCloseable {
    * Where earlier output waits, at this depth below it, while the new takes its place in {@code
    * parent}.
    */
-  Path aside(Path parent, int depth) {
-    return Disk.child(parent, owner.name(OLD + depth));
+  Path aside(Path parent, int depth) throws IOException {
+    Path aside = Disk.child(parent, owner.name(OLD + depth));
+    makePrivateFolder(aside);
+    return aside;
   }
 
   /**
@@ -168,9 +215,10 @@ public final class Staging implements AutoCloseable {
    */
   Closeable lock(Path parent) throws IOException {
     Path mark = Disk.child(parent, owner.name(LOCK));
+    within(parent);
     while (true) {
       requireOpen();
-      makeFolder(mark);
+      makePrivateFolder(mark);
       clearUp(parent);
       if (leftovers(parent).stream()
           .noneMatch(
@@ -191,7 +239,7 @@ public final class Staging implements AutoCloseable {
     }
   }
 
-  private void requireOpen() {
+  void requireOpen() {
     if (closed) {
       throw new JobFailedException("The run was stopped. Nothing was published.");
     }
@@ -200,6 +248,8 @@ public final class Staging implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
+    // First, or a network file system would keep the open files, and so their folders.
+    owner.end();
     for (Path folder : byParent.values()) {
       try {
         // The embedded runner may still be deleting its own files in there, which can make one pass
@@ -211,6 +261,5 @@ public final class Staging implements AutoCloseable {
         // It is hidden, and the next run that passes by deletes it.
       }
     }
-    owner.end();
   }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -34,6 +35,7 @@ public record Target(String option, String typed, Path path, boolean folder) {
     try {
       return Disk.fromLocal(Disk.local(path).toRealPath());
     } catch (IOException e) {
+      // It is not there yet.
       return Disk.child(real(path.getParent()), path.getName());
     }
   }
@@ -41,8 +43,12 @@ public record Target(String option, String typed, Path path, boolean folder) {
   /** Whether it is the other path, holds it or lies in it. */
   public boolean overlaps(Path other) {
     String own = place(path);
-    String theirs = place(real(other));
-    return own.startsWith(theirs) || theirs.startsWith(own);
+    // The link itself may lie in the output, as well as what it leads to.
+    Path parent = other.getParent();
+    return Stream.of(
+            real(other), parent == null ? other : Disk.child(real(parent), other.getName()))
+        .map(Target::place)
+        .anyMatch(theirs -> own.startsWith(theirs) || theirs.startsWith(own));
   }
 
   // Hosts are left out: one cluster goes by several names.

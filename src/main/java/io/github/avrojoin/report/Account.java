@@ -15,6 +15,7 @@ import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Sides;
 import io.github.avrojoin.words.Words;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -65,18 +66,21 @@ public record Account(
             read.filtered(),
             repeatedKeys(found),
             unmatchedKeys(found));
-    // The readers and the join count apart, so this catches a row that was lost or doubled between
-    // them.
-    if (counts.rows() != read.rows()) {
+    requireAll(name(side), read.rows(), counts.rows());
+    return counts;
+  }
+
+  /** Readers count apart from what follows them, so this catches a row that was lost or doubled. */
+  public static void requireAll(String table, long read, long accounted) {
+    if (accounted != read) {
       throw new JobFailedException(
-          Words.count(read.rows(), "row")
+          Words.count(read, "row")
               + " were read from "
-              + name(side)
+              + table
               + " but "
-              + Words.number(counts.rows())
+              + Words.number(accounted)
               + " are accounted for, so nothing was published. This is a fault in avrojoin.");
     }
-    return counts;
   }
 
   private List<Report.KeyCount> repeatedKeys(Findings.OfSide found) {
@@ -152,7 +156,7 @@ public record Account(
       if (step.expectMatched()
               .filter(sides -> sides != side.pick(Sides.RIGHT, Sides.LEFT))
               .isPresent()
-          && found.unmatched() > 0) {
+          && isShort(found)) {
         List<String> keys =
             new ArrayList<>(unmatchedKeys(found).stream().map(Words::quote).toList());
         if (found.nullKeys() > 0) {
@@ -161,16 +165,34 @@ public record Account(
         broken.add(
             "--expect-matched "
                 + Words.of(step.expectMatched().orElseThrow())
+                + (step.expectMatchedPercent() < 100
+                    ? ":" + wantedPercent().toPlainString() + "%"
+                    : "")
                 + " is broken: "
                 + name(side)
                 + " has "
                 + Words.count(found.unmatched(), "row")
+                + (step.expectMatchedPercent() < 100
+                    ? " of " + Words.number(found.matched() + found.unmatched())
+                    : "")
                 + " with no partner, by key: "
                 + some(keys, keys.size())
                 + ".");
       }
     }
     return broken;
+  }
+
+  private BigDecimal wantedPercent() {
+    return BigDecimal.valueOf(step.expectMatchedPercent()).stripTrailingZeros();
+  }
+
+  private boolean isShort(Findings.OfSide found) {
+    return BigDecimal.valueOf(found.matched())
+            .movePointRight(2)
+            .compareTo(
+                wantedPercent().multiply(BigDecimal.valueOf(found.matched() + found.unmatched())))
+        < 0;
   }
 
   private static String some(List<String> items, long all) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.KeyColumn;
 import io.github.avrojoin.key.Looseness;
 import io.github.avrojoin.match.Findings;
 import io.github.avrojoin.match.JoinRules;
@@ -14,9 +15,13 @@ import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.TopKeys;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.Types;
 import io.github.avrojoin.value.NullWords;
+import io.github.avrojoin.value.Numbers;
+import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,20 +29,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
 
 /** Says what would have matched more rows, from the samples of keys that the tasks kept. */
 final class Hints {
   /** The fewest options first, so that each key is put down to the least that would match it. */
   private static final List<Looseness> REMEDIES =
-      List.of(
-          new Looseness(true, false, false),
-          new Looseness(false, true, false),
-          new Looseness(false, false, true),
-          new Looseness(true, true, false),
-          new Looseness(true, false, true),
-          new Looseness(false, true, true),
-          Looseness.LOOSEST);
+      IntStream.range(1, 1 << 4)
+          .boxed()
+          .sorted(Comparator.comparingInt(Integer::bitCount))
+          .map(set -> new Looseness((set & 1) != 0, (set & 2) != 0, (set & 4) != 0, (set & 8) != 0))
+          .toList();
 
   /** A key of the other side, and how many keys it stands for. */
   private record Partner(Key key, double weight, boolean complete) {}
@@ -64,6 +68,7 @@ final class Hints {
     if (rules.domains().contains(Domain.TEXT)) {
       hints.addLooserMatches();
     }
+    Stream.of(Side.values()).forEach(hints::addUnreadable);
     textSides.forEach(hints::addNullWord);
     hints.addNullKeys();
     return hints.hints;
@@ -157,7 +162,8 @@ final class Hints {
         Stream.of(
                 remedy.trim() ? "--trim-keys" : "",
                 remedy.ignoreCase() ? "--ignore-case" : "",
-                remedy.numeric() ? "--numeric-keys" : "")
+                remedy.numeric() ? "--numeric-keys" : "",
+                remedy.normalize() ? "--normalize-keys" : "")
             .filter(option -> !option.isEmpty())
             .collect(joining(" with "));
     String rows =
@@ -195,10 +201,61 @@ final class Hints {
           "--trim-keys may match "
               + Words.count(rows, Words.of(side) + " row")
               + (unmatched.isComplete() ? "" : " (an estimate from a sample)")
-              + " with spaces around the key, such as "
+              + " with spaces or =\"…\" around the key, such as "
               + quote(spaced.keySet().iterator().next())
               + ".");
     }
+  }
+
+  /** Text that cannot be read as the other side's type stays text, and so matches nothing. */
+  private void addUnreadable(Side side) {
+    KeySample unmatched = findings.side(side).unmatchedKeys();
+    for (int part = 0; part < rules.equalParts(); part++) {
+      KeyColumn column = rules.side(side).key().columns().get(part);
+      Schema readAs = column.readAs();
+      if (readAs == null) {
+        continue;
+      }
+      long rows = 0;
+      String example = "";
+      for (Map.Entry<Key, Long> sampled : unmatched.rows().entrySet()) {
+        Span key = sampled.getKey().span();
+        int at = KeyBytes.prefix(key, part, new Span()).to;
+        if (KeyBytes.isText(key.array, at) && rules.domains().get(part) != Domain.BYTES) {
+          String text = KeyBytes.describePart(key.array, at, Domain.TEXT);
+          if (!NullWords.contains(text)) {
+            example = rows == 0 ? text : example;
+            rows += sampled.getValue();
+          }
+        }
+      }
+      if (rows > 0) {
+        hints.add(
+            "The key cannot be read as the other side's "
+                + Types.describe(readAs)
+                + " in "
+                + (unmatched.isComplete() ? "" : "about ")
+                + Words.count(Math.round(rows * unmatched.weight()), Words.of(side) + " row")
+                + ", such as "
+                + Words.quote(example)
+                + "."
+                + remedyFor(example, rules.domains().get(part), column.spelling()));
+      }
+    }
+  }
+
+  private static String remedyFor(String unreadable, Domain domain, Spelling spelling) {
+    if (unreadable.startsWith("=\"")) {
+      return " --trim-keys takes off the =\"…\".";
+    }
+    String option =
+        switch (domain) {
+          case DATE -> "date-format";
+          case TIMESTAMP, LOCAL_TIMESTAMP -> "timestamp-format";
+          case NUMBER, FLOATING -> Numbers.isDecorated(unreadable) ? "number-format" : "";
+          default -> "";
+        };
+    return option.isEmpty() ? "" : " Name its pattern with " + spelling.option(option) + ".";
   }
 
   private void addNullWord(Side side) {

@@ -85,6 +85,10 @@ public final class ReportHtml {
         .brokenExpectations()
         .forEach(
             broken -> add("<p class=\"broken\"><b>The result was withheld.</b> {}</p>", broken));
+    report
+        .warnings()
+        .forEach(warning -> add("<p class=\"warning\"><b>Warning</b> {}</p>", warning));
+    write(report.request());
     for (int i = 0; i < joins.size(); i++) {
       write(
           joins.get(i),
@@ -98,6 +102,29 @@ public final class ReportHtml {
         .stages()
         .forEach(stage -> bar(stage.name(), stage.seconds() / longest, seconds(stage.seconds())));
     add("</table></section></main></body></html>");
+  }
+
+  private void write(Report.Request request) {
+    add("<h2>What was asked</h2><section><table class=\"request\">");
+    fact("Command", request.command() + ", by avrojoin " + request.version());
+    for (Report.Input table : request.tables()) {
+      fact(
+          "Table",
+          table.path()
+              + " ("
+              + table.format()
+              + ")"
+              + (table.conditions().isEmpty()
+                  ? ""
+                  : " where " + String.join(" and ", table.conditions())));
+    }
+    request.keys().forEach(keys -> fact("Keys", keys));
+    fact("Output", request.output().equals("-") ? "stdout" : request.output());
+    add("</table></section>");
+  }
+
+  private void fact(String label, String value) {
+    add("<tr><th>{}</th><td>{}</td></tr>", label, value);
   }
 
   private void figure(String value, String label) {

@@ -59,6 +59,8 @@ public final class ReportJson {
       json.writeEndArray();
     }
     writeTexts("broken_expectations", report.brokenExpectations());
+    writeTexts("warnings", report.warnings());
+    write(report.request());
     json.writeArrayFieldStart("stages");
     for (Report.Stage stage : report.stages()) {
       json.writeStartObject();
@@ -67,6 +69,24 @@ public final class ReportJson {
       json.writeEndObject();
     }
     json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void write(Report.Request request) throws IOException {
+    json.writeObjectFieldStart("request");
+    json.writeStringField("command", request.command());
+    json.writeStringField("version", request.version());
+    json.writeArrayFieldStart("tables");
+    for (Report.Input table : request.tables()) {
+      json.writeStartObject();
+      json.writeStringField("path", table.path());
+      json.writeStringField("format", table.format());
+      writeTexts("conditions", table.conditions());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    writeTexts("keys", request.keys());
+    json.writeStringField("output", request.output());
     json.writeEndObject();
   }
 

@@ -2,6 +2,8 @@ package io.github.avrojoin.row;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
@@ -67,6 +69,23 @@ public record Column(String name, Schema.Field field) {
       return retyped(Types.nullLast(type()));
     }
     return retyped(Types.nullable(type())).nullByDefault();
+  }
+
+  /**
+   * The type with the branch that this column's default fits first, as Avro before 1.12 demands.
+   */
+  Schema defaultFirst(Schema type) {
+    JsonNode value = defaultValue();
+    if (value == null || !type.isUnion() || isUnfinished(type)) {
+      return type;
+    }
+    List<Schema> branches = new ArrayList<>(type.getTypes());
+    branches.stream()
+        .filter(branch -> branch.isValidDefault(value))
+        .findFirst()
+        .ifPresent(
+            fitting -> Collections.rotate(branches.subList(0, branches.indexOf(fitting) + 1), 1));
+    return Schema.createUnion(branches);
   }
 
   Column nullByDefault() {

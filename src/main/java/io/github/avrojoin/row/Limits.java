@@ -1,5 +1,7 @@
 package io.github.avrojoin.row;
 
+import io.github.avrojoin.spec.InvalidRequestException;
+
 /**
  * The stated limits on input. Each is far above real use, and turns a runaway into a quick refusal.
  */
@@ -11,4 +13,10 @@ public final class Limits {
   public static final int NUMBER_DIGITS = 10_000;
 
   private Limits() {}
+
+  /** The refusal of a schema that is nested too deeply. */
+  public static InvalidRequestException tooDeep(String table) {
+    return new InvalidRequestException(
+        "The schema of " + table + " is nested deeper than the limit of " + NESTING + " levels.");
+  }
 }

@@ -1,7 +1,12 @@
 package io.github.avrojoin.row;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import org.apache.avro.AvroRuntimeException;
@@ -11,8 +16,10 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes a value through Avro's schema resolution, and encodes it again. */
@@ -21,6 +28,7 @@ public final class Resolution implements Recoder {
   private final GenericDatumWriter<Object> writer;
   private final ByteArrayOutputStream encoded = new ByteArrayOutputStream();
   private final BinaryEncoder encoder = EncoderFactory.get().directBinaryEncoder(encoded, null);
+  private final CharsetDecoder utf8 = UTF_8.newDecoder();
   private @Nullable BinaryDecoder decoder;
 
   public Resolution(Schema from, Schema to) {
@@ -30,6 +38,21 @@ public final class Resolution implements Recoder {
           @Override
           protected Class<?> findStringClass(Schema schema) {
             return CharSequence.class;
+          }
+
+          // Avro promotes any bytes to a string.
+          @Override
+          protected Object readString(Object old, Decoder in) throws IOException {
+            Utf8 text = in.readString(null);
+            try {
+              utf8.decode(ByteBuffer.wrap(text.getBytes(), 0, text.getByteLength()));
+            } catch (CharacterCodingException e) {
+              throw new AvroRuntimeException(
+                  "bytes that are not UTF-8 cannot be read as a string; give the field the type"
+                      + " bytes",
+                  e);
+            }
+            return text;
           }
 
           @Override

@@ -121,8 +121,9 @@ public final class SchemaMerge {
     boolean renamed = !a.name().equals(b.name()) && b.field().aliases().contains(a.field().name());
     boolean gainsDefault =
         a.name().equals(b.name()) && !a.field().hasDefaultValue() && b.field().hasDefaultValue();
+    Column kept = renamed || gainsDefault ? b : a;
     Column merged =
-        (renamed || gainsDefault ? b : a).retyped(mergeTypes(path + a.name(), a.type(), b.type()));
+        kept.retyped(kept.defaultFirst(mergeTypes(path + a.name(), a.type(), b.type())));
     a.field().aliases().forEach(merged.field()::addAlias);
     b.field().aliases().forEach(merged.field()::addAlias);
     return merged;
@@ -151,7 +152,10 @@ public final class SchemaMerge {
     Kind kind = Kind.of(a);
     Kind other = Kind.of(b);
     if (PROMOTIONS.contains(kind) && PROMOTIONS.contains(other)) {
-      return PROMOTIONS.indexOf(kind) >= PROMOTIONS.indexOf(other) ? a : b;
+      // A float holds only seven digits of a whole number.
+      return kind != other && (kind == Kind.FLOAT || other == Kind.FLOAT)
+          ? Types.named("double")
+          : PROMOTIONS.indexOf(kind) >= PROMOTIONS.indexOf(other) ? a : b;
     }
     if (isText(kind) && isText(other)) {
       return kind == other ? a : Types.STRING;
@@ -170,13 +174,9 @@ public final class SchemaMerge {
           Schema.createArray(mergeTypes(path + "[]", a.getElementType(), b.getElementType()));
       case MAP -> Schema.createMap(mergeTypes(path + "[]", a.getValueType(), b.getValueType()));
       case ENUM -> {
-        Set<String> symbols = new LinkedHashSet<>(a.getEnumSymbols());
-        symbols.addAll(b.getEnumSymbols());
-        yield withAliases(
-            Schema.createEnum(
-                a.getFullName(), a.getDoc(), null, new ArrayList<>(symbols), a.getEnumDefault()),
-            a,
-            b);
+        Set<String> symbols = new LinkedHashSet<>(EnumSymbols.of(a));
+        symbols.addAll(EnumSymbols.of(b));
+        yield withAliases(EnumSymbols.create(a.getFullName(), List.copyOf(symbols), a), a, b);
       }
       default -> mergeLeaves(path, a, b);
     };

@@ -47,6 +47,18 @@ public final class Span {
     return from >= to;
   }
 
+  public boolean isAscii() {
+    long bits = 0;
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      bits |= Octets.get(array, at);
+    }
+    for (; at < to; at++) {
+      bits |= array[at];
+    }
+    return (bits & Octets.HIGH_BITS) == 0;
+  }
+
   public int takeByte() {
     return array[from++] & 0xFF;
   }

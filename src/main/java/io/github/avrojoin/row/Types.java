@@ -4,9 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.words.Words;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.avro.LogicalType;
@@ -25,6 +31,34 @@ public final class Types {
 
   public static List<Schema> branches(Schema type) {
     return type.isUnion() ? type.getTypes() : List.of(type);
+  }
+
+  /** The types directly within a type. */
+  public static List<Schema> parts(Schema type) {
+    return switch (type.getType()) {
+      case UNION -> type.getTypes();
+      case RECORD -> type.getFields().stream().map(Schema.Field::schema).toList();
+      case ARRAY -> List.of(type.getElementType());
+      case MAP -> List.of(type.getValueType());
+      default -> List.of();
+    };
+  }
+
+  /** Whether a schema, as it is written out, has more levels than {@link Limits#NESTING}. */
+  public static boolean isTooDeep(Schema schema) {
+    Set<Schema> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<Map.Entry<Schema, Integer>> waiting = new ArrayDeque<>(List.of(Map.entry(schema, 0)));
+    while (!waiting.isEmpty()) {
+      Map.Entry<Schema, Integer> next = waiting.pop();
+      if (next.getValue() > Limits.NESTING) {
+        return true;
+      }
+      List<Schema> parts = seen.add(next.getKey()) ? parts(next.getKey()) : List.of();
+      for (int i = parts.size() - 1; i >= 0; i--) {
+        waiting.push(Map.entry(parts.get(i), next.getValue() + 1));
+      }
+    }
+    return false;
   }
 
   /** The branches of a type other than null. */

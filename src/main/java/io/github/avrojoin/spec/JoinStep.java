@@ -23,6 +23,7 @@ public final class JoinStep {
   private static final Options.Key<String> TOLERANCE = new Options.Key<>("tolerance");
   private static final Options.Key<Cardinality> EXPECT = new Options.Key<>("expect");
   private static final Options.Key<Sides> EXPECT_MATCHED = new Options.Key<>("expectMatched");
+  private static final Options.Key<Double> MATCHED_PERCENT = new Options.Key<>("matchedPercent");
   private static final Options.Key<String> LEFT_UNMATCHED = new Options.Key<>("leftUnmatched");
   private static final Options.Key<String> RIGHT_UNMATCHED = new Options.Key<>("rightUnmatched");
   private static final Options.Key<Strategy> STRATEGY = new Options.Key<>("strategy");
@@ -30,6 +31,7 @@ public final class JoinStep {
   private static final Options.Key<Toggle> SKEW = new Options.Key<>("skew");
   private static final Options.Key<Integer> REDUCERS = new Options.Key<>("reducers");
   private static final Options.Key<Boolean> KEY_ORDER = new Options.Key<>("keyOrder");
+  private static final Options.Key<Boolean> NORMALIZE_KEYS = new Options.Key<>("normalizeKeys");
 
   private final Options options;
 
@@ -117,7 +119,7 @@ public final class JoinStep {
     return options.get(NULLS_MATCH).orElse(false);
   }
 
-  /** Ignores spaces around text keys. */
+  /** Ignores spaces, byte order marks and Excel's {@code ="…"} around text keys. */
   public JoinStep withTrimKeys() {
     return with(TRIM_KEYS, true);
   }
@@ -167,7 +169,22 @@ public final class JoinStep {
 
   /** Fails with an {@link ExpectationException} if a row of these sides has no partner. */
   public JoinStep withExpectMatched(Sides expectMatched) {
-    return with(EXPECT_MATCHED, expectMatched);
+    return withExpectMatched(expectMatched, 100);
+  }
+
+  /**
+   * Fails with an {@link ExpectationException} if a smaller share of the matched and unmatched rows
+   * of one of these sides has a partner.
+   */
+  public JoinStep withExpectMatched(Sides sides, double percent) {
+    if (!(percent >= 0 && percent <= 100)) {
+      throw new InvalidRequestException("--expect-matched needs a share from 0% to 100%.");
+    }
+    return with(EXPECT_MATCHED, sides).with(MATCHED_PERCENT, percent);
+  }
+
+  public double expectMatchedPercent() {
+    return options.get(MATCHED_PERCENT).orElse(100.0);
   }
 
   public Optional<Sides> expectMatched() {
@@ -238,6 +255,15 @@ public final class JoinStep {
 
   public boolean keyOrder() {
     return options.get(KEY_ORDER).orElse(false);
+  }
+
+  /** Compares text keys in Unicode's form NFC. */
+  public JoinStep withNormalizeKeys() {
+    return with(NORMALIZE_KEYS, true);
+  }
+
+  public boolean normalizeKeys() {
+    return options.get(NORMALIZE_KEYS).orElse(false);
   }
 
   private <T> JoinStep with(Options.Key<T> key, T value) {

@@ -29,6 +29,13 @@ public final class Output {
   private static final Options.Key<String> REJECTS = new Options.Key<>("rejects");
   private static final Options.Key<Long> MAX_REJECTS = new Options.Key<>("maxRejects");
   private static final Options.Key<String> REPORT = new Options.Key<>("report");
+  private static final Options.Key<Boolean> DECIMAL_COMMA = new Options.Key<>("decimalComma");
+  private static final Options.Key<Boolean> STRICT = new Options.Key<>("strict");
+
+  private static final Options.Key<Long> LEAST_ROWS = new Options.Key<>("leastRows");
+  private static final Options.Key<Long> MOST_ROWS = new Options.Key<>("mostRows");
+  private static final Options.Key<List<String>> PROTECTED_FILES =
+      new Options.Key<>("protectedFiles");
 
   private final Options options;
 
@@ -216,6 +223,50 @@ public final class Output {
 
   public Optional<String> report() {
     return options.get(REPORT);
+  }
+
+  /** Writes typed numbers like {@code 1234,5} in CSV and TSV. */
+  public Output withDecimalComma() {
+    return with(DECIMAL_COMMA, true);
+  }
+
+  public boolean decimalComma() {
+    return options.get(DECIMAL_COMMA).orElse(false);
+  }
+
+  /** Fails with an {@link ExpectationException} if there is a warning. */
+  public Output withStrict() {
+    return with(STRICT, true);
+  }
+
+  public boolean strict() {
+    return options.get(STRICT).orElse(false);
+  }
+
+  /** Fails with an {@link ExpectationException} unless the result has from least to most rows. */
+  public Output withExpectRows(long least, long most) {
+    if (least < 0 || least > most) {
+      throw new InvalidRequestException(
+          "--expect-rows needs a range that some count is in, not " + least + ".." + most + ".");
+    }
+    return with(LEAST_ROWS, least).with(MOST_ROWS, most);
+  }
+
+  public long leastRows() {
+    return options.get(LEAST_ROWS).orElse(0L);
+  }
+
+  public long mostRows() {
+    return options.get(MOST_ROWS).orElse(Long.MAX_VALUE);
+  }
+
+  /** Adds a local file that no output may replace, such as the one that a schema was read from. */
+  public Output withProtectedFile(String file) {
+    return with(PROTECTED_FILES, Options.plus(protectedFiles(), file));
+  }
+
+  public List<String> protectedFiles() {
+    return options.get(PROTECTED_FILES).orElse(List.of());
   }
 
   private <T> Output with(Options.Key<T> key, T value) {

@@ -13,6 +13,8 @@ import java.util.List;
  * @param joins one entry for each step; none for a conversion
  * @param stages where the time went, in order
  * @param brokenExpectations empty unless the result was withheld
+ * @param warnings the files and options that have a second plausible reading
+ * @param request what was asked for
  */
 public record Report(
     long rowsRead,
@@ -22,13 +24,71 @@ public record Report(
     double seconds,
     List<Step> joins,
     List<Stage> stages,
-    List<String> brokenExpectations) {
+    List<String> brokenExpectations,
+    List<String> warnings,
+    Request request) {
 
   /** Copies the lists. */
   public Report {
     joins = List.copyOf(joins);
     stages = List.copyOf(stages);
     brokenExpectations = List.copyOf(brokenExpectations);
+    warnings = List.copyOf(warnings);
+  }
+
+  /** A report with no warnings and an empty request. */
+  public Report(
+      long rowsRead,
+      long rowsRejected,
+      long rowsFiltered,
+      long rowsWritten,
+      double seconds,
+      List<Step> joins,
+      List<Stage> stages,
+      List<String> brokenExpectations) {
+    this(
+        rowsRead,
+        rowsRejected,
+        rowsFiltered,
+        rowsWritten,
+        seconds,
+        joins,
+        stages,
+        brokenExpectations,
+        List.of(),
+        new Request("", "", List.of(), List.of(), ""));
+  }
+
+  /**
+   * What a run was asked to do.
+   *
+   * @param command such as {@code join} or {@code convert}
+   * @param version of avrojoin
+   * @param tables in the order in which they are joined
+   * @param keys for each step, as {@code --on} takes them, and then any as-of time
+   * @param output the result's path, or {@code -} for a stream
+   */
+  public record Request(
+      String command, String version, List<Input> tables, List<String> keys, String output) {
+    /** Copies the lists. */
+    public Request {
+      tables = List.copyOf(tables);
+      keys = List.copyOf(keys);
+    }
+  }
+
+  /**
+   * A table that a run read.
+   *
+   * @param path as it was given, or {@code -} for a stream; several have commas between them
+   * @param format such as {@code avro} or {@code text}
+   * @param conditions that its rows had to meet
+   */
+  public record Input(String path, String format, List<String> conditions) {
+    /** Copies the list. */
+    public Input {
+      conditions = List.copyOf(conditions);
+    }
   }
 
   /**

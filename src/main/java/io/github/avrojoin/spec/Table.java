@@ -2,6 +2,7 @@ package io.github.avrojoin.spec;
 
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.text.DecimalFormat;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Collections;
@@ -34,6 +35,14 @@ public final class Table {
   private static final Options.Key<String> TIMESTAMP_FORMAT = new Options.Key<>("timestampFormat");
   private static final Options.Key<Boolean> DECIMAL_COMMA = new Options.Key<>("decimalComma");
   private static final Options.Key<Boolean> ALL_STRINGS = new Options.Key<>("allStrings");
+  private static final Options.Key<Character> ESCAPE = new Options.Key<>("escape");
+  private static final Options.Key<String> COMMENT = new Options.Key<>("comment");
+  private static final Options.Key<Integer> SKIP_FOOTER = new Options.Key<>("skipFooter");
+  private static final Options.Key<RepeatedHeaders> REPEATED_HEADERS =
+      new Options.Key<>("repeatedHeaders");
+  private static final Options.Key<String> NUMBER_FORMAT = new Options.Key<>("numberFormat");
+  private static final Options.Key<Boolean> INFER_TYPES = new Options.Key<>("inferTypes");
+  private static final Options.Key<Boolean> PLAIN_FILES = new Options.Key<>("plainFiles");
 
   private final Options options;
 
@@ -138,7 +147,10 @@ public final class Table {
     return options.get(SCHEMA);
   }
 
-  /** The text between two cells. By default it is found in each file. */
+  /**
+   * The text between two cells, or {@code whitespace} for runs of spaces and tabs. By default it is
+   * found in each file.
+   */
   public Table withDelimiter(String delimiter) {
     return with(DELIMITER, delimiter);
   }
@@ -217,6 +229,74 @@ public final class Table {
 
   public boolean allStrings() {
     return options.get(ALL_STRINGS).orElse(false);
+  }
+
+  /** The character that makes the next one literal, within quotes or not. */
+  public Table withEscape(char escape) {
+    return with(ESCAPE, escape);
+  }
+
+  public Optional<Character> escape() {
+    return options.get(ESCAPE);
+  }
+
+  /**
+   * Passes over the lines that start with this, outside quotes. The empty string says that there
+   * are none.
+   */
+  public Table withComment(String comment) {
+    return with(COMMENT, comment);
+  }
+
+  public Optional<String> comment() {
+    return options.get(COMMENT);
+  }
+
+  /** Passes over this many lines at the end of each file, not counting blank ones. */
+  public Table withSkipFooter(int skipFooter) {
+    return with(SKIP_FOOTER, Options.atLeast(0, skipFooter, "--skip-footer"));
+  }
+
+  public Optional<Integer> skipFooter() {
+    return options.get(SKIP_FOOTER);
+  }
+
+  /**
+   * What becomes of copies of the header among the rows. By default they are kept, with a warning.
+   */
+  public Table withRepeatedHeaders(RepeatedHeaders repeatedHeaders) {
+    return with(REPEATED_HEADERS, repeatedHeaders);
+  }
+
+  public Optional<RepeatedHeaders> repeatedHeaders() {
+    return options.get(REPEATED_HEADERS);
+  }
+
+  /** A {@link DecimalFormat} pattern for the numbers that are not written plainly. */
+  public Table withNumberFormat(String numberFormat) {
+    return with(NUMBER_FORMAT, numberFormat);
+  }
+
+  public Optional<String> numberFormat() {
+    return options.get(NUMBER_FORMAT);
+  }
+
+  /** Gives each untyped column the type that the values of all its rows have. */
+  public Table withInferTypes() {
+    return with(INFER_TYPES, true);
+  }
+
+  public boolean inferTypes() {
+    return options.get(INFER_TYPES).orElse(false);
+  }
+
+  /** Reads every file of a folder that only a table's log explains, such as Hudi's. */
+  public Table withPlainFiles() {
+    return with(PLAIN_FILES, true);
+  }
+
+  public boolean plainFiles() {
+    return options.get(PLAIN_FILES).orElse(false);
   }
 
   private <T> Table with(Options.Key<T> key, T value) {

@@ -1,5 +1,6 @@
 package io.github.avrojoin.strategy;
 
+import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.job.JobRequest;
 import io.github.avrojoin.job.Piece;
 import io.github.avrojoin.job.Rows;
@@ -15,14 +16,13 @@ import io.github.avrojoin.row.Row;
 import io.github.avrojoin.table.SourceTable;
 import java.io.IOException;
 import java.util.List;
-import org.apache.hadoop.fs.Path;
 
 /** Collects the keys of the built side in a Bloom filter. */
 record BloomWork(SideRules side, int bytes) implements Work {
   private static final String NAME = "bloom";
 
   /** The filter's file; none if it was on trial and would stop too few rows. */
-  static List<Path> build(Pass pass, StepPlan.Shuffling shuffling) throws IOException {
+  static List<WorkFile> build(Pass pass, StepPlan.Shuffling shuffling) throws IOException {
     StepPlan plan = pass.first();
     SourceTable table = pass.table(plan.built());
     JobRequest request =
@@ -38,9 +38,7 @@ record BloomWork(SideRules side, int bytes) implements Work {
             > 0.5) {
       return List.of();
     }
-    Path file = pass.runner().newPath(NAME);
-    Serial.write(filter, file, pass.runner().conf());
-    return List.of(file);
+    return List.of(Serial.write(filter, pass.runner().newPath(NAME), pass.runner().conf()));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.github.avrojoin.strategy;
 
+import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.job.JobRequest;
 import io.github.avrojoin.job.JobRunner;
 import io.github.avrojoin.job.TooLargeException;
@@ -11,7 +12,6 @@ import io.github.avrojoin.table.SourceTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.fs.Path;
 
 /**
  * Holds one table in every mapper's memory and streams the other past it, so no row is shuffled. It
@@ -31,7 +31,7 @@ final class BroadcastStrategy implements JoinStrategy {
   public Yield run(Pass pass) throws IOException {
     JobRunner runner = pass.runner();
     Yield all = new Yield();
-    List<Path> files = new ArrayList<>();
+    List<WorkFile> files = new ArrayList<>();
     List<ProbeWork.Step> steps = new ArrayList<>();
     long heapBytes = 0;
     long rows = 0;
@@ -50,7 +50,7 @@ final class BroadcastStrategy implements JoinStrategy {
       heapBytes += built.notes().count(BuildWork.HEAP_BYTES);
       rows += built.notes().reading(Pass.input(rules, plan.built())).rows();
       int firstFile = files.size();
-      built.parts(BuildWork.PAGES, runner.conf()).forEach(part -> files.add(part.path()));
+      built.parts(BuildWork.PAGES).forEach(part -> files.add(part.file()));
       steps.add(new ProbeWork.Step(rules, plan.built(), firstFile, files.size()));
       all.add(built);
     }

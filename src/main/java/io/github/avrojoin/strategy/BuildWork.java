@@ -17,7 +17,7 @@ record BuildWork(JoinRules rules, long budget) implements Work {
   @Override
   public void map(Task task, List<Piece> split) throws IOException {
     StepTask step = StepTask.grouped(task, rules);
-    try (PageWriter pages = new PageWriter(task.outputs().create(PAGES, ""))) {
+    try (PageWriter pages = new PageWriter(task.outputs().create(PAGES))) {
       for (Piece piece : split) {
         step.read(
             piece,

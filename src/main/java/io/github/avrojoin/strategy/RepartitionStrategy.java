@@ -2,13 +2,13 @@ package io.github.avrojoin.strategy;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.job.Work;
 import io.github.avrojoin.job.Yield;
 import io.github.avrojoin.plan.StepPlan;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.Path;
 
 /**
  * Shuffles both tables by key. It suits tables of any size: no bucket and no key has to fit in
@@ -30,7 +30,8 @@ final class RepartitionStrategy implements JoinStrategy {
       return pass.runner()
           .run(pass.job("repartition", work).shuffling(work.valueSchema(), 1, 2 * expansion + 1));
     }
-    List<Path> filter = shuffling.bloomBytes() == 0 ? List.of() : BloomWork.build(pass, shuffling);
+    List<WorkFile> filter =
+        shuffling.bloomBytes() == 0 ? List.of() : BloomWork.build(pass, shuffling);
     Work work = new RepartitionWork(plan.rules(), plan.built(), shuffling, !filter.isEmpty());
     Yield yielded =
         pass.runner()

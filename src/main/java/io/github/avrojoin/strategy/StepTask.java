@@ -100,6 +100,7 @@ final class StepTask {
   }
 
   void finish() {
+    extractors.values().forEach(extractor -> outcomes.findings().order().merge(extractor.order()));
     task.notes().read(Pass.input(rules, Side.LEFT), new Notes.Reading(rowsFromStepBefore, 0, 0));
     task.notes().add(Pass.findings(rules), outcomes.findings());
     for (Side side :

@@ -1,34 +1,42 @@
 package io.github.avrojoin.table;
 
+import io.github.avrojoin.format.RowWarning;
+import io.github.avrojoin.format.Slice;
 import java.io.Serializable;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /**
- * The bytes that were really read for a slice.
+ * What was really read for a slice.
  *
  * @param from where the slice begins
  * @param to where it ends
  * @param start where its first row was taken to start
  * @param end where the row after its last starts
+ * @param reachedEnd whether the file has no rows after these
+ * @param lines how many lines of text were read
  */
-public record Extent(String file, long from, long to, long start, long end)
+public record Extent(
+    String file,
+    long from,
+    long to,
+    long start,
+    long end,
+    boolean reachedEnd,
+    long lines,
+    List<RowWarning> warnings)
     implements Serializable {
-  /** The files of one table in which some slice did not start where the one before it ended. */
-  public static Set<String> brokenChains(List<Extent> extents) {
-    List<Extent> ordered =
-        extents.stream()
-            .sorted(Comparator.comparing(Extent::file).thenComparingLong(Extent::from))
-            .toList();
-    Set<String> broken = new HashSet<>();
-    for (int i = 1; i < ordered.size(); i++) {
-      Extent before = ordered.get(i - 1);
-      if (before.file.equals(ordered.get(i).file) && before.end != ordered.get(i).start) {
-        broken.add(before.file);
-      }
-    }
-    return broken;
+
+  public boolean isOf(Slice slice) {
+    return file.equals(slice.file().name()) && from == slice.from() && to == slice.to();
+  }
+
+  /** Whether reading went on to the end of the slice. */
+  public boolean isWhole() {
+    return reachedEnd || end >= to;
+  }
+
+  /** Whether no row lies between this and the next slice of its file, and none in both. */
+  public boolean isFollowedBy(Extent next) {
+    return end == next.start || (reachedEnd && next.start == next.end);
   }
 }

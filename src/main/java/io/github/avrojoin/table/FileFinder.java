@@ -1,10 +1,13 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.FileVersion;
+import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.words.Words;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,23 +19,26 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.GlobPattern;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Lists the files of a table: a file, a folder or a glob. */
 final class FileFinder {
   private static final int DEEPEST = 30;
 
   /** A file, with the values of the {@code k=v} folders above it. */
-  record Found(String name, Path path, long length, Map<String, String> partition) {}
+  record Found(String name, Path path, FileVersion version, Map<String, String> partition) {}
 
   private final Configuration conf;
   private final BiFunction<String, Optional<String>, Boolean> isWanted;
   private final Spool spool;
+  private final Listener listener;
+  private final @Nullable LoggedTables logs;
   private final Map<Path, Found> files = new LinkedHashMap<>();
   private final Set<String> partitionColumns = new LinkedHashSet<>();
   private final List<Path> roots = new ArrayList<>();
+  private final List<Path> links = new ArrayList<>();
   private final Set<String> prunedBy = new HashSet<>();
 
   /** A {@code k=v} folder is not opened unless {@code isWanted} accepts its column and value. */
@@ -40,31 +46,34 @@ final class FileFinder {
       Table table,
       Configuration conf,
       Spool spool,
+      Listener listener,
       BiFunction<String, Optional<String>, Boolean> isWanted)
       throws IOException {
     this.conf = conf;
     this.spool = spool;
+    this.listener = listener;
     this.isWanted = isWanted;
+    logs = table.plainFiles() ? null : new LoggedTables(conf);
     if (table.stream().isPresent()) {
       addSpooled("stdin", spool.of(table.stream().get()));
     }
     for (String typed : table.paths()) {
       find(typed);
     }
+    if (!links.isEmpty()) {
+      warnOfDoubles();
+    }
   }
 
   private void find(String typed) throws IOException {
     Path path = Disk.resolve(typed, conf);
-    if (Disk.isLocal(path)
-        && Files.exists(Disk.local(path))
-        && !Files.isDirectory(Disk.local(path))
-        && !Files.isRegularFile(Disk.local(path))) {
+    // A name that exists is taken as it is, even if it has a glob's characters.
+    Optional<FolderEntry> literal = FolderEntry.at(path, conf);
+    if (literal.filter(FolderEntry::isPipe).isPresent()) {
       addSpooled(typed, spool.ofPipe(Disk.local(path)));
       return;
     }
-    // A name that exists is taken as it is, even if it has a glob's characters.
-    Optional<FileStatus> literal = Disk.status(path, conf);
-    List<FileStatus> matches = literal.isPresent() ? List.of(literal.get()) : glob(path);
+    List<FolderEntry> matches = literal.isPresent() ? List.of(literal.get()) : glob(path);
     if (matches.isEmpty()) {
       boolean elsewhere = !Disk.isLocal(path) && !typed.contains("://");
       throw new InvalidRequestException(
@@ -74,30 +83,35 @@ final class FileFinder {
                   ? " on " + path.toUri().getScheme() + ". A local path starts with file://."
                   : "."));
     }
-    for (FileStatus match : matches) {
-      roots.add(match.getPath());
+    for (FolderEntry match : matches) {
+      roots.add(match.path());
+      if (logs != null) {
+        logs.checkAbove(match.path(), literal.isPresent() && !match.isFolder());
+      }
       walk(
           literal.isPresent() && !typed.startsWith("file:")
               ? typed.replaceAll("/+$", "")
-              : Disk.shown(match.getPath()),
+              : Disk.shown(match.path()),
           match,
           Map.of(),
           0);
     }
   }
 
-  private List<FileStatus> glob(Path path) throws IOException {
+  private List<FolderEntry> glob(Path path) throws IOException {
     Path parent = path.getParent();
     if (parent == null) {
       return List.of();
     }
-    Optional<FileStatus> folder = Disk.status(parent, conf);
-    List<FileStatus> matches = new ArrayList<>();
-    for (FileStatus candidate : folder.isPresent() ? List.of(folder.get()) : glob(parent)) {
-      for (FileStatus entry :
-          candidate.isDirectory() ? Disk.list(candidate.getPath(), conf) : List.<FileStatus>of()) {
-        String name = entry.getPath().getName();
-        if (name.equals(path.getName()) || (!isHidden(name) && fits(path.getName(), name))) {
+    Optional<FolderEntry> folder = FolderEntry.at(parent, conf);
+    List<FolderEntry> matches = new ArrayList<>();
+    for (FolderEntry candidate : folder.isPresent() ? List.of(folder.get()) : glob(parent)) {
+      // A broken link or a garbled name may be a folder that holds matches.
+      candidate.version();
+      for (FolderEntry entry :
+          candidate.isFolder() ? candidate.children(conf) : List.<FolderEntry>of()) {
+        if (entry.name().equals(path.getName())
+            || (fits(path.getName(), entry.name()) && !isPassedOver(entry))) {
           matches.add(entry);
         }
       }
@@ -114,29 +128,48 @@ final class FileFinder {
     }
   }
 
-  private static boolean isHidden(String name) {
-    return name.startsWith("_") || name.startsWith(".");
+  private boolean isPassedOver(FolderEntry entry) {
+    String name = entry.name();
+    if (name.endsWith("._COPYING_")) {
+      listener.notice(
+          Words.visible(Disk.shown(entry.path())) + " is still being copied, and is passed over.");
+      return true;
+    }
+    return name.startsWith(".")
+        || (name.startsWith("_") && !(PartitionFolders.isPartition(name) && entry.isFolder()));
   }
 
-  private void walk(String name, FileStatus entry, Map<String, String> partition, int depth)
+  private void walk(String name, FolderEntry entry, Map<String, String> partition, int depth)
       throws IOException {
-    if (!entry.isDirectory()) {
-      add(new Found(name, entry.getPath(), entry.getLen(), partition));
+    FileVersion version = entry.version();
+    if (!entry.isFolder()) {
+      if (version.length() == 0 && entry.isPipe()) {
+        throw new IOException(
+            Words.visible(name)
+                + " is a pipe or a device, which is read only if it is named alone");
+      }
+      add(new Found(name, entry.path(), version, partition));
       return;
     }
     if (depth > DEEPEST) {
       throw new InvalidRequestException(
           name + " lies " + depth + " folders deep, past the limit. Does a link lead in a circle?");
     }
-    for (FileStatus child : Disk.list(entry.getPath(), conf)) {
-      String childName = child.getPath().getName();
-      Map<String, String> values = partition;
-      if (isHidden(childName)) {
+    List<FolderEntry> children = entry.children(conf);
+    if (logs != null) {
+      logs.check(entry, children);
+    }
+    for (FolderEntry child : children) {
+      if (isPassedOver(child)) {
         continue;
       }
-      if (child.isDirectory() && PartitionFolders.isPartition(childName)) {
-        String column = PartitionFolders.column(childName);
-        Optional<String> value = PartitionFolders.value(childName);
+      if (child.isLink()) {
+        links.add(child.path());
+      }
+      Map<String, String> values = partition;
+      if (PartitionFolders.isPartition(child.name()) && child.isFolder()) {
+        String column = PartitionFolders.column(child.name());
+        Optional<String> value = PartitionFolders.value(child.name());
         partitionColumns.add(column);
         if (!isWanted.apply(column, value)) {
           prunedBy.add(column);
@@ -145,17 +178,32 @@ final class FileFinder {
         values = new HashMap<>(partition);
         values.compute(column, (key, outer) -> value.orElse(null));
       }
-      walk(name + "/" + childName, child, values, depth + 1);
+      walk(name + "/" + child.name(), child, values, depth + 1);
     }
   }
 
-  private void addSpooled(String name, java.nio.file.Path copy) throws IOException {
-    add(new Found(name, Disk.fromLocal(copy), Files.size(copy), Map.of()));
+  private void addSpooled(String name, WorkFile copy) {
+    add(new Found(name, copy.path(), copy.version(), Map.of()));
   }
 
   private void add(Found file) {
-    if (file.length() > 0) {
+    if (file.version().length() > 0) {
       files.putIfAbsent(file.path(), file);
+    }
+  }
+
+  /** A link such as {@code latest} often leads to a file that the folder has already. */
+  private void warnOfDoubles() {
+    Map<List<Object>, Found> seen = new HashMap<>();
+    for (Found file : files.values()) {
+      Found twin = seen.putIfAbsent(List.of(file.version(), file.partition()), file);
+      if (twin != null && !file.version().identity().isEmpty()) {
+        listener.warning(
+            Words.visible(twin.name() + " and " + file.name())
+                + " are one file, so its rows are read twice. A glob can pick one of them, or"
+                + " both.");
+        return;
+      }
     }
   }
 
@@ -170,6 +218,11 @@ final class FileFinder {
   /** The files and folders that the table's paths name. */
   List<Path> roots() {
     return roots;
+  }
+
+  /** The symbolic links below the roots, which may lead anywhere. */
+  List<Path> links() {
+    return links;
   }
 
   /** The columns whose conditions left a folder out. */

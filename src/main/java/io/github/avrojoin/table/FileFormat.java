@@ -46,7 +46,7 @@ public record FileFormat(
         schema,
         Format.AVRO,
         Codec.SNAPPY,
-        new TextStyle(",", "", true, false, false),
+        new TextStyle(",", "", true, false, false, false),
         false,
         null,
         newSync());

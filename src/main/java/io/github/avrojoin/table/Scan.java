@@ -1,16 +1,20 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.key.Condition;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Encodings;
+import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Names;
+import io.github.avrojoin.row.Recoder;
 import io.github.avrojoin.row.Resolution;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.SchemaMerge;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Splice;
+import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.value.BadValueException;
 import io.github.avrojoin.value.Parsers;
@@ -20,6 +24,8 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 
@@ -32,27 +38,33 @@ public record Scan(
     Schema schema, Set<String> untyped, Spelling spelling, List<Condition> conditions)
     implements Serializable {
   /** The test of all conditions, for one thread. */
-  Predicate<Row> filter() {
+  Predicate<Row> filter(Consumer<RowWarning> warnings) {
     List<String> names = Column.names(Column.of(schema));
     return conditions.stream()
         .map(
             condition -> {
               int field = Names.find(condition.column(), names);
-              return condition.compile(schema, field, untyped.contains(names.get(field)), spelling);
+              return condition.compile(
+                  schema,
+                  field,
+                  untyped.contains(names.get(field)),
+                  spelling,
+                  message -> warnings.accept(new RowWarning(condition.toString(), 0, message)));
             })
         .reduce(Predicate::and)
         .orElse(row -> true);
   }
 
   /** Reorders, converts and fills in the fields of a file whose schema is not the table's. */
-  Optional<Splice> adapter(DataFile file) {
+  Optional<Splice> adapter(DataFile file, Consumer<RowWarning> warnings) {
     Schema stored = file.layout().schema();
     if (Encodings.prefix(stored, schema).isPresent()) {
       return Optional.empty();
     }
     List<Column> own = Column.of(schema);
     List<Column> theirs = Column.of(stored);
-    Splice.Builder splice = new Splice.Builder(stored, stored, Resolution::new);
+    Splice.Builder splice =
+        new Splice.Builder(stored, stored, (from, to) -> recoder(from, to, warnings));
     for (Column column : own) {
       int field = SchemaMerge.find(column, own, theirs);
       String folderValue = file.partition().get(column.name());
@@ -71,6 +83,33 @@ public record Scan(
       }
     }
     return Optional.of(splice.build());
+  }
+
+  /** Avro promotes a long to a double even where that changes it. */
+  private static Recoder recoder(Schema from, Schema to, Consumer<RowWarning> warnings) {
+    Recoder resolution = new Resolution(from, to);
+    if (Kind.of(Types.valueType(from)) != Kind.LONG
+        || Kind.of(Types.valueType(to)) != Kind.DOUBLE) {
+      return resolution;
+    }
+    Span in = new Span();
+    AtomicBoolean warned = new AtomicBoolean();
+    return (value, out) -> {
+      in.set(value);
+      boolean isNull = from.isUnion() && from.getTypes().get(in.takeInt()).isNullable();
+      long whole = isNull ? 0 : in.takeLong();
+      if ((long) (double) whole != whole && !warned.getAndSet(true)) {
+        warnings.accept(
+            new RowWarning(
+                "rounded",
+                0,
+                "the long "
+                    + whole
+                    + " is rounded, since its column is a double in the table. To keep it, give"
+                    + " the field the type [\"long\", \"double\"] with --schema."));
+      }
+      resolution.recode(value, out);
+    };
   }
 
   static byte[] encode(Column column, String folderValue) {

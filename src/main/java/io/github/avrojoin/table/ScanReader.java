@@ -1,16 +1,19 @@
 package io.github.avrojoin.table;
 
-import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.row.MalformedRowException;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Splice;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +25,17 @@ public final class ScanReader implements Closeable {
   private final @Nullable Splice adapter;
   private final @Nullable Predicate<Row> filter;
   private final Row adapted;
+  private final Configuration conf;
+  private final List<RowWarning> warnings = new ArrayList<>();
 
   public ScanReader(Scan scan, Slice slice, Configuration conf, RejectSink rejects)
       throws IOException {
     this.slice = slice;
-    adapter = scan.adapter(slice.file()).orElse(null);
-    filter = scan.conditions().isEmpty() ? null : scan.filter();
+    adapter = scan.adapter(slice.file(), warnings::add).orElse(null);
+    filter = scan.conditions().isEmpty() ? null : scan.filter(warnings::add);
+    this.conf = conf;
     adapted = new Row(scan.schema());
-    FSDataInputStream in = Disk.open(slice.file().path(), conf);
+    FSDataInputStream in = slice.file().open(conf);
     try {
       stored = slice.file().layout().open(slice, in, rejects);
     } catch (IOException | RuntimeException e) {
@@ -40,7 +46,14 @@ public final class ScanReader implements Closeable {
 
   /** The next row, whether or not it {@link #passes}; null after the last. */
   public @Nullable Row next() throws IOException {
-    Row row = stored.next();
+    Row row;
+    try {
+      row = stored.next();
+    } catch (IOException | RowFault e) {
+      // A file that changes under the reader looks damaged, which it is not.
+      slice.file().requireUnchanged(conf);
+      throw e;
+    }
     if (row == null || adapter == null) {
       return row;
     }
@@ -58,15 +71,24 @@ public final class ScanReader implements Closeable {
 
   public Extent extent() {
     return new Extent(
-        slice.file().name(), slice.from(), slice.to(), stored.start(), stored.position());
+        slice.file().name(),
+        slice.from(),
+        slice.to(),
+        stored.start(),
+        stored.position(),
+        stored.reachedEnd(),
+        stored.lines(),
+        Stream.concat(stored.warnings().stream(), warnings.stream()).toList());
   }
 
   public long consumed() throws IOException {
     return stored.consumed();
   }
 
+  /** Throws if the file has changed since its table was listed. */
   @Override
   public void close() throws IOException {
     stored.close();
+    slice.file().requireUnchanged(conf);
   }
 }

@@ -13,10 +13,16 @@ import org.apache.hadoop.fs.Path;
  *
  * @param name what messages call it
  * @param roots the files and folders that its paths name
+ * @param links the symbolic links below those
  * @param typesUsed those of the request's types that name one of its columns
  */
 public record SourceTable(
-    String name, Scan scan, List<DataFile> files, List<Path> roots, Set<String> typesUsed) {
+    String name,
+    Scan scan,
+    List<DataFile> files,
+    List<Path> roots,
+    List<Path> links,
+    Set<String> typesUsed) {
   public Schema schema() {
     return scan.schema();
   }
@@ -41,10 +47,11 @@ public record SourceTable(
         new Scan(schema(), scan.untyped(), scan.spelling(), List.of()),
         files,
         roots,
+        links,
         typesUsed);
   }
 
   public SourceTable withFiles(List<DataFile> others) {
-    return new SourceTable(name, scan, others, roots, typesUsed);
+    return new SourceTable(name, scan, others, roots, links, typesUsed);
   }
 }

@@ -1,46 +1,53 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.format.WorkFileStream;
 import io.github.avrojoin.spec.JobFailedException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 
 /** Keeps streams and pipes, which can be read only once, in temporary files. */
 public final class Spool {
-  private final Supplier<Path> folder;
-  private final Map<Object, Path> copies = new HashMap<>();
+  private final Supplier<java.nio.file.Path> folder;
+  private final Configuration conf;
+  private final Map<Object, WorkFile> copies = new HashMap<>();
 
-  public Spool(Supplier<Path> folder) {
+  public Spool(Supplier<java.nio.file.Path> folder, Configuration conf) {
     this.folder = folder;
+    this.conf = conf;
   }
 
-  Path of(InputStream stream) throws IOException {
-    return copies.containsKey(stream) ? copies.get(stream) : copy(stream, stream);
+  WorkFile of(InputStream stream) {
+    WorkFile copy = copies.get(stream);
+    return copy != null ? copy : copy(stream, stream);
   }
 
-  Path ofPipe(Path pipe) throws IOException {
-    if (copies.containsKey(pipe)) {
-      return copies.get(pipe);
+  WorkFile ofPipe(java.nio.file.Path pipe) throws IOException {
+    WorkFile copy = copies.get(pipe);
+    if (copy != null) {
+      return copy;
     }
     try (InputStream stream = new FileInputStream(pipe.toFile())) {
       return copy(pipe, stream);
     }
   }
 
-  private Path copy(Object source, InputStream stream) {
-    Path copy = folder.get().resolve("spool-" + copies.size());
+  private WorkFile copy(Object source, InputStream stream) {
+    Path path = Disk.fromLocal(folder.get().resolve("spool-" + copies.size()));
     try {
-      Files.copy(stream, copy);
+      WorkFile copy = WorkFileStream.copy(stream, path, conf);
+      copies.put(source, copy);
+      return copy;
     } catch (IOException e) {
-      throw new JobFailedException("Cannot keep piped input in " + copy + ": " + Disk.reason(e), e);
+      throw new JobFailedException(
+          "Cannot keep piped input in " + Disk.shown(path) + ": " + Disk.reason(e), e);
     }
-    copies.put(source, copy);
-    return copy;
   }
 }

@@ -1,5 +1,6 @@
 package io.github.avrojoin.table;
 
+import io.github.avrojoin.format.ChangedFileException;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.Layout;
@@ -17,7 +18,11 @@ import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.JobFailedException;
+import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.value.NumberPattern;
+import io.github.avrojoin.value.Numbers;
 import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.value.Times;
 import io.github.avrojoin.words.Words;
@@ -26,11 +31,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.hadoop.conf.Configuration;
@@ -44,7 +49,9 @@ public final class TableOpener {
   private final Spelling spelling;
   private final List<String> wanted;
   private final Configuration conf;
-  private final Consumer<String> notices;
+  private final Listener listener;
+  private Map<String, String> inferred = Map.of();
+  private boolean warnedOfFolder;
   private final List<Condition> conditions;
   private final String name;
 
@@ -55,15 +62,16 @@ public final class TableOpener {
    * @param wanted columns that the request names, which help to find a header
    */
   public TableOpener(
-      Table table, String side, List<String> wanted, Configuration conf, Consumer<String> notices) {
+      Table table, String side, List<String> wanted, Configuration conf, Listener listener) {
     this.table = table;
     this.wanted = wanted;
     this.conf = conf;
-    this.notices = notices;
+    this.listener = listener;
     spelling =
         new Spelling(
             table.dateFormat().orElse(null),
             table.timestampFormat().orElse(null),
+            table.numberFormat().orElse(null),
             table.decimalComma(),
             side);
     conditions = table.where().stream().map(Condition::parse).toList();
@@ -85,6 +93,21 @@ public final class TableOpener {
     if (!quote.matches("[!-~]?")) {
       throw new InvalidRequestException("--quote must be one visible ASCII character, or none.");
     }
+    String escape = table.escape().map(String::valueOf).orElse("");
+    if (!escape.matches("[!-~]?") || (!escape.isEmpty() && delimiter.contains(escape))) {
+      throw new InvalidRequestException(
+          "--escape must be one visible ASCII character, and none of the delimiter's.");
+    }
+    if (table.comment().filter(prefix -> prefix.matches("(?s).*[\\r\\n].*")).isPresent()) {
+      throw new InvalidRequestException("--comment cannot hold a line break.");
+    }
+    if (table.inferTypes() && table.allStrings()) {
+      throw new InvalidRequestException("--infer-types and --all-strings contradict each other.");
+    }
+    if (table.schema().filter(Types::isTooDeep).isPresent()) {
+      throw Limits.tooDeep(name);
+    }
+    NumberPattern.check(spelling);
     List<String> named = table.columns().stream().filter(column -> !column.equals("_")).toList();
     if (named.contains("")
         || new HashSet<>(named).size() < named.size()
@@ -98,16 +121,18 @@ public final class TableOpener {
     }
   }
 
-  public SourceTable open(Spool spool) {
+  /** {@code inferredTypes} are for its untyped columns, by their exact names. */
+  public SourceTable open(Spool spool, Map<String, String> inferredTypes) {
+    inferred = inferredTypes;
     try {
-      FileFinder found = new FileFinder(table, conf, spool, this::mayHold);
+      FileFinder found = new FileFinder(table, conf, spool, listener, this::mayHold);
       SourceTable opened =
           found.files().isEmpty() && !found.prunedBy().isEmpty()
               ? null
               : describe(found, found.files());
       if (opened == null) {
         // No folder is left, but the columns must come from somewhere.
-        FileFinder all = new FileFinder(table, conf, spool, (column, value) -> true);
+        FileFinder all = new FileFinder(table, conf, spool, listener, (column, value) -> true);
         opened = describe(all, all.files().stream().limit(1).toList());
         if (!storesAny(opened, found.prunedBy())) {
           return opened.withFiles(List.of());
@@ -115,22 +140,19 @@ public final class TableOpener {
       }
       if (storesAny(opened, found.prunedBy())) {
         // A stored column wins over a folder's name, so the name proves nothing.
-        FileFinder all = new FileFinder(table, conf, spool, (column, value) -> true);
+        FileFinder all = new FileFinder(table, conf, spool, listener, (column, value) -> true);
         opened = describe(all, all.files());
       }
       Buckets.checkComplete(opened);
       return opened;
     } catch (RowFault fault) {
       throw fault.asBadData();
+    } catch (ChangedFileException e) {
+      throw new JobFailedException(Disk.reason(e) + ".", e);
     } catch (IOException e) {
-      throw new InvalidRequestException("Cannot read " + name + ": " + Disk.reason(e), e);
+      throw new InvalidRequestException("Cannot read " + name + ": " + Disk.reason(e) + ".", e);
     } catch (StackOverflowError e) {
-      throw new InvalidRequestException(
-          "The schema of "
-              + name
-              + " is nested deeper than the limit of "
-              + Limits.NESTING
-              + " levels.");
+      throw Limits.tooDeep(name);
     }
   }
 
@@ -162,7 +184,17 @@ public final class TableOpener {
                         .orElse(Types.encodedNull(field.type()))));
     return own.stream()
         .allMatch(
-            condition -> condition.compile(record, 0, declared.isEmpty(), spelling).test(row));
+            condition ->
+                condition
+                    .compile(record, 0, declared.isEmpty(), spelling, this::warnOfFolder)
+                    .test(row));
+  }
+
+  private void warnOfFolder(String message) {
+    if (!warnedOfFolder) {
+      listener.warning("In the folders of " + Words.visible(name) + ", " + message);
+    }
+    warnedOfFolder = true;
   }
 
   private Optional<Schema> declaredType(String column) {
@@ -176,17 +208,19 @@ public final class TableOpener {
     List<TextFile> texts = new ArrayList<>();
     Map<String, Schema> schemas = new HashMap<>();
     for (FileFinder.Found file : found) {
-      try (FSDataInputStream in = Disk.open(file.path(), conf)) {
+      try (FSDataInputStream in = Disk.open(file.path(), file.version(), file.name(), conf)) {
         if (AvroLayout.recognizes(in.readNBytes(DataFileConstants.MAGIC.length))) {
           files.add(dataFile(file, AvroLayout.read(file.name(), in, schemas)));
         } else if (file.name().endsWith(".avro")
-            && file.length() < DataFileConstants.MAGIC.length) {
+            && file.version().length() < DataFileConstants.MAGIC.length) {
           throw new BadDataException(
               file.name() + " is truncated: it ends within its Avro header.");
         } else {
-          texts.add(new TextFile(file.name(), in, table, spelling, wanted, notices));
+          texts.add(new TextFile(file.name(), in, table, spelling, wanted, listener::notice));
         }
       }
+      // A file that has lost its rows meanwhile would be read by no task.
+      file.version().require(file.path(), file.name(), conf);
       if (!files.isEmpty() && !texts.isEmpty()) {
         throw new InvalidRequestException(
             files.get(0).name()
@@ -200,7 +234,8 @@ public final class TableOpener {
     Set<String> typesUsed = new HashSet<>();
     Schema schema;
     if (files.isEmpty()) {
-      TextColumns columns = new TextColumns(texts, table, fromFolders, notices);
+      TextColumns columns = new TextColumns(texts, table, inferred, fromFolders, listener::notice);
+      warnOfHeads(texts);
       for (int i = 0; i < texts.size(); i++) {
         files.add(dataFile(found.get(i), columns.layout(texts.get(i))));
       }
@@ -221,7 +256,7 @@ public final class TableOpener {
               + " or --schema to read it as an empty table.");
     }
     if (found.isEmpty()) {
-      notices.accept(name + " has no file with any content, and is read as an empty table.");
+      listener.notice(name + " has no file with any content, and is read as an empty table.");
     }
     Scan scan =
         new Scan(
@@ -230,11 +265,29 @@ public final class TableOpener {
             spelling,
             conditions);
     check(scan);
-    return new SourceTable(name, scan, files, finder.roots(), typesUsed);
+    return new SourceTable(name, scan, files, finder.roots(), finder.links(), typesUsed);
+  }
+
+  /** One warning of each kind, however many files deserve it. */
+  private void warnOfHeads(List<TextFile> texts) {
+    Map<String, List<String>> byKind = new LinkedHashMap<>();
+    texts.forEach(
+        text ->
+            text.warnings()
+                .forEach(
+                    (kind, warning) ->
+                        byKind.computeIfAbsent(kind, absent -> new ArrayList<>()).add(warning)));
+    for (List<String> alike : byKind.values()) {
+      listener.warning(
+          alike.get(0)
+              + (alike.size() > 1
+                  ? " Likewise in " + Words.count(alike.size() - 1, "more file") + "."
+                  : ""));
+    }
   }
 
   private static DataFile dataFile(FileFinder.Found file, Layout layout) {
-    return new DataFile(file.name(), file.path().toUri(), file.length(), layout, file.partition());
+    return new DataFile(file.name(), file.path().toUri(), file.version(), layout, file.partition());
   }
 
   private Schema withFolderColumns(
@@ -243,8 +296,13 @@ public final class TableOpener {
     for (String column : fromFolders) {
       if (!Column.names(columns).contains(column)) {
         Optional<Schema> declared = declaredType(column);
-        (declared.isPresent() ? typesUsed : untyped).add(column);
-        columns.add(Column.of(column, Types.nullable(declared.orElse(Types.STRING))));
+        Optional<Schema> type =
+            declared.or(() -> Optional.ofNullable(inferred.get(column)).map(Types::named));
+        declared.ifPresent(any -> typesUsed.add(column));
+        if (type.isEmpty()) {
+          untyped.add(column);
+        }
+        columns.add(Column.of(column, Types.nullable(type.orElse(Types.STRING))));
       }
     }
     return Records.like(stored, columns);
@@ -262,8 +320,21 @@ public final class TableOpener {
         throw new InvalidRequestException(Names.missing(condition.column(), names, name) + advice)
             .within("where");
       }
+      if (!condition.quoted()
+          && names.contains(condition.value())
+          && !Numbers.isPlain(Span.of(condition.value()))) {
+        listener.warning(
+            "--where compares "
+                + Words.quote(condition.column())
+                + " with the text "
+                + Words.quote(condition.value())
+                + ", though "
+                + Words.visible(name)
+                + " has a column of that name. Put the value in quotes to mean the text; --where"
+                + " cannot compare two columns.");
+      }
     }
-    scan.filter();
+    scan.filter(warning -> {});
     Times.ofDates(spelling);
     Times.ofTimestamps(spelling);
   }

@@ -6,6 +6,8 @@ import io.github.avrojoin.row.Span;
 import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Reads numbers from text, exactly. */
@@ -24,7 +26,16 @@ public final class Numbers {
   private static final Pattern GROUPED =
       Pattern.compile("[+-]?[1-9]\\d{0,2}(?:(?:,\\d{3})++\\.\\d++|(?:,\\d{3}){2,}+)");
 
+  private static final Pattern DECORATED =
+      Pattern.compile(
+          "(?=.*[\\p{Sc}%(,'\\h]|.*-$)[-+(\\h\\p{Sc}]*+([A-Z]{3}\\h[-+]?)?\\d[\\d.,'\\h]*+[-)%\\h\\p{Sc}]*+((?<=\\h)[A-Z]{3})?");
+
   private Numbers() {}
+
+  /** Whether the text looks like a number in some format: with a currency, groups or brackets. */
+  public static boolean isDecorated(String text) {
+    return text.length() < 100 && DECORATED.matcher(text).matches();
+  }
 
   /**
    * The value times ten to the {@code scale}, if the text is a minus sign, a few digits and a point
@@ -115,11 +126,26 @@ public final class Numbers {
           "is longer than the limit of " + Words.count(Limits.NUMBER_DIGITS, "digit"));
     }
     String number = Spaces.trim(text.toString()).replace('\u2212', '-');
+    Optional<BigDecimal> formatted = NumberPattern.read(number, spelling);
+    if (formatted.isPresent()) {
+      return formatted.get().toPlainString();
+    }
+    Supplier<String> formatAdvice =
+        () ->
+            spelling.numberFormat() != null
+                ? "; nor does it fit the pattern " + spelling.numberFormat()
+                : isDecorated(number)
+                    ? "; name its pattern, such as '$#,##0.00', with "
+                        + spelling.option("number-format")
+                    : "";
     boolean comma = COMMA.matcher(number).matches();
     if (spelling.decimalComma()) {
       if (!comma) {
         throw new BadValueException(
-            "is not a number like 1.234,5, as " + spelling.option("decimal-comma") + " asks");
+            "is not a number like 1.234,5, as "
+                + spelling.option("decimal-comma")
+                + " asks"
+                + formatAdvice.get());
       }
       return number.replaceAll("[. \\u00a0\\u202f]", "").replace(',', '.');
     }
@@ -130,10 +156,14 @@ public final class Numbers {
       throw new BadValueException(
           "has two readings; if the comma is a decimal one use "
               + spelling.option("decimal-comma")
-              + ", else save the file without separators of thousands");
+              + ", else "
+              + spelling.option("number-format")
+              + " with '#,##0'");
     }
     throw new BadValueException(
         "is not a number"
-            + (comma ? "; for numbers like 1.234,5 use " + spelling.option("decimal-comma") : ""));
+            + (comma
+                ? "; for numbers like 1.234,5 use " + spelling.option("decimal-comma")
+                : formatAdvice.get()));
   }
 }

@@ -1,6 +1,7 @@
 package io.github.avrojoin.value;
 
 import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.EnumSymbols;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
@@ -11,9 +12,11 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -56,14 +59,7 @@ public final class Parsers {
             }
             bytes.copyTo(out);
           };
-      case ENUM ->
-          (text, out) -> {
-            String symbol = Spaces.trim(text.toString());
-            if (!type.hasEnumSymbol(symbol)) {
-              throw new BadValueException("is not one of " + Words.list(type.getEnumSymbols()));
-            }
-            out.addLong(type.getEnumOrdinal(symbol));
-          };
+      case ENUM -> symbol(EnumSymbols.of(type));
       case UUID_TEXT -> (text, out) -> Span.of(uuid(text)).copySizedTo(out);
       case UUID_FIXED ->
           (text, out) -> out.add(HexFormat.of().parseHex(uuid(text).replace("-", "")));
@@ -112,6 +108,18 @@ public final class Parsers {
         }
       }
       throw new BadValueException("is not of type " + Types.describe(type));
+    };
+  }
+
+  private static Parser symbol(List<String> symbols) {
+    Map<String, Integer> ordinals = new HashMap<>();
+    symbols.forEach(symbol -> ordinals.put(symbol, ordinals.size()));
+    return (text, out) -> {
+      Integer ordinal = ordinals.get(Spaces.trim(text.toString()));
+      if (ordinal == null) {
+        throw new BadValueException("is not one of " + Words.list(symbols));
+      }
+      out.addLong(ordinal);
     };
   }
 

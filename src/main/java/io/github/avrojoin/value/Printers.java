@@ -2,6 +2,7 @@ package io.github.avrojoin.value;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.EnumSymbols;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.MalformedRowException;
@@ -13,6 +14,7 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Base64;
+import java.util.List;
 import java.util.UUID;
 import org.apache.avro.Schema;
 
@@ -55,7 +57,10 @@ public final class Printers {
       case BIG_DECIMAL -> (in, out) -> out.addText(takeBigDecimal(in).toPlainString());
       case BYTES, FIXED ->
           (in, out) -> out.add(Base64.getEncoder().encode(takeBytes(type, in, part).toArray()));
-      case ENUM -> (in, out) -> out.addText(type.getEnumSymbols().get(in.takeInt()));
+      case ENUM -> {
+        List<String> symbols = EnumSymbols.of(type);
+        yield (in, out) -> out.addText(symbols.get(in.takeInt()));
+      }
       case UUID_FIXED ->
           (in, out) ->
               out.addText(

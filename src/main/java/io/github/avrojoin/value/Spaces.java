@@ -2,7 +2,7 @@ package io.github.avrojoin.value;
 
 import io.github.avrojoin.row.Span;
 
-/** Trims white space, no-break spaces included. */
+/** Trims white space, no-break spaces and byte order marks included. */
 public final class Spaces {
   private Spaces() {}
 
@@ -27,6 +27,6 @@ public final class Spaces {
   }
 
   private static boolean isSpace(char c) {
-    return Character.isWhitespace(c) || Character.isSpaceChar(c);
+    return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF';
   }
 }

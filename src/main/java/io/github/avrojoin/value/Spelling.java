@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
 public record Spelling(
     @Nullable String dateFormat,
     @Nullable String timestampFormat,
+    @Nullable String numberFormat,
     boolean decimalComma,
     String side)
     implements Serializable {
-  public static final Spelling PLAIN = new Spelling(null, null, false, "");
+  public static final Spelling PLAIN = new Spelling(null, null, null, false, "");
 
   /** An option of reading, as a message names it. */
   public String option(String name) {

@@ -173,7 +173,7 @@ public final class Times {
             parsed.query(TemporalQueries.zone()) == null ? null : zone.getRules().getOffset(time));
       }
       Matcher iso = ISO.matcher(trimmed);
-      if (!iso.matches()) {
+      if (!iso.matches() && !iso.reset(DateSpellings.asIso(trimmed).orElse("")).matches()) {
         throw refusal(what);
       }
       int first = iso.group(1) == null ? 4 : 1;

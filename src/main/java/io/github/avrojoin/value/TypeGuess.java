@@ -5,8 +5,10 @@ import io.github.avrojoin.row.Mergeable;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.apache.avro.Schema;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,15 +32,42 @@ public final class TypeGuess implements Mergeable<TypeGuess> {
           "local-timestamp-millis",
           "local-timestamp-micros");
 
-  private record Trial(String name, Parser parser, Printer printer) {}
+  private record Trial(Parser parser, Printer printer) {}
+
+  /** The parsers, printers and buffers that the columns of one task share. */
+  public static final class Trials {
+    private final Map<String, Trial> byType = new HashMap<>();
+    private final Bytes encoded = new Bytes();
+    private final Bytes printed = new Bytes();
+
+    private Trial of(String name) {
+      return byType.computeIfAbsent(
+          name,
+          absent ->
+              new Trial(
+                  Parsers.of(Types.named(name), Spelling.PLAIN), Printers.of(Types.named(name))));
+    }
+
+    private boolean printsBack(Trial trial, Span text) {
+      encoded.clear();
+      printed.clear();
+      try {
+        trial.parser().parse(text, encoded);
+      } catch (BadValueException e) {
+        return false;
+      }
+      trial.printer().print(encoded.span(), printed);
+      return text.sameAs(printed);
+    }
+  }
 
   private final ArrayList<String> possible = new ArrayList<>(BY_PREFERENCE);
   private int scale = -1;
   private int digits;
   private transient @Nullable List<Trial> trials;
 
-  /** Takes in a value that is not null. The two buffers are scratch space. */
-  public void see(Span text, Bytes encoded, Bytes printed) {
+  /** Takes in a value that is not null. */
+  public void see(Span text, Trials shared) {
     if (trials == null) {
       String first = text.toString();
       scale =
@@ -47,28 +76,16 @@ public final class TypeGuess implements Mergeable<TypeGuess> {
               : Math.min(MOST_DIGITS, first.length() - 1 - first.indexOf('.'));
       trials = new ArrayList<>();
       for (String name : possible) {
-        Schema type = name.equals(DECIMAL) ? Types.decimal(MOST_DIGITS, scale) : Types.named(name);
-        trials.add(new Trial(name, Parsers.of(type, Spelling.PLAIN), Printers.of(type)));
+        trials.add(shared.of(name.equals(DECIMAL) ? decimal(MOST_DIGITS, scale) : name));
       }
     }
     digits = Math.max(digits, text.length());
     for (int i = trials.size() - 1; i >= 0; i--) {
-      if (!printsBack(trials.get(i), text, encoded, printed)) {
-        possible.remove(trials.remove(i).name());
+      if (!shared.printsBack(trials.get(i), text)) {
+        trials.remove(i);
+        possible.remove(i);
       }
     }
-  }
-
-  private static boolean printsBack(Trial trial, Span text, Bytes encoded, Bytes printed) {
-    encoded.clear();
-    printed.clear();
-    try {
-      trial.parser().parse(text, encoded);
-    } catch (BadValueException e) {
-      return false;
-    }
-    trial.printer().print(encoded.span(), printed);
-    return text.sameAs(printed);
   }
 
   @Override
@@ -81,14 +98,23 @@ public final class TypeGuess implements Mergeable<TypeGuess> {
     digits = Math.max(digits, other.digits);
   }
 
-  /** The best type that fits, as {@code --types} names it. A column of nulls is a string. */
-  public String type() {
-    if (scale < 0 || possible.isEmpty()) {
-      return "string";
-    }
-    // Two precisions only, so that tables converted on different days tend to agree.
-    return possible.get(0).equals(DECIMAL)
-        ? "decimal(" + (digits <= LONG_DIGITS ? LONG_DIGITS : MOST_DIGITS) + "," + scale + ")"
-        : possible.get(0);
+  /** The best type that fits, as {@code --types} names it. A column of nulls has none. */
+  public Optional<String> type() {
+    return scale < 0
+        ? Optional.empty()
+        : possible.stream()
+            .findFirst()
+            .map(
+                name ->
+                    name.equals(DECIMAL) ? decimal(Math.min(digits, MOST_DIGITS), scale) : name);
+  }
+
+  /** Few precisions, so that tables converted on different days tend to agree. */
+  static String decimal(int digits, int scale) {
+    return "decimal("
+        + (digits <= LONG_DIGITS ? LONG_DIGITS : Math.max(digits, MOST_DIGITS))
+        + ","
+        + scale
+        + ")";
   }
 }

@@ -18,7 +18,7 @@ public final class InProcess {
     Terminal terminal =
         new Terminal(
             new ByteArrayInputStream(stdin), out, new PrintStream(err, true, UTF_8), false);
-    int status = Main.run(args, terminal);
+    int status = Main.run(args, terminal, () -> {});
     return new Run(status, out.toString(UTF_8), err.toString(UTF_8));
   }
 }

@@ -35,7 +35,7 @@ final class DelimitedPrinterTest {
   @CsvSource({"',', ''", "|, aa", "§, ''"})
   void quotesExactlyTheCellsThatNeedIt(String delimiter, String nullText) {
     var printer =
-        new DelimitedPrinter(RECORD, new TextStyle(delimiter, nullText, true, false, false));
+        new DelimitedPrinter(RECORD, new TextStyle(delimiter, nullText, true, false, false, false));
     for (int round = 0; round < 5000; round++) {
       List<String> cells = new ArrayList<>();
       Bytes row = new Bytes();

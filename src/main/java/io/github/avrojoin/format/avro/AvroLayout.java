@@ -2,13 +2,16 @@ package io.github.avrojoin.format.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.Layout;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Records;
+import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.words.Words;
@@ -102,10 +105,18 @@ public record AvroLayout(
       // Other writers allow names and defaults that Java refuses. Records mends them.
       Schema schema =
           new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(json);
+      if (Types.isTooDeep(schema)) {
+        throw Limits.tooDeep(name);
+      }
       return schema.getType() == Schema.Type.RECORD
           ? Records.of(schema)
           : Records.of("avrojoin.Row", List.of(Column.of("value", schema)));
+    } catch (InvalidRequestException e) {
+      throw e;
     } catch (RuntimeException e) {
+      if (e.getCause() instanceof StreamConstraintsException) {
+        throw Limits.tooDeep(name);
+      }
       throw new BadDataException(
           name + " has an Avro schema that cannot be read: " + Disk.reason(e), e);
     }

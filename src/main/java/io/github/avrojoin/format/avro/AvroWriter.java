@@ -2,6 +2,7 @@ package io.github.avrojoin.format.avro;
 
 import io.github.avrojoin.format.RowWriter;
 import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.words.Words;
@@ -27,6 +28,7 @@ public final class AvroWriter implements RowWriter {
   private final byte[] marker;
   private final Bytes block = new Bytes();
   private long rows;
+  private long earlierRows;
 
   /** Files that share {@code sync} can be joined by appending one's blocks to another. */
   public AvroWriter(
@@ -47,7 +49,7 @@ public final class AvroWriter implements RowWriter {
       if (bucket != null) {
         bucket.metadata().forEach(writer::setMeta);
       }
-      writer.create(schema, header, marker);
+      writer.create(Records.portable(schema), header, marker);
     }
     header.writeTo(out);
   }
@@ -71,7 +73,13 @@ public final class AvroWriter implements RowWriter {
     out.write(stored.array, stored.from, stored.length());
     out.write(marker);
     block.clear();
+    earlierRows += rows;
     rows = 0;
+  }
+
+  @Override
+  public long rows() {
+    return earlierRows + rows;
   }
 
   @Override

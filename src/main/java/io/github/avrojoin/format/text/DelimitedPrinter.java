@@ -10,15 +10,14 @@ import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.value.Printer;
 import io.github.avrojoin.value.Printers;
+import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a row as a line of CSV or TSV, quoting as RFC 4180 says. */
 public final class DelimitedPrinter implements Printer {
-  private static final Pattern NUMBER =
-      Pattern.compile("[+-]?(\\d[\\d.,]*+|\\.\\d++)([eE][+-]?\\d++)?");
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   /** Lengths and branches below this are encoded as one even byte. */
   private static final int ONE_BYTE = 64;
@@ -30,6 +29,7 @@ public final class DelimitedPrinter implements Printer {
   private static final int NEVER_PLAIN = -2;
 
   private final TextStyle style;
+  private final @Nullable Formulas formulas;
   private final List<String> names;
   private final byte[] delimiter;
   private final byte[] nullText;
@@ -44,6 +44,7 @@ public final class DelimitedPrinter implements Printer {
 
   public DelimitedPrinter(Schema record, TextStyle style) {
     this.style = style;
+    formulas = style.spreadsheetSafe() ? new Formulas(style.delimiter()) : null;
     List<Column> columns = Column.of(record);
     names = Column.names(columns);
     delimiter = style.delimiter().getBytes(UTF_8);
@@ -83,9 +84,15 @@ public final class DelimitedPrinter implements Printer {
       return (in, out) -> addCell(in.takeSized(cell), out);
     }
     Printer value = Printers.of(type);
+    boolean comma = style.decimalComma() && Kind.of(type).isNumber();
     return (in, out) -> {
       printed.clear();
       value.print(in, printed);
+      for (int at = 0; comma && at < printed.length(); at++) {
+        if (printed.array()[at] == '.') {
+          printed.array()[at] = ',';
+        }
+      }
       addCell(cell.set(printed), out);
     };
   }
@@ -153,7 +160,9 @@ public final class DelimitedPrinter implements Printer {
         found = findSpecial(octet, separator);
         plain += Long.numberOfTrailingZeros(found) >>> 3;
       } while (found == 0 && plain < length);
-      if (plain < length || length == nullText.length) {
+      if (plain < length
+          || length == nullText.length
+          || (column == 0 && from[head + 1] == BYTE_ORDER_MARK[0])) {
         break;
       }
       at = head + 1 + length;
@@ -174,14 +183,20 @@ public final class DelimitedPrinter implements Printer {
   }
 
   private void addCell(Span text, Bytes out) {
-    if (style.spreadsheetSafe() && isFormula(text)) {
-      text = Span.of("'" + text);
+    if (formulas != null) {
+      text = formulas.defuse(text);
     }
     byte[] from = text.array;
     boolean quoted =
         text.length() == nullText.length
             && nullText.length > 0
             && text.sameAs(nullText, 0, nullText.length);
+    // At the start of a line, a reader takes the mark for that of a file.
+    int markEnd = text.from + BYTE_ORDER_MARK.length;
+    quoted |=
+        markEnd <= text.to
+            && from[text.from] == BYTE_ORDER_MARK[0]
+            && Arrays.equals(from, text.from, markEnd, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length);
     for (int at = text.from; at < text.to; at++) {
       quoted |= needsQuotes[from[at] & 0xFF];
     }
@@ -200,15 +215,5 @@ public final class DelimitedPrinter implements Printer {
     }
     to[end++] = '"';
     out.setLength(end);
-  }
-
-  private static boolean isFormula(Span text) {
-    int at = text.from;
-    while (at < text.to && text.array[at] == ' ') {
-      at++;
-    }
-    return at < text.to
-        && "=+-@\t\r\n".indexOf(text.array[at]) >= 0
-        && !NUMBER.matcher(text.toString().strip()).matches();
   }
 }

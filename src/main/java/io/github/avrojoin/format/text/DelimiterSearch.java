@@ -8,14 +8,16 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Finds the delimiter of a file: the one that cuts the most of its first rows into the same number
  * of cells.
  */
 final class DelimiterSearch {
-  private static final String HIVE = "\u0001";
-  private static final List<String> CANDIDATES = List.of(HIVE, "\t", "|", ";", ",");
+  private static final Pattern NEVER_SPACED = Pattern.compile("(?is).*\\.[ct]sv(\\.\\w{2,7})?");
+  private static final List<String> CANDIDATES = List.of(Dialect.HIVE, "\t", "|", ";", ",");
 
   private final Head head;
   private final Table options;
@@ -36,8 +38,9 @@ final class DelimiterSearch {
   }
 
   Reading find(Spelling spelling) throws IOException {
-    if (options.delimiter().isPresent()) {
-      return read(options.delimiter().get());
+    Optional<String> given = options.delimiter().or(head::declaredDelimiter);
+    if (given.isPresent()) {
+      return read(given.get());
     }
     List<Reading> readings = new ArrayList<>();
     for (String candidate : CANDIDATES) {
@@ -55,12 +58,9 @@ final class DelimiterSearch {
         .noneMatch(
             reading ->
                 2 * reading.agreeing() > reading.rows().size() || reading.rowNaming(names) >= 0)) {
-      Reading spaced = read(" ");
-      boolean even =
-          spaced.agreeing() > 0 && spaced.agreeing() == spaced.rows().size() && width != 1;
-      if (even
-          || (spaced.agreeing() > 0 && (spaced.width() == width || spaced.rowNaming(names) >= 0))) {
-        return spaced;
+      Optional<Reading> spaced = bySpaces();
+      if (spaced.isPresent()) {
+        return spaced.get();
       }
     }
     Comparator<Reading> merit =
@@ -83,6 +83,33 @@ final class DelimiterSearch {
               + ".");
     }
     return readings.isEmpty() ? single : withFollowingSpace(readings.get(0));
+  }
+
+  /** The reading that cuts at single spaces, or at runs of them if the columns are aligned. */
+  private Optional<Reading> bySpaces() throws IOException {
+    if (NEVER_SPACED.matcher(head.file()).matches()) {
+      return Optional.empty();
+    }
+    Reading single = read(" ");
+    if (single.rows().stream().anyMatch(row -> row.filled() < row.width())) {
+      Reading aligned = read(Dialect.WHITESPACE);
+      if (suits(aligned)
+          && (!suits(single)
+              || aligned.agreeing() > single.agreeing()
+              || (aligned.agreeing() == single.agreeing()
+                  && aligned.width() < single.width()
+                  && single.width() != width))) {
+        return Optional.of(aligned);
+      }
+    }
+    return Optional.of(single).filter(this::suits);
+  }
+
+  private boolean suits(Reading spaced) {
+    return spaced.agreeing() > 0
+        && ((spaced.agreeing() == spaced.rows().size() && width != 1)
+            || spaced.width() == width
+            || spaced.rowNaming(names) >= 0);
   }
 
   /**
@@ -127,8 +154,7 @@ final class DelimiterSearch {
   }
 
   private Reading read(String delimiter) throws IOException {
-    return read(
-        new Dialect(delimiter, options.quote().orElse(delimiter.startsWith(HIVE) ? "" : "\"")));
+    return read(Dialect.of(delimiter, options));
   }
 
   private Reading read(Dialect dialect) throws IOException {

@@ -12,6 +12,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -24,16 +27,23 @@ final class Head {
   private static final int MAGIC_BYTES = 512;
   private static final int BOM_BYTES = 3;
 
+  /** The first line by which Excel is told the delimiter. */
+  private static final Pattern SEP_LINE =
+      Pattern.compile("\uFEFF?(\"?)sep=([^\\r\\n\\w\"])\\1\\2*+[\\r\\n]", Pattern.CASE_INSENSITIVE);
+
   private final String file;
   private final Storage storage;
   private final boolean marked;
   private final TextFaults faults;
   private final InputStream text;
+  private final int footerLines;
   private long start;
   private long linesSkipped;
+  private Optional<String> declaredDelimiter = Optional.empty();
 
   Head(String file, FSDataInputStream stored, Table options, Spelling spelling) throws IOException {
     this.file = file;
+    footerLines = options.skipFooter().orElse(0);
     stored.seek(0);
     Storage packed =
         new Storage(Storage.compressionOf(stored.readNBytes(MAGIC_BYTES)), UTF_8.name());
@@ -85,8 +95,11 @@ final class Head {
     if (options.delimiter().isEmpty()) {
       ForeignFormats.refuseJson(file, first.substring(start > 0 ? 1 : 0));
     }
-    Tokenizer lines = rewind(new Dialect("\t", ""));
-    while (linesSkipped < options.skip().orElse(0) && lines.next()) {
+    Matcher sep = SEP_LINE.matcher(first);
+    declaredDelimiter = sep.lookingAt() ? Optional.of(sep.group(2)) : Optional.empty();
+    int skip = options.skip().orElse(declaredDelimiter.isPresent() ? 1 : 0);
+    Tokenizer lines = rewind(Dialect.LINES);
+    while (linesSkipped < skip && lines.next()) {
       linesSkipped++;
     }
     start = lines.nextOffset();
@@ -95,7 +108,7 @@ final class Head {
   private Tokenizer rewind(Dialect dialect) throws IOException {
     text.reset();
     text.skipNBytes(start);
-    return new Tokenizer(text, start, dialect);
+    return new Tokenizer(FooterTrimmer.trim(text, footerLines, dialect), start, dialect);
   }
 
   /** The rows in a dialect that may be the wrong one. */
@@ -109,7 +122,7 @@ final class Head {
           && (rows.size() < 3 || tokens.nextOffset() - start < ENOUGH_BYTES)
           && tokens.next()) {
         if (tokens.isBlank()) {
-          afterBlank = true;
+          afterBlank |= !tokens.isComment();
           continue;
         }
         int width =
@@ -119,6 +132,7 @@ final class Head {
         rows.add(
             new HeadRow(
                 cells,
+                tokens.text().length(),
                 tokens.nextOffset(),
                 linesSkipped + tokens.linesRead(),
                 afterBlank,
@@ -135,12 +149,17 @@ final class Head {
   void check(Dialect dialect, long end) throws IOException {
     Tokenizer tokens = rewind(dialect);
     while (tokens.nextOffset() < end && tokens.next()) {
-      faults.check(tokens, linesSkipped + tokens.linesBefore() + 1);
+      faults.check(tokens, dialect, linesSkipped + tokens.linesBefore() + 1);
     }
   }
 
   String file() {
     return file;
+  }
+
+  /** The delimiter that the file's first line names. */
+  Optional<String> declaredDelimiter() {
+    return declaredDelimiter;
   }
 
   Storage storage() {

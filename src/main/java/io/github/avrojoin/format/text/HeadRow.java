@@ -11,13 +11,24 @@ import java.util.stream.Collectors;
  * One of the first rows of a file that are not blank, as one dialect cuts it.
  *
  * @param cells none if its quoting is broken
+ * @param bytes its length
  * @param end the offset after it
  * @param lines the number of lines up to its end
  * @param afterBlank whether a blank row stands before it
  */
-record HeadRow(List<String> cells, long end, long lines, boolean afterBlank, boolean strayQuote) {
+record HeadRow(
+    List<String> cells, int bytes, long end, long lines, boolean afterBlank, boolean strayQuote) {
   int width() {
     return cells.size();
+  }
+
+  /** Its first cell; empty if it has none. */
+  String first() {
+    return cells.isEmpty() ? "" : cells.get(0);
+  }
+
+  HeadRow cutTo(int width) {
+    return new HeadRow(cells.subList(0, width), bytes, end, lines, afterBlank, strayQuote);
   }
 
   boolean fits(int width) {

@@ -15,6 +15,7 @@ public final class LineWriter implements RowWriter {
   private final Printer printer;
   private final Bytes lines = new Bytes();
   private final Span in = new Span();
+  private long rows;
 
   public LineWriter(OutputStream out, Printer printer) {
     this.out = out;
@@ -25,9 +26,15 @@ public final class LineWriter implements RowWriter {
   public void accept(Span row) throws IOException {
     printer.print(in.set(row), lines);
     lines.add('\n');
+    rows++;
     if (lines.length() >= FLUSH_BYTES) {
       flush();
     }
+  }
+
+  @Override
+  public long rows() {
+    return rows;
   }
 
   private void flush() throws IOException {

@@ -16,7 +16,7 @@ final class RowStart {
 
   static long guess(FSDataInputStream in, long from, TextLayout layout) throws IOException {
     Dialect dialect = layout.dialect();
-    Tokenizer lines = at(in, from - 1, new Dialect(dialect.delimiter(), ""));
+    Tokenizer lines = at(in, from - 1, Dialect.LINES);
     long lineStart = lines.next() ? lines.nextOffset() : from;
     if (dialect.quote().isEmpty()) {
       return lineStart;

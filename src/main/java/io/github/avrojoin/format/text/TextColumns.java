@@ -29,6 +29,8 @@ import org.apache.avro.Schema;
  * never by position.
  */
 public final class TextColumns {
+  private static final Schema UNTYPED = Types.nullable(Types.STRING);
+
   private final Table options;
   private final List<Column> columns = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
@@ -36,17 +38,22 @@ public final class TextColumns {
   private final Set<String> typesUsed = new HashSet<>();
   private final Map<List<String>, List<Integer>> columnOfCell = new HashMap<>();
   private final Map<List<Integer>, Schema> records = new HashMap<>();
-  private final String recordName;
+  private final Schema base;
 
   /**
    * Works out the table's columns.
    *
+   * @param inferred types for untyped columns, by their exact names
    * @param fromFolders columns that {@code k=v} folders supply, which a file may therefore lack
    */
   public TextColumns(
-      List<TextFile> files, Table options, Set<String> fromFolders, Consumer<String> notices) {
+      List<TextFile> files,
+      Table options,
+      Map<String, String> inferred,
+      Set<String> fromFolders,
+      Consumer<String> notices) {
     this.options = options;
-    recordName = options.schema().map(Schema::getFullName).orElse("avrojoin.Row");
+    base = options.schema().orElseGet(() -> Records.of("avrojoin.Row", List.of()));
     options.schema().ifPresent(schema -> columns.addAll(Column.of(Records.of(schema))));
     names.addAll(Column.names(columns));
     List<TextFile> distinct = new ArrayList<>();
@@ -62,6 +69,14 @@ public final class TextColumns {
           .forEach(this::addUntyped);
     }
     options.types().forEach(this::retype);
+    Map<String, Schema> types = new HashMap<>();
+    for (int place = 0; place < columns.size(); place++) {
+      String type = inferred.get(names.get(place));
+      if (type != null && untyped.remove(names.get(place))) {
+        Schema nullable = types.computeIfAbsent(type, name -> Types.nullable(Types.named(name)));
+        columns.set(place, columns.get(place).retyped(nullable));
+      }
+    }
     // A type that text cannot hold is refused now, not in a task.
     columns.stream().map(Column::type).distinct().forEach(type -> Parsers.of(type, Spelling.PLAIN));
     distinct.forEach(file -> checkComplete(file, fromFolders, notices));
@@ -107,7 +122,7 @@ public final class TextColumns {
   }
 
   private void addUntyped(String name) {
-    columns.add(Column.of(name, Types.nullable(Types.STRING)));
+    columns.add(Column.of(name, UNTYPED));
     names.add(name);
     untyped.add(name);
   }
@@ -177,7 +192,7 @@ public final class TextColumns {
 
   private Schema record(List<Integer> places) {
     return records.computeIfAbsent(
-        places, key -> Records.of(recordName, places.stream().map(columns::get).toList()));
+        places, key -> Records.like(base, places.stream().map(columns::get).toList()));
   }
 
   /** The names of the columns that no schema or type was given for. */

@@ -30,11 +30,8 @@ final class TextFaults {
   }
 
   /** Throws if the current row is not UTF-8, or leaves it unknown where the next one starts. */
-  void check(Tokenizer row, long line) {
-    String quoteAdvice =
-        " Close it, or use "
-            + spelling.option("quote")
-            + " with none if quotes are plain characters.";
+  void check(Tokenizer row, Dialect dialect, long line) {
+
     String reason =
         switch (row.flaw()) {
           case NONE, TEXT_AFTER_QUOTE ->
@@ -44,17 +41,38 @@ final class TextFaults {
                   + " limit of "
                   + Words.size(Limits.TEXT_ROW_BYTES)
                   + "."
-                  + quoteAdvice;
+                  + quoteAdvice();
           case RUNAWAY_QUOTE ->
               "the quote that opens here is not closed: it runs on to a later line and ends in the"
                   + " middle of a cell."
-                  + quoteAdvice;
+                  + quoteAdvice();
           case TOO_LONG ->
               "the row is longer than the limit of " + Words.size(Limits.TEXT_ROW_BYTES) + ".";
         };
     if (reason != null) {
-      throw new RowFault(file, row.rowOffset(), line, reason);
+      throw new RowFault(
+          file,
+          row.rowOffset(),
+          line,
+          reason
+              + (row.flaw() == Tokenizer.Flaw.NONE
+                  ? ""
+                  : escapeAdvice(row.text().toString(), dialect, spelling)));
     }
+  }
+
+  /** A sentence to follow the fault of a row, if a backslash in it may be meant as an escape. */
+  static String escapeAdvice(String row, Dialect dialect, Spelling spelling) {
+    boolean escapes =
+        dialect.escape().isEmpty()
+            && (row.endsWith("\\")
+                || row.contains("\\\"")
+                || row.contains("\\" + dialect.separator()));
+    return escapes
+        ? " If a backslash escapes the next character, add "
+            + spelling.option("escape")
+            + " with '\\'."
+        : "";
   }
 
   /** Whether {@link #check} has nothing to look at, which is so for nearly every row. */
@@ -91,6 +109,12 @@ final class TextFaults {
             + " data is truncated or corrupt ("
             + Disk.reason(failure)
             + ").");
+  }
+
+  private String quoteAdvice() {
+    return " Close it, or use "
+        + spelling.option("quote")
+        + " with none if quotes are plain characters.";
   }
 
   private String notIn(String encoding) {

@@ -37,6 +37,8 @@ public final class TextFile {
   private final boolean strayQuotes;
   private final Map<String, String> facts = new LinkedHashMap<>();
   private final List<String> names;
+  private final RowChecks checks;
+  private final Map<String, String> warnings;
   private long dataStart;
   private long linesAbove;
 
@@ -95,10 +97,18 @@ public final class TextFile {
               + " above the header on line "
               + linesAbove
               + ", starting with "
-              + Words.quote(String.join(dialect.delimiter(), rows.get(0).cells()))
+              + Words.quote(String.join(dialect.separator(), rows.get(0).cells()))
               + ". --skip N overrides this.");
     }
     describe(head, reading, header);
+    checks = RowChecks.of(reading, header, options);
+    boolean named = header >= 0 && (!given.isEmpty() || reading.rowNaming(wanted) == header);
+    warnings = HeadWarnings.of(head, options, spelling, reading, header, named);
+  }
+
+  /** The second readings that its first rows allow, by their kinds. */
+  public Map<String, String> warnings() {
+    return warnings;
   }
 
   private static List<String> givenNames(Table options) {
@@ -167,14 +177,7 @@ public final class TextFile {
     int width = header.width() - 1;
     boolean trailing =
         width > 0 && rows.stream().allMatch(row -> row.width() != width + 1 || row.fits(width));
-    return trailing
-        ? new HeadRow(
-            header.cells().subList(0, width),
-            header.end(),
-            header.lines(),
-            header.afterBlank(),
-            header.strayQuote())
-        : header;
+    return trailing ? header.cutTo(width) : header;
   }
 
   private List<String> namesInHeader(HeadRow header, List<String> given) {
@@ -221,15 +224,17 @@ public final class TextFile {
         Words.quote(dialect.delimiter())
             + (options.delimiter().isPresent()
                 ? ", as given"
-                : reading.agreeing() == 0
-                    ? ", the default: the file has one column"
-                    : ", found: it cuts "
-                        + reading.agreeing()
-                        + " of the first "
-                        + Words.count(reading.rows().size(), "row")
-                        + " into "
-                        + reading.width()
-                        + " cells"));
+                : head.declaredDelimiter().isPresent()
+                    ? ", as the first line says"
+                    : reading.agreeing() == 0
+                        ? ", the default: the file has one column"
+                        : ", found: it cuts "
+                            + reading.agreeing()
+                            + " of the first "
+                            + Words.count(reading.rows().size(), "row")
+                            + " into "
+                            + reading.width()
+                            + " cells"));
     facts.put("quote", dialect.quote().isEmpty() ? "none" : dialect.quote());
     facts.put(
         "header",
@@ -269,7 +274,9 @@ public final class TextFile {
         dialect,
         dataStart,
         linesAbove,
+        options.skipFooter().orElse(0),
         strayQuotes,
+        checks,
         nulls,
         spelling,
         facts);

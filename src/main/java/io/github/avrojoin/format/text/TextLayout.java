@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
  * @param cells the position of each of them among a row's cells
  * @param width the number of cells in a row
  * @param linesAbove the lines before the first row
+ * @param footerLines the lines with content after the last row
  * @param strayQuotes whether the first rows have quotes within unquoted cells
  */
 record TextLayout(
@@ -28,7 +29,9 @@ record TextLayout(
     Dialect dialect,
     long dataStart,
     long linesAbove,
+    int footerLines,
     boolean strayQuotes,
+    RowChecks checks,
     List<String> nulls,
     Spelling spelling,
     Map<String, String> facts)

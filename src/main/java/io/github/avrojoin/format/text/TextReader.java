@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Column;
@@ -20,6 +21,7 @@ import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,10 @@ final class TextReader implements RowReader {
   private final Span cell = new Span();
   private final long start;
   private final long end;
+  private final long linesAbove;
+  private final boolean escaped;
+  private final RowInspector inspector;
+  private boolean reachedEnd;
 
   TextReader(Slice slice, TextLayout layout, FSDataInputStream stored, RejectSink rejects)
       throws IOException {
@@ -73,7 +79,14 @@ final class TextReader implements RowReader {
     } else {
       text.skipNBytes(start);
     }
-    tokens = new Tokenizer(text, start, layout.dialect());
+    tokens =
+        new Tokenizer(
+            FooterTrimmer.trim(text, layout.footerLines(), layout.dialect()),
+            start,
+            layout.dialect());
+    linesAbove = slice.isFirst() ? layout.linesAbove() : 0;
+    escaped = !layout.dialect().escape().isEmpty();
+    inspector = new RowInspector(layout, tokens, linesAbove);
     row = new Row(layout.schema());
     fields =
         layout.schema().getFields().stream()
@@ -88,9 +101,9 @@ final class TextReader implements RowReader {
   public @Nullable Row next() throws IOException {
     while (tokens.nextOffset() < end && advance()) {
       if (!TextFaults.isPlain(tokens)) {
-        faults.check(tokens, line());
+        faults.check(tokens, layout.dialect(), line());
       }
-      if (tokens.isBlank()) {
+      if (tokens.isBlank() || inspector.isPassedOver()) {
         continue;
       }
       String fault =
@@ -98,17 +111,20 @@ final class TextReader implements RowReader {
               ? encode()
               : wrongShape();
       if (fault == null) {
+        inspector.inspect();
         return row.wrapWritten(encoded);
       }
       rejects.reject(
-          new RowFault(slice.file().name(), tokens.rowOffset(), line(), fault), tokens.text());
+          new RowFault(slice.file().name(), tokens.rowOffset(), line(), fault + inspector.advice()),
+          tokens.text());
     }
     return null;
   }
 
   private boolean advance() throws IOException {
     try {
-      return tokens.next();
+      reachedEnd = !tokens.next();
+      return !reachedEnd;
     } catch (IOException e) {
       throw faults.explain(e, tokens.rowOffset());
     }
@@ -121,9 +137,14 @@ final class TextReader implements RowReader {
     for (int i = 0; i < fields.length; i++) {
       Field field = fields[i];
       starts[i] = encoded.length();
-      tokens.cell(field.cell, cell);
-      if (isNull(cell) || (cell.isEmpty() && field.parser != null)) {
-        if (field.encodedNull != null && isNull(cell)) {
+      // \N is null and \\N is text, so nulls are found before the escapes are taken out.
+      boolean isNull =
+          isNull(escaped ? tokens.escapedCell(field.cell, cell) : tokens.cell(field.cell, cell));
+      if (escaped && !isNull) {
+        tokens.cell(field.cell, cell);
+      }
+      if (isNull || (cell.isEmpty() && field.parser != null)) {
+        if (field.encodedNull != null && isNull) {
           encoded.add(field.encodedNull);
           continue;
         }
@@ -200,7 +221,22 @@ final class TextReader implements RowReader {
   }
 
   private long line() {
-    return slice.isFirst() ? layout.linesAbove() + tokens.linesBefore() + 1 : 0;
+    return slice.isFirst() ? linesAbove + tokens.linesBefore() + 1 : 0;
+  }
+
+  @Override
+  public boolean reachedEnd() {
+    return reachedEnd;
+  }
+
+  @Override
+  public long lines() {
+    return linesAbove + tokens.linesRead();
+  }
+
+  @Override
+  public List<RowWarning> warnings() {
+    return inspector.warnings();
   }
 
   @Override

@@ -4,5 +4,10 @@ import java.io.Serializable;
 
 /** How delimited text is written. */
 public record TextStyle(
-    String delimiter, String nullText, boolean header, boolean bom, boolean spreadsheetSafe)
+    String delimiter,
+    String nullText,
+    boolean header,
+    boolean bom,
+    boolean spreadsheetSafe,
+    boolean decimalComma)
     implements Serializable {}

@@ -18,7 +18,9 @@ import java.util.Arrays;
 final class Tokenizer {
   private static final int PADDING = 2 * Long.BYTES;
   private static final int MORE = -1;
-  private static final int NO_QUOTE = 256;
+  private static final int NO_BYTE = 256;
+  static final byte END_OF_FILE = 0x1A;
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   /**
    * What is wrong with a row's quoting or size. After any but the first, no one can tell where the
@@ -36,13 +38,25 @@ final class Tokenizer {
   private final byte[] delimiter;
   private final int delimiterStart;
   private final boolean spaced;
+  private final boolean whitespace;
   private final int quote;
+  private final int escape;
+  private final byte[] comment;
+
+  /** The space that may stand before a quoted cell, unless it has a meaning of its own. */
+  private final int padding;
+
+  /** Whether cells must be searched for byte by byte. */
+  private final boolean irregular;
+
   private final Bytes unescaped = new Bytes();
+  private final Span rowText = new Span();
   private byte[] buffer = new byte[(64 << 10) + PADDING];
   private long bufferOffset;
   private int limit;
   private boolean ended;
   private int rowStart;
+  private int contentStart;
   private int rowEnd;
   private int nextRow;
   private long linesBefore;
@@ -58,10 +72,15 @@ final class Tokenizer {
   Tokenizer(InputStream in, long offset, Dialect dialect) {
     this.in = in;
     bufferOffset = offset;
-    delimiter = dialect.delimiter().getBytes(UTF_8);
+    delimiter = dialect.separator().getBytes(UTF_8);
     delimiterStart = delimiter[0] & 0xFF;
     spaced = dialect.spaced();
-    quote = dialect.quote().isEmpty() ? NO_QUOTE : dialect.quote().charAt(0);
+    whitespace = dialect.cutsAtWhitespace();
+    quote = dialect.quote().isEmpty() ? NO_BYTE : dialect.quote().charAt(0);
+    escape = dialect.escape().isEmpty() ? NO_BYTE : dialect.escape().charAt(0);
+    comment = dialect.comment().getBytes(UTF_8);
+    padding = quote == NO_BYTE || delimiterStart == ' ' ? NO_BYTE : ' ';
+    irregular = whitespace || escape != NO_BYTE;
   }
 
   /** Moves to the next row, blank or not. */
@@ -98,7 +117,19 @@ final class Tokenizer {
     flaw = Flaw.NONE;
     hasQuotes = false;
     hasEscapes = false;
+    // Each of several files that were concatenated may have brought its mark along.
+    if (text[at] == BYTE_ORDER_MARK[0] && startsWith(BYTE_ORDER_MARK, at)) {
+      at += BYTE_ORDER_MARK.length;
+    }
+    contentStart = at;
+    if (comment.length > 0 && startsWith(comment, at)) {
+      return endRow(endOfLine(at));
+    }
+    at = whitespace ? skipWhitespace(at) : at;
     while (true) {
+      if (text[at] == padding) {
+        at = skipPadding(at);
+      }
       int from = at;
       if (text[at] == quote) {
         at = scanQuoted(at);
@@ -110,18 +141,85 @@ final class Tokenizer {
         at = endOfCell(at);
       }
       addCell(from, at);
-      byte stop = text[at];
-      if (stop != '\n' && stop != '\r') {
-        at += lacksSpace(at) ? 1 : delimiter.length;
-        continue;
+      at = whitespace ? skipWhitespace(at) : at;
+      if (isLineBreak(text[at])) {
+        return endRow(at);
       }
-      rowEnd = at;
-      if (at + 1 >= limit && !ended) {
-        return MORE;
-      }
-      lineBreaks++;
-      return Math.min(limit, stop == '\r' && text[at + 1] == '\n' ? at + 2 : at + 1);
+      at += whitespace ? 0 : lacksSpace(at) ? 1 : delimiter.length;
     }
+  }
+
+  private int endRow(int at) {
+    rowEnd = at;
+    if (at + 1 >= limit && !ended) {
+      return MORE;
+    }
+    lineBreaks++;
+    return Math.min(limit, buffer[at] == '\r' && buffer[at + 1] == '\n' ? at + 2 : at + 1);
+  }
+
+  private static boolean isLineBreak(byte c) {
+    return c == '\n' || c == '\r';
+  }
+
+  private boolean startsWith(byte[] bytes, int at) {
+    return at + bytes.length <= limit
+        && Arrays.equals(buffer, at, at + bytes.length, bytes, 0, bytes.length);
+  }
+
+  private int endOfLine(int at) {
+    while (!isLineBreak(buffer[at])) {
+      at++;
+    }
+    return at;
+  }
+
+  private int skipWhitespace(int at) {
+    while (buffer[at] == ' ' || buffer[at] == '\t') {
+      at++;
+    }
+    return at;
+  }
+
+  /** Steps over spaces if all that follows them in the cell is in quotes, as in {@code 1, "a"}. */
+  private int skipPadding(int from) {
+    int open = from;
+    while (buffer[open] == ' ') {
+      open++;
+    }
+    for (int at = open + 1; buffer[open] == quote && !isLineBreak(buffer[at]); at++) {
+      if (buffer[at] == escape || (buffer[at] == quote && buffer[at + 1] == quote)) {
+        at += isLineBreak(buffer[at + 1]) ? 0 : 1;
+      } else if (buffer[at] == quote) {
+        return endsCell(at + 1) ? open : from;
+      }
+    }
+    return from;
+  }
+
+  private boolean endsCell(int at) {
+    byte c = buffer[at];
+    return isLineBreak(c)
+        || (whitespace
+            ? c == ' ' || c == '\t'
+            : c == delimiter[0] && (lacksSpace(at) || startsWith(delimiter, at)));
+  }
+
+  private int endOfIrregularCell(int at) {
+    while (!endsCell(at)) {
+      at = buffer[at] == escape ? skipEscaped(at) : at + 1;
+    }
+    return at;
+  }
+
+  /** Steps over an escape character and what it makes literal. */
+  private int skipEscaped(int at) {
+    if (at + 1 == limit) {
+      return limit;
+    }
+    hasEscapes = true;
+    lineBreaks += isLineBreak(buffer[at + 1]) ? 1 : 0;
+    return at + (buffer[at + 1] == '\r' && at + 2 < limit && buffer[at + 2] == '\n' ? 3 : 2);
   }
 
   /**
@@ -129,6 +227,9 @@ final class Tokenizer {
    * buffer's content.
    */
   private int endOfCell(int at) {
+    if (irregular) {
+      return endOfIrregularCell(at);
+    }
     byte[] text = buffer;
     while (true) {
       long octet = Octets.get(text, at);
@@ -139,11 +240,7 @@ final class Tokenizer {
         continue;
       }
       at += Long.numberOfTrailingZeros(stops) >>> 3;
-      if (delimiter.length == 1
-          || text[at] != delimiter[0]
-          || lacksSpace(at)
-          || (at + delimiter.length <= limit
-              && Arrays.equals(text, at, at + delimiter.length, delimiter, 0, delimiter.length))) {
+      if (delimiter.length == 1 || endsCell(at)) {
         return at;
       }
       at++;
@@ -169,6 +266,8 @@ final class Tokenizer {
         }
         hasEscapes = true;
         at++;
+      } else if (c == escape) {
+        at = skipEscaped(at) - 1;
       } else if (c == '\n' || (c == '\r' && text[at + 1] != '\n')) {
         lineBreaks++;
       }
@@ -212,6 +311,10 @@ final class Tokenizer {
     int read = in.readNBytes(buffer, kept, room);
     ended = read < room;
     limit = kept + read;
+    // DOS programs end a file with Ctrl-Z.
+    if (ended && limit > 0 && buffer[limit - 1] == END_OF_FILE) {
+      limit--;
+    }
     buffer[limit] = '\n';
   }
 
@@ -221,28 +324,39 @@ final class Tokenizer {
 
   /** Points {@code value} at a cell's content, which is valid until the next call. */
   Span cell(int index, Span value) {
-    value.set(buffer, bounds[2 * index], bounds[2 * index + 1]);
-    return hasQuotes && isQuoted(index) ? unquote(value) : value;
+    escapedCell(index, value);
+    return hasEscapes ? unescape(value, isQuoted(index)) : value;
+  }
+
+  /** The same, but as it is written within its quotes. */
+  Span escapedCell(int index, Span value) {
+    int quotes = hasQuotes && isQuoted(index) ? 1 : 0;
+    return value.set(buffer, bounds[2 * index] + quotes, bounds[2 * index + 1] - quotes);
   }
 
   private boolean isQuoted(int index) {
     return bounds[2 * index + 1] - bounds[2 * index] >= 2 && buffer[bounds[2 * index]] == quote;
   }
 
-  private Span unquote(Span cell) {
-    cell.set(buffer, cell.from + 1, cell.to - 1);
-    if (!hasEscapes) {
+  private Span unescape(Span cell, boolean quoted) {
+    if (!quoted && escape == NO_BYTE) {
       return cell;
     }
     unescaped.clear();
-    for (int at = cell.from; at < cell.to; at += buffer[at] == quote ? 2 : 1) {
-      unescaped.add(buffer[at]);
+    for (int at = cell.from; at < cell.to; at++) {
+      boolean escapes = buffer[at] == escape || (quoted && buffer[at] == quote);
+      unescaped.add(buffer[escapes && at + 1 < cell.to ? ++at : at]);
     }
     return cell.set(unescaped);
   }
 
+  boolean isComment() {
+    return cells == 0 && flaw == Flaw.NONE;
+  }
+
   /**
-   * Whether the row holds nothing but delimiters and spaces, as the empty rows of a spreadsheet do.
+   * Whether the row is a comment, or holds nothing but delimiters and spaces, as the empty rows of
+   * a spreadsheet do.
    */
   boolean isBlank() {
     if (hasQuotes || flaw != Flaw.NONE || cells > Limits.COLUMNS) {
@@ -276,20 +390,36 @@ final class Tokenizer {
   }
 
   boolean isAscii() {
-    long bits = 0;
-    int at = rowStart;
-    for (; at + Long.BYTES <= rowEnd; at += Long.BYTES) {
-      bits |= Octets.get(buffer, at);
-    }
-    for (; at < rowEnd; at++) {
-      bits |= buffer[at];
-    }
-    return (bits & Octets.HIGH_BITS) == 0;
+    return text().isAscii();
   }
 
-  /** The row as it stands in the file, without its line break. */
+  /** The row as it stands in the file, without its line break. It is valid until the next call. */
   Span text() {
-    return new Span().set(buffer, rowStart, Math.max(rowStart, rowEnd));
+    return rowText.set(buffer, contentStart, Math.max(contentStart, rowEnd));
+  }
+
+  boolean spansLines() {
+    return lineBreaks > 1;
+  }
+
+  /** Whether at most this many lines with any content follow, as far as is known. */
+  boolean isFollowedByAtMost(int lines) {
+    int at = nextRow;
+    for (int left = lines; ended && left >= 0; left--) {
+      while (at < limit && isFiller(buffer[at], delimiter[0])) {
+        at++;
+      }
+      if (at == limit) {
+        return true;
+      }
+      at = endOfLine(at);
+    }
+    return false;
+  }
+
+  /** Whether a byte can be part of blank lines. */
+  static boolean isFiller(byte c, byte delimiter) {
+    return c == ' ' || c == '\t' || c == delimiter || c == END_OF_FILE || isLineBreak(c);
   }
 
   Flaw flaw() {

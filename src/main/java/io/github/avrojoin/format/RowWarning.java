@@ -1,0 +1,17 @@
+package io.github.avrojoin.format;
+
+import io.github.avrojoin.words.Words;
+import java.io.Serializable;
+
+/**
+ * A row that has a second plausible reading.
+ *
+ * @param kind rows of one kind get one warning in a table
+ * @param line counted from the start of the slice, or of the file in its first slice; 0 if unknown
+ */
+public record RowWarning(String kind, long line, String message) implements Serializable {
+  /** The warning with its place, given the lines of the file's earlier slices. */
+  public String in(String file, long linesAbove) {
+    return Words.visible(file) + (line > 0 ? ", line " + (linesAbove + line) : "") + ": " + message;
+  }
+}

@@ -1,0 +1,220 @@
+package io.github.avrojoin.format.text;
+
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.words.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * Looks at the first rows of a file for a second plausible reading. Each warning is silenced by any
+ * option that settles the matter.
+ */
+final class HeadWarnings {
+  private static final Pattern HADOOP_PART =
+      Pattern.compile("(?s)(.*/)?(part(-[mr])?-\\d{5,}|\\d{6}_\\d+(_copy_\\d+)?)(\\.gz|\\.bz2)?");
+  private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
+  private static final Pattern GAP = Pattern.compile("\\S {2,}\\S");
+
+  /** A few rows tell a column's kind, and a wide table has many columns. */
+  private static final int TELLING_ROWS = 20;
+
+  private final Head head;
+  private final Table options;
+  private final Spelling spelling;
+  private final Reading reading;
+  private final List<HeadRow> rows;
+  private final Map<String, String> byKind = new LinkedHashMap<>();
+
+  private HeadWarnings(Head head, Table options, Spelling spelling, Reading reading) {
+    this.head = head;
+    this.options = options;
+    this.spelling = spelling;
+    this.reading = reading;
+    rows = reading.rows();
+  }
+
+  /**
+   * The warnings by their kinds.
+   *
+   * @param header its position among the rows, or -1
+   * @param named whether the request names columns of that header, which proves it one
+   */
+  static Map<String, String> of(
+      Head head, Table options, Spelling spelling, Reading reading, int header, boolean named) {
+    HeadWarnings warnings = new HeadWarnings(head, options, spelling, reading);
+    if (!reading.rows().isEmpty()) {
+      warnings.check(header, named);
+    }
+    return warnings.byKind;
+  }
+
+  private void check(int header, boolean named) {
+    boolean headerOpen = options.header().isEmpty();
+    boolean placeOpen = options.skip().isEmpty();
+    if (header < 0) {
+      if (headerOpen && isHeader(0)) {
+        warn(
+            "header", 0, "looks like a header, but is read as a row. Say " + headerOptions() + ".");
+      }
+      return;
+    }
+    boolean proven = named || isHeader(header);
+    if (!named && placeOpen && headerOpen && options.comment().isEmpty() && isComment(header)) {
+      warn(
+          "comment",
+          header,
+          "looks like a comment, but is read as the header. Say "
+              + spelling.option("comment")
+              + " with '"
+              + (rows.get(header).first().startsWith("#") ? "#" : "//")
+              + "' if it is one, or --header if not.");
+    } else if (!proven && headerOpen && isData(header)) {
+      warn(
+          "header",
+          header,
+          "looks like the rows below it, but is read as the header. Say " + headerOptions() + ".");
+    }
+    if (placeOpen) {
+      checkSecondTable(header);
+    }
+    if (options.delimiter().or(head::declaredDelimiter).isEmpty()) {
+      checkDelimiter(header, proven);
+    }
+  }
+
+  private String headerOptions() {
+    return spelling.option("header")
+        + " if it names the columns, or "
+        + spelling.option("no-header")
+        + " if it is data";
+  }
+
+  private List<HeadRow> below(int row) {
+    return rows.subList(row + 1, rows.size()).stream()
+        .filter(
+            other ->
+                other.fits(rows.get(row).width()) && !other.cells().equals(rows.get(row).cells()))
+        .limit(TELLING_ROWS)
+        .toList();
+  }
+
+  /** Whether a row has a word above a column of numbers or times, or years above other numbers. */
+  private boolean isHeader(int row) {
+    List<String> cells = rows.get(row).cells();
+    List<HeadRow> below = below(row);
+    int years = 0;
+    for (int column = 0; column < cells.size(); column++) {
+      CellKind own = CellKind.of(cells.get(column));
+      CellKind others = CellKind.ofColumn(below, column);
+      if (own != CellKind.MISSING && others.isValue() && own != others) {
+        return true;
+      }
+      int at = column;
+      if (YEAR.matcher(cells.get(at)).matches()
+          && below.stream().noneMatch(other -> YEAR.matcher(other.cells().get(at)).matches())
+          && ++years > 1) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isData(int row) {
+    List<String> cells = rows.get(row).cells();
+    List<HeadRow> below = below(row);
+    return HADOOP_PART.matcher(head.file()).matches()
+        || IntStream.range(0, cells.size())
+            .anyMatch(
+                column -> {
+                  CellKind own = CellKind.of(cells.get(column));
+                  return own.isValue()
+                      ? own == CellKind.ofColumn(below, column)
+                      : own == CellKind.TEXT
+                          && below.stream()
+                              .anyMatch(
+                                  other -> other.cells().get(column).equals(cells.get(column)));
+                });
+  }
+
+  private boolean isComment(int header) {
+    String first = rows.get(header).first();
+    if (header + 1 == rows.size() || !(first.startsWith("#") || first.startsWith("//"))) {
+      return false;
+    }
+    boolean sentence = first.matches("(?s)(#+|//) +\\S+ .*") && !first.startsWith("# of ");
+    return isHeader(header + 1) || (sentence && !isHeader(header));
+  }
+
+  private void checkSecondTable(int header) {
+    for (int row = header + 1; row < Math.min(rows.size(), Reading.TOP); row++) {
+      if (rows.get(row).afterBlank()
+          && rows.get(row).filled() == rows.get(row).width()
+          && !rows.get(row).cells().equals(rows.get(header).cells())
+          && rows.get(row).cells().stream().allMatch(cell -> CellKind.of(cell) == CellKind.TEXT)
+          && isHeader(row)) {
+        warn(
+            "block",
+            row,
+            "follows a blank line and looks like a header, but is read as a row. "
+                + spelling.option("skip")
+                + " with "
+                + (rows.get(row).lines() - 1)
+                + " starts the table there, and with "
+                + (rows.get(header).lines() - 1)
+                + " keeps this reading.");
+        return;
+      }
+    }
+  }
+
+  private void checkDelimiter(int header, boolean proven) {
+    String delimiter = reading.dialect().delimiter();
+    String option = spelling.option("delimiter");
+    if (reading.agreeing() == 0) {
+      if (rows.size() > 1 && rows.stream().allMatch(row -> GAP.matcher(row.first()).find())) {
+        warn(
+            "delimiter",
+            header,
+            "looks like aligned columns, but is read as one. "
+                + option
+                + " with whitespace cuts at the gaps, and with ',' keeps this reading.");
+      }
+      return;
+    }
+    boolean titlesMayBeRows =
+        header > 0
+            && Set.of(";", "|").contains(delimiter)
+            && options.skip().isEmpty()
+            && !rows.get(header).afterBlank()
+            && rows.subList(0, header).stream().allMatch(row -> row.width() == 1);
+    if (!proven && (titlesMayBeRows || delimiter.equals(" "))) {
+      warn(
+          "delimiter",
+          header,
+          "is read as the header and cut at "
+              + Words.quote(delimiter)
+              + ", but the file may have one column. "
+              + option
+              + " with ',' reads it so, and with '"
+              + delimiter
+              + "' keeps this reading.");
+    }
+  }
+
+  private void warn(String kind, int row, String predicate) {
+    byKind.put(
+        kind,
+        Words.visible(head.file())
+            + ", line "
+            + rows.get(row).lines()
+            + ": "
+            + Words.quote(String.join(reading.dialect().separator(), rows.get(row).cells()))
+            + " "
+            + predicate);
+  }
+}

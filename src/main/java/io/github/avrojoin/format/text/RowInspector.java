@@ -1,0 +1,217 @@
+package io.github.avrojoin.format.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.avrojoin.format.RowWarning;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.words.Words;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Looks at each row of a slice for signs that it is no row, or not the row that it seems. It warns
+ * of those that can be read, and has advice for those that cannot.
+ */
+final class RowInspector {
+  private static final Pattern TOTALS =
+      Pattern.compile(
+          "[\\s\",;|]*+((grand )?totals?|sum|summe|gesamt|合计|总计)\"?:?\"?\\s*+([,;|\t].*)?"
+              + "|\\(?\\d+ (rows?|records?)( affected| selected)?[.)]?[\\s,;|]*+",
+          Pattern.CASE_INSENSITIVE);
+  private static final Pattern COMMENT = Pattern.compile("#|//|--");
+  private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#(N/A|[A-Z/0]+[!?])");
+  private static final int FOOTER_LINES = 3;
+
+  private final TextLayout layout;
+  private final RowChecks checks;
+  private final Spelling spelling;
+  private final Tokenizer row;
+  private final byte[][] header;
+  private final byte[] hiveNull = RowChecks.HIVE_NULL.getBytes(UTF_8);
+  private final Span cell = new Span();
+  private final Map<String, RowWarning> warnings = new LinkedHashMap<>();
+  private final long linesAbove;
+  private boolean seeksHiveNull;
+
+  /** {@code linesAbove} stand before the first that the tokenizer reads. */
+  RowInspector(TextLayout layout, Tokenizer row, long linesAbove) {
+    this.layout = layout;
+    this.row = row;
+    this.linesAbove = linesAbove;
+    checks = layout.checks();
+    spelling = layout.spelling();
+    header = checks.header().stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
+    seeksHiveNull = checks.hiveNulls();
+  }
+
+  List<RowWarning> warnings() {
+    return List.copyOf(warnings.values());
+  }
+
+  boolean isPassedOver() {
+    return checks.skipsHeaders() && isHeader();
+  }
+
+  private boolean isHeader() {
+    if (row.cells() != header.length || row.flaw() != Tokenizer.Flaw.NONE) {
+      return false;
+    }
+    for (int i = 0; i < header.length; i++) {
+      row.cell(i, cell);
+      if (cell.length() != header[i].length || !cell.sameAs(header[i], 0, header[i].length)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether the row has the header's names in another order. */
+  private boolean isShuffledHeader() {
+    if (row.cells() != header.length || row.text().length() != checks.headerBytes()) {
+      return false;
+    }
+    row.cell(0, cell);
+    for (byte[] name : header) {
+      if (cell.length() == name.length && cell.sameAs(name, 0, name.length)) {
+        return IntStream.range(0, header.length)
+            .mapToObj(i -> row.cell(i, cell).toString())
+            .collect(Collectors.toSet())
+            .equals(new HashSet<>(checks.header()));
+      }
+    }
+    return false;
+  }
+
+  /** Looks at a row that was read. Each test fails at once for an ordinary one. */
+  void inspect() {
+    if (isHeader()) {
+      warn("header", "is a copy of the header, and is read as a row. " + headerAdvice());
+    } else if (isShuffledHeader()) {
+      warn(
+          "order",
+          "is the header in another order, and the rows below it are read in the first. Give the"
+              + " parts as files of their own, or say "
+              + spelling.option("repeated-headers")
+              + " with keep if it is a row.");
+    }
+    Span text = row.text();
+    if (text.array[text.from] == '#' && checks.comments() && isComment()) {
+      warn(
+          "comment",
+          "looks like a comment, but is read as a row. "
+              + spelling.option("comment")
+              + " with '#' passes over such lines, and with '' keeps them.");
+    }
+    if (row.spansLines() && checks.strayQuotes() && foldsRows()) {
+      warn(
+          "quote",
+          "is read as one row, since a quote opens in it and closes on a later line, but each line"
+              + " also fits as a row. "
+              + spelling.option("quote")
+              + " with none reads them so, and with '\"' keeps this reading.");
+    }
+    if (seeksHiveNull && hasHiveNull()) {
+      seeksHiveNull = false;
+      warn(
+          "null",
+          "has the cell \\N, which Hive and MySQL write for null, but it is read as text. "
+              + spelling.option("null")
+              + " with '\\N' makes it null, and with '' keeps this reading.");
+    }
+    if (row.isFollowedByAtMost(0) && checks.totals() && isTotals()) {
+      warn(
+          "footer",
+          "looks like a footer, but is read as a row. "
+              + spelling.option("skip-footer")
+              + " with 1 passes over it, and with 0 keeps it.");
+    }
+  }
+
+  private String headerAdvice() {
+    return spelling.option("repeated-headers")
+        + " with skip passes over such lines, and with keep reads them.";
+  }
+
+  private boolean isComment() {
+    String first = row.cell(0, cell).toString();
+    return first.startsWith("# ")
+        || (checks.numbered() && !SPREADSHEET_ERROR.matcher(first).matches());
+  }
+
+  private boolean isTotals() {
+    return TOTALS.matcher(row.text().toString()).matches();
+  }
+
+  private boolean foldsRows() {
+    String separator = layout.dialect().separator();
+    // Commas are common within quoted text, so there it takes more to be suspicious.
+    boolean prose = !separator.equals("\t") && !separator.equals("|");
+    if (layout.width() < 2 || (prose && !checks.numbered()) || warnings.containsKey("quote")) {
+      return false;
+    }
+    return row.text()
+        .toString()
+        .lines()
+        .map(line -> line.split(Pattern.quote(separator), -1))
+        .allMatch(
+            cells ->
+                cells.length == layout.width()
+                    && (!prose || CellKind.of(cells[0]) == CellKind.NUMBER));
+  }
+
+  private boolean hasHiveNull() {
+    for (int i = 0; i < layout.width(); i++) {
+      if (row.escapedCell(i, cell).length() == hiveNull.length
+          && cell.sameAs(hiveNull, 0, hiveNull.length)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void warn(String kind, String predicate) {
+    warnings.computeIfAbsent(
+        kind,
+        absent ->
+            new RowWarning(
+                kind,
+                linesAbove + row.linesBefore() + 1,
+                Words.quote(row.text().toString()) + " " + predicate));
+  }
+
+  /** What may mend a bad row, as sentences that follow its fault; perhaps none. */
+  String advice() {
+    String text = row.text().toString();
+    Matcher comment = COMMENT.matcher(text);
+    if (isHeader()) {
+      return " It is a copy of the header: " + headerAdvice();
+    }
+    if (comment.lookingAt()) {
+      return " If it is a comment, add "
+          + spelling.option("comment")
+          + " with '"
+          + comment.group()
+          + "'.";
+    }
+    if (checks.shortHeader()) {
+      return " The header has one name too few for every row, as with R's row names: name all the"
+          + " cells with "
+          + spelling.option("columns")
+          + ", and --skip "
+          + layout.linesAbove()
+          + ".";
+    }
+    boolean footer = isTotals() || row.cells() < layout.width();
+    return TextFaults.escapeAdvice(text, layout.dialect(), spelling)
+        + (footer && row.isFollowedByAtMost(FOOTER_LINES - 1)
+            ? " If the file ends in a footer, see " + spelling.option("skip-footer") + "."
+            : "");
+  }
+}

@@ -1,0 +1,168 @@
+package io.github.avrojoin.job;
+
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.RowWarning;
+import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.publish.Assembly;
+import io.github.avrojoin.publish.Moves;
+import io.github.avrojoin.spec.JobFailedException;
+import io.github.avrojoin.table.Extent;
+import io.github.avrojoin.words.Words;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.ObjectStreamException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Proves what Hadoop's word for success does not: that each planned split was read whole by one
+ * committed attempt, that the reducers received what the mappers sent, and that the job's folder
+ * holds exactly the files that its tasks reported.
+ */
+final class JobAudit {
+  private final Path folder;
+  private final Configuration conf;
+  private final Yield yielded = new Yield();
+  private final Set<String> reported = new HashSet<>();
+
+  /** In the order of their names, which is that of the tasks or of the buckets. */
+  private final Map<String, Map.Entry<String, Assembly.Part>> parts = new TreeMap<>();
+
+  private final Map<String, Long> rowsInFiles = new HashMap<>();
+
+  /** By input, in the order of the rows. */
+  private final Map<Integer, List<Extent>> extents = new TreeMap<>();
+
+  private long shuffleBalance;
+
+  JobAudit(JobRequest request, List<List<Piece>> splits, Path folder, Configuration conf)
+      throws IOException {
+    this.folder = folder;
+    this.conf = conf;
+    for (int map = 0; map < splits.size(); map++) {
+      add(TaskResult.taskName(true, map), splits.get(map));
+    }
+    for (int reduce = 0; reduce < request.reducers; reduce++) {
+      add(TaskResult.taskName(false, reduce), List.of());
+    }
+    parts.values().forEach(part -> yielded.add(part.getKey(), part.getValue()));
+    require(shuffleBalance == 0, "the reducers did not receive what the mappers sent");
+    for (String channel : request.channels.keySet()) {
+      require(
+          yielded.notes().count(channel) == rowsInFiles.getOrDefault(channel, 0L),
+          "the files of the " + channel + " do not hold the rows that were counted");
+    }
+    for (String file : Moves.filesBelow(folder, conf)) {
+      require(reported.contains(file), "no task wrote " + Disk.shown(Disk.child(folder, file)));
+    }
+    for (WorkFile file : request.sideFiles) {
+      file.requireUnchanged(conf);
+    }
+  }
+
+  private void add(String task, List<Piece> split) throws IOException {
+    TaskResult result = read(task);
+    Map<Integer, List<Extent>> unclaimed = new HashMap<>();
+    result.extents().forEach((input, read) -> unclaimed.put(input, new LinkedList<>(read)));
+    for (Piece piece : split) {
+      List<Extent> read = unclaimed.getOrDefault(piece.input(), List.of());
+      Optional<Extent> extent = read.stream().filter(each -> each.isOf(piece.slice())).findFirst();
+      require(
+          extent.filter(Extent::isWhole).isPresent(),
+          "task " + task + " did not read all of its part of " + piece.slice().file().name());
+      read.remove(extent.orElseThrow());
+      extents.computeIfAbsent(piece.input(), absent -> new ArrayList<>()).add(extent.get());
+    }
+    require(
+        unclaimed.values().stream().allMatch(List::isEmpty),
+        "task " + task + " read more than its split");
+    for (TaskResult.OutputFile file : result.files()) {
+      String relative = file.channel() + "/" + file.relative();
+      WorkFile committed = new WorkFile(Disk.child(folder, relative).toUri(), file.version());
+      committed.requireUnchanged(conf);
+      require(reported.add(relative), "two tasks wrote " + relative);
+      rowsInFiles.merge(file.channel(), file.rows(), Long::sum);
+      parts.put(relative, Map.entry(file.channel(), new Assembly.Part(committed, file.relative())));
+    }
+    shuffleBalance += result.shuffleBalance();
+    yielded.notes().merge(result.notes());
+  }
+
+  private TaskResult read(String task) throws IOException {
+    Path file = Disk.child(folder, TaskResult.pathOf(task));
+    reported.add(TaskResult.pathOf(task));
+    TaskResult result;
+    try {
+      result = Serial.read(Disk.open(file, conf), TaskResult.class, conf);
+    } catch (FileNotFoundException e) {
+      throw failure("task " + task + " has left no record of its work");
+    } catch (EOFException | ObjectStreamException | ClassCastException e) {
+      throw failure("the record of task " + task + " is damaged");
+    }
+    require(
+        result.job().equals(folder.toUri()) && result.task().equals(task),
+        "the record of task " + task + " is another's");
+    return result;
+  }
+
+  private void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw failure(otherwise);
+    }
+  }
+
+  private JobFailedException failure(String finding) {
+    return new JobFailedException(
+        "Nothing was published, since "
+            + Words.visible(finding)
+            + ". Did something change the work files in "
+            + Disk.shown(folder.getParent())
+            + "?");
+  }
+
+  /** The files in which some slice did not start where the one before it ended. */
+  Set<String> brokenChains() {
+    Set<String> broken = new HashSet<>();
+    for (List<Extent> ordered : extents.values()) {
+      for (int i = 1; i < ordered.size(); i++) {
+        Extent before = ordered.get(i - 1);
+        if (before.file().equals(ordered.get(i).file()) && !before.isFollowedBy(ordered.get(i))) {
+          broken.add(before.file());
+        }
+      }
+    }
+    return broken;
+  }
+
+  /** The first warning of each kind in each table. Only here are the lines above a slice known. */
+  List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
+    for (List<Extent> ordered : extents.values()) {
+      Set<String> kinds = new HashSet<>();
+      Map<String, Long> linesAbove = new HashMap<>();
+      for (Extent extent : ordered) {
+        long above = linesAbove.merge(extent.file(), extent.lines(), Long::sum) - extent.lines();
+        for (RowWarning warning : extent.warnings()) {
+          if (kinds.add(warning.kind())) {
+            warnings.add(warning.in(extent.file(), above));
+          }
+        }
+      }
+    }
+    return warnings;
+  }
+
+  Yield yielded() {
+    return yielded;
+  }
+}

@@ -1,0 +1,112 @@
+package io.github.avrojoin.table;
+
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.spec.InvalidRequestException;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Refuses folders that only a table's log explains. Read as plain files, they would bring back rows
+ * that were deleted, replaced or never committed.
+ */
+final class LoggedTables {
+  private static final String DELTA = "a Delta table";
+  private static final String ICEBERG = "an Iceberg table";
+  private static final String ICEBERG_LOG = "metadata";
+  private static final Map<String, String> LOGS =
+      Map.of(
+          "_delta_log",
+          DELTA,
+          ".hoodie",
+          "a Hudi table",
+          "_spark_metadata",
+          "the output of a Spark stream",
+          ICEBERG_LOG,
+          ICEBERG);
+
+  /** Hive pads its write ids to seven digits, which tells these from a user's delta_2024_01. */
+  private static final Pattern HIVE_FOLDER =
+      Pattern.compile("(base_\\d{7,}|(delete_)?delta_\\d{7,}_\\d{7,}(_\\d+)?)(_v\\d+)?");
+
+  private final Configuration conf;
+  private final Set<Path> cleared = new HashSet<>();
+
+  LoggedTables(Configuration conf) {
+    this.conf = conf;
+  }
+
+  /** Checks a folder that is about to be read. */
+  void check(FolderEntry folder, List<FolderEntry> children) throws IOException {
+    refuseHive(folder.path());
+    for (FolderEntry child : children) {
+      Optional<String> table = tableOfLog(child);
+      if (table.isPresent()) {
+        throw refusal(Disk.shown(folder.path()) + " is " + table.get());
+      }
+    }
+  }
+
+  /**
+   * Checks the folders above one of a table's paths. A file that is named alone is what the user
+   * wants, unless a log may delete single rows of it.
+   */
+  void checkAbove(Path path, boolean namedFile) throws IOException {
+    for (Path folder = path.getParent(); folder != null; folder = folder.getParent()) {
+      if (namedFile ? cleared.contains(folder) : !cleared.add(folder)) {
+        return;
+      }
+      if (!namedFile) {
+        refuseHive(folder);
+      }
+      for (Map.Entry<String, String> log : LOGS.entrySet()) {
+        boolean matters = !namedFile || Set.of(DELTA, ICEBERG).contains(log.getValue());
+        if (matters && holdsLog(folder, log.getKey())) {
+          throw refusal(
+              Disk.shown(path) + " lies in " + Disk.shown(folder) + ", " + log.getValue());
+        }
+      }
+    }
+  }
+
+  private boolean holdsLog(Path folder, String name) {
+    try {
+      Optional<FolderEntry> entry = FolderEntry.at(Disk.child(folder, name), conf);
+      return entry.isPresent() && tableOfLog(entry.get()).isPresent();
+    } catch (IOException closed) {
+      // Users often may not look at what lies above their own folder.
+      return false;
+    }
+  }
+
+  private Optional<String> tableOfLog(FolderEntry entry) throws IOException {
+    String table = LOGS.get(entry.name());
+    boolean isLog =
+        table != null
+            && entry.isFolder()
+            && (!entry.name().equals(ICEBERG_LOG)
+                || entry.children(conf).stream()
+                    .anyMatch(file -> file.name().matches(".*\\.metadata\\.json(\\.gz)?")));
+    return isLog ? Optional.ofNullable(table) : Optional.empty();
+  }
+
+  private static void refuseHive(Path folder) {
+    if (HIVE_FOLDER.matcher(folder.getName()).matches()) {
+      throw refusal(Disk.shown(folder) + " is part of a transactional Hive table");
+    }
+  }
+
+  private static InvalidRequestException refusal(String finding) {
+    return new InvalidRequestException(
+        finding
+            + ": only its log says which of its files and rows count.\n"
+            + "Export it with the tool that wrote it, or add --plain-files to read every file as it"
+            + " is.");
+  }
+}

@@ -1,0 +1,78 @@
+package io.github.avrojoin.value;
+
+import io.github.avrojoin.row.Limits;
+import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.words.Words;
+import java.math.BigDecimal;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.text.ParsePosition;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reads numbers by a {@link DecimalFormat} pattern, such as that of an amount of money. */
+public final class NumberPattern {
+  /** A format is slow to make, and is for one thread. */
+  private static final ThreadLocal<Map<Spelling, NumberPattern>> MADE =
+      ThreadLocal.withInitial(HashMap::new);
+
+  private final DecimalFormat format;
+  private final Pattern misgrouped;
+
+  private NumberPattern(String pattern, Spelling spelling) {
+    DecimalFormatSymbols symbols = DecimalFormatSymbols.getInstance(Locale.ROOT);
+    if (spelling.decimalComma()) {
+      symbols.setDecimalSeparator(',');
+      symbols.setGroupingSeparator('.');
+    }
+    String refusal = spelling.option("number-format") + " " + Words.quote(pattern);
+    try {
+      format = new DecimalFormat(pattern, symbols);
+    } catch (IllegalArgumentException e) {
+      throw new InvalidRequestException(
+          refusal + " is no DecimalFormat pattern: " + e.getMessage() + ".", e);
+    }
+    if (!pattern.matches("(?s).*[#0].*")) {
+      throw new InvalidRequestException(
+          refusal + " has no place for digits. Write it like $#,##0.00.");
+    }
+    format.setParseBigDecimal(true);
+    // DecimalFormat drops a separator wherever it stands, and so would read 1,5 as 15.
+    String separator = "\\" + symbols.getGroupingSeparator();
+    misgrouped =
+        Pattern.compile(
+            "\\d"
+                + separator
+                + "(?=\\d)(?!\\d{"
+                + format.getGroupingSize()
+                + "}(?!\\d)|\\d\\d"
+                + separator
+                + "\\d\\d)");
+  }
+
+  /** Refuses a pattern that is none. */
+  public static void check(Spelling spelling) {
+    read("", spelling);
+  }
+
+  /** The number, if the table has a pattern and all of the text fits it. */
+  static Optional<BigDecimal> read(String text, Spelling spelling) {
+    String pattern = spelling.numberFormat();
+    return pattern == null
+        ? Optional.empty()
+        : MADE.get().computeIfAbsent(spelling, key -> new NumberPattern(pattern, key)).parse(text);
+  }
+
+  private Optional<BigDecimal> parse(String text) {
+    ParsePosition position = new ParsePosition(0);
+    return format.parse(text, position) instanceof BigDecimal number
+            && position.getIndex() == text.length()
+            && Math.abs((long) number.scale()) <= Limits.NUMBER_DIGITS
+            && !misgrouped.matcher(text).find()
+        ? Optional.of(number)
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,155 @@
+package io.github.avrojoin.value;
+
+import io.github.avrojoin.row.Mergeable;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.words.Words;
+import java.math.BigDecimal;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Narrows down the type of a text column by what its values mean, however they are written. */
+public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
+  private static final long serialVersionUID = 1L;
+  private static final int MOST_DIGITS = 1000;
+  private static final int LONGEST_VALUE = 2 * MOST_DIGITS;
+
+  /** Codes and telephone numbers, which would lose their first character as numbers. */
+  private static final Pattern CODE = Pattern.compile("\\+\\d+|[+-]?0\\d[\\d.]*");
+
+  private static final Pattern FLOATING =
+      Pattern.compile("[+-]?([\\d.,]+e[+-]?\\d+|inf|infinity)|nan", Pattern.CASE_INSENSITIVE);
+
+  /** What a value can be. Within a family, each holds those before it. */
+  private enum Meaning {
+    LONG(0),
+    DECIMAL(0),
+    DOUBLE(0),
+    DATE(1),
+    TIMESTAMP(1),
+    TIMESTAMP_NANOS(1),
+    BOOLEAN(2),
+    STRING(3);
+
+    final int family;
+
+    Meaning(int family) {
+      this.family = family;
+    }
+  }
+
+  /** The readers that the columns of one task share. */
+  public record Readers(Spelling spelling, Times dates, Times timestamps) {
+    public Readers(Spelling spelling) {
+      this(spelling, Times.ofDates(spelling), Times.ofTimestamps(spelling));
+    }
+  }
+
+  private @Nullable Meaning meaning;
+  private int wholeDigits;
+  private int scale;
+
+  /** Takes in a value that is not null. */
+  public void see(Span text, Readers readers) {
+    if (meaning != Meaning.STRING) {
+      widen(text.length() > LONGEST_VALUE ? Meaning.STRING : meaningOf(text, readers));
+    }
+  }
+
+  private void widen(Meaning other) {
+    if (meaning != null && meaning.family != other.family) {
+      meaning = Meaning.STRING;
+    } else if (meaning == null || meaning.compareTo(other) < 0) {
+      meaning = other;
+    }
+  }
+
+  private Meaning meaningOf(Span text, Readers readers) {
+    Spelling spelling = readers.spelling();
+    boolean hasFormat = spelling.dateFormat() != null || spelling.timestampFormat() != null;
+    if (!hasFormat && isSimpleNumber(text, spelling)) {
+      return scale > 0 ? Meaning.DECIMAL : Meaning.LONG;
+    }
+    String value = Spaces.trim(text.toString());
+    if (value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false")) {
+      return Meaning.BOOLEAN;
+    }
+    // Digits alone are a time only by a pattern that says so.
+    boolean digits = Numbers.isPlain(Span.of(value));
+    return attempt(!digits || spelling.dateFormat() != null, () -> date(text, value, readers))
+        .or(() -> attempt(!digits || spelling.timestampFormat() != null, () -> time(text, readers)))
+        .or(() -> attempt(!CODE.matcher(value).matches(), () -> number(text, value, spelling)))
+        .orElse(Meaning.STRING);
+  }
+
+  private static Optional<Meaning> attempt(boolean allowed, Supplier<Meaning> reading) {
+    try {
+      return allowed ? Optional.of(reading.get()) : Optional.empty();
+    } catch (BadValueException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Measures a short, plain number, which most are, without making a string. */
+  private boolean isSimpleNumber(Span text, Spelling spelling) {
+    int first = text.from + (!text.isEmpty() && text.array[text.from] == '-' ? 1 : 0);
+    int point = first;
+    while (point < text.to && text.array[point] >= '0' && text.array[point] <= '9') {
+      point++;
+    }
+    int places = Math.max(0, text.to - point - 1);
+    if ((point - first > 1 && text.array[first] == '0')
+        || Numbers.unscaled(text, places, spelling.decimalComma()) == Numbers.NOT_SIMPLE) {
+      return false;
+    }
+    wholeDigits = Math.max(wholeDigits, point - first);
+    scale = Math.max(scale, places);
+    return true;
+  }
+
+  private Meaning number(Span text, String value, Spelling spelling) {
+    if (FLOATING.matcher(value).matches()) {
+      Numbers.floating(text, false, spelling);
+      return Meaning.DOUBLE;
+    }
+    BigDecimal number = Numbers.exact(text, spelling);
+    wholeDigits = Math.max(wholeDigits, number.precision() - number.scale());
+    scale = Math.max(scale, number.scale());
+    return number.scale() <= 0 && number.toBigInteger().bitLength() < Long.SIZE
+        ? Meaning.LONG
+        : Meaning.DECIMAL;
+  }
+
+  private static Meaning date(Span text, String value, Readers readers) {
+    if (value.contains(":") && readers.spelling().dateFormat() == null) {
+      throw new BadValueException("has a time of day");
+    }
+    readers.dates().epochDay(text);
+    return Meaning.DATE;
+  }
+
+  private static Meaning time(Span text, Readers readers) {
+    return readers.timestamps().instant(text).getNano() % 1000 == 0
+        ? Meaning.TIMESTAMP
+        : Meaning.TIMESTAMP_NANOS;
+  }
+
+  @Override
+  public void merge(ValueTypeGuess other) {
+    if (other.meaning != null) {
+      widen(other.meaning);
+    }
+    wholeDigits = Math.max(wholeDigits, other.wholeDigits);
+    scale = Math.max(scale, other.scale);
+  }
+
+  /** The type as {@code --types} names it; none for text, or a column of nulls. */
+  public Optional<String> type() {
+    if (meaning == Meaning.DECIMAL) {
+      return Optional.of(TypeGuess.decimal(wholeDigits + scale, scale))
+          .filter(type -> wholeDigits + scale <= MOST_DIGITS);
+    }
+    return Optional.ofNullable(meaning).filter(found -> found != Meaning.STRING).map(Words::of);
+  }
+}
