@@ -13,7 +13,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /**
  * HDFS that strikes chosen attempts at the worst moment: when their rows are written and their
- * notes, the last file before the commit, have been created. Killing them from outside would be a
+ * result, the last file before the commit, has been created. Killing them from outside would be a
  * race.
  */
 public final class FaultyHdfs extends DistributedFileSystem {
@@ -41,7 +41,7 @@ public final class FaultyHdfs extends DistributedFileSystem {
   @Override
   public FSDataOutputStream create(Path path, boolean overwrite) throws IOException {
     FSDataOutputStream stream = super.create(path, overwrite);
-    String attempt = path.toString().replaceFirst(".*/attempt_\\d+_\\d+_(\\w+)/notes/.*", "$1");
+    String attempt = path.toString().replaceFirst(".*/attempt_\\d+_\\d+_(\\w+)/results/.*", "$1");
     String fault = getConf().get("fault." + attempt, "");
     if (fault.equals("die")) {
       Runtime.getRuntime().halt(AS_IF_BY_SIGKILL);

@@ -81,6 +81,33 @@ class AsOfTest extends Sandbox {
     run(JOIN + "--strategy " + strategy).fails(1, "pen", "1970-01-01T00:10:00");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"broadcast", "repartition"})
+  void untypedValuesAreAllTimesOrAllNumbers(String strategy) throws IOException {
+    String join =
+        "join @l.csv @r.csv --on k --as-of t --select id,v --type left --strategy " + strategy;
+    write(
+        "l.csv",
+        "id,k,t",
+        "1,a,2024-02-27",
+        "2,a,2024-02-28 00:00:01",
+        "3,a,20240305",
+        "4,a,infinity");
+    write(
+        "r.csv",
+        "k,t,v",
+        "a,-infinity,first",
+        "a,20240228,old",
+        "a,2024-03-05T01:00+01,new",
+        "a,infinity,last");
+    run(join).prints("id,v", "1,first", "2,old", "3,new", "4,last");
+    run(join + " --tolerance 1d").prints("id,v", "1,", "2,old", "3,new", "4,last");
+    write("l.csv", "id,k,t", "1,a,1709546400000");
+    run(join).fails(1, "the number \"1709546400000\"", "2024-03-05T01:00+01");
+    write("r.csv", "k,t,v", "a,9,small", "a,20240228,large");
+    run(join).prints("id,v", "1,large");
+  }
+
   /** Writes rows whose last value is a number of minutes, with that as a timestamp. */
   private void writeTimed(String name, String header, List<String> rows) throws IOException {
     List<String> lines = new ArrayList<>(List.of(header));

@@ -1,6 +1,7 @@
 package io.github.avrojoin.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -10,8 +11,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +115,75 @@ class FaultsIT extends Processes {
     assumeTrue(Files.exists(Path.of("/dev/full")));
 
     exec(inShell("LC_ALL=C exec \"$@\" >/dev/full", standalone(JOIN))).fails(1, "No space left");
+  }
+
+  @Test
+  void aFullStdoutPublishesNoOtherOutput() throws Exception {
+    assumeTrue(Files.exists(Path.of("/dev/full")));
+    exec(inShell("\"$@\" >/dev/full", standalone(JOIN + "-o out --overwrite --text-output -")))
+        .fails(1, "stdout");
+    assertEarlierOutput();
+  }
+
+  @Test
+  void aClosedPipeStillPublishesTheOtherOutputs() throws Exception {
+    writeKeyThatMultiplies();
+    exec(inShell(
+            "set -o pipefail; \"$@\" | head -1", standalone(JOIN + "-o new.csv --text-output -")))
+        .prints("id,x,y");
+    assertThat(read("new.csv").lines()).hasSize(1 + 500 * 500);
+  }
+
+  @Test
+  void aSignalAfterPublishingLeavesTheStatusZero() throws Exception {
+    // Deleting the earlier output keeps the run busy after the new one has appeared.
+    for (int i = 0; i < 5000; i++) {
+      write("out/old-" + i, new byte[0]);
+    }
+    Child child = start(standalone(JOIN + "-o out --overwrite"));
+    while (child.process().isAlive() && !Files.exists(path("out/_report.json"))) {
+      Thread.sleep(1);
+    }
+    child.process().destroy();
+    assertThat(child.await().status()).isZero();
+    run("convert @out").prints("id,x,y", "1,a,b");
+  }
+
+  @Test
+  void aRunInAnotherContainerIsToldAliveOrDeadByItsLock() throws Exception {
+    List<String> container =
+        List.of("unshare", "--user", "--map-root-user", "--pid", "--fork", "--mount-proc");
+    assumeInstalled("unshare");
+    assumeTrue(exec(concat(container, List.of("true"))).status() == 0, "no namespaces");
+    List<String> neighbour =
+        concat(container, standalone("convert l.csv -o other.csv --overwrite"));
+    Child live = startAndHold(JOIN + "-o out --overwrite");
+    exec(neighbour).succeeds();
+    assertThat(hidden()).hasSize(1);
+    live.process().destroyForcibly().waitFor();
+    exec(neighbour).succeeds();
+    assertThat(hidden()).isEmpty();
+  }
+
+  @Test
+  void aFolderThatCannotBeEnteredIsRefused() throws Exception {
+    write("t/a.csv", "id,x", "1,a");
+    write("t/closed/b.csv", "id,x", "2,b");
+    Files.setPosixFilePermissions(path("t/closed"), PosixFilePermissions.fromString("r--------"));
+    List<String> convert = standalone("convert t");
+    if (Files.isReadable(path("t/closed/b.csv"))) {
+      assumeInstalled("setpriv");
+      convert =
+          concat(List.of("setpriv", "--bounding-set=-dac_override,-dac_read_search"), convert);
+    }
+    exec(convert).fails(2, "closed", "Permission denied");
+  }
+
+  @Test
+  void tablesThatDoNotFitTheHeapBlameTheHeap() throws Exception {
+    write("wide.csv", IntStream.range(0, 19_000).mapToObj(n -> "c" + n).collect(joining(",")));
+    exec(standalone("join wide.csv wide.csv --on c1")).fails(2, "38,000 columns", "-Xmx");
+    exec(standalone(JOIN + "-D mapreduce.task.io.sort.mb=1000")).fails(1, "out of memory", "-Xmx");
   }
 
   @Test

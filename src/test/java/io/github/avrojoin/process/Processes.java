@@ -57,7 +57,11 @@ abstract class Processes extends Sandbox {
   /** Wraps a program in a shell script that starts it as {@code "$@"}. */
   static List<String> inShell(String script, List<String> program) {
     assumeInstalled("bash");
-    return Stream.concat(Stream.of("bash", "-c", script, "bash"), program.stream()).toList();
+    return concat(List.of("bash", "-c", script, "bash"), program);
+  }
+
+  static List<String> concat(List<String> first, List<String> rest) {
+    return Stream.concat(first.stream(), rest.stream()).toList();
   }
 
   static void assumeInstalled(String program) {

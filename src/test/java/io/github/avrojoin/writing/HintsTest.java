@@ -16,7 +16,10 @@ class HintsTest extends Sandbox {
     "'a ',a,--trim-keys",
     "Ab,aB,--ignore-case",
     "007,7,--numeric-keys",
-    "7.0,7,--numeric-keys"
+    "7.0,7,--numeric-keys",
+    "=\"001\",001,--trim-keys",
+    "\"\ufeffa\",a,--trim-keys",
+    "caf\u00e9,cafe\u0301,--normalize-keys"
   })
   void aNearMissNamesTheOptionThatMendsIt(String left, String right, String option)
       throws IOException {
@@ -54,6 +57,16 @@ class HintsTest extends Sandbox {
     assertThat(hints("")).singleElement().asString().contains("\"a\"");
     assertThat(json("report.json").at("/left/repeated_keys").toString())
         .isEqualTo("[{\"key\":\"a\",\"rows\":3,\"exact\":true}]");
+  }
+
+  @Test
+  void textThatIsNotOfTheOtherSidesTypeNamesItsOption() throws IOException {
+    write("l.csv", "id,x", "04/03/2024,1");
+    write("r.csv", "id,y", "2024-03-04,2");
+    assertThat(hints("--right-types id=date"))
+        .singleElement()
+        .asString()
+        .contains("04/03/2024", "--date-format");
   }
 
   private List<String> hints(String options) throws IOException {
