@@ -46,7 +46,14 @@ public final class Main {
     Terminal streams =
         new Terminal(System.in, new FileOutputStream(FileDescriptor.out), err, terminal);
     SignalStatus signals = new SignalStatus(streams);
-    int status = run(List.of(args), streams, signals::install);
+    int status =
+        run(
+            List.of(args),
+            streams,
+            () -> {
+              signals.install();
+              NoMetrics.install();
+            });
     signals.settle(status);
     System.exit(status);
   }

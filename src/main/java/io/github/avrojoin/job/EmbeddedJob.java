@@ -3,10 +3,11 @@ package io.github.avrojoin.job;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import javax.management.MBeanServer;
+import javax.management.MBeanServerFactory;
 import javax.management.MalformedObjectNameException;
 import javax.management.ObjectName;
 import org.apache.hadoop.mapred.MapOutputCollector;
@@ -66,13 +67,11 @@ final class EmbeddedJob {
   /** The runner and each reducer register metrics under random names, for as long as the JVM. */
   static void removeMetrics() {
     try {
-      for (ObjectName bean :
-          ManagementFactory.getPlatformMBeanServer()
-              .queryNames(new ObjectName("Hadoop:name=*Metrics-*,*"), null)) {
-        String name = bean.getKeyProperty("name");
-        if (name.startsWith("LocalJobRunnerMetrics-") || name.startsWith("ShuffleClientMetrics-")) {
-          DefaultMetricsSystem.instance().unregisterSource(name);
-        }
+      for (MBeanServer server : MBeanServerFactory.findMBeanServer(null)) {
+        server.queryNames(new ObjectName("Hadoop:name=*Metrics-*,*"), null).stream()
+            .map(bean -> bean.getKeyProperty("name"))
+            .filter(name -> name.matches("(LocalJobRunner|ShuffleClient)Metrics-.*"))
+            .forEach(DefaultMetricsSystem.instance()::unregisterSource);
       }
     } catch (MalformedObjectNameException e) {
       throw new IllegalStateException(e);

@@ -91,6 +91,10 @@ public final class TaskOutputs {
     final String name;
     final Channel channel;
     @Nullable RowWriter writer;
+
+    /** The writer, or what it would only pass each row on to. */
+    @Nullable RowSink direct;
+
     long rows;
 
     Counted(String name) {
@@ -100,16 +104,24 @@ public final class TaskOutputs {
 
     @Override
     public void accept(Span row) throws IOException {
-      if (writer == null) {
-        writer =
-            channel.partitionBy().isEmpty()
-                ? open("")
-                : new PartitionWriter(channel, this::open, spill);
+      RowSink sink = direct;
+      if (sink == null) {
+        sink =
+            use(
+                channel.partitionBy().isEmpty()
+                    ? open("")
+                    : new PartitionWriter(channel, this::open, spill));
       }
-      writer.accept(row);
+      sink.accept(row);
       if (++rows % ROWS_BETWEEN_TICKS == 0) {
         tick.run();
       }
+    }
+
+    RowSink use(RowWriter next) {
+      writer = next;
+      direct = next instanceof OpenFile file ? requireNonNull(file.writer) : next;
+      return direct;
     }
 
     RowWriter open(String partition) throws IOException {
@@ -163,11 +175,11 @@ public final class TaskOutputs {
       result.writer.close();
     }
     FileFormat format = result.channel.format();
-    result.writer =
+    result.use(
         new OpenFile(
                 Channel.RESULT,
                 "part-" + TaskResult.taskName(false, bucket.index()) + format.extension())
-            .in(format, bucket);
+            .in(format, bucket));
   }
 
   /** This task's file in a channel that does not hold rows. The caller closes it. */

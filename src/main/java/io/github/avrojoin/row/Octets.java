@@ -26,4 +26,10 @@ public final class Octets {
     long rest = octet ^ (ONES * wanted);
     return (rest - ONES) & ~rest & HIGH_BITS;
   }
+
+  /** Sets the high bit of every byte that equals {@code wanted}, and of no other. */
+  public static long findAll(long octet, int wanted) {
+    long rest = octet ^ (ONES * wanted);
+    return ~(((rest & ~HIGH_BITS) + ~HIGH_BITS) | rest) & HIGH_BITS;
+  }
 }

@@ -48,6 +48,10 @@ public final class Span {
   }
 
   public boolean isAscii() {
+    return isAscii(array, from, to);
+  }
+
+  public static boolean isAscii(byte[] array, int from, int to) {
     long bits = 0;
     int at = from;
     for (; at + Long.BYTES <= to; at += Long.BYTES) {

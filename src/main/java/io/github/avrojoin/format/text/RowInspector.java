@@ -38,6 +38,8 @@ final class RowInspector {
   private final Span cell = new Span();
   private final Map<String, RowWarning> warnings = new LinkedHashMap<>();
   private final long linesAbove;
+  private final int headerBytes;
+  private final boolean[] suspectStarts = new boolean[256];
   private boolean seeksHiveNull;
 
   /** {@code linesAbove} stand before the first that the tokenizer reads. */
@@ -48,7 +50,16 @@ final class RowInspector {
     checks = layout.checks();
     spelling = layout.spelling();
     header = checks.header().stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
+    headerBytes = checks.headerBytes();
     seeksHiveNull = checks.hiveNulls();
+    suspectStarts['#'] = true;
+    if (header.length > 0) {
+      // A copy of the header may be quoted otherwise than the first.
+      byte[] first =
+          header[0].length > 0 ? header[0] : layout.dialect().separator().getBytes(UTF_8);
+      suspectStarts[first[0] & 0xFF] = true;
+      layout.dialect().quote().chars().forEach(quote -> suspectStarts[quote] = true);
+    }
   }
 
   List<RowWarning> warnings() {
@@ -74,7 +85,7 @@ final class RowInspector {
 
   /** Whether the row has the header's names in another order. */
   private boolean isShuffledHeader() {
-    if (row.cells() != header.length || row.text().length() != checks.headerBytes()) {
+    if (row.cells() != header.length || row.length() != headerBytes) {
       return false;
     }
     row.cell(0, cell);
@@ -89,8 +100,18 @@ final class RowInspector {
     return false;
   }
 
-  /** Looks at a row that was read. Each test fails at once for an ordinary one. */
+  /** Looks at a row that was read. Nearly all are told ordinary by their first byte and length. */
   void inspect() {
+    if (suspectStarts[row.firstByte()]
+        || row.length() == headerBytes
+        || row.spansLines()
+        || row.isNearEnd()
+        || seeksHiveNull) {
+      inspectClosely();
+    }
+  }
+
+  private void inspectClosely() {
     if (isHeader()) {
       warn("header", "is a copy of the header, and is read as a row. " + headerAdvice());
     } else if (isShuffledHeader()) {
@@ -101,8 +122,7 @@ final class RowInspector {
               + spelling.option("repeated-headers")
               + " with keep if it is a row.");
     }
-    Span text = row.text();
-    if (text.array[text.from] == '#' && checks.comments() && isComment()) {
+    if (row.firstByte() == '#' && checks.comments() && isComment()) {
       warn(
           "comment",
           "looks like a comment, but is read as a row. "

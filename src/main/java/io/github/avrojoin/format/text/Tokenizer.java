@@ -49,6 +49,9 @@ final class Tokenizer {
   /** Whether cells must be searched for byte by byte. */
   private final boolean irregular;
 
+  /** Whether each byte that is the delimiter ends a cell, outside quotes. */
+  private final boolean plain;
+
   private final Bytes unescaped = new Bytes();
   private final Span rowText = new Span();
   private byte[] buffer = new byte[(64 << 10) + PADDING];
@@ -81,6 +84,7 @@ final class Tokenizer {
     comment = dialect.comment().getBytes(UTF_8);
     padding = quote == NO_BYTE || delimiterStart == ' ' ? NO_BYTE : ' ';
     irregular = whitespace || escape != NO_BYTE;
+    plain = delimiter.length == 1 && !irregular;
   }
 
   /** Moves to the next row, blank or not. */
@@ -125,14 +129,16 @@ final class Tokenizer {
     if (comment.length > 0 && startsWith(comment, at)) {
       return endRow(endOfLine(at));
     }
-    at = whitespace ? skipWhitespace(at) : at;
+    if (whitespace) {
+      at = skipWhitespace(at);
+    }
     while (true) {
-      if (text[at] == padding) {
-        at = skipPadding(at);
+      if (plain && text[at] != quote) {
+        at = scanPlainCells(at);
       }
-      int from = at;
-      if (text[at] == quote) {
-        at = scanQuoted(at);
+      int from = text[at] == padding ? skipPadding(at) : at;
+      if (text[from] == quote) {
+        at = scanQuoted(from);
         if (at == MORE) {
           rowEnd = limit;
           return ended ? limit : MORE;
@@ -141,12 +147,47 @@ final class Tokenizer {
         at = endOfCell(at);
       }
       addCell(from, at);
-      at = whitespace ? skipWhitespace(at) : at;
-      if (isLineBreak(text[at])) {
-        return endRow(at);
+      int next = plain ? at + 1 : startOfNextCell(at);
+      if (isLineBreak(text[next - 1])) {
+        return endRow(next - 1);
       }
-      at += whitespace ? 0 : lacksSpace(at) ? 1 : delimiter.length;
+      at = next;
     }
+  }
+
+  /**
+   * Adds the cells before the next quote or line break, eight bytes at a time, and returns the
+   * start of the cell that has it.
+   */
+  private int scanPlainCells(int from) {
+    byte[] text = buffer;
+    int[] found = bounds;
+    int count = 2 * cells;
+    int stop = quote == NO_BYTE ? '\n' : quote;
+    for (int at = from; count <= found.length - 2 * Long.BYTES; at += Long.BYTES) {
+      long octet = Octets.get(text, at);
+      long stops = Octets.find(octet, stop) | Octets.find(octet, '\n') | Octets.find(octet, '\r');
+      long ends = Octets.findAll(octet, delimiterStart) & (stops ^ (stops - 1));
+      for (; ends != 0; ends &= ends - 1) {
+        found[count++] = from;
+        from = at + (Long.numberOfTrailingZeros(ends) >>> 3);
+        found[count++] = from++;
+      }
+      if (stops != 0) {
+        break;
+      }
+    }
+    cells = count / 2;
+    return from;
+  }
+
+  /** The place after the delimiter or the line break that follows a cell. */
+  private int startOfNextCell(int at) {
+    int end = whitespace ? skipWhitespace(at) : at;
+    if (isLineBreak(buffer[end])) {
+      return end + 1;
+    }
+    return whitespace ? end : at + (lacksSpace(at) ? 1 : delimiter.length);
   }
 
   private int endRow(int at) {
@@ -240,7 +281,7 @@ final class Tokenizer {
         continue;
       }
       at += Long.numberOfTrailingZeros(stops) >>> 3;
-      if (delimiter.length == 1 || endsCell(at)) {
+      if (plain || endsCell(at)) {
         return at;
       }
       at++;
@@ -287,7 +328,7 @@ final class Tokenizer {
 
   private void addCell(int from, int to) {
     if (cells <= Limits.COLUMNS + 1) {
-      if (2 * cells == bounds.length) {
+      if (2 * cells > bounds.length - 2 * Long.BYTES) {
         bounds = Arrays.copyOf(bounds, 2 * bounds.length);
       }
       bounds[2 * cells] = from;
@@ -324,6 +365,11 @@ final class Tokenizer {
 
   /** Points {@code value} at a cell's content, which is valid until the next call. */
   Span cell(int index, Span value) {
+    value.set(buffer, bounds[2 * index], bounds[2 * index + 1]);
+    return hasQuotes || hasEscapes ? decode(index, value) : value;
+  }
+
+  private Span decode(int index, Span value) {
     escapedCell(index, value);
     return hasEscapes ? unescape(value, isQuoted(index)) : value;
   }
@@ -390,12 +436,25 @@ final class Tokenizer {
   }
 
   boolean isAscii() {
-    return text().isAscii();
+    return Span.isAscii(buffer, rowStart, rowEnd);
   }
 
   /** The row as it stands in the file, without its line break. It is valid until the next call. */
   Span text() {
     return rowText.set(buffer, contentStart, Math.max(contentStart, rowEnd));
+  }
+
+  int length() {
+    return rowEnd - contentStart;
+  }
+
+  int firstByte() {
+    return buffer[contentStart] & 0xFF;
+  }
+
+  /** Whether the rest of the text is in the buffer. */
+  boolean isNearEnd() {
+    return ended;
   }
 
   boolean spansLines() {
