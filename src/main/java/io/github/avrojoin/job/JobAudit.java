@@ -15,7 +15,6 @@ import java.io.ObjectStreamException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -73,7 +72,7 @@ final class JobAudit {
   private void add(String task, List<Piece> split) throws IOException {
     TaskResult result = read(task);
     Map<Integer, List<Extent>> unclaimed = new HashMap<>();
-    result.extents().forEach((input, read) -> unclaimed.put(input, new LinkedList<>(read)));
+    result.extents().forEach((input, read) -> unclaimed.put(input, new ArrayList<>(read)));
     for (Piece piece : split) {
       List<Extent> read = unclaimed.getOrDefault(piece.input(), List.of());
       Optional<Extent> extent = read.stream().filter(each -> each.isOf(piece.slice())).findFirst();

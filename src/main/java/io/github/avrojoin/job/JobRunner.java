@@ -257,7 +257,7 @@ public final class JobRunner {
             ? "Hadoop could not use its own work files. Something removed them, or a disk is full ("
                 + setting.localFolder().getParent()
                 + " has "
-                + Words.size(setting.localFolder().getParent().toFile().getUsableSpace())
+                + Words.size(setting.localFolder().toFile().getUsableSpace())
                 + " free)"
             : job.getJobState()
                 + " "

@@ -123,8 +123,8 @@ public final class Staging implements AutoCloseable {
     FileSystem files = Disk.of(folder, conf);
     if (Disk.isLocal(folder)) {
       java.nio.file.Path path = Disk.local(folder);
-      if (!Files.isDirectory(path.getParent())) {
-        Files.createDirectories(path.getParent());
+      if (!Files.isDirectory(Disk.local(folder.getParent()))) {
+        Files.createDirectories(Disk.local(folder.getParent()));
       }
       // Made so at once: a later chmod would also end the inheritance of its parent's group.
       if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {

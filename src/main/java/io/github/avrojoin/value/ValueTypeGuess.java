@@ -4,6 +4,7 @@ import io.github.avrojoin.row.Mergeable;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
+import java.time.temporal.ChronoField;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -130,7 +131,7 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
   }
 
   private static Meaning time(Span text, Readers readers) {
-    return readers.timestamps().instant(text).getNano() % 1000 == 0
+    return readers.timestamps().instant(text).get(ChronoField.NANO_OF_SECOND) % 1000 == 0
         ? Meaning.TIMESTAMP
         : Meaning.TIMESTAMP_NANOS;
   }
