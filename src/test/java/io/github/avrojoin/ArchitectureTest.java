@@ -41,6 +41,8 @@ class ArchitectureTest {
           "key",
           "value",
           "row",
+          "problem",
+          "option",
           "spec",
           "words");
 
@@ -61,7 +63,8 @@ class ArchitectureTest {
 
   @Test
   void theCommandLineAndTheExamplesUseOnlyThePublicApi() {
-    assertThat(usedBy("cli")).isSubsetOf("cli", "example", "", "spec", "words");
+    assertThat(usedBy("cli"))
+        .isSubsetOf("cli", "example", "", "problem", "option", "spec", "words");
     assertThat(usedBy("example")).isSubsetOf("example", "example.avro", "", "spec", "words");
   }
 

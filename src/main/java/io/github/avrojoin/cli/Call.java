@@ -1,5 +1,7 @@
 package io.github.avrojoin.cli;
 
+import io.github.avrojoin.option.Option;
+import io.github.avrojoin.option.OptionTable;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
@@ -7,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -50,30 +51,42 @@ record Call(CommandLine.ParseResult parsed) {
     return pairs;
   }
 
+  /** The local files that options of reading are read from. */
+  List<String> sourceFiles() {
+    return OptionTable.READING.stream()
+        .filter(option -> option.kind() == Option.Kind.SOURCE_FILE)
+        .flatMap(
+            option ->
+                Stream.concat(Stream.of(""), Syntax.SIDES.stream())
+                    .map(side -> "--" + side + option.name()))
+        .flatMap(flag -> all(flag).stream())
+        .toList();
+  }
+
   Optional<String> operand(int index) {
     return Optional.ofNullable(parsed.matchedPositionalValue(index, null));
   }
 
-  Optional<List<String>> given(Setting<?> setting) {
-    return given(setting, "");
+  Optional<List<String>> given(Option<?> declared) {
+    return given(declared, "");
   }
 
-  private Optional<List<String>> given(Setting<?> setting, String side) {
-    List<String> typed = all("--" + side + setting.name());
+  private Optional<List<String>> given(Option<?> declared, String side) {
+    List<String> typed = all("--" + side + declared.name());
     return typed.isEmpty()
         ? Optional.empty()
-        : Optional.of(typed.stream().flatMap(one -> setting.values(one).stream()).toList());
+        : Optional.of(typed.stream().flatMap(one -> declared.values(one).stream()).toList());
   }
 
   /** The values for one table. Its own replace those for both, but conditions and types add up. */
-  Optional<List<String>> givenFor(String side, Setting<?> setting) {
-    Optional<List<String>> own = given(setting, side);
-    Optional<List<String>> both = given(setting);
-    if (own.isPresent() && both.isPresent() && Set.of("where", "types").contains(setting.name())) {
+  Optional<List<String>> givenFor(String side, Option<?> declared) {
+    Optional<List<String>> own = given(declared, side);
+    Optional<List<String>> both = given(declared);
+    if (own.isPresent() && both.isPresent() && declared.addsUp()) {
       return Optional.of(Stream.concat(both.get().stream(), own.get().stream()).toList());
     }
     boolean ownSaysHeader =
-        setting.name().endsWith("header")
+        declared.name().endsWith("header")
             && (has("--" + side + "header") || has("--" + side + "no-header"));
     return own.isPresent() || ownSaysHeader ? own : both;
   }

@@ -4,6 +4,8 @@ import io.github.avrojoin.AvroJoin;
 import io.github.avrojoin.example.ExampleFiles;
 import io.github.avrojoin.example.Orders;
 import io.github.avrojoin.example.Students;
+import io.github.avrojoin.option.Option;
+import io.github.avrojoin.option.OptionTable;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
@@ -16,7 +18,6 @@ import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Turns a call into a request, and runs it. */
@@ -31,9 +32,7 @@ final class Commands {
 
   Commands(Call call, Configuration conf, Terminal terminal, List<String> confFiles) {
     sources.addAll(confFiles);
-    Stream.of("--schema", "--left-schema", "--right-schema")
-        .map(call::all)
-        .forEach(sources::addAll);
+    sources.addAll(call.sourceFiles());
     this.call = call;
     this.conf = conf;
     this.terminal = terminal;
@@ -46,7 +45,7 @@ final class Commands {
       case "convert" ->
           terminal.summarize(
               avroJoin.convert(
-                  Setting.apply(onlyTable(), Settings.CONVERTING, call::given), output()));
+                  Option.apply(onlyTable(), OptionTable.CONVERTING, call::given), output()));
       case "inspect" -> terminal.print(avroJoin.inspect(onlyTable()));
       case "run" -> runJob();
       default -> runExample();
@@ -63,19 +62,23 @@ final class Commands {
 
   private Join twoTables() {
     Table left =
-        Setting.apply(
-            table(0), Settings.READING, setting -> call.givenFor(Syntax.SIDES.get(0), setting));
+        Option.apply(
+            table(0),
+            OptionTable.READING,
+            declared -> call.givenFor(Syntax.SIDES.get(0), declared));
     Table right =
-        Setting.apply(
-            table(1), Settings.READING, setting -> call.givenFor(Syntax.SIDES.get(1), setting));
-    return Setting.apply(
-        Join.from(left).join(Setting.apply(JoinStep.of(right), Settings.STEP, call::given)),
-        Settings.COLUMNS,
+        Option.apply(
+            table(1),
+            OptionTable.READING,
+            declared -> call.givenFor(Syntax.SIDES.get(1), declared));
+    return Option.apply(
+        Join.from(left).join(Option.apply(JoinStep.of(right), OptionTable.STEP, call::given)),
+        OptionTable.COLUMNS,
         call::given);
   }
 
   private Table onlyTable() {
-    return Setting.apply(table(0), Settings.READING, call::given);
+    return Option.apply(table(0), OptionTable.READING, call::given);
   }
 
   private Table table(int operand) {
@@ -84,7 +87,7 @@ final class Commands {
   }
 
   private Output output() {
-    return sparingSources(Settings.output(call.value("-o"), terminal.stdout(), call::given));
+    return sparingSources(OptionTable.output(call.value("-o"), terminal.stdout(), call::given));
   }
 
   private Output sparingSources(Output output) {
@@ -101,12 +104,12 @@ final class Commands {
       Join join = job.join();
       Optional<String> own = job.output();
       Output output =
-          Settings.output(
+          OptionTable.output(
               call.value("-o").or(() -> own),
               terminal.stdout(),
-              setting -> {
-                Optional<List<String>> inFile = job.given(setting);
-                return call.given(setting).or(() -> inFile);
+              declared -> {
+                Optional<List<String>> inFile = job.given(declared);
+                return call.given(declared).or(() -> inFile);
               });
       job.requireAllParametersUsed();
       sources.addAll(job.sources());

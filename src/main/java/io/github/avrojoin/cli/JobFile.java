@@ -2,6 +2,9 @@ package io.github.avrojoin.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.option.Option;
+import io.github.avrojoin.option.OptionTable;
+import io.github.avrojoin.option.OptionValues;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
@@ -33,9 +36,6 @@ final class JobFile {
   private static final Pattern SCHEME =
       Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/.*", Pattern.DOTALL);
 
-  /** Paths that are local, whatever the default file system is. */
-  private static final Set<String> LOCAL_PATHS = Set.of("schema", "report");
-
   private final String file;
   private final Map<String, String> parameters;
   private final InputStream stdin;
@@ -58,7 +58,7 @@ final class JobFile {
     this.parameters = parameters;
     this.stdin = stdin;
     sources.add(file);
-    root = YamlNode.parse(file, Values.text(file));
+    root = YamlNode.parse(file, OptionValues.text(file));
     top = new Section(List.of(), root.entries());
   }
 
@@ -67,8 +67,8 @@ final class JobFile {
         List.of(),
         root,
         List.of("tables", "from", "joins", "output"),
-        Settings.COLUMNS,
-        Settings.OUTPUT);
+        OptionTable.COLUMNS,
+        OptionTable.OUTPUT);
     Map<String, Table> tables = new LinkedHashMap<>();
     Section declared = new Section(List.of("tables"), required(top, "tables").entries());
     declared.entries().forEach((name, node) -> tables.put(name, table(name, node)));
@@ -84,9 +84,10 @@ final class JobFile {
               List.of("joins", String.valueOf(join.steps().size())),
               node,
               List.of("table"),
-              Settings.STEP);
+              OptionTable.STEP);
       join =
-          join.join(apply(JoinStep.of(named(step, "table", tables, unused)), Settings.STEP, step));
+          join.join(
+              apply(JoinStep.of(named(step, "table", tables, unused)), OptionTable.STEP, step));
     }
     if (!unused.isEmpty()) {
       throw declared.fault(
@@ -95,7 +96,7 @@ final class JobFile {
               + Words.quote(unused.iterator().next())
               + " is in no join. Add it to joins, or take it out.");
     }
-    return apply(join, Settings.COLUMNS, top);
+    return apply(join, OptionTable.COLUMNS, top);
   }
 
   /** This file, and the schemas that {@link #join} has read. */
@@ -105,12 +106,12 @@ final class JobFile {
 
   Optional<String> output() {
     return top.entries().containsKey("output")
-        ? Optional.of(path("output", one(top, "output")))
+        ? Optional.of(path(Option.Kind.PATH, one(top, "output")))
         : Optional.empty();
   }
 
-  Optional<List<String>> given(Setting<?> setting) {
-    return given(top, setting);
+  Optional<List<String>> given(Option<?> declared) {
+    return given(top, declared);
   }
 
   private Table table(String name, YamlNode node) {
@@ -118,16 +119,14 @@ final class JobFile {
         node.text() == null
             ? node
             : new YamlNode(node.line(), null, List.of(), Map.of("path", node));
-    Section table = section(List.of("tables", name), full, List.of("path"), Settings.READING);
-    if (table.entries().containsKey("schema")) {
-      sources.add(path("schema", one(table, "schema")));
-    }
-    List<String> paths = texts(table, "path").stream().map(path -> path("path", path)).toList();
+    Section table = section(List.of("tables", name), full, List.of("path"), OptionTable.READING);
+    List<String> paths =
+        texts(table, "path").stream().map(path -> path(Option.Kind.PATH, path)).toList();
     try {
       return apply(
           (paths.equals(List.of("-")) ? Table.of(stdin) : Table.at(paths.toArray(String[]::new)))
               .withName(name),
-          Settings.READING,
+          OptionTable.READING,
           table);
     } catch (InvalidRequestException e) {
       throw e.location().isEmpty() ? e.within("tables", name) : e;
@@ -154,11 +153,11 @@ final class JobFile {
       List<String> location,
       YamlNode node,
       List<String> ownKeys,
-      List<? extends Setting<?>>... settings) {
+      List<? extends Option<?>>... declarations) {
     Section section = new Section(location, node.entries());
     List<String> known = new ArrayList<>(ownKeys);
-    for (List<? extends Setting<?>> some : settings) {
-      some.forEach(setting -> known.add(setting.name()));
+    for (List<? extends Option<?>> some : declarations) {
+      some.forEach(declared -> known.add(declared.name()));
     }
     for (String key : node.entries().keySet()) {
       if (!known.contains(key)) {
@@ -176,19 +175,19 @@ final class JobFile {
     return section;
   }
 
-  private <T> T apply(T request, List<Setting<T>> settings, Section section) {
+  private <T> T apply(T request, List<Option<T>> declarations, Section section) {
     Map<String, Optional<List<String>>> values = new HashMap<>();
-    settings.forEach(setting -> values.put(setting.name(), given(section, setting)));
+    declarations.forEach(declared -> values.put(declared.name(), given(section, declared)));
     try {
-      return Setting.apply(
-          request, settings, setting -> requireNonNull(values.get(setting.name())));
+      return Option.apply(
+          request, declarations, declared -> requireNonNull(values.get(declared.name())));
     } catch (InvalidRequestException e) {
       throw e.within(section.location().toArray(String[]::new));
     }
   }
 
-  private Optional<List<String>> given(Section section, Setting<?> setting) {
-    String key = setting.name();
+  private Optional<List<String>> given(Section section, Option<?> declared) {
+    String key = declared.name();
     YamlNode node = section.entries().get(key);
     if (node == null) {
       return key.equals("no-header")
@@ -197,15 +196,20 @@ final class JobFile {
           ? Optional.of(List.of())
           : Optional.empty();
     }
-    return switch (setting.shape()) {
+    return switch (declared.kind()) {
       case FLAG -> flag(section, key) ? Optional.of(List.of()) : Optional.empty();
       case ONE -> Optional.of(List.of(one(section, key)));
-      case PATH -> Optional.of(List.of(path(key, one(section, key))));
+      case PATH, LOCAL_PATH -> Optional.of(List.of(path(declared.kind(), one(section, key))));
+      case SOURCE_FILE -> {
+        String source = path(declared.kind(), one(section, key));
+        sources.add(source);
+        yield Optional.of(List.of(source));
+      }
       case REPEATED -> Optional.of(texts(section, key));
       case LIST ->
           Optional.of(
               node.text() != null
-                  ? setting.values(one(section, key))
+                  ? declared.values(one(section, key))
                   : node.entries().isEmpty()
                       ? texts(section, key)
                       : node.entries().entrySet().stream()
@@ -278,7 +282,7 @@ final class JobFile {
   }
 
   /** A path of the job, which is relative to its file and therefore local. */
-  private String path(String key, String typed) {
+  private String path(Option.Kind kind, String typed) {
     if (typed.isEmpty()
         || typed.equals("-")
         || typed.startsWith("/")
@@ -288,7 +292,7 @@ final class JobFile {
     String local =
         Paths.get(file).toAbsolutePath().resolveSibling(typed).normalize()
             + (typed.endsWith("/") ? "/" : "");
-    return LOCAL_PATHS.contains(key) ? local : "file://" + local;
+    return kind == Option.Kind.PATH ? "file://" + local : local;
   }
 
   /** The fault with the line of the deepest key that its location leads to. */

@@ -2,6 +2,8 @@ package io.github.avrojoin.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.option.OptionValues;
+import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.AvroJoinException;
 import io.github.avrojoin.spec.ExpectationException;
 import io.github.avrojoin.spec.InvalidRequestException;
@@ -156,7 +158,7 @@ public final class Main {
     Configuration conf = new Configuration();
     if (!generic.isEmpty()) {
       // Hadoop passes over a missing file, and the job would run in the wrong place.
-      confFiles(generic).forEach(Values::text);
+      confFiles(generic).forEach(OptionValues::text);
       try {
         if (!new GenericOptionsParser(conf, generic.toArray(String[]::new)).isParseSuccessful()) {
           throw new IOException("they cannot be parsed");
@@ -167,6 +169,7 @@ public final class Main {
       }
     }
     call.pairs("-D").forEach(conf::set);
+    conf.setEnum(Terms.PROPERTY, Terms.FLAGS);
     return conf;
   }
 

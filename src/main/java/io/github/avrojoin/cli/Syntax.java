@@ -1,5 +1,7 @@
 package io.github.avrojoin.cli;
 
+import io.github.avrojoin.option.Option;
+import io.github.avrojoin.option.OptionTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,15 +85,15 @@ final class Syntax {
                 + " r.html");
     operand(join, "LEFT", "A file, folder or glob, as text or Avro; - is stdin.", true);
     operand(join, "RIGHT", "The same.", true);
-    group(join, "Joining", options(Settings.JOINING, ""), options(Settings.COLUMNS, ""));
-    group(join, "Checking", options(Settings.CHECKING, ""), options(Settings.GUARDS, ""));
+    group(join, "Joining", options(OptionTable.JOINING, ""), options(OptionTable.COLUMNS, ""));
+    group(join, "Checking", options(OptionTable.CHECKING, ""), options(OptionTable.GUARDS, ""));
     group(
         join,
         "Reading (both tables; --left-X and --right-X set X for one)",
-        options(Settings.READING, ""));
-    SIDES.forEach(side -> options(Settings.READING, side).forEach(join::addOption));
-    group(join, "Writing", List.of(output()), options(Settings.WRITING, ""));
-    group(join, "Planning", options(Settings.PLANNING, ""), List.of(explain()));
+        options(OptionTable.READING, ""));
+    SIDES.forEach(side -> options(OptionTable.READING, side).forEach(join::addOption));
+    group(join, "Writing", List.of(output()), options(OptionTable.WRITING, ""));
+    group(join, "Planning", options(OptionTable.PLANNING, ""), List.of(explain()));
     return join;
   }
 
@@ -105,9 +107,10 @@ final class Syntax {
             "avrojoin convert orders.avro --format jsonl",
             "avrojoin convert orders.csv --bucket-by id --buckets 16 -o orders/");
     operand(convert, "IN", "A file, folder or glob, as text or Avro; - is stdin.", true);
-    group(convert, "Reading", options(Settings.READING, ""), options(Settings.CONVERTING, ""));
-    group(convert, "Checking", options(Settings.GUARDS, ""));
-    group(convert, "Writing", List.of(output()), options(Settings.WRITING, ""));
+    group(
+        convert, "Reading", options(OptionTable.READING, ""), options(OptionTable.CONVERTING, ""));
+    group(convert, "Checking", options(OptionTable.GUARDS, ""));
+    group(convert, "Writing", List.of(output()), options(OptionTable.WRITING, ""));
     return convert;
   }
 
@@ -120,7 +123,7 @@ final class Syntax {
             "avrojoin inspect export.csv",
             "avrojoin inspect export.csv --encoding GBK --types id=long");
     operand(inspect, "IN", "A file, folder or glob, as text or Avro; - is stdin.", true);
-    group(inspect, "Reading", options(Settings.READING, ""));
+    group(inspect, "Reading", options(OptionTable.READING, ""));
     return inspect;
   }
 
@@ -143,7 +146,7 @@ final class Syntax {
         run,
         "Writing (these win over the file's)",
         List.of(output()),
-        options(Settings.OUTPUT, ""));
+        options(OptionTable.OUTPUT, ""));
     return run;
   }
 
@@ -167,8 +170,8 @@ final class Syntax {
                 .description("A folder for input/, avro/ and text/. Default: print the text.")
                 .build()),
         options(
-            Settings.WRITING.stream()
-                .filter(setting -> setting.name().equals("overwrite"))
+            OptionTable.WRITING.stream()
+                .filter(declared -> declared.name().equals("overwrite"))
                 .toList(),
             ""));
     return example;
@@ -221,23 +224,23 @@ final class Syntax {
     command.addArgGroup(group.build());
   }
 
-  private static <T> List<OptionSpec> options(List<Setting<T>> settings, String side) {
-    return settings.stream()
+  private static <T> List<OptionSpec> options(List<Option<T>> declarations, String side) {
+    return declarations.stream()
         .map(
-            setting -> {
+            declared -> {
               OptionSpec.Builder option =
-                  OptionSpec.builder("--" + side + setting.name())
-                      .description(setting.help())
+                  OptionSpec.builder("--" + side + declared.name())
+                      .description(declared.help())
                       .hidden(!side.isEmpty());
-              if (setting.label().matches("[a-z0-9-]+(\\|[a-z0-9-]+)+")) {
-                option.completionCandidates(List.of(setting.label().split("\\|", -1)));
+              if (!declared.choices().isEmpty()) {
+                option.completionCandidates(declared.choices());
               }
-              return (setting.shape() == Setting.Shape.FLAG
+              return (declared.kind() == Option.Kind.FLAG
                       ? option.type(boolean.class).arity("0")
                       : option
-                          .paramLabel(setting.label())
+                          .paramLabel(declared.label())
                           .arity("1")
-                          .type(setting.takesSeveral() ? String[].class : String.class))
+                          .type(declared.takesSeveral() ? String[].class : String.class))
                   .build();
             })
         .toList();

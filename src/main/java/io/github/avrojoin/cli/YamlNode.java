@@ -37,13 +37,13 @@ record YamlNode(
 
   static YamlNode parse(String file, String yaml) {
     try {
-      LoadSettings settings = LoadSettings.builder().setSchema(new FailsafeSchema()).build();
+      LoadSettings declarations = LoadSettings.builder().setSchema(new FailsafeSchema()).build();
       // Within braces YAML would end an unquoted ${name} at its own brace, so those hide behind
       // private characters.
       String masked = yaml.replaceAll("\\$\\{([\\w.-]+)}", "\uE000$1\uE001");
-      requireShallow(file, new Parse(settings).parseString(masked));
+      requireShallow(file, new Parse(declarations).parseString(masked));
       Node root =
-          new Compose(settings)
+          new Compose(declarations)
               .composeString(masked)
               .orElseThrow(
                   () ->

@@ -8,10 +8,10 @@ import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.Side;
 import io.github.avrojoin.plan.Binder;
 import io.github.avrojoin.plan.Planner;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Generated;
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.Combiner;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Table;
@@ -62,7 +62,7 @@ record CheckedJoin(
       Join join, Outputs outputs, Session session, List<Map<String, String>> inferred) {
     List<JoinStep> steps = join.steps();
     if (steps.isEmpty()) {
-      throw new InvalidRequestException("A join needs at least two tables.").within("joins");
+      throw Problem.invalid("A join needs at least two tables.").within("joins");
     }
     List<Table> requests =
         new ArrayList<>(
@@ -81,15 +81,12 @@ record CheckedJoin(
         tables.add(
             new TableOpener(request, side, keys, session.conf, session)
                 .open(session.spool, inferred.get(tables.size())));
-      } catch (InvalidRequestException e) {
+      } catch (Problem e) {
         throw request.name().map(name -> e.within("tables", name)).orElse(e);
       }
     }
     OptionUse.check(
-        requests,
-        tables,
-        steps.stream().anyMatch(step -> step.asOf().isPresent()),
-        session::notice);
+        requests, tables, steps.stream().anyMatch(step -> step.asOf().isPresent()), session);
     session.requireHeapFor(tables);
     List<JoinRules> rules =
         Binder.bind(join, tables, session.conf.getBoolean("avrojoin.key.statistics", true));
@@ -97,7 +94,7 @@ record CheckedJoin(
     outputs.requireApartFrom(tables);
     Schema result = rules.get(rules.size() - 1).result();
     if (steps.get(steps.size() - 1).keyOrder() && outputs.options.buckets().isPresent()) {
-      throw new InvalidRequestException("Key order and buckets do not go together.");
+      throw Problem.invalid("Key order and buckets do not go together.");
     }
     return new CheckedJoin(
         steps, tables, rules, outputs.channels(result, rules), outputs.bucketFields(result));

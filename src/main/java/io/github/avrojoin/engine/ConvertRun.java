@@ -27,7 +27,7 @@ final class ConvertRun {
     Outputs outputs = new Outputs(output, List.of(), session.conf);
     TableOpener opener = new TableOpener(request, "", List.of(), session.conf, session);
     SourceTable table = opener.open(session.spool, Map.of());
-    OptionUse.check(List.of(request), List.of(table), false, session::notice);
+    OptionUse.check(List.of(request), List.of(table), false, session);
     session.requireHeapFor(List.of(table));
     outputs.requireApartFrom(List.of(table));
     Map<String, Channel> channels = outputs.channels(table.schema(), List.of());

@@ -6,6 +6,8 @@ import io.github.avrojoin.format.WorkFileStream;
 import io.github.avrojoin.job.Channel;
 import io.github.avrojoin.job.JobRunner;
 import io.github.avrojoin.job.Yield;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.publish.Assembly;
 import io.github.avrojoin.publish.Publisher;
 import io.github.avrojoin.publish.Staged;
@@ -13,7 +15,6 @@ import io.github.avrojoin.publish.Target;
 import io.github.avrojoin.report.Account;
 import io.github.avrojoin.report.ReportHtml;
 import io.github.avrojoin.report.ReportJson;
-import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.spec.ExpectationException;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
@@ -58,16 +59,16 @@ final class Delivery {
       throws IOException {
     session.endJobs();
     if (draft.rowsRejected() > outputs.rejectPolicy().most()) {
-      throw new BadDataException(
-          outputs.rejectPolicy().tooMany()
-              + " There are "
-              + Words.number(draft.rowsRejected())
-              + "; without that option they are all kept.");
+      throw Problem.badData(
+          Message.of(
+              "{} There are {}; without that option they are all kept.",
+              outputs.rejectPolicy().tooMany(),
+              Words.number(draft.rowsRejected())));
     }
     Account.requireAll(
         "the bad rows", draft.rowsRejected(), yielded.notes().count(Channel.REJECTS));
     List<String> broken = new ArrayList<>(draft.brokenExpectations());
-    broken.addAll(brokenGuards(draft.rowsWritten()));
+    brokenGuards(draft.rowsWritten()).forEach(guard -> broken.add(guard.in(session.terms)));
     boolean withheld = !broken.isEmpty();
     double assemblyStart = session.seconds();
     List<Staged> staged = new ArrayList<>();
@@ -116,24 +117,22 @@ final class Delivery {
     return report;
   }
 
-  private List<String> brokenGuards(long rows) {
+  private List<Message> brokenGuards(long rows) {
     Output options = outputs.options;
-    List<String> broken = new ArrayList<>();
+    List<Message> broken = new ArrayList<>();
     if (rows < options.leastRows() || rows > options.mostRows()) {
       broken.add(
-          "--expect-rows "
-              + (options.leastRows() > 0 ? options.leastRows() : "")
-              + ".."
-              + (options.mostRows() < Long.MAX_VALUE ? options.mostRows() : "")
-              + " is broken: the result has "
-              + Words.count(rows, "row")
-              + ".");
+          Message.of(
+              "--expect-rows {}..{} is broken: the result has {}.",
+              options.leastRows() > 0 ? options.leastRows() : "",
+              options.mostRows() < Long.MAX_VALUE ? options.mostRows() : "",
+              Words.count(rows, "row")));
     }
     if (options.strict() && !session.warnings().isEmpty()) {
       broken.add(
-          "--strict is broken: the run has "
-              + Words.count(session.warnings().size(), "warning")
-              + ".");
+          Message.of(
+              "--strict is broken: the run has {}.",
+              Words.count(session.warnings().size(), "warning")));
     }
     return broken;
   }

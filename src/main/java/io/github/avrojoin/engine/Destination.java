@@ -1,9 +1,10 @@
 package io.github.avrojoin.engine;
 
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.publish.Target;
 import io.github.avrojoin.spec.Format;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.table.PartitionFolders;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -25,12 +26,12 @@ record Destination(@Nullable Target target, Format format, boolean gzip) {
   /**
    * The place that a path names. Its extension picks the format; a folder has {@code folderFormat}.
    */
-  static Destination of(String option, String typed, Format folderFormat, Configuration conf) {
+  static Destination of(Message option, String typed, Format folderFormat, Configuration conf) {
     if (typed.equals("-")) {
       return new Destination(null, Format.CSV, false);
     }
     if (typed.isEmpty()) {
-      throw new InvalidRequestException(option + " needs the path of a file or folder.");
+      throw Problem.invalid(Message.of("{} needs the path of a file or folder.", option));
     }
     Path path = Disk.resolve(typed, conf);
     String name = path.getName();
@@ -43,13 +44,13 @@ record Destination(@Nullable Target target, Format format, boolean gzip) {
           known.group(3) != null);
     }
     if (!typed.endsWith("/") && name.lastIndexOf('.') > 0 && !PartitionFolders.isPartition(name)) {
-      throw new InvalidRequestException(
-          option
-              + " "
-              + typed
-              + " has an unknown extension. Known are .avro, .csv, .tsv and .jsonl; text may add"
-              + " .gz.\n"
-              + "For a folder, end the path in /.");
+      throw Problem.invalid(
+          Message.of(
+              "{} {} has an unknown extension. Known are .avro, .csv, .tsv and .jsonl; text may add"
+                  + " .gz.\n"
+                  + "For a folder, end the path in /.",
+              option,
+              typed));
     }
     return new Destination(new Target(option, typed, path, true), folderFormat, false);
   }

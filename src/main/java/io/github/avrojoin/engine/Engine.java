@@ -1,8 +1,9 @@
 package io.github.avrojoin.engine;
 
 import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.AvroJoinException;
-import io.github.avrojoin.spec.JobFailedException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Output;
@@ -42,25 +43,31 @@ public record Engine(Configuration conf, Listener listener) {
       return new StagedFolder(session, output, inputs);
     } catch (IOException | RuntimeException e) {
       session.close();
-      throw failure(e);
+      throw failure(e, conf);
     }
   }
 
   private <T> T run(Request<T> request) {
     try (Session session = new Session(conf, listener)) {
       return request.run(session);
-    } catch (StackOverflowError e) {
-      throw new JobFailedException(
-          "A schema is nested too deeply for the stack. Enlarge that with -Xss16m in JAVA_OPTS.",
-          e);
-    } catch (IOException | RuntimeException | FSError e) {
-      throw failure(e);
+    } catch (IOException | RuntimeException | FSError | StackOverflowError e) {
+      throw failure(e, conf);
     }
   }
 
-  static AvroJoinException failure(Throwable thrown) {
-    return thrown instanceof AvroJoinException known
-        ? known
-        : new JobFailedException("The run failed: " + Disk.reason(thrown) + ".", thrown);
+  static AvroJoinException failure(Throwable thrown, Configuration conf) {
+    if (thrown instanceof AvroJoinException known) {
+      return known;
+    }
+    Problem problem =
+        thrown instanceof Problem own
+            ? own
+            : Problem.failed(
+                    thrown instanceof StackOverflowError
+                        ? "A schema is nested too deeply for the stack. Enlarge that with -Xss16m"
+                              + " in JAVA_OPTS."
+                        : "The run failed: " + Disk.reason(thrown) + ".")
+                .because(thrown);
+    return problem.in(Terms.of(conf::get));
   }
 }

@@ -8,6 +8,7 @@ import io.github.avrojoin.plan.Capacity;
 import io.github.avrojoin.plan.Estimate;
 import io.github.avrojoin.plan.Planner;
 import io.github.avrojoin.plan.StepPlan;
+import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;
@@ -51,7 +52,7 @@ final class Explanation {
     for (int next = 0; next < join.steps().size(); ) {
       List<StepPlan> pass = planner.planPass(next, left);
       for (StepPlan plan : pass) {
-        describe(plan, join, text);
+        describe(plan, join, session.terms, text);
         left = plan.left().joinedWith(plan.right());
       }
       if (next > 0) {
@@ -72,7 +73,7 @@ final class Explanation {
         .toString();
   }
 
-  private static void describe(StepPlan plan, CheckedJoin join, StringBuilder text) {
+  private static void describe(StepPlan plan, CheckedJoin join, Terms terms, StringBuilder text) {
     JoinRules rules = plan.rules();
     JoinStep step = join.steps().get(rules.step());
     String keys = step.keys().stream().map(Requests::describe).collect(joining(", "));
@@ -98,6 +99,6 @@ final class Explanation {
           .append(side == plan.built() && plan.strategy() != Strategy.MERGE ? ", held" : "")
           .append('\n');
     }
-    plan.reasons().forEach(reason -> text.append("  - ").append(reason).append('\n'));
+    plan.reasons().forEach(reason -> text.append("  - ").append(reason.in(terms)).append('\n'));
   }
 }

@@ -4,13 +4,14 @@ import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.Sampler;
 import io.github.avrojoin.table.ScanReader;
@@ -35,20 +36,20 @@ final class Inspection {
 
   private final SourceTable table;
   private final Configuration conf;
-  private final Listener listener;
+  private final Feedback feedback;
   private final StringBuilder text = new StringBuilder();
   private final List<String> faults = new ArrayList<>();
 
   private Inspection(SourceTable table, Session session) {
     this.table = table;
     conf = session.conf;
-    listener = session;
+    feedback = session;
   }
 
   static String of(Table request, Session session) throws IOException {
     TableOpener opener = new TableOpener(request, "", List.of(), session.conf, session);
     SourceTable table = opener.open(session.spool, Map.of());
-    OptionUse.check(List.of(request), List.of(table), false, session::notice);
+    OptionUse.check(List.of(request), List.of(table), false, session);
     Map<String, String> types = TypeInference.bySample(request, table, session);
     Inspection inspection =
         new Inspection(types.isEmpty() ? table : opener.open(session.spool, types), session);
@@ -111,7 +112,7 @@ final class Inspection {
     RejectSink noted =
         (fault, row) -> {
           if (faults.size() < ROWS) {
-            faults.add(String.valueOf(fault.getMessage()));
+            faults.add(fault.message().in(Terms.of(conf::get)));
           }
         };
     int read = 0;
@@ -135,7 +136,7 @@ final class Inspection {
         reader
             .extent()
             .warnings()
-            .forEach(warning -> listener.warning(warning.in(first.name(), 0)));
+            .forEach(warning -> feedback.warning(warning.in(first.name(), 0)));
       }
     }
     return rows;

@@ -16,9 +16,10 @@ import io.github.avrojoin.match.Side;
 import io.github.avrojoin.plan.Binder;
 import io.github.avrojoin.plan.Planner;
 import io.github.avrojoin.plan.StepPlan;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.publish.Assembly;
 import io.github.avrojoin.report.Account;
-import io.github.avrojoin.spec.JobFailedException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;
@@ -144,12 +145,12 @@ final class JoinRun {
             + Words.size(session.capacity.broadcastBudget())
             + " that a broadcast may use";
     if (join.steps().get(step).strategy() == Strategy.BROADCAST) {
-      throw new JobFailedException(
-          "--strategy broadcast cannot be used: "
-              + problem
-              + ".\n"
-              + "Use --strategy auto or repartition, --select fewer columns, or give the tasks more"
-              + " heap.");
+      throw Problem.failed(
+          Message.of(
+              "--strategy broadcast cannot be used: {}.\n"
+                  + "Use --strategy auto or repartition, --select fewer columns, or give the tasks"
+                  + " more heap.",
+              problem));
     }
     session.notice(problem + ", so the join carries on by repartition.");
     planner.ruleOutBroadcast(
@@ -186,8 +187,9 @@ final class JoinRun {
         Set.of());
   }
 
-  private static Report.Plan describe(StepPlan plan, Notes notes, boolean startsPass) {
-    List<String> reasons = new ArrayList<>(plan.reasons());
+  private Report.Plan describe(StepPlan plan, Notes notes, boolean startsPass) {
+    List<String> reasons =
+        new ArrayList<>(plan.reasons().stream().map(reason -> reason.in(session.terms)).toList());
     StepPlan.Shuffling shuffle = plan.shuffle();
     if (shuffle != null && shuffle.bloomBytes() > 0 && shuffle.bloomOnTrial()) {
       reasons.add(
@@ -203,7 +205,8 @@ final class JoinRun {
         plan.strategy(),
         String.join("; ", reasons),
         startsPass ? notes.count(Shuffle.BYTES) : 0,
-        reducerRows);
+        reducerRows,
+        reasons);
   }
 
   private Report report(Join request, Output output) {
@@ -231,8 +234,8 @@ final class JoinRun {
               bySide(side -> join.name(step, side)),
               bySide(side -> notes.reading(Pass.input(step, side))),
               text);
-      steps.add(account.report(plans.get(step)));
-      broken.addAll(account.brokenExpectations());
+      steps.add(account.report(plans.get(step), session.terms));
+      account.brokenExpectations().forEach(message -> broken.add(message.in(session.terms)));
       Notes.Reading right = notes.reading(Pass.input(step, Side.RIGHT));
       session.warnIfEmpty(requests.get(step + 1), tables.get(step + 1).name(), right);
       total = total.plus(right);

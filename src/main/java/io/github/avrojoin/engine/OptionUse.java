@@ -1,17 +1,20 @@
 package io.github.avrojoin.engine;
 
+import io.github.avrojoin.option.OptionTable;
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.SourceTable;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -20,29 +23,27 @@ import java.util.stream.Stream;
  * tables must suit one of them.
  */
 final class OptionUse {
+  private record Given(String option, Object value) {}
+
   private OptionUse() {}
 
   static void check(
-      List<Table> requests,
-      List<SourceTable> tables,
-      boolean parsesTimes,
-      Consumer<String> notices) {
-    Set<String> used = new HashSet<>();
+      List<Table> requests, List<SourceTable> tables, boolean parsesTimes, Feedback feedback) {
+    Set<Given> used = new HashSet<>();
     Set<String> typesUsed = new HashSet<>();
     for (int i = 0; i < tables.size(); i++) {
-      typesUsed.addAll(tables.get(i).typesUsed());
-      if (!tables.get(i).isAvro()) {
+      SourceTable table = tables.get(i);
+      typesUsed.addAll(table.typesUsed());
+      if (!table.isAvro()) {
         used.addAll(textOptions(requests.get(i)));
-      } else if (requests.get(i).inferTypes()
-          && !tables.get(i).files().isEmpty()
-          && !tables.get(i).files().get(0).partition().isEmpty()) {
-        used.add("--infer-types ");
+      } else if (table.files().stream().anyMatch(file -> !file.partition().isEmpty())) {
+        used.add(new Given("infer-types", true));
       }
     }
     for (int i = 0; i < tables.size(); i++) {
       try {
         checkOne(requests.get(i), tables.get(i), used, typesUsed);
-      } catch (InvalidRequestException e) {
+      } catch (Problem e) {
         throw e.within("tables", tables.get(i).name());
       }
     }
@@ -52,77 +53,65 @@ final class OptionUse {
             .flatMap(column -> Types.branches(column.type()).stream())
             .map(Kind::of)
             .collect(Collectors.toSet());
-    boolean timestamps = kinds.contains(Kind.TIMESTAMP) || kinds.contains(Kind.LOCAL_TIMESTAMP);
-    for (Table request : requests) {
-      if (request.inferTypes()) {
-        continue;
-      }
-      String idle =
-          request.dateFormat().isPresent() && !kinds.contains(Kind.DATE)
-              ? "--date-format"
-              : request.timestampFormat().isPresent() && !timestamps
-                  ? "--timestamp-format"
-                  : (request.decimalComma() || request.numberFormat().isPresent())
-                          && kinds.stream().noneMatch(Kind::isNumber)
-                          && request.where().isEmpty()
-                      ? request.decimalComma() ? "--decimal-comma" : "--number-format"
-                      : "";
-      if (!idle.isEmpty() && !parsesTimes) {
-        notices.accept(
-            idle
-                + " changes no value here, since no column has such a type. Give columns their"
-                + " types with --types.");
-      }
+    for (Table request : parsesTimes ? List.<Table>of() : requests) {
+      idleFormat(request, kinds)
+          .filter(option -> !request.inferTypes())
+          .ifPresent(
+              option ->
+                  feedback.notice(
+                      Message.of(
+                          "{} changes no value here, since no column has such a type. Give columns"
+                              + " their types with --types.",
+                          Message.option(option))));
     }
   }
 
+  /** An option for the format of values that no column has. */
+  private static Optional<String> idleFormat(Table request, Set<Kind> kinds) {
+    if (request.dateFormat().isPresent() && !kinds.contains(Kind.DATE)) {
+      return Optional.of("date-format");
+    }
+    if (request.timestampFormat().isPresent()
+        && Collections.disjoint(kinds, Set.of(Kind.TIMESTAMP, Kind.LOCAL_TIMESTAMP))) {
+      return Optional.of("timestamp-format");
+    }
+    if (kinds.stream().anyMatch(Kind::isNumber) || !request.where().isEmpty()) {
+      return Optional.empty();
+    }
+    return request.decimalComma()
+        ? Optional.of("decimal-comma")
+        : request.numberFormat().map(any -> "number-format");
+  }
+
   private static void checkOne(
-      Table request, SourceTable table, Set<String> used, Set<String> typesUsed) {
-    for (String option : textOptions(request)) {
-      if (!used.contains(option)) {
-        throw new InvalidRequestException(
-            option.substring(0, option.indexOf(' '))
-                + " is for text, but "
-                + table.name()
-                + " is Avro.");
+      Table request, SourceTable table, Set<Given> used, Set<String> typesUsed) {
+    for (Given given : textOptions(request)) {
+      if (!used.contains(given)) {
+        throw Problem.invalid(
+            Message.of(
+                "{} is for text, but {} is Avro.", Message.option(given.option()), table.name()));
       }
     }
     for (String column : request.types().keySet()) {
       if (!typesUsed.contains(column)) {
-        throw new InvalidRequestException(
-                table.isAvro() && Names.find(column, Column.names(table.columns())) >= 0
-                    ? "--types is for text, but "
-                        + table.name()
-                        + " is Avro. To widen a type, give a reader schema with --schema."
-                    : "--types: "
-                        + Names.missing(column, Column.names(table.columns()), table.name()))
+        List<String> names = Column.names(table.columns());
+        throw Problem.invalid(
+                table.isAvro() && Names.find(column, names) >= 0
+                    ? Message.of(
+                        "--types is for text, but {} is Avro. To widen a type, give a reader schema"
+                            + " with --schema.",
+                        table.name())
+                    : Message.of("--types: {}", Names.missing(column, names, table.name())))
             .within("types");
       }
     }
   }
 
-  /** Each option that only text can use, with its value after a space. */
-  private static List<String> textOptions(Table table) {
-    return Stream.of(
-            table.delimiter().map(value -> "--delimiter " + value),
-            table.quote().map(value -> "--quote " + value),
-            table.header().map(value -> value ? "--header " : "--no-header "),
-            table.escape().map(value -> "--escape " + value),
-            table.comment().map(value -> "--comment " + value),
-            table.skipFooter().map(value -> "--skip-footer " + value),
-            table.repeatedHeaders().map(value -> "--repeated-headers " + value),
-            table.numberFormat().map(value -> "--number-format " + value),
-            Optional.of("--infer-types ").filter(option -> table.inferTypes()),
-            table.skip().map(value -> "--skip " + value),
-            table.encoding().map(value -> "--encoding " + value),
-            table.dateFormat().map(value -> "--date-format " + value),
-            table.timestampFormat().map(value -> "--timestamp-format " + value),
-            Optional.of("--columns " + table.columns())
-                .filter(option -> !table.columns().isEmpty()),
-            Optional.of("--null " + table.nulls()).filter(option -> !table.nulls().isEmpty()),
-            Optional.of("--decimal-comma ").filter(option -> table.decimalComma()),
-            Optional.of("--all-strings ").filter(option -> table.allStrings()))
-        .flatMap(Optional::stream)
+  private static List<Given> textOptions(Table table) {
+    return Stream.concat(OptionTable.READING.stream(), OptionTable.CONVERTING.stream())
+        .flatMap(
+            option ->
+                option.textValueIn(table).map(value -> new Given(option.name(), value)).stream())
         .toList();
   }
 }

@@ -11,6 +11,9 @@ import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.Side;
 import io.github.avrojoin.plan.Binder;
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.publish.Target;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
@@ -19,9 +22,7 @@ import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.Format;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.JoinStep;
-import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.strategy.Pass;
 import io.github.avrojoin.table.FileFormat;
@@ -60,7 +61,8 @@ final class Outputs {
         .ifPresent(
             path ->
                 destinations.put(
-                    Channel.REJECTS, Destination.of("--rejects", path, Format.AVRO, conf)));
+                    Channel.REJECTS,
+                    Destination.of(Message.of("--rejects"), path, Format.AVRO, conf)));
     for (int step = 0; step < steps.size(); step++) {
       for (Side side : Side.values()) {
         String channel = Channel.unmatched(Pass.input(step, side));
@@ -70,7 +72,10 @@ final class Outputs {
                     destinations.put(
                         channel,
                         Destination.of(
-                            "--" + Words.of(side) + "-unmatched", path, Format.AVRO, conf)));
+                            Message.option(Words.of(side) + "-unmatched"),
+                            path,
+                            Format.AVRO,
+                            conf)));
       }
     }
     options
@@ -78,32 +83,37 @@ final class Outputs {
         .ifPresent(
             path ->
                 destinations.put(
-                    Channel.TEXT, Destination.of("--text-output", path, Format.CSV, conf)));
+                    Channel.TEXT,
+                    Destination.of(Message.of("--text-output"), path, Format.CSV, conf)));
     destinations.put(
         Channel.RESULT,
         options
             .path()
             .filter(path -> !path.equals("-"))
-            .map(path -> Destination.of("-o", path, options.format().orElse(Format.AVRO), conf))
+            .map(
+                path ->
+                    Destination.of(
+                        Message.of("-o"), path, options.format().orElse(Format.AVRO), conf))
             .orElse(new Destination(null, options.format().orElse(Format.CSV), false)));
     report =
         options
             .report()
-            .map(path -> new Target("--report", path, Disk.fromLocal(Paths.get(path)), false));
+            .map(
+                path ->
+                    new Target(
+                        Message.of("--report"), path, Disk.fromLocal(Paths.get(path)), false));
     checkOptions();
     List<Target> targets = targets();
     for (int i = 0; i < targets.size(); i++) {
       for (Target earlier : targets.subList(0, i)) {
         refuseIf(
             earlier.overlaps(targets.get(i).path()),
-            earlier.option()
-                + " "
-                + earlier.typed()
-                + " and "
-                + targets.get(i).option()
-                + " "
-                + targets.get(i).typed()
-                + " overlap. Give each its own path.");
+            Message.of(
+                "{} {} and {} {} overlap. Give each its own path.",
+                earlier.option(),
+                earlier.typed(),
+                targets.get(i).option(),
+                targets.get(i).typed()));
       }
     }
   }
@@ -125,24 +135,26 @@ final class Outputs {
     String nullText = options.nullText().orElse("");
     long streamed =
         destinations.values().stream().filter(destination -> destination.target() == null).count();
-    refuseIf(streamed > 1, "Only one output can go to stdout. Give the result a path with -o.");
+    refuseIf(
+        streamed > 1,
+        Message.of("Only one output can go to stdout. Give the result a path with -o."));
     refuseIf(streamed > 0 && options.stream().isEmpty(), "The path - needs a stream to write to.");
     refuseIf(
         options.format().orElse(result.format()) != result.format(),
-        "--format "
-            + options.format().map(Words::of).orElse("")
-            + " disagrees with the name "
-            + options.path().orElse("")
-            + ". Change one, or leave out --format.");
+        Message.of(
+            "--format {} disagrees with the name {}. Change one, or leave out --format.",
+            options.format().map(Words::of).orElse(""),
+            options.path().orElse("")));
     refuseIf(
         text != null && text.format() == Format.AVRO,
-        "--text-output must be text: .csv, .tsv, .jsonl or a folder.");
+        Message.of("--text-output must be text: .csv, .tsv, .jsonl or a folder."));
     refuseIf(
         options.codec().isPresent() && !anyAvro,
-        "--codec is for Avro, but no output is Avro. To compress text, end its name in .gz.");
+        Message.of(
+            "--codec is for Avro, but no output is Avro. To compress text, end its name in .gz."));
     refuseIf(
         options.recordName().isPresent() && result.format() != Format.AVRO,
-        "--record-name is for Avro, but the result is " + Words.of(result.format()) + ".");
+        Message.of("--record-name is for Avro, but the result is {}.", Words.of(result.format())));
     refuseIf(
         options
             .recordName()
@@ -152,48 +164,55 @@ final class Outputs {
                         || name.matches(
                             "(.*\\.)?(null|boolean|int|long|float|double|bytes|string)"))
             .isPresent(),
-        "--record-name must be a legal Avro name, such as Sale.");
+        Message.of("--record-name must be a legal Avro name, such as Sale."));
     refuseIf(
         styled && !anyDelimited,
-        "--output-delimiter, --output-null, --no-output-header, --output-bom,"
-            + " --output-decimal-comma and --spreadsheet-safe are for CSV and TSV, but no output is"
-            + " either.");
+        Message.of(
+            "--output-delimiter, --output-null, --no-output-header, --output-bom,"
+                + " --output-decimal-comma and --spreadsheet-safe are for CSV and TSV, but no"
+                + " output is either."));
     refuseIf(
         delimiter.isEmpty()
             || (delimiter + nullText).matches("(?s).*[\"\\r\\n].*")
             || nullText.contains(
                 result.format() == Format.TSV ? options.delimiter().orElse("\t") : delimiter),
-        "--output-delimiter and --output-null cannot hold a quote or a line break, the delimiter"
-            + " cannot be empty, and the null cannot hold it.");
+        Message.of(
+            "--output-delimiter and --output-null cannot hold a quote or a line break, the"
+                + " delimiter cannot be empty, and the null cannot hold it."));
     refuseIf(
         options.lines().isPresent() && text == null && result.format() == Format.AVRO,
         "A line function needs a text output.");
     refuseIf(
         options.maxRejects().isPresent() && options.rejects().isEmpty(),
-        "--max-rejects needs --rejects PATH, where the bad rows are kept.");
+        Message.of("--max-rejects needs --rejects PATH, where the bad rows are kept."));
     refuseIf(
         !options.partitionBy().isEmpty() && !result.isFolder(),
-        "--partition-by writes folders, so it needs -o FOLDER/.");
+        Message.of("--partition-by writes folders, so it needs -o FOLDER/."));
     if (options.buckets().isPresent()) {
       refuseIf(
           !result.isFolder() || result.format() != Format.AVRO || options.bucketBy().isEmpty(),
-          "--bucket-by needs columns, and -o FOLDER/ in Avro.");
+          Message.of("--bucket-by needs columns, and -o FOLDER/ in Avro."));
       refuseIf(
           !options.partitionBy().isEmpty(),
-          "--bucket-by and --partition-by do not go together. For buckets in each partition, write"
-              + " to -o TABLE/k=v.");
+          Message.of(
+              "--bucket-by and --partition-by do not go together. For buckets in each partition,"
+                  + " write to -o TABLE/k=v."));
       refuseIf(
           options.buckets().get() > Bucket.MOST,
-          "--buckets has a limit of " + Words.number(Bucket.MOST) + ".");
+          Message.of("--buckets has a limit of {}.", Words.number(Bucket.MOST)));
     }
     refuseIf(
         report.filter(target -> !target.typed().matches("(?is).*\\.(json|html)")).isPresent(),
-        "--report must end in .json or .html.");
+        Message.of("--report must end in .json or .html."));
   }
 
-  private static void refuseIf(boolean wrong, String message) {
+  private static void refuseIf(boolean wrong, String text) {
+    refuseIf(wrong, Message.plain(text));
+  }
+
+  private static void refuseIf(boolean wrong, Message message) {
     if (wrong) {
-      throw new InvalidRequestException(message);
+      throw Problem.invalid(message);
     }
   }
 
@@ -234,27 +253,27 @@ final class Outputs {
   }
 
   /** Tells of what will not come out as the user may expect. */
-  void warn(Map<String, Channel> channels, Listener listener) {
+  void warn(Map<String, Channel> channels, Feedback feedback) {
     List<Column> columns = Column.of(requireNonNull(channels.get(Channel.RESULT)).rows());
     if (options.decimalComma()
         && columns.stream()
             .noneMatch(column -> Kind.of(Types.valueType(column.type())).isNumber())) {
-      listener.notice(
-          "--output-decimal-comma changes no value here, since no column is typed as a number. See"
-              + " --types and --infer-types.");
+      feedback.notice(
+          Message.of(
+              "--output-decimal-comma changes no value here, since no column is typed as a number."
+                  + " See --types and --infer-types."));
     }
     Map<String, String> byLowerCase = new HashMap<>();
     for (Column column : result().format() == Format.AVRO ? columns : List.<Column>of()) {
       String twin =
           byLowerCase.putIfAbsent(column.field().name().toLowerCase(Locale.ROOT), column.name());
       if (twin != null) {
-        listener.warning(
-            "The result's columns "
-                + Words.quote(twin)
-                + " and "
-                + Words.quote(column.name())
-                + " differ only in case, so Spark and Hive will refuse the file. Rename one with"
-                + " --select new=old or --columns, or leave one out.");
+        feedback.warning(
+            Message.of(
+                "The result's columns {} and {} differ only in case, so Spark and Hive will refuse"
+                    + " the file. Rename one with --select new=old or --columns, or leave one out.",
+                Words.quote(twin),
+                Words.quote(column.name())));
         return;
       }
     }
@@ -274,11 +293,10 @@ final class Outputs {
             field ->
                 refuseIf(
                     Domain.of(field.schema()).isEmpty(),
-                    "--bucket-by cannot use "
-                        + Words.quote(field.name())
-                        + ", which is "
-                        + Types.describe(field.schema())
-                        + "."));
+                    Message.of(
+                        "--bucket-by cannot use {}, which is {}.",
+                        Words.quote(field.name()),
+                        Types.describe(field.schema()))));
     return fields;
   }
 
@@ -289,9 +307,10 @@ final class Outputs {
               .map(name -> Names.require(name, Column.names(Column.of(result)), "The result"))
               .toList();
       refuseIf(
-          new HashSet<>(fields).size() < fields.size(), "--" + option + " names a column twice.");
+          new HashSet<>(fields).size() < fields.size(),
+          Message.of("{} names a column twice.", Message.option(option)));
       return fields;
-    } catch (InvalidRequestException e) {
+    } catch (Problem e) {
       throw e.within(option);
     }
   }
@@ -323,13 +342,13 @@ final class Outputs {
               .boxed()
               .filter(field -> !partitionBy.contains(field))
               .toList();
-      refuseIf(stored.isEmpty(), "--partition-by leaves no column for the files.");
+      refuseIf(stored.isEmpty(), Message.of("--partition-by leaves no column for the files."));
       refuseIf(
           partitionBy.stream()
               .anyMatch(
                   field ->
                       Kind.of(Types.valueType(result.getFields().get(field).schema())).isNested()),
-          "--partition-by cannot use a nested column.");
+          Message.of("--partition-by cannot use a nested column."));
       refuseIf(
           options.lines().isPresent() && result().format() != Format.AVRO,
           "A line function needs whole rows, so it does not go with partitions.");

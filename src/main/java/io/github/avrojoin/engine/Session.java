@@ -9,9 +9,12 @@ import io.github.avrojoin.job.Notes;
 import io.github.avrojoin.job.RejectPolicy;
 import io.github.avrojoin.job.Sizing;
 import io.github.avrojoin.plan.Capacity;
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.publish.Moves;
 import io.github.avrojoin.publish.Staging;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.SourceTable;
@@ -39,7 +42,7 @@ import org.apache.hadoop.util.ShutdownHookManager;
  * The resources of one request: its configuration, its hidden folders and its jobs. They are
  * released however it ends, Ctrl-C included.
  */
-final class Session implements AutoCloseable, Listener {
+final class Session implements AutoCloseable, Feedback {
   /** Above the hook that closes Hadoop's file systems, which the clean-up needs. */
   private static final int HOOK_PRIORITY = 50;
 
@@ -49,6 +52,7 @@ final class Session implements AutoCloseable, Listener {
   private static final long COLUMN_BYTES = 12 << 10;
 
   final JobConf conf;
+  final Terms terms;
   final Capacity capacity;
   final Staging staging;
   final Spool spool;
@@ -65,6 +69,7 @@ final class Session implements AutoCloseable, Listener {
   Session(Configuration callers, Listener listener) {
     this.listener = listener;
     conf = new JobConf(callers);
+    terms = Terms.of(conf::get);
     capacity = Sizing.capacity(conf);
     staging = new Staging(conf);
     spool = new Spool(staging::local, conf);
@@ -72,16 +77,18 @@ final class Session implements AutoCloseable, Listener {
   }
 
   @Override
-  public void notice(String message) {
-    if (told.add(message)) {
-      listener.notice(message);
+  public void notice(Message message) {
+    String text = message.in(terms);
+    if (told.add(text)) {
+      listener.notice(text);
     }
   }
 
   @Override
-  public void warning(String message) {
-    if (warnings.add(message)) {
-      listener.warning(message);
+  public void warning(Message message) {
+    String text = message.in(terms);
+    if (warnings.add(text)) {
+      listener.warning(text);
     }
   }
 
@@ -90,8 +97,7 @@ final class Session implements AutoCloseable, Listener {
     listener.progress(stage, fraction);
   }
 
-  @Override
-  public void published() {
+  void published() {
     try {
       listener.published();
     } catch (RuntimeException e) {
@@ -120,7 +126,7 @@ final class Session implements AutoCloseable, Listener {
     long columns = tables.stream().mapToLong(table -> table.schema().getFields().size()).sum();
     long heap = Runtime.getRuntime().maxMemory();
     if (columns * COLUMN_BYTES > heap) {
-      throw new InvalidRequestException(
+      throw Problem.invalid(
           Words.count(columns, "column")
               + " need a heap of "
               + Words.size(columns * COLUMN_BYTES)
@@ -154,7 +160,7 @@ final class Session implements AutoCloseable, Listener {
             ? shared.getHomeDirectory()
             : shared.makeQualified(new Path("/tmp"));
     if (Moves.isObjectStore(parent)) {
-      throw new InvalidRequestException(
+      throw Problem.invalid(
           "Jobs need a default file system that renames at once, such as HDFS, for their temporary"
               + " files. "
               + shared.getUri()
@@ -182,7 +188,7 @@ final class Session implements AutoCloseable, Listener {
             .mapToLong(DataFile::length)
             .sum();
     if (localBytes > MOST_SHIPPED_BYTES) {
-      throw new InvalidRequestException(
+      throw Problem.invalid(
           table.name()
               + " has "
               + Words.size(localBytes)

@@ -2,6 +2,8 @@ package io.github.avrojoin.engine;
 
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.WorkFileStream;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.publish.Publisher;
 import io.github.avrojoin.publish.Staged;
 import io.github.avrojoin.publish.Target;
@@ -29,7 +31,7 @@ final class StagedFolder implements Workspace {
     Target named =
         output
             .path()
-            .map(path -> new Target("-o", path, Disk.resolve(path, session.conf), true))
+            .map(path -> new Target(Message.of("-o"), path, Disk.resolve(path, session.conf), true))
             .orElse(null);
     target = named;
     if (named == null) {
@@ -59,8 +61,8 @@ final class StagedFolder implements Workspace {
     try {
       WorkFileStream.create(new Path(folder, Target.SUCCESS), session.conf).close();
       publisher.publish(List.of(Staged.asItIs(folder, target, session.conf)), session::published);
-    } catch (IOException e) {
-      throw Engine.failure(e);
+    } catch (IOException | Problem e) {
+      throw Engine.failure(e, session.conf);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.github.avrojoin.engine;
 
 import io.github.avrojoin.job.JobRunner;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Types;
@@ -82,12 +83,13 @@ final class TypeInference {
     more.keySet().removeAll(types.keySet());
     if (!more.isEmpty()) {
       session.notice(
-          "hint: --infer-types would give a type to "
-              + Words.list(
+          Message.of(
+              "hint: --infer-types would give a type to {}. Without it, a column stays text unless"
+                  + " every value prints back unchanged.",
+              Words.list(
                   more.entrySet().stream()
                       .map(type -> type.getKey() + " (" + type.getValue() + ")")
-                      .toList())
-              + ". Without it, a column stays text unless every value prints back unchanged.");
+                      .toList())));
     }
     return types;
   }

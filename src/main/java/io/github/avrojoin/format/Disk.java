@@ -1,6 +1,6 @@
 package io.github.avrojoin.format;
 
-import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.words.Words;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -66,7 +66,7 @@ public final class Disk {
               : new Path(null, null, typed);
       return path.getFileSystem(conf).makeQualified(path);
     } catch (IOException | RuntimeException e) {
-      throw new InvalidRequestException("Cannot reach " + typed + ": " + reason(e), e);
+      throw Problem.invalid("Cannot reach " + typed + ": " + reason(e)).because(e);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.github.avrojoin.format;
 
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;
 
@@ -9,7 +10,7 @@ public interface RejectSink {
   RejectSink DISCARD = (fault, text) -> {};
   RejectSink STOP =
       (fault, text) -> {
-        throw fault.followedBy("To keep bad rows aside and go on, add --rejects PATH.");
+        throw fault.followedBy(Message.of("To keep bad rows aside and go on, add --rejects PATH."));
       };
 
   void reject(RowFault fault, Span text) throws IOException;

@@ -1,8 +1,7 @@
 package io.github.avrojoin.format;
 
-import static java.util.Objects.requireNonNull;
-
-import io.github.avrojoin.spec.BadDataException;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.words.Words;
 
 /**
@@ -15,23 +14,23 @@ public final class RowFault extends RuntimeException {
   private final String file;
   private final long offset;
   private final long line;
-  private final String reason;
+  private final Message reason;
 
   /** A fault in the row or block at this offset. The line is 0 if unknown. */
-  public RowFault(String file, long offset, long line, String reason) {
-    super(
-        Words.visible(file) + (line > 0 ? ", line " + line : "") + ": " + reason,
-        null,
-        false,
-        false);
+  public RowFault(String file, long offset, long line, Message reason) {
+    super(null, null, false, false);
     this.file = file;
     this.offset = offset;
     this.line = line;
     this.reason = reason;
   }
 
-  public RowFault followedBy(String advice) {
-    return new RowFault(file, offset, line, reason + "\n" + advice);
+  public RowFault(String file, long offset, long line, String reason) {
+    this(file, offset, line, Message.plain(reason));
+  }
+
+  public RowFault followedBy(Message advice) {
+    return new RowFault(file, offset, line, Message.of("{}\n{}", reason, advice));
   }
 
   public String file() {
@@ -42,11 +41,21 @@ public final class RowFault extends RuntimeException {
     return offset;
   }
 
-  public String reason() {
+  public Message reason() {
     return reason;
   }
 
-  public BadDataException asBadData() {
-    return new BadDataException(requireNonNull(getMessage()), this);
+  /** The reason after its place. */
+  public Message message() {
+    return Message.of("{}{}: {}", Words.visible(file), line > 0 ? ", line " + line : "", reason);
+  }
+
+  @Override
+  public String getMessage() {
+    return message().toString();
+  }
+
+  public Problem asBadData() {
+    return Problem.badData(message()).because(this);
   }
 }

@@ -1,5 +1,6 @@
 package io.github.avrojoin.format;
 
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.words.Words;
 import java.io.Serializable;
 
@@ -9,9 +10,10 @@ import java.io.Serializable;
  * @param kind rows of one kind get one warning in a table
  * @param line counted from the start of the slice, or of the file in its first slice; 0 if unknown
  */
-public record RowWarning(String kind, long line, String message) implements Serializable {
+public record RowWarning(String kind, long line, Message message) implements Serializable {
   /** The warning with its place, given the lines of the file's earlier slices. */
-  public String in(String file, long linesAbove) {
-    return Words.visible(file) + (line > 0 ? ", line " + (linesAbove + line) : "") + ": " + message;
+  public Message in(String file, long linesAbove) {
+    return Message.of(
+        "{}{}: {}", Words.visible(file), line > 0 ? ", line " + (linesAbove + line) : "", message);
   }
 }

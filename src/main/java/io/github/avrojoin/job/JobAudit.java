@@ -3,9 +3,10 @@ package io.github.avrojoin.job;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.publish.Assembly;
 import io.github.avrojoin.publish.Moves;
-import io.github.avrojoin.spec.JobFailedException;
 import io.github.avrojoin.table.Extent;
 import io.github.avrojoin.words.Words;
 import java.io.EOFException;
@@ -120,8 +121,8 @@ final class JobAudit {
     }
   }
 
-  private JobFailedException failure(String finding) {
-    return new JobFailedException(
+  private Problem failure(String finding) {
+    return Problem.failed(
         "Nothing was published, since "
             + Words.visible(finding)
             + ". Did something change the work files in "
@@ -144,8 +145,8 @@ final class JobAudit {
   }
 
   /** The first warning of each kind in each table. Only here are the lines above a slice known. */
-  List<String> warnings() {
-    List<String> warnings = new ArrayList<>();
+  List<Message> warnings() {
+    List<Message> warnings = new ArrayList<>();
     for (List<Extent> ordered : extents.values()) {
       Set<String> kinds = new HashSet<>();
       Map<String, Long> linesAbove = new HashMap<>();

@@ -9,8 +9,9 @@ import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.format.avro.AvroLayout;
 import io.github.avrojoin.plan.Capacity;
-import io.github.avrojoin.spec.JobFailedException;
-import io.github.avrojoin.spec.Listener;
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.table.Scan;
 import io.github.avrojoin.table.ScanReader;
@@ -48,7 +49,7 @@ public final class JobRunner {
       Path folder,
       java.nio.file.Path localFolder,
       RejectPolicy rejects,
-      Listener listener,
+      Feedback feedback,
       BooleanSupplier stopping) {}
 
   private final Setting setting;
@@ -114,7 +115,7 @@ public final class JobRunner {
       lease.await(
           () -> {
             requireNotStopped();
-            setting.listener().progress("wait for another run's job to free the heap", 0);
+            setting.feedback().progress("wait for another run's job to free the heap", 0);
           });
       try (Job job = Submission.submit(request, spec, splits, capacity(), conf)) {
         lease.holdFor(job);
@@ -124,9 +125,9 @@ public final class JobRunner {
             watch.await(
                 done -> {
                   if (!spec.embedded()) {
-                    setting.listener().notice(tracking);
+                    setting.feedback().notice(tracking);
                   }
-                  setting.listener().progress(request.name, done);
+                  setting.feedback().progress(request.name, done);
                 },
                 setting.stopping());
         requireNotStopped();
@@ -153,7 +154,7 @@ public final class JobRunner {
 
   private void requireNotStopped() {
     if (setting.stopping().getAsBoolean() || Thread.currentThread().isInterrupted()) {
-      throw new JobFailedException("The run was stopped. Nothing was published.");
+      throw Problem.failed("The run was stopped. Nothing was published.");
     }
   }
 
@@ -177,11 +178,11 @@ public final class JobRunner {
   private Optional<Yield> collect(JobAudit audit, Path folder) throws IOException {
     Set<String> broken = audit.brokenChains();
     if (broken.isEmpty()) {
-      audit.warnings().forEach(setting.listener()::warning);
+      audit.warnings().forEach(setting.feedback()::warning);
       return Optional.of(audit.yielded());
     }
     if (!uncut.addAll(broken)) {
-      throw new JobFailedException(
+      throw Problem.failed(
           "Two files of one table are named "
               + Words.list(List.copyOf(broken))
               + ", or one changed while it was read.");
@@ -239,7 +240,7 @@ public final class JobRunner {
         if (rows % 100_000 == 0) {
           requireNotStopped();
           setting
-              .listener()
+              .feedback()
               .progress(
                   "find the line of a bad row in " + file.name(),
                   reader.consumed() / (offset + 1.0));
@@ -250,7 +251,7 @@ public final class JobRunner {
     }
   }
 
-  private JobFailedException unexplained(JobRequest request, Job job)
+  private Problem unexplained(JobRequest request, Job job)
       throws IOException, InterruptedException {
     String told =
         capacity().embedded()
@@ -265,15 +266,15 @@ public final class JobRunner {
                     .lines()
                     .findFirst()
                     .orElse("");
-    return new JobFailedException(
-        "The job to "
-            + request.name
-            + " failed: "
-            + told.strip()
-            + ".\n"
-            + (capacity().embedded()
-                ? "--verbose shows Hadoop's log; -D avrojoin.tmp.dir=PATH moves the temporary"
-                    + " files."
+    return Problem.failed(
+        Message.of(
+            "The job to {} failed: {}.\n{}",
+            request.name,
+            told.strip(),
+            capacity().embedded()
+                ? Message.of(
+                    "--verbose shows Hadoop's log; -D avrojoin.tmp.dir=PATH moves the temporary"
+                        + " files.")
                 : "Its logs are at " + job.getTrackingURL()));
   }
 }

@@ -3,13 +3,14 @@ package io.github.avrojoin.job;
 import io.github.avrojoin.format.RowWriter;
 import io.github.avrojoin.match.Sorter;
 import io.github.avrojoin.match.Spill;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Splice;
-import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.table.PartitionFolders;
 import io.github.avrojoin.value.Printer;
 import io.github.avrojoin.value.Printers;
@@ -93,12 +94,12 @@ final class PartitionWriter implements RowWriter {
       printers.get(i).print(encoded, text);
       String name = PartitionFolders.name(columns.get(i).name(), text.toString());
       if (Span.of(name).length() > LONGEST_NAME) {
-        throw new BadDataException(
-            "--partition-by cannot make a folder for "
-                + Words.quote(name)
-                + ": its name would pass the limit of "
-                + LONGEST_NAME
-                + " bytes.");
+        throw Problem.badData(
+            Message.of(
+                "--partition-by cannot make a folder for {}: its name would pass the limit of {}"
+                    + " bytes.",
+                Words.quote(name),
+                LONGEST_NAME));
       }
       folder.append(name).append('/');
     }

@@ -1,6 +1,7 @@
 package io.github.avrojoin.job;
 
 import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.words.Words;
 import java.io.Serializable;
 import java.util.concurrent.atomic.AtomicLong;
@@ -26,7 +27,8 @@ public record RejectPolicy(boolean kept, long most) implements Serializable {
     };
   }
 
-  public String tooMany() {
-    return "There are more bad rows than the " + Words.number(most) + " that --max-rejects allows.";
+  public Message tooMany() {
+    return Message.of(
+        "There are more bad rows than the {} that --max-rejects allows.", Words.number(most));
   }
 }

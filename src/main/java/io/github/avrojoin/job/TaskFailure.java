@@ -2,9 +2,9 @@ package io.github.avrojoin.job;
 
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.RowFault;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.MalformedRowException;
 import io.github.avrojoin.spec.BadDataException;
-import io.github.avrojoin.spec.JobFailedException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Serializable;
@@ -34,11 +34,13 @@ record TaskFailure(
             ? fault
             : thrown instanceof TooLargeException tooLarge
                 ? tooLarge
-                : thrown instanceof BadDataException bad
-                    ? new BadDataException(bad.getMessage())
-                    : thrown instanceof MalformedRowException
-                        ? new BadDataException("A row cannot be read: " + thrown.getMessage() + ".")
-                        : null;
+                : thrown instanceof Problem problem && problem.kind() == Problem.Kind.BAD_DATA
+                    ? problem.because(null)
+                    : thrown instanceof BadDataException bad
+                        ? Problem.badData(bad.getMessage())
+                        : thrown instanceof MalformedRowException
+                            ? Problem.badData("A row cannot be read: " + thrown.getMessage() + ".")
+                            : null;
     StringWriter trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));
     return new TaskFailure(known, piece, reasonFor(thrown), trace.toString());
@@ -79,8 +81,8 @@ record TaskFailure(
     }
   }
 
-  JobFailedException asJobFailure(String job) {
-    return new JobFailedException(
-        "A task failed to " + job + ": " + reason + ".", new IOException(trace));
+  Problem asJobFailure(String job) {
+    return Problem.failed("A task failed to " + job + ": " + reason + ".")
+        .because(new IOException(trace));
   }
 }

@@ -8,6 +8,7 @@ import io.github.avrojoin.format.RowWriter;
 import io.github.avrojoin.format.WorkFileStream;
 import io.github.avrojoin.format.avro.Bucket;
 import io.github.avrojoin.match.Spill;
+import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.RowSink;
 import io.github.avrojoin.row.Span;
@@ -193,12 +194,13 @@ public final class TaskOutputs {
       return RejectSink.DISCARD;
     }
     RowSink sink = channel(Channel.REJECTS);
+    Terms terms = Terms.of(context.getConfiguration()::get);
     Bytes row = new Bytes();
     return (fault, text) -> {
       row.clear();
       Span.of(fault.file()).copySizedTo(row);
       row.addLong(fault.offset());
-      Span.of(fault.reason()).copySizedTo(row);
+      Span.of(fault.reason().in(terms)).copySizedTo(row);
       text.copySizedTo(row);
       sink.accept(row.span());
     };

@@ -2,11 +2,12 @@ package io.github.avrojoin.key;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.value.Numbers;
 import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.words.Words;
@@ -44,20 +45,22 @@ public record Condition(String column, String operator, String value, boolean qu
     boolean compares = comparison.matches();
     Matcher quoted = QUOTED.matcher(compares ? comparison.group(3) : "");
     if (!quoted.matches() && SECOND_CONDITION.matcher(text).find()) {
-      throw new InvalidRequestException(
-          "--where "
-              + Words.quote(text)
-              + " holds more than one condition. Give --where once for each; all must hold.");
+      throw Problem.invalid(
+          Message.of(
+              "--where {} holds more than one condition. Give --where once for each; all must"
+                  + " hold.",
+              Words.quote(text)));
     }
     if (test.matches()) {
       return new Condition(
           unquoteName(test.group(1)), test.group(2) == null ? "null" : "not null", "", false);
     }
     if (!compares) {
-      throw new InvalidRequestException(
-          "--where "
-              + Words.quote(text)
-              + " is not COLUMN OP VALUE with one of = != < <= > >=, nor COLUMN is [not] null.");
+      throw Problem.invalid(
+          Message.of(
+              "--where {} is not COLUMN OP VALUE with one of = != < <= > >=, nor COLUMN is [not]"
+                  + " null.",
+              Words.quote(text)));
     }
     String value = comparison.group(3);
     if (quoted.matches()) {
@@ -77,7 +80,7 @@ public record Condition(String column, String operator, String value, boolean qu
    * once if it cannot read a cell as the number that it may be.
    */
   public Predicate<Row> compile(
-      Schema record, int field, boolean untyped, Spelling spelling, Consumer<String> warnings) {
+      Schema record, int field, boolean untyped, Spelling spelling, Consumer<Message> warnings) {
     Schema type = record.getFields().get(field).schema();
     Span in = new Span();
     if (operator.endsWith("null")) {
@@ -91,12 +94,11 @@ public record Condition(String column, String operator, String value, boolean qu
         Domain.of(type)
             .orElseThrow(
                 () ->
-                    new InvalidRequestException(
-                        "--where cannot compare "
-                            + Words.quote(column)
-                            + ", which is "
-                            + Types.describe(type)
-                            + "."));
+                    Problem.invalid(
+                        Message.of(
+                            "--where cannot compare {}, which is {}.",
+                            Words.quote(column),
+                            Types.describe(type))));
     Schema number =
         untyped && !quoted && Numbers.isPlain(Span.of(value)) ? Types.named("long") : null;
     Span constant =
@@ -135,15 +137,14 @@ public record Condition(String column, String operator, String value, boolean qu
     };
   }
 
-  private String noNumber(String cell, boolean kept, Spelling spelling) {
-    return "--where "
-        + Words.quote(column + " " + operator + " " + value)
-        + (kept ? " keeps" : " leaves out")
-        + " the cells that are no number, such as "
-        + Words.quote(cell)
-        + ". Name their pattern with "
-        + spelling.option("number-format")
-        + ", or with --null if they mean no value; quote the value to compare as text.";
+  private Message noNumber(String cell, boolean kept, Spelling spelling) {
+    return Message.of(
+        "--where {}{} the cells that are no number, such as {}. Name their pattern with {}, or with"
+            + " --null if they mean no value; quote the value to compare as text.",
+        Words.quote(column + " " + operator + " " + value),
+        kept ? " keeps" : " leaves out",
+        Words.quote(cell),
+        spelling.option("number-format"));
   }
 
   /** The value as a key. It may be written plainly, or as the table writes such values. */
@@ -158,13 +159,11 @@ public record Condition(String column, String operator, String value, boolean qu
         return key.span();
       }
     }
-    throw new InvalidRequestException(
-        "--where cannot compare "
-            + Words.quote(column)
-            + " with "
-            + Words.quote(value)
-            + ", which is not of type "
-            + Types.describe(requireNonNull(type))
-            + ".");
+    throw Problem.invalid(
+        Message.of(
+            "--where cannot compare {} with {}, which is not of type {}.",
+            Words.quote(column),
+            Words.quote(value),
+            Types.describe(requireNonNull(type))));
   }
 }

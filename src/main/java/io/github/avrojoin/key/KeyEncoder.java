@@ -1,9 +1,10 @@
 package io.github.avrojoin.key;
 
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
-import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.words.Words;
 import org.apache.avro.Schema;
 
@@ -60,13 +61,13 @@ public final class KeyEncoder {
 
   private boolean hasTime(String name, int at) {
     if (key.array[at] == KeyBytes.TEXT) {
-      throw new BadDataException(
-          "The --as-of column "
-              + Words.quote(name)
-              + " holds "
-              + Words.quote(KeyBytes.describePart(key.array, at, Domain.TEXT))
-              + ", which is no time or number like the others. Give the column its type with"
-              + " --types, and its pattern with --date-format or --timestamp-format.");
+      throw Problem.badData(
+          Message.of(
+              "The --as-of column {} holds {}, which is no time or number like the others. Give the"
+                  + " column its type with --types, and its pattern with --date-format or"
+                  + " --timestamp-format.",
+              Words.quote(name),
+              Words.quote(KeyBytes.describePart(key.array, at, Domain.TEXT))));
     }
     return key.array[at] != KeyBytes.NULL;
   }

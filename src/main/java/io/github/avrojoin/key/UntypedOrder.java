@@ -1,9 +1,10 @@
 package io.github.avrojoin.key;
 
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Mergeable;
 import io.github.avrojoin.row.Span;
-import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.value.BadValueException;
 import io.github.avrojoin.value.Numbers;
 import io.github.avrojoin.value.Spelling;
@@ -98,13 +99,13 @@ public final class UntypedOrder implements Mergeable<UntypedOrder> {
   /** Throws if both numbers and times were seen. */
   public void requireOneKind() {
     if (number != null && time != null) {
-      throw new BadDataException(
-          "--as-of cannot compare the number "
-              + Words.quote(number)
-              + " with the time "
-              + Words.quote(time)
-              + ". The values of both tables must be all numbers or all times.\n"
-              + "Write both alike, or name the pattern of the digits with --timestamp-format.");
+      throw Problem.badData(
+          Message.of(
+              "--as-of cannot compare the number {} with the time {}. The values of both tables"
+                  + " must be all numbers or all times.\n"
+                  + "Write both alike, or name the pattern of the digits with --timestamp-format.",
+              Words.quote(number),
+              Words.quote(time)));
     }
   }
 }

@@ -3,8 +3,9 @@ package io.github.avrojoin.match;
 import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.key.KeyBytes;
 import io.github.avrojoin.key.UntypedOrder;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Span;
-import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 
@@ -32,18 +33,18 @@ final class AsOf {
             <= 0;
   }
 
-  static BadDataException tie(JoinRules rules, Span right) {
+  static Problem tie(JoinRules rules, Span right) {
     Span equal = KeyBytes.prefix(right, rules.equalParts(), new Span());
     Domain domain = rules.domains().get(rules.equalParts());
     String time =
         domain == Domain.TEXT && KeyBytes.isFinite(right.array, equal.to)
             ? UntypedOrder.describe(KeyBytes.number(right.array, equal.to))
             : KeyBytes.describePart(right.array, equal.to, domain);
-    return new BadDataException(
-        "--as-of found a tie: several right rows have the key "
-            + Words.quote(rules.describe(equal))
-            + " and the time "
-            + time
-            + ".\nRemove all but one, or add a column that tells them apart to --on.");
+    return Problem.badData(
+        Message.of(
+            "--as-of found a tie: several right rows have the key {} and the time {}.\n"
+                + "Remove all but one, or add a column that tells them apart to --on.",
+            Words.quote(rules.describe(equal)),
+            time));
   }
 }

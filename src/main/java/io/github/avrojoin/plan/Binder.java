@@ -7,6 +7,8 @@ import io.github.avrojoin.key.KeySpec;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.SideRules;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Generated;
 import io.github.avrojoin.row.Records;
@@ -14,7 +16,6 @@ import io.github.avrojoin.row.SchemaMerge;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Cardinality;
 import io.github.avrojoin.spec.Combiner;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.table.SourceTable;
@@ -60,14 +61,14 @@ public final class Binder {
             && (index + 1 < join.steps().size()
                 || !join.select().isEmpty()
                 || !join.drop().isEmpty())) {
-          throw new InvalidRequestException(
+          throw Problem.invalid(
               "A combiner builds the final rows: it belongs to the last step, with no select or"
                   + " drop.");
         }
         if (step.keyOrder() && index + 1 < join.steps().size()) {
-          throw new InvalidRequestException("Key order belongs to the last step.");
+          throw Problem.invalid("Key order belongs to the last step.");
         }
-      } catch (InvalidRequestException e) {
+      } catch (Problem e) {
         throw e.within("joins", String.valueOf(index));
       }
       columns = steps.get(index).result;
@@ -99,15 +100,16 @@ public final class Binder {
         Bound bound = columns.get(Bound.require(choice.column(), columns, "The result"));
         String name = choice.newName().orElse(bound.column().name());
         if (name.isEmpty() || !taken.add(name)) {
-          throw new InvalidRequestException(
-              "--select needs names that differ and are not empty, unlike "
-                  + Words.quote(name)
-                  + ". Rename one with new=old.");
+          throw Problem.invalid(
+              Message.of(
+                  "--select needs names that differ and are not empty, unlike {}. Rename one with"
+                      + " new=old.",
+                  Words.quote(name)));
         }
         selected.add(bound.as(bound.column().renamed(name)));
       }
       return selected;
-    } catch (InvalidRequestException e) {
+    } catch (Problem e) {
       throw e.within("select");
     }
   }
@@ -124,13 +126,13 @@ public final class Binder {
                           selected,
                           selected.size() == columns.size() ? "The result" : "The selection")));
       if (gone.size() == selected.size()) {
-        throw new InvalidRequestException("--drop leaves no column.");
+        throw Problem.invalid(Message.of("--drop leaves no column."));
       }
       return all(selected).stream()
           .filter(position -> !gone.contains(position))
           .map(selected::get)
           .toList();
-    } catch (InvalidRequestException e) {
+    } catch (Problem e) {
       throw e.within("drop");
     }
   }
@@ -245,7 +247,7 @@ public final class Binder {
     Schema wanted = Generated.schemaOf(type);
     if (!SchemaMerge.readsAs(Records.of(wanted.getFullName(), Column.of(rows)), wanted)
         && !rows.equals(wanted)) {
-      throw new InvalidRequestException(
+      throw Problem.invalid(
           "The rows of "
               + owner
               + " cannot be read as "

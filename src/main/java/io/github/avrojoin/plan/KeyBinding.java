@@ -4,9 +4,10 @@ import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.key.KeyColumn;
 import io.github.avrojoin.key.KeySpec;
 import io.github.avrojoin.key.Looseness;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.words.Words;
@@ -74,15 +75,14 @@ final class KeyBinding {
     }
     boolean mendable =
         Set.of(own.domain(), other.domain()).equals(Set.of(Domain.TEXT, Domain.NUMBER));
-    throw new InvalidRequestException(
-        "Cannot compare "
-            + own
-            + " with "
-            + other
-            + ".\n"
-            + (mendable
-                ? "--numeric-keys reads the text as numbers."
-                : "Give both the same type with --types or --schema."));
+    throw Problem.invalid(
+        Message.of(
+            "Cannot compare {} with {}.\n{}",
+            own,
+            other,
+            mendable
+                ? Message.of("--numeric-keys reads the text as numbers.")
+                : Message.of("Give both the same type with --types or --schema.")));
   }
 
   /**
@@ -92,10 +92,10 @@ final class KeyBinding {
   void addTime(KeyRef a, KeyRef b) {
     Optional<Matcher> span = step.tolerance().map(SPAN::matcher);
     if (span.isPresent() && !span.get().matches()) {
-      throw new InvalidRequestException(
-          "--tolerance "
-              + Words.quote(step.tolerance().orElseThrow())
-              + " is not a span such as 500ms, 90s, 15m, 1h, 7d or 2w, nor a number.");
+      throw Problem.invalid(
+          Message.of(
+              "--tolerance {} is not a span such as 500ms, 90s, 15m, 1h, 7d or 2w, nor a number.",
+              Words.quote(step.tolerance().orElseThrow())));
     }
     Optional<String> unit = span.map(match -> match.group(2));
     KeyRef typed = a.domain() == Domain.TEXT ? b : a;
@@ -108,26 +108,25 @@ final class KeyBinding {
           case DATE, TIMESTAMP, LOCAL_TIMESTAMP -> Types.named("timestamp");
           case NUMBER, FLOATING, TIME -> Types.valueBranches(typed.type()).get(0);
           case BOOLEAN, BYTES ->
-              throw new InvalidRequestException(
-                  "--as-of needs times or numbers, which " + typed + " is not.");
+              throw Problem.invalid(
+                  Message.of("--as-of needs times or numbers, which {} is not.", typed));
         };
     Set<Domain> both = EnumSet.of(a.domain(), b.domain());
     both.remove(Domain.TEXT);
     if (both.size() > 1
         && !(both.remove(Domain.DATE)
             && (both.contains(Domain.TIMESTAMP) || both.contains(Domain.LOCAL_TIMESTAMP)))) {
-      throw new InvalidRequestException("--as-of cannot compare " + a + " with " + b + ".");
+      throw Problem.invalid(Message.of("--as-of cannot compare {} with {}.", a, b));
     }
     Domain domain = b.domain() != Domain.TEXT ? b.domain() : Domain.of(readAs).orElse(Domain.TEXT);
     if (span.isPresent()
         && unit.isPresent() != domain.isTime()
         && new BigDecimal(span.get().group(1)).signum() != 0) {
-      throw new InvalidRequestException(
-          "--tolerance "
-              + (domain.isTime() ? "needs a unit, such as 1h or 7d," : "takes a plain number")
-              + " for "
-              + typed
-              + ".");
+      throw Problem.invalid(
+          Message.of(
+              "--tolerance {} for {}.",
+              domain.isTime() ? "needs a unit, such as 1h or 7d," : "takes a plain number",
+              typed));
     }
     span.ifPresent(
         match ->

@@ -3,10 +3,10 @@ package io.github.avrojoin.plan;
 import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.key.KeyColumn;
 import io.github.avrojoin.key.Looseness;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ record KeyRef(String typed, String owner, List<Integer> path, Bound top, Schema 
         for (String part : typed.substring(dot + 1).split("\\.", -1)) {
           Schema record = Types.valueType(column.type());
           if (record.getType() != Schema.Type.RECORD) {
-            throw new InvalidRequestException(
+            throw Problem.invalid(
                 Words.quote(typed)
                     + " leads into "
                     + Words.quote(column.name())
@@ -53,14 +53,14 @@ record KeyRef(String typed, String owner, List<Integer> path, Bound top, Schema 
         return new KeyRef(typed, owner, List.copyOf(path), columns.get(top), column.type());
       }
     }
-    throw new InvalidRequestException(Names.missing(typed, Bound.names(columns), owner));
+    throw Problem.invalid(Names.missing(typed, Bound.names(columns), owner));
   }
 
   Domain domain() {
     return Domain.of(type)
         .orElseThrow(
             () ->
-                new InvalidRequestException(
+                Problem.invalid(
                     this
                         + " cannot be a key. A key is a single value, such as a number, text or"
                         + " date; a dotted path reaches into a record."));

@@ -5,6 +5,7 @@ import io.github.avrojoin.key.KeyColumn;
 import io.github.avrojoin.key.Looseness;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.SideRules;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.table.Buckets;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.words.Words;
@@ -16,11 +17,11 @@ final class MergeCheck {
   private MergeCheck() {}
 
   /** Why they cannot be; empty if they can. */
-  static Optional<String> obstacle(JoinRules rules, SourceTable left, SourceTable right) {
+  static Optional<Message> obstacle(JoinRules rules, SourceTable left, SourceTable right) {
     if (rules.isAsOf()) {
-      return Optional.of("buckets are not sorted by the time of an as-of join");
+      return Optional.of(Message.plain("buckets are not sorted by the time of an as-of join"));
     }
-    Optional<String> obstacle =
+    Optional<Message> obstacle =
         obstacle(left, rules.left(), rules.domains())
             .or(() -> obstacle(right, rules.right(), rules.domains()));
     if (obstacle.isPresent()) {
@@ -31,18 +32,23 @@ final class MergeCheck {
     return more % fewer == 0 && Integer.bitCount(more / fewer) == 1
         ? Optional.empty()
         : Optional.of(
-            "the bucket counts " + more + " and " + fewer + " do not differ by a power of two");
+            Message.plain(
+                "the bucket counts "
+                    + more
+                    + " and "
+                    + fewer
+                    + " do not differ by a power of two"));
   }
 
-  private static Optional<String> obstacle(
+  private static Optional<Message> obstacle(
       SourceTable table, SideRules side, List<Domain> domains) {
     Optional<Buckets> buckets = Buckets.of(table);
     if (buckets.isEmpty()) {
       return Optional.of(
-          table.name()
-              + " is not one complete set of buckets"
-              + (Buckets.anyIn(table) ? ", or a reader schema changes its keys" : "")
-              + "; write it with --bucket-by and --buckets");
+          Message.of(
+              "{} is not one complete set of buckets{}; write it with --bucket-by and --buckets",
+              table.name(),
+              Buckets.anyIn(table) ? ", or a reader schema changes its keys" : ""));
     }
     List<KeyColumn> key = side.key().columns();
     if (!key.stream()
@@ -50,22 +56,24 @@ final class MergeCheck {
         .toList()
         .equals(buckets.get().fields().stream().map(List::of).toList())) {
       return Optional.of(
-          table.name()
-              + " is bucketed by "
-              + Words.list(
-                  buckets.get().fields().stream()
-                      .map(field -> table.columns().get(field).name())
-                      .toList())
-              + ", not by the join's keys in their order");
+          Message.plain(
+              table.name()
+                  + " is bucketed by "
+                  + Words.list(
+                      buckets.get().fields().stream()
+                          .map(field -> table.columns().get(field).name())
+                          .toList())
+                  + ", not by the join's keys in their order"));
     }
     for (int part = 0; part < key.size(); part++) {
       if (key.get(part).readAs() != null
           || (domains.get(part) == Domain.TEXT
               && !key.get(part).looseness().equals(Looseness.EXACT))) {
         return Optional.of(
-            "the buckets of "
-                + table.name()
-                + " hold exact keys, and this join matches more loosely");
+            Message.plain(
+                "the buckets of "
+                    + table.name()
+                    + " hold exact keys, and this join matches more loosely"));
       }
     }
     return Optional.empty();

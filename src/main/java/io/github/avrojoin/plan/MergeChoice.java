@@ -1,6 +1,7 @@
 package io.github.avrojoin.plan;
 
 import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.table.Buckets;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.words.Words;
@@ -11,7 +12,7 @@ import java.util.Optional;
  *
  * @param reason empty unless both tables have buckets, when users will wonder about a merge
  */
-record MergeChoice(Verdict verdict, Optional<String> reason) {
+record MergeChoice(Verdict verdict, Optional<Message> reason) {
   static final MergeChoice NONE = new MergeChoice(Verdict.NO, Optional.empty());
 
   /** An open bucket has a buffer for its file, and one block both compressed and not. */
@@ -24,7 +25,8 @@ record MergeChoice(Verdict verdict, Optional<String> reason) {
   }
 
   static MergeChoice asked(SourceTable left, SourceTable right) {
-    return new MergeChoice(Verdict.YES, Optional.of("as asked; " + sorted(left, right)));
+    return new MergeChoice(
+        Verdict.YES, Optional.of(Message.plain("as asked; " + sorted(left, right))));
   }
 
   static MergeChoice weigh(
@@ -32,7 +34,7 @@ record MergeChoice(Verdict verdict, Optional<String> reason) {
     if (!Buckets.anyIn(left) || !Buckets.anyIn(right)) {
       return NONE;
     }
-    Optional<String> obstacle = MergeCheck.obstacle(rules, left, right);
+    Optional<Message> obstacle = MergeCheck.obstacle(rules, left, right);
     if (obstacle.isPresent()) {
       return against(obstacle.get());
     }
@@ -40,16 +42,17 @@ record MergeChoice(Verdict verdict, Optional<String> reason) {
     int open = 1 + Math.max(left.files().size(), right.files().size()) / fewer;
     if (open * OPEN_BUCKET_BYTES > capacity.mapHeap() / 2) {
       return against(
-          "a task would hold "
-              + Words.count(open, "bucket")
-              + " open, in up to "
-              + Words.size(open * OPEN_BUCKET_BYTES)
-              + " of its "
-              + Words.size(capacity.mapHeap()));
+          Message.plain(
+              "a task would hold "
+                  + Words.count(open, "bucket")
+                  + " open, in up to "
+                  + Words.size(open * OPEN_BUCKET_BYTES)
+                  + " of its "
+                  + Words.size(capacity.mapHeap())));
     }
     return new MergeChoice(
         fewer >= capacity.slots() ? Verdict.YES : Verdict.UNLESS_BROADCAST_FITS,
-        Optional.of(sorted(left, right)));
+        Optional.of(Message.plain(sorted(left, right))));
   }
 
   /** The choice, once it is known whether a broadcast could be had. */
@@ -58,12 +61,12 @@ record MergeChoice(Verdict verdict, Optional<String> reason) {
       return this;
     }
     return broadcastFits
-        ? against("a table has fewer buckets than there are cores to keep busy")
+        ? against(Message.plain("a table has fewer buckets than there are cores to keep busy"))
         : new MergeChoice(Verdict.YES, reason);
   }
 
-  private static MergeChoice against(String why) {
-    return new MergeChoice(Verdict.NO, Optional.of("no merge: " + why));
+  private static MergeChoice against(Message why) {
+    return new MergeChoice(Verdict.NO, Optional.of(Message.of("no merge: {}", why)));
   }
 
   private static String sorted(SourceTable left, SourceTable right) {

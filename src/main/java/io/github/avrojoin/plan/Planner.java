@@ -3,7 +3,8 @@ package io.github.avrojoin.plan;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.SideRules;
-import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.spec.Toggle;
@@ -75,13 +76,12 @@ public final class Planner {
    */
   public static void check(JoinStep step, JoinRules rules, List<SourceTable> tables) {
     if (step.strategy() == Strategy.MERGE) {
-      Optional<String> obstacle =
+      Optional<Message> obstacle =
           rules.step() > 0
-              ? Optional.of("the result of the steps before is not in buckets")
+              ? Optional.of(Message.plain("the result of the steps before is not in buckets"))
               : MergeCheck.obstacle(rules, tables.get(0), tables.get(1));
       if (obstacle.isPresent()) {
-        throw new InvalidRequestException(
-                "--strategy merge cannot be used: " + obstacle.get() + ".")
+        throw Problem.invalid(Message.of("--strategy merge cannot be used: {}.", obstacle.get()))
             .within("joins", String.valueOf(rules.step()), "strategy");
       }
     }
@@ -112,8 +112,9 @@ public final class Planner {
                 right,
                 null,
                 List.of(
-                    fits(Side.RIGHT, right, budget),
-                    "runs in the same map pass as the step before, with no files between"));
+                    Message.plain(fits(Side.RIGHT, right, budget)),
+                    Message.of(
+                        "runs in the same map pass as the step before, with no files between")));
       }
       pass.add(plan);
       budget -= plan.estimate(plan.built()).heapBytes();
@@ -161,23 +162,26 @@ public final class Planner {
     Estimate built = smaller.pick(left, right);
     boolean auto = isAuto(step);
     boolean fits = mayBroadcast(step, rules.step()) && built.heapBytes() <= budget;
-    List<String> reasons = new ArrayList<>();
+    List<Message> reasons = new ArrayList<>();
     MergeChoice merge = merge(rules.step()).given(fits);
     if (merge.verdict() == MergeChoice.Verdict.YES) {
       merge.reason().ifPresent(reasons::add);
       return new StepPlan(rules, Strategy.MERGE, smaller, left, right, null, reasons);
     }
     if (fits || step.strategy() == Strategy.BROADCAST) {
-      reasons.add((auto ? "" : "as asked; ") + fits(smaller, built, budget));
+      reasons.add(Message.plain((auto ? "" : "as asked; ") + fits(smaller, built, budget)));
       merge.reason().ifPresent(reasons::add);
       return new StepPlan(rules, Strategy.BROADCAST, smaller, left, right, null, reasons);
     }
     reasons.add(
-        overflowed.getOrDefault(
-            rules.step(),
-            auto
-                ? "even " + fits(smaller, built, budget)
-                : step.strategy() == Strategy.AUTO ? "an option asks for a shuffle" : "as asked"));
+        Message.plain(
+            overflowed.getOrDefault(
+                rules.step(),
+                auto
+                    ? "even " + fits(smaller, built, budget)
+                    : step.strategy() == Strategy.AUTO
+                        ? "an option asks for a shuffle"
+                        : "as asked")));
     merge.reason().ifPresent(reasons::add);
     StepPlan.Shuffling shuffle =
         new ShufflePlanner(step, rules, capacity, built, smaller.pick(right, left), reasons).plan();

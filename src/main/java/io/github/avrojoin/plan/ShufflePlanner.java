@@ -3,6 +3,7 @@ package io.github.avrojoin.plan;
 import io.github.avrojoin.key.BloomFilter;
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Toggle;
 import io.github.avrojoin.words.Words;
@@ -27,7 +28,7 @@ final class ShufflePlanner {
   private final Estimate built;
   private final Estimate streamed;
   private final JoinRules rules;
-  private final List<String> reasons;
+  private final List<Message> reasons;
 
   ShufflePlanner(
       JoinStep step,
@@ -35,7 +36,7 @@ final class ShufflePlanner {
       Capacity capacity,
       Estimate built,
       Estimate streamed,
-      List<String> reasons) {
+      List<Message> reasons) {
     this.step = step;
     this.rules = rules;
     this.capacity = capacity;
@@ -46,7 +47,7 @@ final class ShufflePlanner {
 
   StepPlan.Shuffling plan() {
     if (step.keyOrder()) {
-      reasons.add("1 reducer takes the rows one by one, to write them in key order");
+      reasons.add(Message.plain("1 reducer takes the rows one by one, to write them in key order"));
       return new StepPlan.Shuffling(1, 0, List.of(), 0, false);
     }
     long bytes = built.bytes() + streamed.bytes();
@@ -59,10 +60,11 @@ final class ShufflePlanner {
             built.heapBytes() / Math.min(BUCKET_BYTES, capacity.taskBudget() / 2 + 1));
     int buckets = (int) (wanted / reducers + 1) * reducers;
     reasons.add(
-        Words.count(reducers, "reducer")
-            + (step.reducers().isPresent() ? ", as asked," : " for " + Words.size(bytes) + ",")
-            + " joining "
-            + Words.count(buckets, "hash bucket"));
+        Message.plain(
+            Words.count(reducers, "reducer")
+                + (step.reducers().isPresent() ? ", as asked," : " for " + Words.size(bytes) + ",")
+                + " joining "
+                + Words.count(buckets, "hash bucket")));
     int bloomBytes =
         wantsBloom()
             ? (int)
@@ -82,34 +84,39 @@ final class ShufflePlanner {
 
   private boolean wantsBloom() {
     if (step.bloom() != Toggle.AUTO) {
-      reasons.add("bloom " + Words.of(step.bloom()) + ", as asked");
+      reasons.add(Message.plain("bloom " + Words.of(step.bloom()) + ", as asked"));
       return step.bloom() == Toggle.ON;
     }
     if (streamed.bytes() < WORTH_TUNING_BYTES || streamed.sampledRows() == 0) {
       reasons.add(
-          "bloom off: the larger side is "
-              + (streamed.sampledRows() == 0 ? "not sampled" : "too small for a filter to pay"));
+          Message.plain(
+              "bloom off: the larger side is "
+                  + (streamed.sampledRows() == 0
+                      ? "not sampled"
+                      : "too small for a filter to pay")));
       return false;
     }
     if (built.exact()) {
       double matching = streamed.share(built.keys()::containsKey);
       reasons.add(
-          "bloom "
-              + (matching < 0.5 ? "on: " : "off: ")
-              + Words.percent(matching)
-              + " of the larger side's sample has a partner");
+          Message.plain(
+              "bloom "
+                  + (matching < 0.5 ? "on: " : "off: ")
+                  + Words.percent(matching)
+                  + " of the larger side's sample has a partner"));
       return matching < 0.5;
     }
     double cost = built.storedBytes() / (double) streamed.storedBytes();
     reasons.add(
-        "bloom "
-            + (cost <= 0.1 ? "on trial" : "off")
-            + ": a filter means reading "
-            + Words.percent(cost)
-            + " more"
-            + (cost <= 0.1
-                ? ", and is used if it stops over half of the sample"
-                : ", over the 10% that a trial may cost"));
+        Message.plain(
+            "bloom "
+                + (cost <= 0.1 ? "on trial" : "off")
+                + ": a filter means reading "
+                + Words.percent(cost)
+                + " more"
+                + (cost <= 0.1
+                    ? ", and is used if it stops over half of the sample"
+                    : ", over the 10% that a trial may cost")));
     return cost <= 0.1;
   }
 
@@ -117,12 +124,13 @@ final class ShufflePlanner {
     boolean forced = step.skew() == Toggle.ON;
     if (step.skew() == Toggle.OFF || rules.isAsOf() || reducers == 1) {
       reasons.add(
-          "skew off"
-              + (step.skew() == Toggle.OFF
-                  ? ", as asked"
-                  : reducers == 1
-                      ? ": there is one reducer"
-                      : ": an as-of join needs all rows of a key together"));
+          Message.plain(
+              "skew off"
+                  + (step.skew() == Toggle.OFF
+                      ? ", as asked"
+                      : reducers == 1
+                          ? ": there is one reducer"
+                          : ": an as-of join needs all rows of a key together")));
       return List.of();
     }
     // A key is hot if it alone would add a fifth to a reducer's load.
@@ -141,15 +149,16 @@ final class ShufflePlanner {
             .map(Map.Entry::getKey)
             .toList();
     reasons.add(
-        hot.isEmpty()
-            ? "skew: no key is hot among " + Words.count(streamed.sampledRows(), "sampled row")
-            : "skew on: "
-                + Words.count(hot.size(), "hot key")
-                + " with "
-                + Words.percent(streamed.share(hot::contains))
-                + " of the sample, led by "
-                + Words.quote(rules.describe(hot.get(0).span()))
-                + ", spread over all reducers");
+        Message.plain(
+            hot.isEmpty()
+                ? "skew: no key is hot among " + Words.count(streamed.sampledRows(), "sampled row")
+                : "skew on: "
+                    + Words.count(hot.size(), "hot key")
+                    + " with "
+                    + Words.percent(streamed.share(hot::contains))
+                    + " of the sample, led by "
+                    + Words.quote(rules.describe(hot.get(0).span()))
+                    + ", spread over all reducers"));
     return hot;
   }
 

@@ -1,9 +1,10 @@
 package io.github.avrojoin.plan;
 
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.spec.Strategy;
@@ -41,7 +42,7 @@ final class StepBinding {
                   keys.addEqual(
                       KeyRef.resolve(pair.left(), left, leftName),
                       KeyRef.resolve(pair.right(), right, table.name())));
-    } catch (InvalidRequestException e) {
+    } catch (Problem e) {
       throw e.within("on");
     }
     try {
@@ -51,7 +52,7 @@ final class StepBinding {
                   keys.addTime(
                       KeyRef.resolve(pair.left(), left, leftName),
                       KeyRef.resolve(pair.right(), right, table.name())));
-    } catch (InvalidRequestException e) {
+    } catch (Problem e) {
       throw e.within("as-of");
     }
     addLeftColumns();
@@ -68,43 +69,50 @@ final class StepBinding {
             || step.bloom() == Toggle.ON
             || step.skew() == Toggle.ON
             || step.keyOrder();
-    refuseIf(step.keys().isEmpty(), "on", "A join needs at least one key: name it with --on.");
-    refuseIf(step.tolerance().isPresent() && !asOf, "tolerance", "--tolerance needs --as-of.");
+    refuseIf(
+        step.keys().isEmpty(),
+        "on",
+        Message.of("A join needs at least one key: name it with --on."));
+    refuseIf(
+        step.tolerance().isPresent() && !asOf,
+        "tolerance",
+        Message.of("--tolerance needs --as-of."));
     refuseIf(
         asOf && step.type() != JoinType.INNER && step.type() != JoinType.LEFT,
         "type",
-        "--as-of works with --type inner or left, not " + Words.of(step.type()) + ".");
+        Message.of("--as-of works with --type inner or left, not {}.", Words.of(step.type())));
     refuseIf(
         asOf && step.expect().isPresent(),
         "expect",
-        "--expect does not go with --as-of, where keys repeat by design and each left row takes one"
-            + " row at most.");
+        Message.of(
+            "--expect does not go with --as-of, where keys repeat by design and each left row takes"
+                + " one row at most."));
     refuseIf(
         asOf && step.skew() == Toggle.ON,
         "skew",
-        "--skew on does not go with --as-of, which needs all rows of a key together.");
+        Message.of("--skew on does not go with --as-of, which needs all rows of a key together."));
     refuseIf(
         tuned && (step.strategy() == Strategy.BROADCAST || step.strategy() == Strategy.MERGE),
         "strategy",
-        "--reducers, --bloom on and --skew on are for --strategy repartition, not "
-            + Words.of(step.strategy())
-            + ".");
+        Message.of(
+            "--reducers, --bloom on and --skew on are for --strategy repartition, not {}.",
+            Words.of(step.strategy())));
     refuseIf(
         step.keyOrder()
             && (step.reducers().orElse(1) > 1
                 || step.bloom() == Toggle.ON
                 || step.skew() == Toggle.ON),
         "reducers",
-        "Key order needs all rows to pass through one reducer.");
+        Message.of("Key order needs all rows to pass through one reducer."));
     refuseIf(
         step.combiner().isPresent() && (step.indicator().isPresent() || step.suffix().isPresent()),
         "indicator",
-        "A combiner builds whole rows, so it takes no indicator and no suffix.");
+        Message.of("A combiner builds whole rows, so it takes no indicator and no suffix."));
   }
 
-  private static void refuseIf(boolean wrong, String key, String message) {
+  private static void refuseIf(boolean wrong, String key, Message message) {
     if (wrong) {
-      throw new InvalidRequestException(message).within(key);
+      throw Problem.invalid(message).within(key);
     }
   }
 
@@ -156,7 +164,7 @@ final class StepBinding {
     refuseIf(
         name.isEmpty() || Bound.names(result).contains(name),
         "indicator",
-        "--indicator needs a name that no column has, not " + Words.quote(name) + ".");
+        Message.of("--indicator needs a name that no column has, not {}.", Words.quote(name)));
     result.add(new Bound(Column.of(name, Types.STRING), false, Spelling.PLAIN, List.of(), -1, -1));
   }
 }

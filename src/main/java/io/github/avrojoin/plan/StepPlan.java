@@ -3,6 +3,7 @@ package io.github.avrojoin.plan;
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.Side;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.spec.Strategy;
 import java.io.Serializable;
 import java.util.List;
@@ -22,7 +23,7 @@ public record StepPlan(
     Estimate left,
     Estimate right,
     @Nullable Shuffling shuffle,
-    List<String> reasons) {
+    List<Message> reasons) {
   /**
    * How the rows of a repartition travel.
    *

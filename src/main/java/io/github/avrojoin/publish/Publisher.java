@@ -2,8 +2,8 @@ package io.github.avrojoin.publish;
 
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.WorkFileStream;
-import io.github.avrojoin.spec.InvalidRequestException;
-import io.github.avrojoin.spec.JobFailedException;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -39,7 +39,7 @@ public final class Publisher {
    */
   public Path prepare(Target target) {
     try {
-      Optional<String> obstacle = target.obstacle(true, conf);
+      Optional<Message> obstacle = target.obstacle(true, conf);
       if (obstacle.isEmpty()) {
         Path staged = staging.beside(target.path());
         obstacle = target.obstacle(overwrite, conf);
@@ -47,20 +47,19 @@ public final class Publisher {
           return staged;
         }
       }
-      throw new InvalidRequestException(obstacle.get());
+      throw Problem.invalid(obstacle.get());
     } catch (IOException e) {
-      throw new InvalidRequestException(
-          "Cannot write " + target.typed() + ": " + Disk.reason(e), e);
+      throw Problem.invalid("Cannot write " + target.typed() + ": " + Disk.reason(e)).because(e);
     }
   }
 
   /** Throws if the outputs could not be published now. */
   public void check(List<Staged> outputs) throws IOException {
     for (Staged output : outputs) {
-      Optional<String> obstacle = output.target().obstacle(overwrite, conf);
+      Optional<Message> obstacle = output.target().obstacle(overwrite, conf);
       if (obstacle.isPresent()) {
-        throw new JobFailedException(
-            "Something else was written during the run: " + obstacle.get());
+        throw Problem.failed(
+            Message.of("Something else was written during the run: {}", obstacle.get()));
       }
       output.requireIntact(conf);
       if (isByPartition(output)) {
@@ -185,7 +184,7 @@ public final class Publisher {
     Optional<String> written = layoutOf(output.path());
     Optional<String> there = layoutOf(output.target().path());
     if (written.isPresent() && there.isPresent() && !fit(written.get(), there.get())) {
-      throw new JobFailedException(
+      throw Problem.failed(
           output.target().typed()
               + " holds "
               + there.get()

@@ -1,8 +1,8 @@
 package io.github.avrojoin.publish;
 
 import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.spec.InvalidRequestException;
-import io.github.avrojoin.spec.JobFailedException;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -56,13 +57,13 @@ public final class Staging implements AutoCloseable {
       try {
         local = Disk.local(within(parent));
       } catch (IOException e) {
-        throw new JobFailedException(
-            "Cannot write temporary files to "
-                + Disk.shown(parent)
-                + ": "
-                + Disk.reason(e)
-                + ". Name another folder with -D avrojoin.tmp.dir=PATH.",
-            e);
+        throw Problem.failed(
+                Message.of(
+                    "Cannot write temporary files to {}: {}. Name another folder with -D"
+                        + " avrojoin.tmp.dir=PATH.",
+                    Disk.shown(parent),
+                    Disk.reason(e)))
+            .because(e);
       }
     }
     return local;
@@ -83,12 +84,12 @@ public final class Staging implements AutoCloseable {
       Path link = new Path(within(Disk.fromLocal(Paths.get("/tmp"))), "link-" + names++);
       return Files.createSymbolicLink(Disk.local(link), folder);
     } catch (IOException e) {
-      throw new InvalidRequestException(
-          "Hadoop cannot use the temporary folder "
-              + folder.getParent()
-              + ", for the spaces or punctuation in its path. Name another with -D"
-              + " avrojoin.tmp.dir=PATH.",
-          e);
+      throw Problem.invalid(
+              Message.of(
+                  "Hadoop cannot use the temporary folder {}, for the spaces or punctuation in its"
+                      + " path. Name another with -D avrojoin.tmp.dir=PATH.",
+                  folder.getParent()))
+          .because(e);
     }
   }
 
@@ -241,7 +242,7 @@ public final class Staging implements AutoCloseable {
 
   void requireOpen() {
     if (closed) {
-      throw new JobFailedException("The run was stopped. Nothing was published.");
+      throw Problem.failed("The run was stopped. Nothing was published.");
     }
   }
 
@@ -254,7 +255,8 @@ public final class Staging implements AutoCloseable {
       try {
         // The embedded runner may still be deleting its own files in there, which can make one pass
         // fail.
-        for (int pass = 0; pass < 3 && Disk.status(folder, conf).isPresent(); pass++) {
+        for (int pass = 0; pass < 10 && Disk.status(folder, conf).isPresent(); pass++) {
+          LockSupport.parkNanos(Duration.ofMillis(20L * pass).toNanos());
           Disk.delete(folder, conf);
         }
       } catch (IOException e) {

@@ -1,7 +1,8 @@
 package io.github.avrojoin.publish;
 
 import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -17,13 +18,13 @@ import org.apache.hadoop.fs.Path;
  * @param option the option that named it
  * @param typed the path as it was given
  */
-public record Target(String option, String typed, Path path, boolean folder) {
+public record Target(Message option, String typed, Path path, boolean folder) {
   public static final String SUCCESS = "_SUCCESS";
 
   public Target {
     path = real(path);
     if (path.getParent() == null) {
-      throw new InvalidRequestException(option + " cannot be the root of a file system.");
+      throw Problem.invalid(Message.of("{} cannot be the root of a file system.", option));
     }
   }
 
@@ -61,18 +62,17 @@ public record Target(String option, String typed, Path path, boolean folder) {
 
   public void requireApartFrom(String input, Path inputPath) {
     if (overlaps(inputPath)) {
-      throw new InvalidRequestException(
-          option
-              + " "
-              + typed
-              + " is, holds or lies in the input "
-              + input
-              + ". Write somewhere else.");
+      throw Problem.invalid(
+          Message.of(
+              "{} {} is, holds or lies in the input {}. Write somewhere else.",
+              option,
+              typed,
+              input));
     }
   }
 
   /** Why the path may not be written now; empty if it may. */
-  public Optional<String> obstacle(boolean overwrite, Configuration conf) throws IOException {
+  public Optional<Message> obstacle(boolean overwrite, Configuration conf) throws IOException {
     Optional<FileStatus> existing = Disk.status(path, conf);
     if (existing.isEmpty()) {
       return Optional.empty();
@@ -80,10 +80,11 @@ public record Target(String option, String typed, Path path, boolean folder) {
     if (!existing.get().isDirectory()
         && Disk.isLocal(path)
         && !Files.isRegularFile(Disk.local(path))) {
-      return Optional.of(typed + " is a device or a pipe. Leave out -o to write to stdout.");
+      return Optional.of(
+          Message.of("{} is a device or a pipe. Leave out -o to write to stdout.", typed));
     }
     if (!overwrite) {
-      return Optional.of(typed + " already exists. Add --overwrite to replace it.");
+      return Optional.of(Message.of("{} already exists. Add --overwrite to replace it.", typed));
     }
     List<FileStatus> held = existing.get().isDirectory() ? Disk.list(path, conf) : List.of();
     boolean foreign =
@@ -91,9 +92,10 @@ public record Target(String option, String typed, Path path, boolean folder) {
             && held.stream().noneMatch(entry -> entry.getPath().getName().equals(SUCCESS));
     return foreign
         ? Optional.of(
-            typed
-                + " is a folder with no _SUCCESS, so no job wrote it and --overwrite does not"
-                + " replace it. Remove it yourself, or write somewhere else.")
+            Message.of(
+                "{} is a folder with no _SUCCESS, so no job wrote it and --overwrite does not"
+                    + " replace it. Remove it yourself, or write somewhere else.",
+                typed))
         : Optional.empty();
   }
 }

@@ -10,7 +10,9 @@ import io.github.avrojoin.match.Findings;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.TopKeys;
-import io.github.avrojoin.spec.JobFailedException;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Sides;
@@ -39,14 +41,16 @@ public record Account(
   private static final int KEYS_IN_A_MESSAGE = 5;
   private static final int LONGEST_KEY = 200;
 
-  public Report.Step report(Report.Plan plan) {
+  public Report.Step report(Report.Plan plan, Terms terms) {
     return new Report.Step(
         name(Side.RIGHT),
         rules.type(),
         plan,
         counts(Side.LEFT),
         counts(Side.RIGHT),
-        rules.statistics() ? Hints.of(rules, findings, textSides) : List.of());
+        rules.statistics()
+            ? Hints.of(rules, findings, textSides).stream().map(hint -> hint.in(terms)).toList()
+            : List.of());
   }
 
   private String name(Side side) {
@@ -73,7 +77,7 @@ public record Account(
   /** Readers count apart from what follows them, so this catches a row that was lost or doubled. */
   public static void requireAll(String table, long read, long accounted) {
     if (accounted != read) {
-      throw new JobFailedException(
+      throw Problem.failed(
           Words.count(read, "row")
               + " were read from "
               + table
@@ -128,8 +132,8 @@ public record Account(
   }
 
   /** One line for each expectation that the data broke. */
-  public List<String> brokenExpectations() {
-    List<String> broken = new ArrayList<>();
+  public List<Message> brokenExpectations() {
+    List<Message> broken = new ArrayList<>();
     for (Side side : Side.values()) {
       Findings.OfSide found = findings.side(side);
       if (rules.side(side).unique() && found.repeatedKeys() > 0) {
@@ -143,15 +147,12 @@ public record Account(
                             + ")")
                 .toList();
         broken.add(
-            "--expect "
-                + Words.of(step.expect().orElseThrow())
-                + " is broken: "
-                + name(side)
-                + " has "
-                + Words.count(found.repeatedKeys(), "repeated key")
-                + ": "
-                + some(keys, found.repeatedKeys())
-                + ".");
+            Message.of(
+                "--expect {} is broken: {} has {}: {}.",
+                Words.of(step.expect().orElseThrow()),
+                name(side),
+                Words.count(found.repeatedKeys(), "repeated key"),
+                some(keys, found.repeatedKeys())));
       }
       if (step.expectMatched()
               .filter(sides -> sides != side.pick(Sides.RIGHT, Sides.LEFT))
@@ -163,21 +164,18 @@ public record Account(
           keys.add(0, "null (" + Words.count(found.nullKeys(), "row") + ")");
         }
         broken.add(
-            "--expect-matched "
-                + Words.of(step.expectMatched().orElseThrow())
-                + (step.expectMatchedPercent() < 100
+            Message.of(
+                "--expect-matched {}{} is broken: {} has {}{} with no partner, by key: {}.",
+                Words.of(step.expectMatched().orElseThrow()),
+                step.expectMatchedPercent() < 100
                     ? ":" + wantedPercent().toPlainString() + "%"
-                    : "")
-                + " is broken: "
-                + name(side)
-                + " has "
-                + Words.count(found.unmatched(), "row")
-                + (step.expectMatchedPercent() < 100
+                    : "",
+                name(side),
+                Words.count(found.unmatched(), "row"),
+                step.expectMatchedPercent() < 100
                     ? " of " + Words.number(found.matched() + found.unmatched())
-                    : "")
-                + " with no partner, by key: "
-                + some(keys, keys.size())
-                + ".");
+                    : "",
+                some(keys, keys.size())));
       }
     }
     return broken;

@@ -13,6 +13,7 @@ import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.KeySample;
 import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.TopKeys;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
@@ -55,14 +56,14 @@ final class Hints {
 
   private final JoinRules rules;
   private final Findings findings;
-  private final List<String> hints = new ArrayList<>();
+  private final List<Message> hints = new ArrayList<>();
 
   private Hints(JoinRules rules, Findings findings) {
     this.rules = rules;
     this.findings = findings;
   }
 
-  static List<String> of(JoinRules rules, Findings findings, Set<Side> textSides) {
+  static List<Message> of(JoinRules rules, Findings findings, Set<Side> textSides) {
     Hints hints = new Hints(rules, findings);
     hints.addMultiplication();
     if (rules.domains().contains(Domain.TEXT)) {
@@ -78,18 +79,18 @@ final class Hints {
     if (findings.multiplyingKeys() > 0) {
       TopKeys.Entry worst = findings.multiplying().entries().get(0);
       hints.add(
-          Words.count(findings.multiplyingKeys(), "key")
-              + (findings.multiplyingKeys() == 1 ? " repeats" : " repeat")
-              + " on both sides, which multiplies rows: "
-              + Words.number(findings.multipliedRows())
-              + " come from that, "
-              + Words.number(worst.count())
-              + " of them from "
-              + quote(worst.key())
-              + (isNullWord(worst.key())
-                  ? ". If that means no value, say so with --null."
-                  : ". If a side should be unique, add a column to --on, and --expect many-to-one"
-                      + " will check it."));
+          Message.of(
+              "{}{} on both sides, which multiplies rows: {} come from that, {} of them from {}{}",
+              Words.count(findings.multiplyingKeys(), "key"),
+              findings.multiplyingKeys() == 1 ? " repeats" : " repeat",
+              Words.number(findings.multipliedRows()),
+              Words.number(worst.count()),
+              quote(worst.key()),
+              isNullWord(worst.key())
+                  ? Message.of(". If that means no value, say so with --null.")
+                  : Message.of(
+                      ". If a side should be unique, add a column to --on, and --expect many-to-one"
+                          + " will check it.")));
     }
   }
 
@@ -157,15 +158,18 @@ final class Hints {
     return partners;
   }
 
-  private static String describe(Looseness remedy, Gain gain) {
-    String options =
-        Stream.of(
-                remedy.trim() ? "--trim-keys" : "",
-                remedy.ignoreCase() ? "--ignore-case" : "",
-                remedy.numeric() ? "--numeric-keys" : "",
-                remedy.normalize() ? "--normalize-keys" : "")
-            .filter(option -> !option.isEmpty())
-            .collect(joining(" with "));
+  private static Message describe(Looseness remedy, Gain gain) {
+    Message options =
+        Message.joining(
+            " with ",
+            Stream.of(
+                    remedy.trim() ? "trim-keys" : "",
+                    remedy.ignoreCase() ? "ignore-case" : "",
+                    remedy.numeric() ? "numeric-keys" : "",
+                    remedy.normalize() ? "normalize-keys" : "")
+                .filter(option -> !option.isEmpty())
+                .map(Message::option)
+                .toList());
     String rows =
         gain.rows.entrySet().stream()
             .map(
@@ -173,12 +177,11 @@ final class Hints {
                     Words.count(
                         Math.round(side.getValue()), "more " + Words.of(side.getKey()) + " row"))
             .collect(joining(" and "));
-    return options
-        + " would match "
-        + (gain.exact ? rows : "about " + rows + " (an estimate from a sample)")
-        + ", such as "
-        + gain.example
-        + ".";
+    return Message.of(
+        "{} would match {}, such as {}.",
+        options,
+        gain.exact ? rows : "about " + rows + " (an estimate from a sample)",
+        gain.example);
   }
 
   /**
@@ -198,12 +201,11 @@ final class Hints {
           Math.round(
               unmatched.weight() * spaced.values().stream().mapToLong(Long::longValue).sum());
       hints.add(
-          "--trim-keys may match "
-              + Words.count(rows, Words.of(side) + " row")
-              + (unmatched.isComplete() ? "" : " (an estimate from a sample)")
-              + " with spaces or =\"…\" around the key, such as "
-              + quote(spaced.keySet().iterator().next())
-              + ".");
+          Message.of(
+              "--trim-keys may match {}{} with spaces or =\"…\" around the key, such as {}.",
+              Words.count(rows, Words.of(side) + " row"),
+              unmatched.isComplete() ? "" : " (an estimate from a sample)",
+              quote(spaced.keySet().iterator().next())));
     }
   }
 
@@ -231,22 +233,20 @@ final class Hints {
       }
       if (rows > 0) {
         hints.add(
-            "The key cannot be read as the other side's "
-                + Types.describe(readAs)
-                + " in "
-                + (unmatched.isComplete() ? "" : "about ")
-                + Words.count(Math.round(rows * unmatched.weight()), Words.of(side) + " row")
-                + ", such as "
-                + Words.quote(example)
-                + "."
-                + remedyFor(example, rules.domains().get(part), column.spelling()));
+            Message.of(
+                "The key cannot be read as the other side's {} in {}{}, such as {}.{}",
+                Types.describe(readAs),
+                unmatched.isComplete() ? "" : "about ",
+                Words.count(Math.round(rows * unmatched.weight()), Words.of(side) + " row"),
+                Words.quote(example),
+                remedyFor(example, rules.domains().get(part), column.spelling())));
       }
     }
   }
 
-  private static String remedyFor(String unreadable, Domain domain, Spelling spelling) {
+  private static Message remedyFor(String unreadable, Domain domain, Spelling spelling) {
     if (unreadable.startsWith("=\"")) {
-      return " --trim-keys takes off the =\"…\".";
+      return Message.of(" --trim-keys takes off the =\"…\".");
     }
     String option =
         switch (domain) {
@@ -255,7 +255,9 @@ final class Hints {
           case NUMBER, FLOATING -> Numbers.isDecorated(unreadable) ? "number-format" : "";
           default -> "";
         };
-    return option.isEmpty() ? "" : " Name its pattern with " + spelling.option(option) + ".";
+    return option.isEmpty()
+        ? Message.NONE
+        : Message.of(" Name its pattern with {}.", spelling.option(option));
   }
 
   private void addNullWord(Side side) {
@@ -283,11 +285,11 @@ final class Hints {
         .ifPresent(
             entry ->
                 hints.add(
-                    entry.getValue()
-                        + " with the key "
-                        + quote(entry.getKey())
-                        + ": if that means no value, say so with --null, and add --nulls-match if"
-                        + " such keys should meet."));
+                    Message.of(
+                        "{} with the key {}: if that means no value, say so with --null, and add"
+                            + " --nulls-match if such keys should meet.",
+                        entry.getValue(),
+                        quote(entry.getKey()))));
   }
 
   private void addNullKeys() {
@@ -295,11 +297,10 @@ final class Hints {
     long right = findings.side(Side.RIGHT).nullKeys();
     if (left > 0 && right > 0 && !rules.left().key().nullsMatch()) {
       hints.add(
-          "A null in the key kept "
-              + Words.count(left, "left row")
-              + " and "
-              + Words.count(right, "right row")
-              + " from matching. --nulls-match lets such keys meet.");
+          Message.of(
+              "A null in the key kept {} and {} from matching. --nulls-match lets such keys meet.",
+              Words.count(left, "left row"),
+              Words.count(right, "right row")));
     }
   }
 

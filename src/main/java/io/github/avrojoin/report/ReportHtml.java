@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /**
  * The report as one page, with no script and nothing to load. Its charts are plain boxes, so they
@@ -141,7 +140,7 @@ public final class ReportHtml {
         "</div><section><h3>Plan: {}</h3><p class=\"note\">{}</p><ul>",
         Words.of(step.plan().strategy()),
         meaning(step.plan().strategy()));
-    Stream.of(step.plan().reason().split("; ", -1)).forEach(reason -> add("<li>{}</li>", reason));
+    step.plan().reasons().forEach(reason -> add("<li>{}</li>", reason));
     add("</ul></section>");
   }
 

@@ -1,6 +1,6 @@
 package io.github.avrojoin.row;
 
-import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.problem.Problem;
 
 /**
  * The stated limits on input. Each is far above real use, and turns a runaway into a quick refusal.
@@ -15,8 +15,8 @@ public final class Limits {
   private Limits() {}
 
   /** The refusal of a schema that is nested too deeply. */
-  public static InvalidRequestException tooDeep(String table) {
-    return new InvalidRequestException(
+  public static Problem tooDeep(String table) {
+    return Problem.invalid(
         "The schema of " + table + " is nested deeper than the limit of " + NESTING + " levels.");
   }
 }

@@ -1,6 +1,6 @@
 package io.github.avrojoin.row;
 
-import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.words.Guess;
 import io.github.avrojoin.words.Words;
 import java.text.Normalizer;
@@ -66,7 +66,7 @@ public final class Names {
   public static int require(String typed, List<String> names, String owner) {
     int found = find(typed, names);
     if (found < 0) {
-      throw new InvalidRequestException(missing(typed, names, owner));
+      throw Problem.invalid(missing(typed, names, owner));
     }
     return found;
   }

@@ -2,7 +2,8 @@ package io.github.avrojoin.row;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.words.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -142,8 +143,7 @@ public final class Types {
             Integer.parseInt(decimal.group(1)),
             decimal.group(2) == null ? 0 : Integer.parseInt(decimal.group(2)));
       } catch (IllegalArgumentException e) {
-        throw new InvalidRequestException(
-            "There is no type " + typed + ": " + e.getMessage() + ".", e);
+        throw Problem.invalid("There is no type " + typed + ": " + e.getMessage() + ".").because(e);
       }
     }
     return switch (name) {
@@ -162,12 +162,12 @@ public final class Types {
           "local-timestamp-nanos" ->
           logical(Schema.Type.LONG, name);
       default ->
-          throw new InvalidRequestException(
-              "There is no type "
-                  + Words.quote(typed)
-                  + ". --types knows string, boolean, int, long, float, double, decimal(P,S),"
-                  + " bytes, uuid, date, time, timestamp and local-timestamp; the last three may"
-                  + " end in -millis or -micros.");
+          throw Problem.invalid(
+              Message.of(
+                  "There is no type {}. --types knows string, boolean, int, long, float, double,"
+                      + " decimal(P,S), bytes, uuid, date, time, timestamp and local-timestamp; the"
+                      + " last three may end in -millis or -micros.",
+                  Words.quote(typed)));
     };
   }
 

@@ -178,7 +178,8 @@ public final class JoinStep {
    */
   public JoinStep withExpectMatched(Sides sides, double percent) {
     if (!(percent >= 0 && percent <= 100)) {
-      throw new InvalidRequestException("--expect-matched needs a share from 0% to 100%.");
+      throw new InvalidRequestException(
+          "JoinStep.withExpectMatched needs a share from 0% to 100%.");
     }
     return with(EXPECT_MATCHED, sides).with(MATCHED_PERCENT, percent);
   }
@@ -238,7 +239,7 @@ public final class JoinStep {
 
   /** The number of reducers of a repartition join. */
   public JoinStep withReducers(int reducers) {
-    return with(REDUCERS, Options.atLeast(1, reducers, "--reducers"));
+    return with(REDUCERS, Options.atLeast(1, reducers, "JoinStep.withReducers"));
   }
 
   public Optional<Integer> reducers() {

@@ -85,7 +85,7 @@ public final class Output {
   /** Writes sorted buckets, so that joins on these columns need no shuffle. */
   public Output withBuckets(List<String> columns, int count) {
     return with(BUCKET_BY, List.copyOf(columns))
-        .with(BUCKETS, Options.atLeast(1, count, "--buckets"));
+        .with(BUCKETS, Options.atLeast(1, count, "Output.withBuckets"));
   }
 
   public List<String> bucketBy() {
@@ -209,7 +209,7 @@ public final class Output {
 
   /** Fails when there are more bad rows than this. */
   public Output withMaxRejects(long maxRejects) {
-    return with(MAX_REJECTS, Options.atLeast(0, maxRejects, "--max-rejects"));
+    return with(MAX_REJECTS, Options.atLeast(0, maxRejects, "Output.withMaxRejects"));
   }
 
   public Optional<Long> maxRejects() {
@@ -247,7 +247,11 @@ public final class Output {
   public Output withExpectRows(long least, long most) {
     if (least < 0 || least > most) {
       throw new InvalidRequestException(
-          "--expect-rows needs a range that some count is in, not " + least + ".." + most + ".");
+          "Output.withExpectRows needs a range that some count is in, not "
+              + least
+              + ".."
+              + most
+              + ".");
     }
     return with(LEAST_ROWS, least).with(MOST_ROWS, most);
   }

@@ -116,11 +116,23 @@ public record Report(
    * @param reason why, with the figures
    * @param shuffledBytes what went from mappers to reducers
    * @param reducerRows the rows that each reducer of a repartition join received
+   * @param reasons the parts of the reason, the main one first
    */
-  public record Plan(Strategy strategy, String reason, long shuffledBytes, List<Long> reducerRows) {
-    /** Copies the list. */
+  public record Plan(
+      Strategy strategy,
+      String reason,
+      long shuffledBytes,
+      List<Long> reducerRows,
+      List<String> reasons) {
+    /** Copies the lists. */
     public Plan {
       reducerRows = List.copyOf(reducerRows);
+      reasons = List.copyOf(reasons);
+    }
+
+    /** A plan with one reason. */
+    public Plan(Strategy strategy, String reason, long shuffledBytes, List<Long> reducerRows) {
+      this(strategy, reason, shuffledBytes, reducerRows, List.of(reason));
     }
   }
 

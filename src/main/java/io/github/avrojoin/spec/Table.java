@@ -170,7 +170,7 @@ public final class Table {
 
   /** The number of lines above the header. By default title lines are found. */
   public Table withSkip(int skip) {
-    return with(SKIP, Options.atLeast(0, skip, "--skip"));
+    return with(SKIP, Options.atLeast(0, skip, "Table.withSkip"));
   }
 
   public Optional<Integer> skip() {
@@ -254,7 +254,7 @@ public final class Table {
 
   /** Passes over this many lines at the end of each file, not counting blank ones. */
   public Table withSkipFooter(int skipFooter) {
-    return with(SKIP_FOOTER, Options.atLeast(0, skipFooter, "--skip-footer"));
+    return with(SKIP_FOOTER, Options.atLeast(0, skipFooter, "Table.withSkipFooter"));
   }
 
   public Optional<Integer> skipFooter() {

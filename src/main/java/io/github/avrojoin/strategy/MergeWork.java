@@ -17,10 +17,11 @@ import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.Outcomes;
 import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.SortedJoin;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
-import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.table.Buckets;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
@@ -120,14 +121,14 @@ record MergeWork(JoinRules rules, Side buffered, int groups) implements Work {
         return;
       }
       if (order < 0 || Hashes.storedBucket(key, bucket.count()) != bucket.index()) {
-        throw new BadDataException(
-            file.name()
-                + " is not the sorted bucket that its metadata says: the key "
-                + Words.quote(outcomes.rules().describe(key))
-                + (order < 0 ? " is out of order" : " belongs to another")
-                + ".\n"
-                + "Write the table again with --bucket-by, or join it with --strategy"
-                + " repartition.");
+        throw Problem.badData(
+            Message.of(
+                "{} is not the sorted bucket that its metadata says: the key {}{}.\n"
+                    + "Write the table again with --bucket-by, or join it with --strategy"
+                    + " repartition.",
+                file.name(),
+                Words.quote(outcomes.rules().describe(key)),
+                order < 0 ? " is out of order" : " belongs to another"));
       }
       previous.clear();
       key.copyTo(previous);

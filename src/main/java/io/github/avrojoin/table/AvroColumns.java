@@ -1,11 +1,12 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.SchemaMerge;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.words.Words;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -40,16 +41,16 @@ final class AvroColumns {
     }
   }
 
-  private static InvalidRequestException conflict(
-      DataFile first, DataFile second, Exception cause) {
-    return new InvalidRequestException(
-        first.name()
-            + " and "
-            + second.name()
-            + " cannot be one table: "
-            + cause.getMessage()
-            + ".\nLeave the field out with a reader schema (--schema), or read the files apart.",
-        cause);
+  private static Problem conflict(DataFile first, DataFile second, Exception cause) {
+    return Problem.invalid(
+            Message.of(
+                "{} and {} cannot be one table: {}.\n"
+                    + "Leave the field out with a reader schema (--schema), or read the files"
+                    + " apart.",
+                first.name(),
+                second.name(),
+                cause.getMessage()))
+        .because(cause);
   }
 
   /** Requires that every file can be read with the reader schema. */
@@ -62,12 +63,12 @@ final class AvroColumns {
         if (field < 0
             && !column.field().hasDefaultValue()
             && !fromFolders.contains(column.name())) {
-          throw new InvalidRequestException(
+          throw Problem.invalid(
               Names.missing(column.name(), Column.names(stored), file.name())
                   + " The schema has no default for it.");
         }
         if (field >= 0 && !SchemaMerge.readsAs(stored.get(field).type(), column.type())) {
-          throw new InvalidRequestException(
+          throw Problem.invalid(
               "The field "
                   + Words.quote(column.name())
                   + " of "

@@ -5,7 +5,7 @@ import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.avro.AvroLayout;
 import io.github.avrojoin.format.avro.Bucket;
 import io.github.avrojoin.key.Domain;
-import io.github.avrojoin.spec.BadDataException;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.words.Words;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -93,7 +93,7 @@ public record Buckets(List<Integer> fields, List<DataFile> files) {
             .mapToObj(String::valueOf)
             .toList();
     if (odd.size() < copies.length) {
-      throw new BadDataException(
+      throw Problem.badData(
           Disk.shown(folder)
               + " is a table of "
               + Words.count(copies.length, "bucket")

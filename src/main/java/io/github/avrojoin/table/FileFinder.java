@@ -3,8 +3,8 @@ package io.github.avrojoin.table;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.FileVersion;
 import io.github.avrojoin.format.WorkFile;
-import io.github.avrojoin.spec.InvalidRequestException;
-import io.github.avrojoin.spec.Listener;
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
@@ -33,7 +33,7 @@ final class FileFinder {
   private final Configuration conf;
   private final BiFunction<String, Optional<String>, Boolean> isWanted;
   private final Spool spool;
-  private final Listener listener;
+  private final Feedback feedback;
   private final @Nullable LoggedTables logs;
   private final Map<Path, Found> files = new LinkedHashMap<>();
   private final Set<String> partitionColumns = new LinkedHashSet<>();
@@ -46,12 +46,12 @@ final class FileFinder {
       Table table,
       Configuration conf,
       Spool spool,
-      Listener listener,
+      Feedback feedback,
       BiFunction<String, Optional<String>, Boolean> isWanted)
       throws IOException {
     this.conf = conf;
     this.spool = spool;
-    this.listener = listener;
+    this.feedback = feedback;
     this.isWanted = isWanted;
     logs = table.plainFiles() ? null : new LoggedTables(conf);
     if (table.stream().isPresent()) {
@@ -76,7 +76,7 @@ final class FileFinder {
     List<FolderEntry> matches = literal.isPresent() ? List.of(literal.get()) : glob(path);
     if (matches.isEmpty()) {
       boolean elsewhere = !Disk.isLocal(path) && !typed.contains("://");
-      throw new InvalidRequestException(
+      throw Problem.invalid(
           "No file or folder matches "
               + typed
               + (elsewhere
@@ -131,7 +131,7 @@ final class FileFinder {
   private boolean isPassedOver(FolderEntry entry) {
     String name = entry.name();
     if (name.endsWith("._COPYING_")) {
-      listener.notice(
+      feedback.notice(
           Words.visible(Disk.shown(entry.path())) + " is still being copied, and is passed over.");
       return true;
     }
@@ -152,7 +152,7 @@ final class FileFinder {
       return;
     }
     if (depth > DEEPEST) {
-      throw new InvalidRequestException(
+      throw Problem.invalid(
           name + " lies " + depth + " folders deep, past the limit. Does a link lead in a circle?");
     }
     List<FolderEntry> children = entry.children(conf);
@@ -198,7 +198,7 @@ final class FileFinder {
     for (Found file : files.values()) {
       Found twin = seen.putIfAbsent(List.of(file.version(), file.partition()), file);
       if (twin != null && !file.version().identity().isEmpty()) {
-        listener.warning(
+        feedback.warning(
             Words.visible(twin.name() + " and " + file.name())
                 + " are one file, so its rows are read twice. A glob can pick one of them, or"
                 + " both.");

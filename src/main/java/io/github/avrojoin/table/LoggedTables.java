@@ -1,7 +1,8 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -102,11 +103,12 @@ final class LoggedTables {
     }
   }
 
-  private static InvalidRequestException refusal(String finding) {
-    return new InvalidRequestException(
-        finding
-            + ": only its log says which of its files and rows count.\n"
-            + "Export it with the tool that wrote it, or add --plain-files to read every file as it"
-            + " is.");
+  private static Problem refusal(String finding) {
+    return Problem.invalid(
+        Message.of(
+            "{}: only its log says which of its files and rows count.\n"
+                + "Export it with the tool that wrote it, or add --plain-files to read every file"
+                + " as it is.",
+            finding));
   }
 }

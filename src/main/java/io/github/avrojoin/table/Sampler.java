@@ -5,8 +5,8 @@ import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.format.avro.AvroLayout;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.spec.BadDataException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -80,7 +80,7 @@ public final class Sampler {
         }
         whole &= row == null;
         sampledBytes += reader.consumed();
-      } catch (RowFault | BadDataException e) {
+      } catch (RowFault | Problem e) {
         whole = false;
       }
     }

@@ -3,6 +3,8 @@ package io.github.avrojoin.table;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Encodings;
@@ -15,7 +17,6 @@ import io.github.avrojoin.row.SchemaMerge;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Splice;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.value.BadValueException;
 import io.github.avrojoin.value.Parsers;
 import io.github.avrojoin.value.Spelling;
@@ -75,7 +76,7 @@ public record Scan(
       } else if (column.field().hasDefaultValue() || column.type().isNullable()) {
         splice.constant(Resolution.encodedDefault(column.field()));
       } else {
-        throw new BadDataException(
+        throw Problem.badData(
             file.name()
                 + " has no value for the column "
                 + Words.quote(column.name())
@@ -103,10 +104,10 @@ public record Scan(
             new RowWarning(
                 "rounded",
                 0,
-                "the long "
-                    + whole
-                    + " is rounded, since its column is a double in the table. To keep it, give"
-                    + " the field the type [\"long\", \"double\"] with --schema."));
+                Message.of(
+                    "the long {} is rounded, since its column is a double in the table. To keep it,"
+                        + " give the field the type [\"long\", \"double\"] with --schema.",
+                    whole)));
       }
       resolution.recode(value, out);
     };
@@ -117,15 +118,13 @@ public record Scan(
     try {
       Parsers.of(column.type(), Spelling.PLAIN).parse(Span.of(folderValue), encoded);
     } catch (BadValueException e) {
-      throw new BadDataException(
-          "In the folder "
-              + PartitionFolders.name(column.name(), folderValue)
-              + ", "
-              + Words.quote(folderValue)
-              + " "
-              + e.getMessage()
-              + ".",
-          e);
+      throw Problem.badData(
+              Message.of(
+                  "In the folder {}, {} {}.",
+                  PartitionFolders.name(column.name(), folderValue),
+                  Words.quote(folderValue),
+                  e.predicate()))
+          .because(e);
     }
     return encoded.toArray();
   }

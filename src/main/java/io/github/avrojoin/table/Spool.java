@@ -3,7 +3,7 @@ package io.github.avrojoin.table;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.format.WorkFileStream;
-import io.github.avrojoin.spec.JobFailedException;
+import io.github.avrojoin.problem.Problem;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,8 +46,8 @@ public final class Spool {
       copies.put(source, copy);
       return copy;
     } catch (IOException e) {
-      throw new JobFailedException(
-          "Cannot keep piped input in " + Disk.shown(path) + ": " + Disk.reason(e), e);
+      throw Problem.failed("Cannot keep piped input in " + Disk.shown(path) + ": " + Disk.reason(e))
+          .because(e);
     }
   }
 }

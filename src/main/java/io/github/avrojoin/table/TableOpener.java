@@ -9,6 +9,9 @@ import io.github.avrojoin.format.avro.AvroLayout;
 import io.github.avrojoin.format.text.TextColumns;
 import io.github.avrojoin.format.text.TextFile;
 import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Names;
@@ -16,10 +19,6 @@ import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.BadDataException;
-import io.github.avrojoin.spec.InvalidRequestException;
-import io.github.avrojoin.spec.JobFailedException;
-import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.NumberPattern;
 import io.github.avrojoin.value.Numbers;
@@ -49,7 +48,7 @@ public final class TableOpener {
   private final Spelling spelling;
   private final List<String> wanted;
   private final Configuration conf;
-  private final Listener listener;
+  private final Feedback feedback;
   private Map<String, String> inferred = Map.of();
   private boolean warnedOfFolder;
   private final List<Condition> conditions;
@@ -62,11 +61,11 @@ public final class TableOpener {
    * @param wanted columns that the request names, which help to find a header
    */
   public TableOpener(
-      Table table, String side, List<String> wanted, Configuration conf, Listener listener) {
+      Table table, String side, List<String> wanted, Configuration conf, Feedback feedback) {
     this.table = table;
     this.wanted = wanted;
     this.conf = conf;
-    this.listener = listener;
+    this.feedback = feedback;
     spelling =
         new Spelling(
             table.dateFormat().orElse(null),
@@ -87,22 +86,22 @@ public final class TableOpener {
         || delimiter.contains("\n")
         || delimiter.contains("\r")
         || (!quote.isEmpty() && delimiter.contains(quote))) {
-      throw new InvalidRequestException(
-          "--delimiter must not be empty, or hold a line break or the quote.");
+      throw Problem.invalid(
+          Message.of("--delimiter must not be empty, or hold a line break or the quote."));
     }
     if (!quote.matches("[!-~]?")) {
-      throw new InvalidRequestException("--quote must be one visible ASCII character, or none.");
+      throw Problem.invalid(Message.of("--quote must be one visible ASCII character, or none."));
     }
     String escape = table.escape().map(String::valueOf).orElse("");
     if (!escape.matches("[!-~]?") || (!escape.isEmpty() && delimiter.contains(escape))) {
-      throw new InvalidRequestException(
-          "--escape must be one visible ASCII character, and none of the delimiter's.");
+      throw Problem.invalid(
+          Message.of("--escape must be one visible ASCII character, and none of the delimiter's."));
     }
     if (table.comment().filter(prefix -> prefix.matches("(?s).*[\\r\\n].*")).isPresent()) {
-      throw new InvalidRequestException("--comment cannot hold a line break.");
+      throw Problem.invalid(Message.of("--comment cannot hold a line break."));
     }
     if (table.inferTypes() && table.allStrings()) {
-      throw new InvalidRequestException("--infer-types and --all-strings contradict each other.");
+      throw Problem.invalid(Message.of("--infer-types and --all-strings contradict each other."));
     }
     if (table.schema().filter(Types::isTooDeep).isPresent()) {
       throw Limits.tooDeep(name);
@@ -112,12 +111,14 @@ public final class TableOpener {
     if (named.contains("")
         || new HashSet<>(named).size() < named.size()
         || (named.isEmpty() && !table.columns().isEmpty())) {
-      throw new InvalidRequestException(
-          "--columns needs names that differ and are not empty: " + Words.list(table.columns()));
+      throw Problem.invalid(
+          Message.of(
+              "--columns needs names that differ and are not empty: {}",
+              Words.list(table.columns())));
     }
     if (table.schema().isPresent() && table.schema().get().getType() != Schema.Type.RECORD) {
-      throw new InvalidRequestException(
-          "--schema must be a record, not " + Types.describe(table.schema().get()) + ".");
+      throw Problem.invalid(
+          Message.of("--schema must be a record, not {}.", Types.describe(table.schema().get())));
     }
   }
 
@@ -125,14 +126,14 @@ public final class TableOpener {
   public SourceTable open(Spool spool, Map<String, String> inferredTypes) {
     inferred = inferredTypes;
     try {
-      FileFinder found = new FileFinder(table, conf, spool, listener, this::mayHold);
+      FileFinder found = new FileFinder(table, conf, spool, feedback, this::mayHold);
       SourceTable opened =
           found.files().isEmpty() && !found.prunedBy().isEmpty()
               ? null
               : describe(found, found.files());
       if (opened == null) {
         // No folder is left, but the columns must come from somewhere.
-        FileFinder all = new FileFinder(table, conf, spool, listener, (column, value) -> true);
+        FileFinder all = new FileFinder(table, conf, spool, feedback, (column, value) -> true);
         opened = describe(all, all.files().stream().limit(1).toList());
         if (!storesAny(opened, found.prunedBy())) {
           return opened.withFiles(List.of());
@@ -140,7 +141,7 @@ public final class TableOpener {
       }
       if (storesAny(opened, found.prunedBy())) {
         // A stored column wins over a folder's name, so the name proves nothing.
-        FileFinder all = new FileFinder(table, conf, spool, listener, (column, value) -> true);
+        FileFinder all = new FileFinder(table, conf, spool, feedback, (column, value) -> true);
         opened = describe(all, all.files());
       }
       Buckets.checkComplete(opened);
@@ -148,9 +149,9 @@ public final class TableOpener {
     } catch (RowFault fault) {
       throw fault.asBadData();
     } catch (ChangedFileException e) {
-      throw new JobFailedException(Disk.reason(e) + ".", e);
+      throw Problem.failed(Disk.reason(e) + ".").because(e);
     } catch (IOException e) {
-      throw new InvalidRequestException("Cannot read " + name + ": " + Disk.reason(e) + ".", e);
+      throw Problem.invalid("Cannot read " + name + ": " + Disk.reason(e) + ".").because(e);
     } catch (StackOverflowError e) {
       throw Limits.tooDeep(name);
     }
@@ -190,9 +191,9 @@ public final class TableOpener {
                     .test(row));
   }
 
-  private void warnOfFolder(String message) {
+  private void warnOfFolder(Message message) {
     if (!warnedOfFolder) {
-      listener.warning("In the folders of " + Words.visible(name) + ", " + message);
+      feedback.warning(Message.of("In the folders of {}, {}", Words.visible(name), message));
     }
     warnedOfFolder = true;
   }
@@ -213,16 +214,15 @@ public final class TableOpener {
           files.add(dataFile(file, AvroLayout.read(file.name(), in, schemas)));
         } else if (file.name().endsWith(".avro")
             && file.version().length() < DataFileConstants.MAGIC.length) {
-          throw new BadDataException(
-              file.name() + " is truncated: it ends within its Avro header.");
+          throw Problem.badData(file.name() + " is truncated: it ends within its Avro header.");
         } else {
-          texts.add(new TextFile(file.name(), in, table, spelling, wanted, listener::notice));
+          texts.add(new TextFile(file.name(), in, table, spelling, wanted, feedback));
         }
       }
       // A file that has lost its rows meanwhile would be read by no task.
       file.version().require(file.path(), file.name(), conf);
       if (!files.isEmpty() && !texts.isEmpty()) {
-        throw new InvalidRequestException(
+        throw Problem.invalid(
             files.get(0).name()
                 + " is Avro but "
                 + texts.get(0).name()
@@ -234,7 +234,7 @@ public final class TableOpener {
     Set<String> typesUsed = new HashSet<>();
     Schema schema;
     if (files.isEmpty()) {
-      TextColumns columns = new TextColumns(texts, table, inferred, fromFolders, listener::notice);
+      TextColumns columns = new TextColumns(texts, table, inferred, fromFolders, feedback);
       warnOfHeads(texts);
       for (int i = 0; i < texts.size(); i++) {
         files.add(dataFile(found.get(i), columns.layout(texts.get(i))));
@@ -249,14 +249,15 @@ public final class TableOpener {
       schema = AvroColumns.merge(files);
     }
     if (schema.getFields().isEmpty()) {
-      throw new InvalidRequestException(
-          name
-              + " is empty: it has no rows and no header. Name its columns with "
-              + spelling.option("columns")
-              + " or --schema to read it as an empty table.");
+      throw Problem.invalid(
+          Message.of(
+              "{} is empty: it has no rows and no header. Name its columns with {} or --schema to"
+                  + " read it as an empty table.",
+              name,
+              spelling.option("columns")));
     }
     if (found.isEmpty()) {
-      listener.notice(name + " has no file with any content, and is read as an empty table.");
+      feedback.notice(name + " has no file with any content, and is read as an empty table.");
     }
     Scan scan =
         new Scan(
@@ -270,17 +271,19 @@ public final class TableOpener {
 
   /** One warning of each kind, however many files deserve it. */
   private void warnOfHeads(List<TextFile> texts) {
-    Map<String, List<String>> byKind = new LinkedHashMap<>();
+    Map<String, List<Message>> byKind = new LinkedHashMap<>();
     texts.forEach(
         text ->
             text.warnings()
                 .forEach(
                     (kind, warning) ->
                         byKind.computeIfAbsent(kind, absent -> new ArrayList<>()).add(warning)));
-    for (List<String> alike : byKind.values()) {
-      listener.warning(
-          alike.get(0)
-              + (alike.size() > 1
+    for (List<Message> alike : byKind.values()) {
+      feedback.warning(
+          Message.of(
+              "{}{}",
+              alike.get(0),
+              alike.size() > 1
                   ? " Likewise in " + Words.count(alike.size() - 1, "more file") + "."
                   : ""));
     }
@@ -313,25 +316,24 @@ public final class TableOpener {
     List<String> names = Column.names(Column.of(scan.schema()));
     for (Condition condition : conditions) {
       if (Names.find(condition.column(), names) < 0) {
-        String advice =
+        Message advice =
             spelling.side().isEmpty()
-                ? ""
-                : " To filter one table alone, use --left-where or --right-where.";
-        throw new InvalidRequestException(Names.missing(condition.column(), names, name) + advice)
+                ? Message.NONE
+                : Message.of(" To filter one table alone, use --left-where or --right-where.");
+        throw Problem.invalid(
+                Message.of("{}{}", Names.missing(condition.column(), names, name), advice))
             .within("where");
       }
       if (!condition.quoted()
           && names.contains(condition.value())
           && !Numbers.isPlain(Span.of(condition.value()))) {
-        listener.warning(
-            "--where compares "
-                + Words.quote(condition.column())
-                + " with the text "
-                + Words.quote(condition.value())
-                + ", though "
-                + Words.visible(name)
-                + " has a column of that name. Put the value in quotes to mean the text; --where"
-                + " cannot compare two columns.");
+        feedback.warning(
+            Message.of(
+                "--where compares {} with the text {}, though {} has a column of that name. Put the"
+                    + " value in quotes to mean the text; --where cannot compare two columns.",
+                Words.quote(condition.column()),
+                Words.quote(condition.value()),
+                Words.visible(name)));
       }
     }
     scan.filter(warning -> {});

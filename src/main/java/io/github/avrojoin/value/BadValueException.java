@@ -1,11 +1,25 @@
 package io.github.avrojoin.value;
 
-/** Text does not fit its type. The message completes a sentence that starts with the text. */
+import io.github.avrojoin.problem.Message;
+
+/** Text does not fit its type. */
 public final class BadValueException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  public BadValueException(String predicate) {
+  private final Message predicate;
+
+  BadValueException(String predicate) {
+    this(Message.plain(predicate));
+  }
+
+  BadValueException(Message predicate) {
     // Inference and rejects meet millions of these, and a stack trace is most of their cost.
-    super(predicate, null, false, false);
+    super(null, null, false, false);
+    this.predicate = predicate;
+  }
+
+  /** What completes a sentence that starts with the text. */
+  public Message predicate() {
+    return predicate;
   }
 }

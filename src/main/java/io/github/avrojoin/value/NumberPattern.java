@@ -1,7 +1,8 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Limits;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 import java.text.DecimalFormat;
@@ -28,16 +29,17 @@ public final class NumberPattern {
       symbols.setDecimalSeparator(',');
       symbols.setGroupingSeparator('.');
     }
-    String refusal = spelling.option("number-format") + " " + Words.quote(pattern);
+    Message refusal = Message.of("{} {}", spelling.option("number-format"), Words.quote(pattern));
     try {
       format = new DecimalFormat(pattern, symbols);
     } catch (IllegalArgumentException e) {
-      throw new InvalidRequestException(
-          refusal + " is no DecimalFormat pattern: " + e.getMessage() + ".", e);
+      throw Problem.invalid(
+              Message.of("{} is no DecimalFormat pattern: {}.", refusal, e.getMessage()))
+          .because(e);
     }
     if (!pattern.matches("(?s).*[#0].*")) {
-      throw new InvalidRequestException(
-          refusal + " has no place for digits. Write it like $#,##0.00.");
+      throw Problem.invalid(
+          Message.of("{} has no place for digits. Write it like $#,##0.00.", refusal));
     }
     format.setParseBigDecimal(true);
     // DecimalFormat drops a separator wherever it stands, and so would read 1,5 as 15.

@@ -1,6 +1,7 @@
 package io.github.avrojoin.value;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.words.Words;
@@ -130,22 +131,23 @@ public final class Numbers {
     if (formatted.isPresent()) {
       return formatted.get().toPlainString();
     }
-    Supplier<String> formatAdvice =
+    Supplier<Object> formatAdvice =
         () ->
             spelling.numberFormat() != null
                 ? "; nor does it fit the pattern " + spelling.numberFormat()
                 : isDecorated(number)
-                    ? "; name its pattern, such as '$#,##0.00', with "
-                        + spelling.option("number-format")
+                    ? Message.of(
+                        "; name its pattern, such as '$#,##0.00', with {}",
+                        spelling.option("number-format"))
                     : "";
     boolean comma = COMMA.matcher(number).matches();
     if (spelling.decimalComma()) {
       if (!comma) {
         throw new BadValueException(
-            "is not a number like 1.234,5, as "
-                + spelling.option("decimal-comma")
-                + " asks"
-                + formatAdvice.get());
+            Message.of(
+                "is not a number like 1.234,5, as {} asks{}",
+                spelling.option("decimal-comma"),
+                formatAdvice.get()));
       }
       return number.replaceAll("[. \\u00a0\\u202f]", "").replace(',', '.');
     }
@@ -154,16 +156,16 @@ public final class Numbers {
     }
     if (comma && number.matches("[+-]?[1-9]\\d{0,2},\\d{3}")) {
       throw new BadValueException(
-          "has two readings; if the comma is a decimal one use "
-              + spelling.option("decimal-comma")
-              + ", else "
-              + spelling.option("number-format")
-              + " with '#,##0'");
+          Message.of(
+              "has two readings; if the comma is a decimal one use {}, else {} with '#,##0'",
+              spelling.option("decimal-comma"),
+              spelling.option("number-format")));
     }
     throw new BadValueException(
-        "is not a number"
-            + (comma
-                ? "; for numbers like 1.234,5 use " + spelling.option("decimal-comma")
+        Message.of(
+            "is not a number{}",
+            comma
+                ? Message.of("; for numbers like 1.234,5 use {}", spelling.option("decimal-comma"))
                 : formatAdvice.get()));
   }
 }

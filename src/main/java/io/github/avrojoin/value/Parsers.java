@@ -1,11 +1,11 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.EnumSymbols;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -77,7 +77,7 @@ public final class Parsers {
             throw new BadValueException("is not null");
           };
       case RECORD, ARRAY, MAP ->
-          throw new InvalidRequestException(
+          throw Problem.invalid(
               "Text cannot hold a column of type "
                   + Types.describe(type)
                   + ". Give it the type string.");

@@ -1,5 +1,6 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.problem.Message;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ public record Spelling(
   public static final Spelling PLAIN = new Spelling(null, null, null, false, "");
 
   /** An option of reading, as a message names it. */
-  public String option(String name) {
-    return "--" + name + (side.isEmpty() ? "" : " (or --" + side + "-" + name + ")");
+  public Message option(String name) {
+    return Message.option(name, side);
   }
 }

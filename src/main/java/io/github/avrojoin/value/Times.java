@@ -1,7 +1,8 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Span;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -41,9 +42,9 @@ public final class Times {
 
   private final @Nullable String pattern;
   private final @Nullable DateTimeFormatter formatter;
-  private final String option;
+  private final Message option;
 
-  private Times(@Nullable String pattern, String option) {
+  private Times(@Nullable String pattern, Message option) {
     this.pattern = pattern;
     this.option = option;
     this.formatter = pattern == null ? null : compile(pattern, option);
@@ -57,7 +58,7 @@ public final class Times {
     return new Times(spelling.timestampFormat(), spelling.option("timestamp-format"));
   }
 
-  private static DateTimeFormatter compile(String pattern, String option) {
+  private static DateTimeFormatter compile(String pattern, Message option) {
     try {
       // Strict, or 30 February would become the 28th. Strictly, yyyy needs an era.
       DateTimeFormatter formatter =
@@ -74,17 +75,22 @@ public final class Times {
               && Stream.of(ChronoField.values())
                   .anyMatch(field -> field.isTimeBased() && back.isSupported(field));
       if (losesTime || !sample.toLocalDate().equals(back.query(TemporalQueries.localDate()))) {
-        throw new InvalidRequestException(
-            option
-                + " "
-                + Words.quote(pattern)
-                + " does not fix a date and time. Use yyyy for the year, MM month, dd day, HH hour,"
-                + " mm minute, ss second.");
+        throw Problem.invalid(
+            Message.of(
+                "{} {} does not fix a date and time. Use yyyy for the year, MM month, dd day, HH"
+                    + " hour, mm minute, ss second.",
+                option,
+                Words.quote(pattern)));
       }
       return formatter;
     } catch (IllegalArgumentException | DateTimeException e) {
-      throw new InvalidRequestException(
-          option + " " + Words.quote(pattern) + " is no java.time pattern: " + e.getMessage(), e);
+      throw Problem.invalid(
+              Message.of(
+                  "{} {} is no java.time pattern: {}",
+                  option,
+                  Words.quote(pattern),
+                  e.getMessage()))
+          .because(e);
     }
   }
 
@@ -204,10 +210,10 @@ public final class Times {
   private BadValueException refusal(String what) {
     return new BadValueException(
         pattern == null
-            ? "is not an ISO 8601 "
-                + what
-                + "; name its pattern, such as dd/MM/yyyy, with "
-                + option
-            : "is not a " + what + " of the pattern " + pattern + " that " + option + " names");
+            ? Message.of(
+                "is not an ISO 8601 {}; name its pattern, such as dd/MM/yyyy, with {}",
+                what,
+                option)
+            : Message.of("is not a {} of the pattern {} that {} names", what, pattern, option));
   }
 }

@@ -1,11 +1,12 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Recoder;
 import io.github.avrojoin.row.Resolution;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.words.Words;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -38,13 +39,12 @@ public final class Widening {
       try {
         parser.parse(text.span(), out);
       } catch (BadValueException e) {
-        throw new BadDataException(
-            "The key "
-                + Words.quote(text.toString())
-                + " "
-                + e.getMessage()
-                + ", the type that both sides share.",
-            e);
+        throw Problem.badData(
+                Message.of(
+                    "The key {} {}, the type that both sides share.",
+                    Words.quote(text.toString()),
+                    e.predicate()))
+            .because(e);
       }
     };
   }

@@ -8,12 +8,11 @@ import io.github.avrojoin.format.Layout;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.BadDataException;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.words.Words;
 import java.io.EOFException;
 import java.io.IOException;
@@ -68,7 +67,7 @@ public record AvroLayout(
       decoder.readFixed(sync);
       String codec = metadata.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
       if (!BlockCodec.NAMES.contains(codec)) {
-        throw new InvalidRequestException(
+        throw Problem.invalid(
             name
                 + " uses the Avro codec "
                 + Words.quote(codec)
@@ -82,11 +81,11 @@ public record AvroLayout(
       return new AvroLayout(
           schema, codec, HexFormat.of().formatHex(sync), in.getPos(), Bucket.from(name, metadata));
     } catch (EOFException e) {
-      throw new BadDataException(name + " is truncated: it ends within its Avro header.", e);
+      throw Problem.badData(name + " is truncated: it ends within its Avro header.").because(e);
     } catch (InvalidNumberEncodingException
         | AvroRuntimeException
         | UnsupportedOperationException e) {
-      throw new BadDataException(name + " has a corrupt Avro header: " + Disk.reason(e), e);
+      throw Problem.badData(name + " has a corrupt Avro header: " + Disk.reason(e)).because(e);
     }
   }
 
@@ -111,14 +110,14 @@ public record AvroLayout(
       return schema.getType() == Schema.Type.RECORD
           ? Records.of(schema)
           : Records.of("avrojoin.Row", List.of(Column.of("value", schema)));
-    } catch (InvalidRequestException e) {
+    } catch (Problem e) {
       throw e;
     } catch (RuntimeException e) {
       if (e.getCause() instanceof StreamConstraintsException) {
         throw Limits.tooDeep(name);
       }
-      throw new BadDataException(
-          name + " has an Avro schema that cannot be read: " + Disk.reason(e), e);
+      throw Problem.badData(name + " has an Avro schema that cannot be read: " + Disk.reason(e))
+          .because(e);
     }
   }
 

@@ -1,6 +1,6 @@
 package io.github.avrojoin.format.avro;
 
-import io.github.avrojoin.spec.BadDataException;
+import io.github.avrojoin.problem.Problem;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ public record Bucket(List<String> columns, int count, int index) implements Seri
     int count = number(metadata, "count");
     int index = number(metadata, "index");
     if (index < 0 || index >= count || count > MOST) {
-      throw new BadDataException(file + " has corrupt bucket metadata.");
+      throw Problem.badData(file + " has corrupt bucket metadata.");
     }
     return new Bucket(
         List.of(metadata.getOrDefault(PREFIX + "columns", "").split(",", -1)), count, index);

@@ -1,6 +1,7 @@
 package io.github.avrojoin.format.text;
 
-import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.words.Words;
@@ -72,15 +73,13 @@ final class DelimiterSearch {
             .thenComparing(reading -> !isPunctuation(reading));
     readings.sort(merit.reversed());
     if (readings.size() > 1 && merit.compare(readings.get(0), readings.get(1)) == 0) {
-      throw new InvalidRequestException(
-          head.file()
-              + " reads equally well with "
-              + Words.quote(readings.get(0).dialect().delimiter())
-              + " and with "
-              + Words.quote(readings.get(1).dialect().delimiter())
-              + " between its cells. Choose with "
-              + spelling.option("delimiter")
-              + ".");
+      throw Problem.invalid(
+          Message.of(
+              "{} reads equally well with {} and with {} between its cells. Choose with {}.",
+              head.file(),
+              Words.quote(readings.get(0).dialect().delimiter()),
+              Words.quote(readings.get(1).dialect().delimiter()),
+              spelling.option("delimiter")));
     }
     return readings.isEmpty() ? single : withFollowingSpace(readings.get(0));
   }

@@ -2,9 +2,10 @@ package io.github.avrojoin.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Limits;
-import io.github.avrojoin.spec.BadDataException;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,12 +59,11 @@ final class FooterTrimmer extends InputStream {
   private void fill() throws IOException {
     int kept = held.length() - next;
     if (kept > 2 * Limits.TEXT_ROW_BYTES) {
-      throw new BadDataException(
-          "With --skip-footer "
-              + lines
-              + ", no run of that many lines may pass the limit of "
-              + Words.size(2L * Limits.TEXT_ROW_BYTES)
-              + ".");
+      throw Problem.badData(
+          Message.of(
+              "With --skip-footer {}, no run of that many lines may pass the limit of {}.",
+              lines,
+              Words.size(2L * Limits.TEXT_ROW_BYTES)));
     }
     System.arraycopy(held.array(), next, held.array(), 0, kept);
     held.setLength(kept);

@@ -2,7 +2,7 @@ package io.github.avrojoin.format.text;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.problem.Problem;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -59,8 +59,8 @@ final class ForeignFormats {
     }
   }
 
-  private static InvalidRequestException refusal(String file, String format) {
-    return new InvalidRequestException(
+  private static Problem refusal(String file, String format) {
+    return Problem.invalid(
         file
             + " is "
             + format

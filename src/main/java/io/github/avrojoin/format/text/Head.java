@@ -2,9 +2,10 @@ package io.github.avrojoin.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Span;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.Spelling;
 import java.io.BufferedInputStream;
@@ -84,12 +85,12 @@ final class Head {
     text.mark(Integer.MAX_VALUE);
     String first = new String(text.readNBytes(MAGIC_BYTES), UTF_8);
     if (first.indexOf(0) >= 0 && !marked && options.encoding().isEmpty()) {
-      throw new InvalidRequestException(
-          file
-              + " is neither Avro nor UTF-8 text: it has zero bytes. If it is UTF-16, say UTF-16LE"
-              + " or UTF-16BE with "
-              + spelling.option("encoding")
-              + "; say UTF-8 to read it as it is.");
+      throw Problem.invalid(
+          Message.of(
+              "{} is neither Avro nor UTF-8 text: it has zero bytes. If it is UTF-16, say UTF-16LE"
+                  + " or UTF-16BE with {}; say UTF-8 to read it as it is.",
+              file,
+              spelling.option("encoding")));
     }
     start = first.startsWith("\uFEFF") ? BOM_BYTES : 0;
     if (options.delimiter().isEmpty()) {

@@ -1,5 +1,6 @@
 package io.github.avrojoin.format.text;
 
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.words.Words;
@@ -28,7 +29,7 @@ final class HeadWarnings {
   private final Spelling spelling;
   private final Reading reading;
   private final List<HeadRow> rows;
-  private final Map<String, String> byKind = new LinkedHashMap<>();
+  private final Map<String, Message> byKind = new LinkedHashMap<>();
 
   private HeadWarnings(Head head, Table options, Spelling spelling, Reading reading) {
     this.head = head;
@@ -44,7 +45,7 @@ final class HeadWarnings {
    * @param header its position among the rows, or -1
    * @param named whether the request names columns of that header, which proves it one
    */
-  static Map<String, String> of(
+  static Map<String, Message> of(
       Head head, Table options, Spelling spelling, Reading reading, int header, boolean named) {
     HeadWarnings warnings = new HeadWarnings(head, options, spelling, reading);
     if (!reading.rows().isEmpty()) {
@@ -59,7 +60,9 @@ final class HeadWarnings {
     if (header < 0) {
       if (headerOpen && isHeader(0)) {
         warn(
-            "header", 0, "looks like a header, but is read as a row. Say " + headerOptions() + ".");
+            "header",
+            0,
+            Message.of("looks like a header, but is read as a row. Say {}.", headerOptions()));
       }
       return;
     }
@@ -68,16 +71,17 @@ final class HeadWarnings {
       warn(
           "comment",
           header,
-          "looks like a comment, but is read as the header. Say "
-              + spelling.option("comment")
-              + " with '"
-              + (rows.get(header).first().startsWith("#") ? "#" : "//")
-              + "' if it is one, or --header if not.");
+          Message.of(
+              "looks like a comment, but is read as the header. Say {} with '{}' if it is one, or"
+                  + " --header if not.",
+              spelling.option("comment"),
+              rows.get(header).first().startsWith("#") ? "#" : "//"));
     } else if (!proven && headerOpen && isData(header)) {
       warn(
           "header",
           header,
-          "looks like the rows below it, but is read as the header. Say " + headerOptions() + ".");
+          Message.of(
+              "looks like the rows below it, but is read as the header. Say {}.", headerOptions()));
     }
     if (placeOpen) {
       checkSecondTable(header);
@@ -87,11 +91,11 @@ final class HeadWarnings {
     }
   }
 
-  private String headerOptions() {
-    return spelling.option("header")
-        + " if it names the columns, or "
-        + spelling.option("no-header")
-        + " if it is data";
+  private Message headerOptions() {
+    return Message.of(
+        "{} if it names the columns, or {} if it is data",
+        spelling.option("header"),
+        spelling.option("no-header"));
   }
 
   private List<HeadRow> below(int row) {
@@ -160,13 +164,12 @@ final class HeadWarnings {
         warn(
             "block",
             row,
-            "follows a blank line and looks like a header, but is read as a row. "
-                + spelling.option("skip")
-                + " with "
-                + (rows.get(row).lines() - 1)
-                + " starts the table there, and with "
-                + (rows.get(header).lines() - 1)
-                + " keeps this reading.");
+            Message.of(
+                "follows a blank line and looks like a header, but is read as a row. {} with {}"
+                    + " starts the table there, and with {} keeps this reading.",
+                spelling.option("skip"),
+                rows.get(row).lines() - 1,
+                rows.get(header).lines() - 1));
         return;
       }
     }
@@ -174,15 +177,16 @@ final class HeadWarnings {
 
   private void checkDelimiter(int header, boolean proven) {
     String delimiter = reading.dialect().delimiter();
-    String option = spelling.option("delimiter");
+    Message option = spelling.option("delimiter");
     if (reading.agreeing() == 0) {
       if (rows.size() > 1 && rows.stream().allMatch(row -> GAP.matcher(row.first()).find())) {
         warn(
             "delimiter",
             header,
-            "looks like aligned columns, but is read as one. "
-                + option
-                + " with whitespace cuts at the gaps, and with ',' keeps this reading.");
+            Message.of(
+                "looks like aligned columns, but is read as one. {} with whitespace cuts at the"
+                    + " gaps, and with ',' keeps this reading.",
+                option));
       }
       return;
     }
@@ -196,25 +200,23 @@ final class HeadWarnings {
       warn(
           "delimiter",
           header,
-          "is read as the header and cut at "
-              + Words.quote(delimiter)
-              + ", but the file may have one column. "
-              + option
-              + " with ',' reads it so, and with '"
-              + delimiter
-              + "' keeps this reading.");
+          Message.of(
+              "is read as the header and cut at {}, but the file may have one column. {} with ','"
+                  + " reads it so, and with '{}' keeps this reading.",
+              Words.quote(delimiter),
+              option,
+              delimiter));
     }
   }
 
-  private void warn(String kind, int row, String predicate) {
+  private void warn(String kind, int row, Message predicate) {
     byKind.put(
         kind,
-        Words.visible(head.file())
-            + ", line "
-            + rows.get(row).lines()
-            + ": "
-            + Words.quote(String.join(reading.dialect().separator(), rows.get(row).cells()))
-            + " "
-            + predicate);
+        Message.of(
+            "{}, line {}: {} {}",
+            Words.visible(head.file()),
+            rows.get(row).lines(),
+            Words.quote(String.join(reading.dialect().separator(), rows.get(row).cells())),
+            predicate));
   }
 }

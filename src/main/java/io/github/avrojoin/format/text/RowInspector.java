@@ -3,6 +3,7 @@ package io.github.avrojoin.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.format.RowWarning;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.words.Words;
@@ -25,7 +26,7 @@ final class RowInspector {
           "[\\s\",;|]*+((grand )?totals?|sum|summe|gesamt|合计|总计)\"?:?\"?\\s*+([,;|\t].*)?"
               + "|\\(?\\d+ (rows?|records?)( affected| selected)?[.)]?[\\s,;|]*+",
           Pattern.CASE_INSENSITIVE);
-  private static final Pattern COMMENT = Pattern.compile("#|//|--");
+  private static final Pattern COMMENT = Pattern.compile("#|//|-{2}");
   private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#(N/A|[A-Z/0]+[!?])");
   private static final int FOOTER_LINES = 3;
 
@@ -113,50 +114,57 @@ final class RowInspector {
 
   private void inspectClosely() {
     if (isHeader()) {
-      warn("header", "is a copy of the header, and is read as a row. " + headerAdvice());
+      warn(
+          "header",
+          Message.of("is a copy of the header, and is read as a row. {}", headerAdvice()));
     } else if (isShuffledHeader()) {
       warn(
           "order",
-          "is the header in another order, and the rows below it are read in the first. Give the"
-              + " parts as files of their own, or say "
-              + spelling.option("repeated-headers")
-              + " with keep if it is a row.");
+          Message.of(
+              "is the header in another order, and the rows below it are read in the first. Give"
+                  + " the parts as files of their own, or say {} with keep if it is a row.",
+              spelling.option("repeated-headers")));
     }
     if (row.firstByte() == '#' && checks.comments() && isComment()) {
       warn(
           "comment",
-          "looks like a comment, but is read as a row. "
-              + spelling.option("comment")
-              + " with '#' passes over such lines, and with '' keeps them.");
+          Message.of(
+              "looks like a comment, but is read as a row. {} with '#' passes over such lines, and"
+                  + " with '' keeps them.",
+              spelling.option("comment")));
     }
     if (row.spansLines() && checks.strayQuotes() && foldsRows()) {
       warn(
           "quote",
-          "is read as one row, since a quote opens in it and closes on a later line, but each line"
-              + " also fits as a row. "
-              + spelling.option("quote")
-              + " with none reads them so, and with '\"' keeps this reading.");
+          Message.of(
+              "is read as one row, since a quote opens in it and closes on a later line, but each"
+                  + " line also fits as a row. {} with none reads them so, and with '\"' keeps this"
+                  + " reading.",
+              spelling.option("quote")));
     }
     if (seeksHiveNull && hasHiveNull()) {
       seeksHiveNull = false;
       warn(
           "null",
-          "has the cell \\N, which Hive and MySQL write for null, but it is read as text. "
-              + spelling.option("null")
-              + " with '\\N' makes it null, and with '' keeps this reading.");
+          Message.of(
+              "has the cell \\N, which Hive and MySQL write for null, but it is read as text. {}"
+                  + " with '\\N' makes it null, and with '' keeps this reading.",
+              spelling.option("null")));
     }
     if (row.isFollowedByAtMost(0) && checks.totals() && isTotals()) {
       warn(
           "footer",
-          "looks like a footer, but is read as a row. "
-              + spelling.option("skip-footer")
-              + " with 1 passes over it, and with 0 keeps it.");
+          Message.of(
+              "looks like a footer, but is read as a row. {} with 1 passes over it, and with 0"
+                  + " keeps it.",
+              spelling.option("skip-footer")));
     }
   }
 
-  private String headerAdvice() {
-    return spelling.option("repeated-headers")
-        + " with skip passes over such lines, and with keep reads them.";
+  private Message headerAdvice() {
+    return Message.of(
+        "{} with skip passes over such lines, and with keep reads them.",
+        spelling.option("repeated-headers"));
   }
 
   private boolean isComment() {
@@ -196,42 +204,40 @@ final class RowInspector {
     return false;
   }
 
-  private void warn(String kind, String predicate) {
+  private void warn(String kind, Message predicate) {
     warnings.computeIfAbsent(
         kind,
         absent ->
             new RowWarning(
                 kind,
                 linesAbove + row.linesBefore() + 1,
-                Words.quote(row.text().toString()) + " " + predicate));
+                Message.of("{} {}", Words.quote(row.text().toString()), predicate)));
   }
 
   /** What may mend a bad row, as sentences that follow its fault; perhaps none. */
-  String advice() {
+  Message advice() {
     String text = row.text().toString();
     Matcher comment = COMMENT.matcher(text);
     if (isHeader()) {
-      return " It is a copy of the header: " + headerAdvice();
+      return Message.of(" It is a copy of the header: {}", headerAdvice());
     }
     if (comment.lookingAt()) {
-      return " If it is a comment, add "
-          + spelling.option("comment")
-          + " with '"
-          + comment.group()
-          + "'.";
+      return Message.of(
+          " If it is a comment, add {} with '{}'.", spelling.option("comment"), comment.group());
     }
     if (checks.shortHeader()) {
-      return " The header has one name too few for every row, as with R's row names: name all the"
-          + " cells with "
-          + spelling.option("columns")
-          + ", and --skip "
-          + layout.linesAbove()
-          + ".";
+      return Message.of(
+          " The header has one name too few for every row, as with R's row names: name all the"
+              + " cells with {}, and --skip {}.",
+          spelling.option("columns"),
+          layout.linesAbove());
     }
     boolean footer = isTotals() || row.cells() < layout.width();
-    return TextFaults.escapeAdvice(text, layout.dialect(), spelling)
-        + (footer && row.isFollowedByAtMost(FOOTER_LINES - 1)
-            ? " If the file ends in a footer, see " + spelling.option("skip-footer") + "."
+    return Message.of(
+        "{}{}",
+        TextFaults.escapeAdvice(text, layout.dialect(), spelling),
+        footer && row.isFollowedByAtMost(FOOTER_LINES - 1)
+            ? Message.of(" If the file ends in a footer, see {}.", spelling.option("skip-footer"))
             : "");
   }
 }

@@ -3,11 +3,13 @@ package io.github.avrojoin.format.text;
 import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.Parsers;
 import io.github.avrojoin.value.Spelling;
@@ -20,7 +22,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
@@ -51,7 +52,7 @@ public final class TextColumns {
       Table options,
       Map<String, String> inferred,
       Set<String> fromFolders,
-      Consumer<String> notices) {
+      Feedback feedback) {
     this.options = options;
     base = options.schema().orElseGet(() -> Records.of("avrojoin.Row", List.of()));
     options.schema().ifPresent(schema -> columns.addAll(Column.of(Records.of(schema))));
@@ -79,7 +80,7 @@ public final class TextColumns {
     }
     // A type that text cannot hold is refused now, not in a task.
     columns.stream().map(Column::type).distinct().forEach(type -> Parsers.of(type, Spelling.PLAIN));
-    distinct.forEach(file -> checkComplete(file, fromFolders, notices));
+    distinct.forEach(file -> checkComplete(file, fromFolders, feedback));
   }
 
   /** The table's column for each cell of a file, or -1. */
@@ -111,12 +112,12 @@ public final class TextColumns {
         && !known.isEmpty()
         && !own.isEmpty()
         && taken.nextSetBit(0) >= known.size()) {
-      throw new InvalidRequestException(
-          first.name()
-              + " and "
-              + file.name()
-              + " have no column in common. If they have no header, say --no-header or --columns;"
-              + " if one is not part of the table, use a glob.");
+      throw Problem.invalid(
+          Message.of(
+              "{} and {} have no column in common. If they have no header, say --no-header or"
+                  + " --columns; if one is not part of the table, use a glob.",
+              first.name(),
+              file.name()));
     }
     return places;
   }
@@ -146,23 +147,23 @@ public final class TextColumns {
     }
   }
 
-  private void checkComplete(TextFile file, Set<String> fromFolders, Consumer<String> notices) {
+  private void checkComplete(TextFile file, Set<String> fromFolders, Feedback feedback) {
     List<Integer> places = places(file);
     Set<Integer> present = new HashSet<>(places);
     List<String> lacking = new ArrayList<>();
     for (int i = 0; !places.isEmpty() && i < columns.size(); i++) {
       if (!present.contains(i) && !fromFolders.contains(names.get(i))) {
         if (options.schema().isPresent() && !columns.get(i).field().hasDefaultValue()) {
-          throw new InvalidRequestException(
-              Names.missing(names.get(i), file.names(), file.name())
-                  + " The schema has no default for it. If the first row is data, say"
-                  + " --no-header.");
+          throw Problem.invalid(
+              Message.of(
+                  "{} The schema has no default for it. If the first row is data, say --no-header.",
+                  Names.missing(names.get(i), file.names(), file.name())));
         }
         lacking.add(names.get(i));
       }
     }
     if (!lacking.isEmpty()) {
-      notices.accept(
+      feedback.notice(
           file.name()
               + " lacks the columns "
               + Words.list(lacking)
@@ -174,7 +175,7 @@ public final class TextColumns {
             .mapToObj(file.names()::get)
             .toList();
     if (!unread.isEmpty()) {
-      notices.accept(
+      feedback.notice(
           file.name()
               + ": the columns "
               + Words.list(unread)

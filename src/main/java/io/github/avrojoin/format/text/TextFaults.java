@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.RowFault;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.value.Spelling;
@@ -32,47 +33,51 @@ final class TextFaults {
   /** Throws if the current row is not UTF-8, or leaves it unknown where the next one starts. */
   void check(Tokenizer row, Dialect dialect, long line) {
 
-    String reason =
+    Message reason =
         switch (row.flaw()) {
           case NONE, TEXT_AFTER_QUOTE ->
               row.isAscii() || isUtf8(row.text()) ? null : notIn(UTF_8.name());
           case UNCLOSED_QUOTE ->
-              "the quote that opens here is not closed before the file ends or the row passes the"
-                  + " limit of "
-                  + Words.size(Limits.TEXT_ROW_BYTES)
-                  + "."
-                  + quoteAdvice();
+              Message.of(
+                  "the quote that opens here is not closed before the file ends or the row passes"
+                      + " the limit of {}.{}",
+                  Words.size(Limits.TEXT_ROW_BYTES),
+                  quoteAdvice());
           case RUNAWAY_QUOTE ->
-              "the quote that opens here is not closed: it runs on to a later line and ends in the"
-                  + " middle of a cell."
-                  + quoteAdvice();
+              Message.of(
+                  "the quote that opens here is not closed: it runs on to a later line and ends in"
+                      + " the middle of a cell.{}",
+                  quoteAdvice());
           case TOO_LONG ->
-              "the row is longer than the limit of " + Words.size(Limits.TEXT_ROW_BYTES) + ".";
+              Message.of(
+                  "the row is longer than the limit of {}.", Words.size(Limits.TEXT_ROW_BYTES));
         };
     if (reason != null) {
       throw new RowFault(
           file,
           row.rowOffset(),
           line,
-          reason
-              + (row.flaw() == Tokenizer.Flaw.NONE
+          Message.of(
+              "{}{}",
+              reason,
+              row.flaw() == Tokenizer.Flaw.NONE
                   ? ""
                   : escapeAdvice(row.text().toString(), dialect, spelling)));
     }
   }
 
   /** A sentence to follow the fault of a row, if a backslash in it may be meant as an escape. */
-  static String escapeAdvice(String row, Dialect dialect, Spelling spelling) {
+  static Message escapeAdvice(String row, Dialect dialect, Spelling spelling) {
     boolean escapes =
         dialect.escape().isEmpty()
             && (row.endsWith("\\")
                 || row.contains("\\\"")
                 || row.contains("\\" + dialect.separator()));
     return escapes
-        ? " If a backslash escapes the next character, add "
-            + spelling.option("escape")
-            + " with '\\'."
-        : "";
+        ? Message.of(
+            " If a backslash escapes the next character, add {} with '\\'.",
+            spelling.option("escape"))
+        : Message.NONE;
   }
 
   /** Whether {@link #check} has nothing to look at, which is so for nearly every row. */
@@ -111,17 +116,16 @@ final class TextFaults {
             + ").");
   }
 
-  private String quoteAdvice() {
-    return " Close it, or use "
-        + spelling.option("quote")
-        + " with none if quotes are plain characters.";
+  private Message quoteAdvice() {
+    return Message.of(
+        " Close it, or use {} with none if quotes are plain characters.", spelling.option("quote"));
   }
 
-  private String notIn(String encoding) {
-    return "the bytes are not "
-        + encoding
-        + " text. Name the file's encoding, such as windows-1252 or GBK, with "
-        + spelling.option("encoding")
-        + ".";
+  private Message notIn(String encoding) {
+    return Message.of(
+        "the bytes are not {} text. Name the file's encoding, such as windows-1252 or GBK, with"
+            + " {}.",
+        encoding,
+        spelling.option("encoding"));
   }
 }

@@ -3,11 +3,12 @@ package io.github.avrojoin.format.text;
 import static java.util.stream.Collectors.joining;
 
 import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Names;
-import io.github.avrojoin.spec.BadDataException;
-import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.words.Words;
@@ -19,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -38,7 +38,7 @@ public final class TextFile {
   private final Map<String, String> facts = new LinkedHashMap<>();
   private final List<String> names;
   private final RowChecks checks;
-  private final Map<String, String> warnings;
+  private final Map<String, Message> warnings;
   private long dataStart;
   private long linesAbove;
 
@@ -53,7 +53,7 @@ public final class TextFile {
       Table options,
       Spelling spelling,
       List<String> wanted,
-      Consumer<String> notices)
+      Feedback feedback)
       throws IOException {
     this.name = name;
     this.options = options;
@@ -82,7 +82,7 @@ public final class TextFile {
                 ? namesWithoutHeader(rows, given)
                 : namesInHeader(withoutTrailingDelimiter(rows.subList(header, rows.size())), given);
     if (names.size() > Limits.COLUMNS) {
-      throw new InvalidRequestException(
+      throw Problem.invalid(
           name + " has more columns than the limit of " + Words.number(Limits.COLUMNS) + ".");
     }
     if (header >= 0) {
@@ -90,15 +90,14 @@ public final class TextFile {
       linesAbove = rows.get(header).lines();
     }
     if (header > 0) {
-      notices.accept(
-          name
-              + ": passed over "
-              + Words.count(header, "title line")
-              + " above the header on line "
-              + linesAbove
-              + ", starting with "
-              + Words.quote(String.join(dialect.separator(), rows.get(0).cells()))
-              + ". --skip N overrides this.");
+      feedback.notice(
+          Message.of(
+              "{}: passed over {} above the header on line {}, starting with {}. --skip N overrides"
+                  + " this.",
+              name,
+              Words.count(header, "title line"),
+              linesAbove,
+              Words.quote(String.join(dialect.separator(), rows.get(0).cells()))));
     }
     describe(head, reading, header);
     checks = RowChecks.of(reading, header, options);
@@ -107,7 +106,7 @@ public final class TextFile {
   }
 
   /** The second readings that its first rows allow, by their kinds. */
-  public Map<String, String> warnings() {
+  public Map<String, Message> warnings() {
     return warnings;
   }
 
@@ -150,14 +149,13 @@ public final class TextFile {
         && row.width() > 0
         && row.numbers() == row.filled()
         && row.numbers() > 0) {
-      throw new InvalidRequestException(
-          "The first row of "
-              + name
-              + " holds only numbers, so it may be data.\nSay "
-              + spelling.option("no-header")
-              + " if it is, or "
-              + spelling.option("header")
-              + " if it names the columns.");
+      throw Problem.invalid(
+          Message.of(
+              "The first row of {} holds only numbers, so it may be data.\n"
+                  + "Say {} if it is, or {} if it names the columns.",
+              name,
+              spelling.option("no-header"),
+              spelling.option("header")));
     }
     return header;
   }
@@ -182,13 +180,12 @@ public final class TextFile {
 
   private List<String> namesInHeader(HeadRow header, List<String> given) {
     if (header.width() == 0) {
-      throw new BadDataException(
-          name
-              + ", line "
-              + header.lines()
-              + ": text follows a closing quote in the header. See "
-              + spelling.option("delimiter")
-              + " and --quote.");
+      throw Problem.badData(
+          Message.of(
+              "{}, line {}: text follows a closing quote in the header. See {} and --quote.",
+              name,
+              header.lines(),
+              spelling.option("delimiter")));
     }
     if (!options.columns().isEmpty() || (!given.isEmpty() && header.naming(given) == 0)) {
       return given;

@@ -7,6 +7,7 @@ import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
@@ -106,7 +107,7 @@ final class TextReader implements RowReader {
       if (tokens.isBlank() || inspector.isPassedOver()) {
         continue;
       }
-      String fault =
+      Message fault =
           tokens.flaw() == Tokenizer.Flaw.NONE && tokens.hasWidth(layout.width())
               ? encode()
               : wrongShape();
@@ -115,7 +116,11 @@ final class TextReader implements RowReader {
         return row.wrapWritten(encoded);
       }
       rejects.reject(
-          new RowFault(slice.file().name(), tokens.rowOffset(), line(), fault + inspector.advice()),
+          new RowFault(
+              slice.file().name(),
+              tokens.rowOffset(),
+              line(),
+              Message.of("{}{}", fault, inspector.advice())),
           tokens.text());
     }
     return null;
@@ -131,7 +136,7 @@ final class TextReader implements RowReader {
   }
 
   /** Encodes the row, or says why it cannot be. */
-  private @Nullable String encode() {
+  private @Nullable Message encode() {
     int[] starts = row.starts();
     encoded.clear();
     for (int i = 0; i < fields.length; i++) {
@@ -152,10 +157,10 @@ final class TextReader implements RowReader {
           return badValue(
               i,
               field.encodedNull == null
-                  ? "is null, but the column's type allows none"
-                  : "is empty; if that means null, add "
-                      + layout.spelling().option("null")
-                      + " with ''");
+                  ? Message.of("is null, but the column's type allows none")
+                  : Message.of(
+                      "is empty; if that means null, add {} with ''",
+                      layout.spelling().option("null")));
         }
       }
       if (field.branch >= 0) {
@@ -170,9 +175,12 @@ final class TextReader implements RowReader {
       } catch (BadValueException e) {
         return badValue(
             i,
-            e.getMessage()
-                + (NullWords.contains(cell.toString())
-                    ? "; if it means null, say so with " + layout.spelling().option("null")
+            Message.of(
+                "{}{}",
+                e.predicate(),
+                NullWords.contains(cell.toString())
+                    ? Message.of(
+                        "; if it means null, say so with {}", layout.spelling().option("null"))
                     : ""));
       }
     }
@@ -188,36 +196,32 @@ final class TextReader implements RowReader {
     return false;
   }
 
-  private String badValue(int field, String predicate) {
+  private Message badValue(int field, Message predicate) {
     Column column = Column.of(layout.schema().getFields().get(field));
-    return "column "
-        + Words.quote(column.name())
-        + " ("
-        + Types.describe(column.type())
-        + "): "
-        + Words.quote(cell.toString())
-        + " "
-        + predicate
-        + ".";
+    return Message.of(
+        "column {} ({}): {} {}.",
+        Words.quote(column.name()),
+        Types.describe(column.type()),
+        Words.quote(cell.toString()),
+        predicate);
   }
 
-  private String wrongShape() {
+  private Message wrongShape() {
     Spelling spelling = layout.spelling();
     String shown = Words.quote(tokens.text().toString());
     if (tokens.flaw() != Tokenizer.Flaw.NONE) {
-      return "text follows a closing quote in "
-          + shown
-          + ". Double the quotes within a cell, or use "
-          + spelling.option("quote")
-          + " with none.";
+      return Message.of(
+          "text follows a closing quote in {}. Double the quotes within a cell, or use {} with"
+              + " none.",
+          shown,
+          spelling.option("quote"));
     }
-    return "the row has "
-        + Words.count(tokens.cells(), "cell")
-        + " instead of "
-        + layout.width()
-        + ": "
-        + shown
-        + ". If the file is sound, see --delimiter, --quote and --skip.";
+    return Message.of(
+        "the row has {} instead of {}: {}. If the file is sound, see --delimiter, --quote and"
+            + " --skip.",
+        Words.count(tokens.cells(), "cell"),
+        layout.width(),
+        shown);
   }
 
   private long line() {

@@ -1,4 +1,4 @@
-package io.github.avrojoin.cli;
+package io.github.avrojoin.option;
 
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.InvalidRequestException;
@@ -19,29 +19,29 @@ import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
 /** Reads the values of options. */
-final class Values {
+public final class OptionValues {
   private static final Pattern EQUALS = Pattern.compile("(?<!\\\\)=");
   private static final Pattern ESCAPE =
       Pattern.compile("\\\\(t|[0-3][0-7]{2}|x\\p{XDigit}{2}|u\\p{XDigit}{4})");
 
-  private Values() {}
+  private OptionValues() {}
 
   /**
    * Both halves of {@code a=b}, or the one name twice. A backslash keeps an equals sign within a
    * name.
    */
-  static ColumnPair pair(String typed) {
+  public static ColumnPair pair(String typed) {
     List<String> halves =
         Stream.of(EQUALS.split(typed, 2)).map(half -> half.strip().replace("\\=", "=")).toList();
     return new ColumnPair(halves.get(0), halves.get(halves.size() - 1));
   }
 
-  static boolean isPair(String typed) {
+  public static boolean isPair(String typed) {
     return EQUALS.matcher(typed).find();
   }
 
   /** The text with {@code \t}, {@code \001} and the like turned into their characters. */
-  static String unescaped(String typed) {
+  public static String unescaped(String typed) {
     return ESCAPE
         .matcher(typed)
         .replaceAll(
@@ -57,7 +57,7 @@ final class Values {
             });
   }
 
-  static long number(String option, String typed, long most) {
+  public static long number(String option, String typed, long least, long most) {
     if (!typed.matches("-?\\d{1,18}") || Math.abs(Long.parseLong(typed)) > most) {
       throw new InvalidRequestException(
           "--"
@@ -68,10 +68,14 @@ final class Values {
               + Words.quote(typed)
               + ".");
     }
+    if (Long.parseLong(typed) < least) {
+      throw new InvalidRequestException(
+          "--" + option + " must be at least " + least + ", not " + Long.parseLong(typed) + ".");
+    }
     return Long.parseLong(typed);
   }
 
-  static Charset charset(String typed) {
+  public static Charset charset(String typed) {
     try {
       return Charset.forName(typed);
     } catch (IllegalArgumentException e) {
@@ -85,7 +89,7 @@ final class Values {
   }
 
   /** The text of a local file, without a byte order mark. */
-  static String text(String file) {
+  public static String text(String file) {
     try {
       return Files.readString(Paths.get(file)).replaceFirst("^\uFEFF", "");
     } catch (IOException e) {
@@ -97,7 +101,7 @@ final class Values {
     }
   }
 
-  static Schema schema(String file) {
+  public static Schema schema(String file) {
     String json = text(file);
     try {
       return new Schema.Parser().parse(json);
@@ -113,7 +117,7 @@ final class Values {
     }
   }
 
-  static <E extends Enum<E>> E constant(String option, Class<E> type, String typed) {
+  public static <E extends Enum<E>> E constant(String option, Class<E> type, String typed) {
     List<String> names = Stream.of(type.getEnumConstants()).map(Words::of).toList();
     int found = names.indexOf(typed.toLowerCase(Locale.ROOT).replace('_', '-'));
     if (found < 0) {
