@@ -5,6 +5,7 @@ import io.github.avrojoin.option.OptionTable;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,6 +74,15 @@ record Call(CommandLine.ParseResult parsed) {
 
   private Optional<List<String>> given(Option<?> declared, String side) {
     List<String> typed = all("--" + side + declared.name());
+    if (!declared.takesSeveral() && new HashSet<>(typed).size() > 1) {
+      throw new InvalidRequestException(
+          "--"
+              + side
+              + declared.name()
+              + " takes one value, but is given "
+              + Words.list(typed)
+              + ".");
+    }
     return typed.isEmpty()
         ? Optional.empty()
         : Optional.of(typed.stream().flatMap(one -> declared.values(one).stream()).toList());

@@ -29,7 +29,7 @@ import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 
 /** Stages a run's outputs and its report, and then publishes them together. */
-final class Delivery {
+public final class Delivery {
   private static final String REPORT = "_report.json";
 
   private final Session session;
@@ -38,14 +38,14 @@ final class Delivery {
   private final Map<Target, Path> stagedAt = new HashMap<>();
 
   /** Refuses outputs that may not be written. */
-  Delivery(Session session, Outputs outputs) {
+  public Delivery(Session session, Outputs outputs) {
     this.session = session;
     this.outputs = outputs;
     publisher = new Publisher(session.staging, session.conf, outputs.options.overwrite());
     outputs.targets().forEach(target -> stagedAt.put(target, publisher.prepare(target)));
   }
 
-  JobRunner runner() throws IOException {
+  public JobRunner runner() throws IOException {
     return session.runner(
         Optional.ofNullable(outputs.result().target()).map(Target::path), outputs.rejectPolicy());
   }
@@ -55,7 +55,8 @@ final class Delivery {
    *
    * @param draft the report, whose time and stages are completed here
    */
-  Report deliver(Yield yielded, Map<String, Channel> channels, Report draft, boolean reportAsSteps)
+  public Report deliver(
+      Yield yielded, Map<String, Channel> channels, Report draft, boolean reportAsSteps)
       throws IOException {
     session.endJobs();
     if (draft.rowsRejected() > outputs.rejectPolicy().most()) {
@@ -66,7 +67,7 @@ final class Delivery {
               Words.number(draft.rowsRejected())));
     }
     Account.requireAll(
-        "the bad rows", draft.rowsRejected(), yielded.notes().count(Channel.REJECTS));
+        "the bad rows", draft.rowsRejected(), yielded.notes().rowsWritten(Channel.REJECTS));
     List<String> broken = new ArrayList<>(draft.brokenExpectations());
     brokenGuards(draft.rowsWritten()).forEach(guard -> broken.add(guard.in(session.terms)));
     boolean withheld = !broken.isEmpty();
@@ -80,8 +81,7 @@ final class Delivery {
         continue;
       }
       Channel channel = requireNonNull(channels.get(name));
-      Assembly assembly =
-          new Assembly(yielded.parts(name), channel.format().preamble(), session.conf);
+      Assembly assembly = new Assembly(yielded.parts(name), channel.format(), session.conf);
       if (target == null) {
         streamed.add(assembly);
       } else {
@@ -139,14 +139,14 @@ final class Delivery {
 
   private Staged stage(Target target, Assembly assembly, Channel channel) throws IOException {
     Path path = requireNonNull(stagedAt.get(target));
-    Optional<String> emptyName =
-        Optional.of("part-r-00000" + channel.format().extension())
-            .filter(name -> channel.partitionBy().isEmpty());
+
     return new Staged(
         path,
         target,
         channel.partitionBy().size(),
-        target.folder() ? assembly.intoFolder(path, emptyName) : List.of(assembly.intoFile(path)));
+        target.folder()
+            ? assembly.intoFolder(path, !channel.partitionBy().isEmpty())
+            : List.of(assembly.intoFile(path)));
   }
 
   private Report completed(Report draft, List<String> broken, double assemblyStart) {

@@ -22,11 +22,11 @@ public record Engine(Configuration conf, Listener listener) {
   }
 
   public Report join(Join join, Output output) {
-    return run(session -> JoinRun.run(join, output, session));
+    return run(session -> CommandRun.run(new JoinCommand(join), output, session));
   }
 
   public Report convert(Table table, Output output) {
-    return run(session -> ConvertRun.run(table, output, session));
+    return run(session -> CommandRun.run(new ConvertCommand(table), output, session));
   }
 
   public String explain(Join join, Output output) {
@@ -55,7 +55,7 @@ public record Engine(Configuration conf, Listener listener) {
     }
   }
 
-  static AvroJoinException failure(Throwable thrown, Configuration conf) {
+  public static AvroJoinException failure(Throwable thrown, Configuration conf) {
     if (thrown instanceof AvroJoinException known) {
       return known;
     }
@@ -65,7 +65,7 @@ public record Engine(Configuration conf, Listener listener) {
             : Problem.failed(
                     thrown instanceof StackOverflowError
                         ? "A schema is nested too deeply for the stack. Enlarge that with -Xss16m"
-                              + " in JAVA_OPTS."
+                            + " in JAVA_OPTS."
                         : "The run failed: " + Disk.reason(thrown) + ".")
                 .because(thrown);
     return problem.in(Terms.of(conf::get));

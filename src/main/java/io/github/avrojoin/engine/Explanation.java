@@ -1,37 +1,38 @@
 package io.github.avrojoin.engine;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.github.avrojoin.job.Capacity;
+import io.github.avrojoin.job.Channel;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.Side;
-import io.github.avrojoin.plan.Capacity;
 import io.github.avrojoin.plan.Estimate;
 import io.github.avrojoin.plan.Planner;
+import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.plan.StepPlan;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.Join;
-import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Strategy;
+import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.List;
 import org.apache.avro.SchemaFormatter;
 
 /** Says how a join would run and why, and runs nothing. */
-final class Explanation {
+public final class Explanation {
   private Explanation() {}
 
-  static String of(Join request, Output output, Session session) throws IOException {
+  public static String of(Join request, Output output, Session session) throws IOException {
     Outputs outputs = new Outputs(output, request.steps(), session.conf);
-    CheckedJoin join =
-        CheckedJoin.of(request, outputs, session)
+    CheckedPlan plan =
+        CheckedPlan.of(new JoinCommand(request), outputs, session)
             .typed(
-                request,
                 outputs,
                 session,
-                (options, table) -> TypeInference.bySample(options, table, session));
-    outputs.warn(join.channels(), session);
+                table -> TypeInference.bySample(table.request(), table.source(), session));
     Capacity capacity = session.capacity;
     StringBuilder text =
         new StringBuilder(
@@ -46,14 +47,26 @@ final class Explanation {
                     + " of heap for a mapper, "
                     + Words.size(capacity.reduceHeap())
                     + " for a reducer.\n");
-    Planner planner =
-        new Planner(join.steps(), join.rules(), join.tables(), capacity, session.conf);
-    Estimate left = planner.estimate(join.tables().get(0), 0, Side.LEFT);
-    for (int next = 0; next < join.steps().size(); ) {
-      List<StepPlan> pass = planner.planPass(next, left);
-      for (StepPlan plan : pass) {
-        describe(plan, join, session.terms, text);
-        left = plan.left().joinedWith(plan.right());
+    Planner planner = new Planner(capacity, session.conf);
+    List<Stage.Join> joins = plan.root().joins();
+    List<Planner.Step> steps =
+        joins.stream()
+            .map(
+                join ->
+                    new Planner.Step(
+                        join.options(), join.rules(), join.right().asTable().orElseThrow()))
+            .toList();
+    Estimate left = null;
+    for (int next = 0; next < steps.size(); ) {
+      List<Planner.Step> rest = steps.subList(next, steps.size());
+      List<StepPlan> pass =
+          left == null
+              ? planner.planPass(joins.get(0).left().asTable().orElseThrow(), rest)
+              : planner.planPass(left, rest);
+      for (StepPlan step : pass) {
+        text.append(joins.size() > 1 ? "\nStep " + (step.rules().step() + 1) + ": " : "\n");
+        describe(step, joins.get(step.rules().step()), session.terms, text);
+        left = step.left().joinedWith(step.right());
       }
       if (next > 0) {
         text.append("  This pass is planned again once its left side has been written.\n");
@@ -68,33 +81,39 @@ final class Explanation {
                     .append(Words.count(count, "bucket"))
                     .append(".\n"));
     return text.append("\nOutput schema:\n")
-        .append(SchemaFormatter.format("json/pretty", join.result()))
+        .append(
+            SchemaFormatter.format(
+                "json/pretty", requireNonNull(plan.root().channels().get(Channel.RESULT)).rows()))
         .append('\n')
         .toString();
   }
 
-  private static void describe(StepPlan plan, CheckedJoin join, Terms terms, StringBuilder text) {
+  private static void describe(StepPlan plan, Stage.Join join, Terms terms, StringBuilder text) {
     JoinRules rules = plan.rules();
-    JoinStep step = join.steps().get(rules.step());
-    String keys = step.keys().stream().map(Requests::describe).collect(joining(", "));
-    text.append('\n')
-        .append(join.steps().size() > 1 ? "Step " + (rules.step() + 1) + ": " : "")
-        .append(Words.of(rules.type()))
-        .append(rules.isAsOf() ? " as-of" : "")
-        .append(" join on ")
+    String keys = join.options().keys().stream().map(CheckedPlan::describe).collect(joining(", "));
+    text.append(Words.of(rules.type()))
+        .append(' ')
+        .append(rules.condition().qualifier())
+        .append("join on ")
         .append(Words.visible(keys))
         .append(", by ")
         .append(Words.of(plan.strategy()))
         .append('\n');
     for (Side side : Side.values()) {
       text.append(side.pick("  left:  ", "  right: "))
-          .append(Words.visible(join.name(rules.step(), side)))
+          .append(Words.visible(join.input(side).name()))
           .append(": ")
           .append(plan.estimate(side))
           .append(" (")
           .append(rules.side(side).carried().size())
           .append(" of ")
-          .append(rules.side(side).input().getFields().size())
+          .append(
+              join.input(side)
+                  .asTable()
+                  .map(SourceTable::schema)
+                  .orElse(rules.side(side).input())
+                  .getFields()
+                  .size())
           .append(" travel)")
           .append(side == plan.built() && plan.strategy() != Strategy.MERGE ? ", held" : "")
           .append('\n');

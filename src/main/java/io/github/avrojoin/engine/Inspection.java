@@ -4,6 +4,7 @@ import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.row.Bytes;
@@ -13,6 +14,7 @@ import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.table.Sampler;
 import io.github.avrojoin.table.ScanReader;
 import io.github.avrojoin.table.SourceTable;
@@ -29,7 +31,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
 
 /** Shows what was found in a table and why, so that a user can check a guess. */
-final class Inspection {
+public final class Inspection {
   private static final int ROWS = 10;
   private static final int MOST_ROWS_READ = 100_000;
   private static final int WIDEST_CELL = 32;
@@ -46,13 +48,13 @@ final class Inspection {
     feedback = session;
   }
 
-  static String of(Table request, Session session) throws IOException {
+  public static String of(Table request, Session session) throws IOException {
     TableOpener opener = new TableOpener(request, "", List.of(), session.conf, session);
-    SourceTable table = opener.open(session.spool, Map.of());
-    OptionUse.check(List.of(request), List.of(table), false, session);
-    Map<String, String> types = TypeInference.bySample(request, table, session);
-    Inspection inspection =
-        new Inspection(types.isEmpty() ? table : opener.open(session.spool, types), session);
+    OpenTable table = opener.open(session.spool, Map.of());
+    OptionUse.check(List.of(table), false, session);
+    Map<String, String> types = TypeInference.bySample(request, table.source(), session);
+    Stage rows = Stage.reading(types.isEmpty() ? table : opener.open(session.spool, types));
+    Inspection inspection = new Inspection(rows.asTable().orElseThrow(), session);
     try {
       inspection.write();
     } catch (RowFault fault) {
@@ -129,8 +131,9 @@ final class Inspection {
               noted)) {
         Row row;
         while (rows.size() <= ROWS && read++ < MOST_ROWS_READ && (row = reader.next()) != null) {
-          if (reader.passes(row)) {
-            rows.add(cells(row, columns));
+          Row kept = reader.transformed(row);
+          if (kept != null) {
+            rows.add(cells(kept, columns));
           }
         }
         reader

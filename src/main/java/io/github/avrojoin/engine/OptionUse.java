@@ -9,6 +9,7 @@ import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.table.SourceTable;
 import java.util.Collections;
 import java.util.HashSet;
@@ -22,38 +23,37 @@ import java.util.stream.Stream;
  * Makes sure that no option of reading is accepted and then ignored. One that was given for several
  * tables must suit one of them.
  */
-final class OptionUse {
+public final class OptionUse {
   private record Given(String option, Object value) {}
 
   private OptionUse() {}
 
-  static void check(
-      List<Table> requests, List<SourceTable> tables, boolean parsesTimes, Feedback feedback) {
+  public static void check(List<OpenTable> tables, boolean parsesTimes, Feedback feedback) {
     Set<Given> used = new HashSet<>();
     Set<String> typesUsed = new HashSet<>();
-    for (int i = 0; i < tables.size(); i++) {
-      SourceTable table = tables.get(i);
+    for (OpenTable table : tables) {
       typesUsed.addAll(table.typesUsed());
-      if (!table.isAvro()) {
-        used.addAll(textOptions(requests.get(i)));
-      } else if (table.files().stream().anyMatch(file -> !file.partition().isEmpty())) {
+      if (table.source().format().isText()) {
+        used.addAll(textOptions(table.request()));
+      } else if (table.source().files().stream().anyMatch(file -> !file.partition().isEmpty())) {
         used.add(new Given("infer-types", true));
       }
     }
-    for (int i = 0; i < tables.size(); i++) {
+    for (OpenTable table : tables) {
       try {
-        checkOne(requests.get(i), tables.get(i), used, typesUsed);
+        checkOne(table.request(), table.source(), used, typesUsed);
       } catch (Problem e) {
-        throw e.within("tables", tables.get(i).name());
+        throw e.within("tables", table.name());
       }
     }
     Set<Kind> kinds =
         tables.stream()
-            .flatMap(table -> table.columns().stream())
+            .flatMap(table -> table.source().columns().stream())
             .flatMap(column -> Types.branches(column.type()).stream())
             .map(Kind::of)
             .collect(Collectors.toSet());
-    for (Table request : parsesTimes ? List.<Table>of() : requests) {
+    for (Table request :
+        tables.stream().filter(table -> !parsesTimes).map(OpenTable::request).toList()) {
       idleFormat(request, kinds)
           .filter(option -> !request.inferTypes())
           .ifPresent(
@@ -89,18 +89,22 @@ final class OptionUse {
       if (!used.contains(given)) {
         throw Problem.invalid(
             Message.of(
-                "{} is for text, but {} is Avro.", Message.option(given.option()), table.name()));
+                "{} is for text, but {} is {}.",
+                Message.option(given.option()),
+                table.name(),
+                table.format().displayName()));
       }
     }
     for (String column : request.types().keySet()) {
       if (!typesUsed.contains(column)) {
         List<String> names = Column.names(table.columns());
         throw Problem.invalid(
-                table.isAvro() && Names.find(column, names) >= 0
+                !table.format().isText() && Names.find(column, names) >= 0
                     ? Message.of(
-                        "--types is for text, but {} is Avro. To widen a type, give a reader schema"
+                        "--types is for text, but {} is {}. To widen a type, give a reader schema"
                             + " with --schema.",
-                        table.name())
+                        table.name(),
+                        table.format().displayName())
                     : Message.of("--types: {}", Names.missing(column, names, table.name())))
             .within("types");
       }

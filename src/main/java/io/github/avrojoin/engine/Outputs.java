@@ -2,15 +2,17 @@ package io.github.avrojoin.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.format.avro.Bucket;
-import io.github.avrojoin.format.text.TextStyle;
+import io.github.avrojoin.format.TextStyle;
+import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.job.Channel;
 import io.github.avrojoin.job.RejectPolicy;
 import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.plan.Binder;
+import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -24,9 +26,7 @@ import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.Format;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;
-import io.github.avrojoin.strategy.Pass;
-import io.github.avrojoin.table.FileFormat;
-import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.words.Words;
 import java.nio.file.Paths;
 import java.util.HashMap;
@@ -44,17 +44,17 @@ import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 
 /** Everything that a run writes, checked against its options and inputs before any job starts. */
-final class Outputs {
+public final class Outputs {
   private static final Pattern RECORD_NAME = Pattern.compile("([A-Za-z_]\\w*\\.)*[A-Za-z_]\\w*");
 
-  final Output options;
+  public final Output options;
 
   /** By channel. The result comes last, so that it is published last. */
-  final Map<String, Destination> destinations = new LinkedHashMap<>();
+  public final Map<String, Destination> destinations = new LinkedHashMap<>();
 
-  final Optional<Target> report;
+  public final Optional<Target> report;
 
-  Outputs(Output options, List<JoinStep> steps, Configuration conf) {
+  public Outputs(Output options, List<JoinStep> steps, Configuration conf) {
     this.options = options;
     options
         .rejects()
@@ -65,7 +65,7 @@ final class Outputs {
                     Destination.of(Message.of("--rejects"), path, Format.AVRO, conf)));
     for (int step = 0; step < steps.size(); step++) {
       for (Side side : Side.values()) {
-        String channel = Channel.unmatched(Pass.input(step, side));
+        String channel = Channel.unmatched(step, side);
         side.pick(steps.get(step).leftUnmatched(), steps.get(step).rightUnmatched())
             .ifPresent(
                 path ->
@@ -94,7 +94,9 @@ final class Outputs {
                 path ->
                     Destination.of(
                         Message.of("-o"), path, options.format().orElse(Format.AVRO), conf))
-            .orElse(new Destination(null, options.format().orElse(Format.CSV), false)));
+            .orElse(
+                new Destination(
+                    null, Destination.formatOf(options.format().orElse(Format.CSV)), false)));
     report =
         options
             .report()
@@ -122,7 +124,7 @@ final class Outputs {
     Destination result = result();
     Destination text = destinations.get(Channel.TEXT);
     boolean anyAvro =
-        destinations.values().stream().anyMatch(destination -> destination.format() == Format.AVRO);
+        destinations.values().stream().anyMatch(destination -> !destination.format().isText());
     boolean anyDelimited = destinations.values().stream().anyMatch(Destination::isDelimited);
     boolean styled =
         options.delimiter().isPresent()
@@ -140,21 +142,25 @@ final class Outputs {
         Message.of("Only one output can go to stdout. Give the result a path with -o."));
     refuseIf(streamed > 0 && options.stream().isEmpty(), "The path - needs a stream to write to.");
     refuseIf(
-        options.format().orElse(result.format()) != result.format(),
+        options
+            .format()
+            .map(Destination::formatOf)
+            .filter(format -> !format.equals(result.format()))
+            .isPresent(),
         Message.of(
             "--format {} disagrees with the name {}. Change one, or leave out --format.",
             options.format().map(Words::of).orElse(""),
             options.path().orElse("")));
     refuseIf(
-        text != null && text.format() == Format.AVRO,
+        text != null && !text.format().isText(),
         Message.of("--text-output must be text: .csv, .tsv, .jsonl or a folder."));
     refuseIf(
         options.codec().isPresent() && !anyAvro,
         Message.of(
             "--codec is for Avro, but no output is Avro. To compress text, end its name in .gz."));
     refuseIf(
-        options.recordName().isPresent() && result.format() != Format.AVRO,
-        Message.of("--record-name is for Avro, but the result is {}.", Words.of(result.format())));
+        options.recordName().isPresent() && result.format().isText(),
+        Message.of("--record-name is for Avro, but the result is {}.", result.format().name()));
     refuseIf(
         options
             .recordName()
@@ -174,13 +180,12 @@ final class Outputs {
     refuseIf(
         delimiter.isEmpty()
             || (delimiter + nullText).matches("(?s).*[\"\\r\\n].*")
-            || nullText.contains(
-                result.format() == Format.TSV ? options.delimiter().orElse("\t") : delimiter),
+            || nullText.contains(delimiterOf(result)),
         Message.of(
             "--output-delimiter and --output-null cannot hold a quote or a line break, the"
                 + " delimiter cannot be empty, and the null cannot hold it."));
     refuseIf(
-        options.lines().isPresent() && text == null && result.format() == Format.AVRO,
+        options.lines().isPresent() && text == null && !result.format().isText(),
         "A line function needs a text output.");
     refuseIf(
         options.maxRejects().isPresent() && options.rejects().isEmpty(),
@@ -190,7 +195,7 @@ final class Outputs {
         Message.of("--partition-by writes folders, so it needs -o FOLDER/."));
     if (options.buckets().isPresent()) {
       refuseIf(
-          !result.isFolder() || result.format() != Format.AVRO || options.bucketBy().isEmpty(),
+          !result.isFolder() || !result.format().storesBuckets() || options.bucketBy().isEmpty(),
           Message.of("--bucket-by needs columns, and -o FOLDER/ in Avro."));
       refuseIf(
           !options.partitionBy().isEmpty(),
@@ -216,27 +221,26 @@ final class Outputs {
     }
   }
 
-  Destination result() {
+  public Destination result() {
     return requireNonNull(destinations.get(Channel.RESULT));
   }
 
-  List<Target> targets() {
+  public List<Target> targets() {
     return Stream.concat(
             report.stream(),
             destinations.values().stream().map(Destination::target).filter(Objects::nonNull))
         .toList();
   }
 
-  RejectPolicy rejectPolicy() {
+  public RejectPolicy rejectPolicy() {
     return new RejectPolicy(
         options.rejects().isPresent(), options.maxRejects().orElse(Long.MAX_VALUE));
   }
 
-  void requireApartFrom(List<SourceTable> tables) {
+  public void requireApartFrom(List<OpenTable> tables) {
     for (Target target : targets()) {
-      for (SourceTable table : tables) {
-        Stream.concat(table.roots().stream(), table.links().stream())
-            .forEach(input -> target.requireApartFrom(Disk.shown(input), input));
+      for (OpenTable table : tables) {
+        table.places().forEach(input -> target.requireApartFrom(Disk.shown(input), input));
       }
       options
           .protectedFiles()
@@ -245,7 +249,7 @@ final class Outputs {
   }
 
   /** Whether a type that prints back unchanged would make a difference to the result. */
-  boolean showsTypes() {
+  public boolean showsTypes() {
     return options.decimalComma()
         || Stream.of(Channel.RESULT, Channel.TEXT)
             .map(destinations::get)
@@ -253,7 +257,7 @@ final class Outputs {
   }
 
   /** Tells of what will not come out as the user may expect. */
-  void warn(Map<String, Channel> channels, Feedback feedback) {
+  public void warn(Map<String, Channel> channels, Feedback feedback) {
     List<Column> columns = Column.of(requireNonNull(channels.get(Channel.RESULT)).rows());
     if (options.decimalComma()
         && columns.stream()
@@ -264,7 +268,7 @@ final class Outputs {
                   + " See --types and --infer-types."));
     }
     Map<String, String> byLowerCase = new HashMap<>();
-    for (Column column : result().format() == Format.AVRO ? columns : List.<Column>of()) {
+    for (Column column : result().format().isText() ? List.<Column>of() : columns) {
       String twin =
           byLowerCase.putIfAbsent(column.field().name().toLowerCase(Locale.ROOT), column.name());
       if (twin != null) {
@@ -279,13 +283,31 @@ final class Outputs {
     }
   }
 
+  /** The stages that write a result, and whatever its joins set aside. */
+  public Stage.Write writing(Stage result) {
+    refuseIf(
+        options.buckets().isPresent()
+            && result instanceof Stage.Join last
+            && last.options().keyOrder(),
+        "Key order and buckets do not go together.");
+    Map<String, Channel> channels =
+        channels(result.schema(), result.joins().stream().map(Stage.Join::rules).toList());
+    List<Integer> key = bucketFields(result.schema());
+    return new Stage.Write(
+        options
+            .buckets()
+            .<Stage>map(count -> new Stage.GroupByKey(result, key, count))
+            .orElse(result),
+        channels);
+  }
+
   /** The result's record under its final name. */
-  Schema named(Schema result) {
+  private Schema named(Schema result) {
     return options.recordName().map(name -> Records.of(name, Column.of(result))).orElse(result);
   }
 
   /** The positions of the columns to bucket by. */
-  List<Integer> bucketFields(Schema result) {
+  private List<Integer> bucketFields(Schema result) {
     List<Integer> fields = fields(options.bucketBy(), result, "bucket-by");
     fields.stream()
         .map(result.getFields()::get)
@@ -316,7 +338,7 @@ final class Outputs {
   }
 
   /** How each channel is written, given the result's record and the joins that lead to it. */
-  Map<String, Channel> channels(Schema unnamed, List<JoinRules> joins) {
+  private Map<String, Channel> channels(Schema unnamed, List<JoinRules> joins) {
     Schema result = named(unnamed);
     Map<String, Schema> schemas =
         new HashMap<>(
@@ -327,8 +349,7 @@ final class Outputs {
                 .forEach(
                     side ->
                         schemas.put(
-                            Channel.unmatched(Pass.input(rules.step(), side)),
-                            rules.side(side).payload())));
+                            Channel.unmatched(rules.step(), side), rules.side(side).payload())));
     options.lines().ifPresent(lines -> Binder.requireReadable(result, lines.type(), "the result"));
     Map<String, Channel> channels = new HashMap<>();
     destinations.forEach(
@@ -350,7 +371,7 @@ final class Outputs {
                       Kind.of(Types.valueType(result.getFields().get(field).schema())).isNested()),
           Message.of("--partition-by cannot use a nested column."));
       refuseIf(
-          options.lines().isPresent() && result().format() != Format.AVRO,
+          options.lines().isPresent() && result().format().isText(),
           "A line function needs whole rows, so it does not go with partitions.");
       channels.put(
           Channel.RESULT,
@@ -362,25 +383,28 @@ final class Outputs {
     return channels;
   }
 
-  private FileFormat format(String channel, Destination destination, Schema schema) {
+  private WriteSpec format(String channel, Destination destination, Schema schema) {
     TextStyle style =
         new TextStyle(
-            options.delimiter().orElse(destination.format() == Format.TSV ? "\t" : ","),
+            delimiterOf(destination),
             options.nullText().orElse(""),
             options.header(),
             options.bom(),
             options.spreadsheetSafe(),
             options.decimalComma());
     boolean ownLines =
-        destination.format() != Format.AVRO
+        destination.format().isText()
             && (channel.equals(Channel.RESULT) || channel.equals(Channel.TEXT));
-    return new FileFormat(
+    return new WriteSpec(
         schema,
         destination.format(),
         options.codec().orElse(Codec.SNAPPY),
         style,
         destination.gzip(),
-        ownLines ? options.lines().orElse(null) : null,
-        FileFormat.newSync());
+        ownLines ? options.lines().orElse(null) : null);
+  }
+
+  private String delimiterOf(Destination destination) {
+    return options.delimiter().or(destination.format()::delimiter).orElse(",");
   }
 }

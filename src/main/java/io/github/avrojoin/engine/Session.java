@@ -4,11 +4,11 @@ import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.format.WorkFileStream;
+import io.github.avrojoin.job.Capacity;
 import io.github.avrojoin.job.JobRunner;
 import io.github.avrojoin.job.Notes;
 import io.github.avrojoin.job.RejectPolicy;
 import io.github.avrojoin.job.Sizing;
-import io.github.avrojoin.plan.Capacity;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -17,6 +17,7 @@ import io.github.avrojoin.publish.Moves;
 import io.github.avrojoin.publish.Staging;
 import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.table.Spool;
 import io.github.avrojoin.words.Words;
@@ -42,7 +43,7 @@ import org.apache.hadoop.util.ShutdownHookManager;
  * The resources of one request: its configuration, its hidden folders and its jobs. They are
  * released however it ends, Ctrl-C included.
  */
-final class Session implements AutoCloseable, Feedback {
+public final class Session implements AutoCloseable, Feedback {
   /** Above the hook that closes Hadoop's file systems, which the clean-up needs. */
   private static final int HOOK_PRIORITY = 50;
 
@@ -51,11 +52,11 @@ final class Session implements AutoCloseable, Feedback {
   /** A column's schema takes about this much heap, over the copies of the driver and its tasks. */
   private static final long COLUMN_BYTES = 12 << 10;
 
-  final JobConf conf;
-  final Terms terms;
-  final Capacity capacity;
-  final Staging staging;
-  final Spool spool;
+  public final JobConf conf;
+  public final Terms terms;
+  public final Capacity capacity;
+  public final Staging staging;
+  public final Spool spool;
   private final Listener listener;
   private final long start = System.nanoTime();
   private final Set<String> told = new HashSet<>();
@@ -66,7 +67,7 @@ final class Session implements AutoCloseable, Feedback {
   private volatile boolean stopping;
   private volatile boolean runsJobs;
 
-  Session(Configuration callers, Listener listener) {
+  public Session(Configuration callers, Listener listener) {
     this.listener = listener;
     conf = new JobConf(callers);
     terms = Terms.of(conf::get);
@@ -97,7 +98,7 @@ final class Session implements AutoCloseable, Feedback {
     listener.progress(stage, fraction);
   }
 
-  void published() {
+  public void published() {
     try {
       listener.published();
     } catch (RuntimeException e) {
@@ -105,14 +106,15 @@ final class Session implements AutoCloseable, Feedback {
     }
   }
 
-  List<String> warnings() {
+  public List<String> warnings() {
     return List.copyOf(warnings);
   }
 
-  void warnIfEmpty(Table request, String name, Notes.Reading read) {
+  public void warnIfEmpty(OpenTable table, Notes.Reading read) {
+    Table request = table.request();
     if (read.kept() == 0) {
       warning(
-          Words.visible(name)
+          Words.visible(table.name())
               + " has no rows"
               + (request.where().isEmpty()
                   ? read.rejected() > 0 ? " but bad ones" : ""
@@ -122,8 +124,9 @@ final class Session implements AutoCloseable, Feedback {
   }
 
   /** Refuses at once tables so wide that their schemas alone would fill the heap. */
-  void requireHeapFor(List<SourceTable> tables) {
-    long columns = tables.stream().mapToLong(table -> table.schema().getFields().size()).sum();
+  public void requireHeapFor(List<OpenTable> tables) {
+    long columns =
+        tables.stream().mapToLong(table -> table.source().schema().getFields().size()).sum();
     long heap = Runtime.getRuntime().maxMemory();
     if (columns * COLUMN_BYTES > heap) {
       throw Problem.invalid(
@@ -136,7 +139,7 @@ final class Session implements AutoCloseable, Feedback {
     }
   }
 
-  double seconds() {
+  public double seconds() {
     return (System.nanoTime() - start) / 1e9;
   }
 
@@ -144,7 +147,7 @@ final class Session implements AutoCloseable, Feedback {
    * A free path that tasks can write: beside the output if they can reach that, so that publishing
    * is a rename.
    */
-  Path workFolder(Optional<Path> output) throws IOException {
+  public Path workFolder(Optional<Path> output) throws IOException {
     Optional<Path> near =
         output.filter(
             path -> !Moves.isObjectStore(path) && (capacity.embedded() || !Disk.isLocal(path)));
@@ -169,7 +172,7 @@ final class Session implements AutoCloseable, Feedback {
     return staging.beside(new Path(parent, "work"));
   }
 
-  JobRunner runner(Optional<Path> output, RejectPolicy rejects) throws IOException {
+  public JobRunner runner(Optional<Path> output, RejectPolicy rejects) throws IOException {
     Path folder = workFolder(output);
     java.nio.file.Path local = capacity.embedded() ? staging.localForHadoop() : staging.local();
     runsJobs = true;
@@ -178,7 +181,7 @@ final class Session implements AutoCloseable, Feedback {
   }
 
   /** The table with its local files copied to where a cluster's tasks can read them. */
-  SourceTable reachable(SourceTable table, JobRunner runner) throws IOException {
+  public SourceTable reachable(SourceTable table, JobRunner runner) throws IOException {
     if (capacity.embedded()) {
       return table;
     }
@@ -229,7 +232,7 @@ final class Session implements AutoCloseable, Feedback {
   }
 
   /** Says that no more jobs will run, so that a shutdown need not wait for one. */
-  void endJobs() {
+  public void endJobs() {
     runsJobs = false;
   }
 

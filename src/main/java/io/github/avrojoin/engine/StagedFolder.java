@@ -18,14 +18,14 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A workspace: a hidden folder of a session, which may be published. */
-final class StagedFolder implements Workspace {
+public final class StagedFolder implements Workspace {
   private final Session session;
   private final Path folder;
   private final Publisher publisher;
   private final @Nullable Target target;
 
   /** A workspace for the output's folder, or a temporary one if the output is a stream. */
-  StagedFolder(Session session, Output output, List<String> inputs) throws IOException {
+  public StagedFolder(Session session, Output output, List<String> inputs) throws IOException {
     this.session = session;
     publisher = new Publisher(session.staging, session.conf, output.overwrite());
     Target named =

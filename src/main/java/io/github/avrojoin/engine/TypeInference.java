@@ -24,11 +24,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds types for the untyped columns of a table. Each method gives them by column name. */
-final class TypeInference {
+public final class TypeInference {
   private TypeInference() {}
 
   /** The types that {@code --infer-types} asks for, from all rows. */
-  static Map<String, String> byValue(
+  public static Map<String, String> byValue(
       Table request, SourceTable table, Session session, JobRunner runner) throws IOException {
     List<Integer> fields = request.inferTypes() ? untyped(table, name -> true) : List.of();
     if (fields.isEmpty()) {
@@ -39,7 +39,7 @@ final class TypeInference {
   }
 
   /** The same from a sample, for the commands that run no job. */
-  static Map<String, String> bySample(Table request, SourceTable table, Session session)
+  public static Map<String, String> bySample(Table request, SourceTable table, Session session)
       throws IOException {
     if (!request.inferTypes()) {
       return Map.of();
@@ -47,10 +47,7 @@ final class TypeInference {
     List<Integer> fields = untyped(table, name -> true);
     ColumnGuesses guesses = new ColumnGuesses(fields, false);
     if (!Sampler.sample(
-            table.unfiltered(),
-            Sampler.PLACES,
-            session.conf,
-            guesses.observer(table.scan().spelling()))
+            table, Sampler.PLACES, session.conf, guesses.observer(table.scan().spelling()))
         .whole()) {
       session.notice(
           "The types of "
@@ -61,7 +58,7 @@ final class TypeInference {
   }
 
   /** The types from which every value prints back unchanged. Folders' names stay strings. */
-  static Map<String, String> exact(SourceTable table, Session session, JobRunner runner)
+  public static Map<String, String> exact(SourceTable table, Session session, JobRunner runner)
       throws IOException {
     Set<String> stored =
         table.files().stream()

@@ -82,6 +82,18 @@ public final class Disk {
         .toString();
   }
 
+  /** The path with its local links followed, so that two names of one file compare equal. */
+  public static Path real(Path path) {
+    if (!isLocal(path) || path.getParent() == null) {
+      return path;
+    }
+    try {
+      return fromLocal(local(path).toRealPath());
+    } catch (IOException notThere) {
+      return child(real(path.getParent()), path.getName());
+    }
+  }
+
   public static Path child(Path folder, String relative) {
     return new Path(folder, new Path(null, null, relative));
   }

@@ -53,7 +53,7 @@ public record FileVersion(long length, long modified, String identity) implement
     }
   }
 
-  static FileVersion find(Path path, String name, Configuration conf) throws IOException {
+  public static FileVersion find(Path path, String name, Configuration conf) throws IOException {
     try {
       return of(path, conf);
     } catch (FileNotFoundException | NoSuchFileException e) {
@@ -61,7 +61,7 @@ public record FileVersion(long length, long modified, String identity) implement
     }
   }
 
-  boolean isSameFile(FileVersion other, Path path) throws IOException {
+  public boolean isSameFile(FileVersion other, Path path) throws IOException {
     return identity.equals(other.identity)
         || Files.getFileStore(Disk.local(path)).type().matches(UNSTABLE_INODES);
   }

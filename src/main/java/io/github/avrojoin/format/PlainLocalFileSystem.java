@@ -22,7 +22,7 @@ public final class PlainLocalFileSystem extends LocalFileSystem {
     setVerifyChecksum(false);
   }
 
-  static FileSystem raw(Configuration conf) throws IOException {
+  public static FileSystem raw(Configuration conf) throws IOException {
     Raw raw = new Raw();
     raw.initialize(URI.create("file:///"), conf);
     return raw;

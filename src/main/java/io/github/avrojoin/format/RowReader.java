@@ -4,10 +4,19 @@ import io.github.avrojoin.row.Row;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one slice. */
 public interface RowReader extends Closeable {
+  /** The record of its rows: the wanted columns, and any others that it does not skip. */
+  Schema schema();
+
+  /** How many rows it has passed over because they cannot meet the predicates. */
+  default long skippedRows() {
+    return 0;
+  }
+
   /** The next row, valid until the next call; null after the last. */
   @Nullable Row next() throws IOException;
 

@@ -1,6 +1,8 @@
 package io.github.avrojoin.job;
 
-import io.github.avrojoin.table.FileFormat;
+import io.github.avrojoin.format.WriteSpec;
+import io.github.avrojoin.key.Side;
+import io.github.avrojoin.words.Words;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -13,7 +15,7 @@ import org.apache.avro.SchemaBuilder;
  * @param rows the record that tasks write to it
  * @param partitionBy the fields that become {@code k=v} folders
  */
-public record Channel(FileFormat format, Schema rows, List<Integer> partitionBy)
+public record Channel(WriteSpec format, Schema rows, List<Integer> partitionBy)
     implements Serializable {
   public static final String RESULT = "result";
   public static final String TEXT = "text";
@@ -27,11 +29,11 @@ public record Channel(FileFormat format, Schema rows, List<Integer> partitionBy)
           .requiredString("text")
           .endRecord();
 
-  public static Channel of(FileFormat format) {
+  public static Channel of(WriteSpec format) {
     return new Channel(format, format.schema(), List.of());
   }
 
-  public static String unmatched(int input) {
-    return "unmatched-" + input;
+  public static String unmatched(int step, Side side) {
+    return Words.of(side) + "-unmatched-" + step;
   }
 }

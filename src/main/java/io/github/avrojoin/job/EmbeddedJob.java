@@ -21,7 +21,7 @@ import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
  * Makes up for what Hadoop's embedded runner lacks: it only logs the failures that lie outside a
  * mapper or reducer, never ends a job whose thread has died, and leaves metrics registered.
  */
-final class EmbeddedJob {
+public final class EmbeddedJob {
   /** All of a job's threads descend from the one that submits it. */
   private static final InheritableThreadLocal<JobState> STATE = new InheritableThreadLocal<>();
 
@@ -40,7 +40,7 @@ final class EmbeddedJob {
 
   private EmbeddedJob() {}
 
-  static void submit(Job job, JobState state, List<InputSplit> splits) throws IOException {
+  public static void submit(Job job, JobState state, List<InputSplit> splits) throws IOException {
     CompletableFuture<Job> submitted = new CompletableFuture<>();
     Runnable submit =
         () -> {
@@ -65,7 +65,7 @@ final class EmbeddedJob {
   }
 
   /** The runner and each reducer register metrics under random names, for as long as the JVM. */
-  static void removeMetrics() {
+  public static void removeMetrics() {
     try {
       for (MBeanServer server : MBeanServerFactory.findMBeanServer(null)) {
         server.queryNames(new ObjectName("Hadoop:name=*Metrics-*,*"), null).stream()

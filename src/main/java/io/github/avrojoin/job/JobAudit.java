@@ -16,6 +16,7 @@ import java.io.ObjectStreamException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +30,7 @@ import org.apache.hadoop.fs.Path;
  * committed attempt, that the reducers received what the mappers sent, and that the job's folder
  * holds exactly the files that its tasks reported.
  */
-final class JobAudit {
+public final class JobAudit {
   private final Path folder;
   private final Configuration conf;
   private final Yield yielded = new Yield();
@@ -41,27 +42,38 @@ final class JobAudit {
   private final Map<String, Long> rowsInFiles = new HashMap<>();
 
   /** By input, in the order of the rows. */
-  private final Map<Integer, List<Extent>> extents = new TreeMap<>();
+  private final Map<InputId, List<Extent>> extents = new LinkedHashMap<>();
+
+  private final Map<String, Message> resultWarnings = new LinkedHashMap<>();
 
   private long shuffleBalance;
 
-  JobAudit(JobRequest request, List<List<Piece>> splits, Path folder, Configuration conf)
+  public JobAudit(JobRequest request, List<List<Piece>> splits, Path folder, Configuration conf)
       throws IOException {
     this.folder = folder;
     this.conf = conf;
     for (int map = 0; map < splits.size(); map++) {
-      add(TaskResult.taskName(true, map), splits.get(map));
+      add(TaskOutputs.taskName(true, map), splits.get(map));
     }
     for (int reduce = 0; reduce < request.reducers; reduce++) {
-      add(TaskResult.taskName(false, reduce), List.of());
+      add(TaskOutputs.taskName(false, reduce), List.of());
     }
     parts.values().forEach(part -> yielded.add(part.getKey(), part.getValue()));
     require(shuffleBalance == 0, "the reducers did not receive what the mappers sent");
-    for (String channel : request.channels.keySet()) {
+    for (String channel : request.sink.channels().keySet()) {
       require(
-          yielded.notes().count(channel) == rowsInFiles.getOrDefault(channel, 0L),
+          yielded.notes().rowsWritten(channel) == rowsInFiles.getOrDefault(channel, 0L),
           "the files of the " + channel + " do not hold the rows that were counted");
     }
+    request.inputs.forEach(
+        (input, table) ->
+            table
+                .knownRows()
+                .ifPresent(
+                    rows ->
+                        require(
+                            rows == yielded.notes().reading(input).rows(),
+                            "the rows of " + table.name() + " did not all reach the next job")));
     for (String file : Moves.filesBelow(folder, conf)) {
       require(reported.contains(file), "no task wrote " + Disk.shown(Disk.child(folder, file)));
     }
@@ -72,7 +84,7 @@ final class JobAudit {
 
   private void add(String task, List<Piece> split) throws IOException {
     TaskResult result = read(task);
-    Map<Integer, List<Extent>> unclaimed = new HashMap<>();
+    Map<InputId, List<Extent>> unclaimed = new HashMap<>();
     result.extents().forEach((input, read) -> unclaimed.put(input, new ArrayList<>(read)));
     for (Piece piece : split) {
       List<Extent> read = unclaimed.getOrDefault(piece.input(), List.of());
@@ -86,7 +98,7 @@ final class JobAudit {
     require(
         unclaimed.values().stream().allMatch(List::isEmpty),
         "task " + task + " read more than its split");
-    for (TaskResult.OutputFile file : result.files()) {
+    for (OutputFile file : result.files()) {
       String relative = file.channel() + "/" + file.relative();
       WorkFile committed = new WorkFile(Disk.child(folder, relative).toUri(), file.version());
       committed.requireUnchanged(conf);
@@ -94,6 +106,10 @@ final class JobAudit {
       rowsInFiles.merge(file.channel(), file.rows(), Long::sum);
       parts.put(relative, Map.entry(file.channel(), new Assembly.Part(committed, file.relative())));
     }
+    result
+        .warnings()
+        .forEach(
+            warning -> resultWarnings.putIfAbsent(warning.kind(), warning.in("The result", 0)));
     shuffleBalance += result.shuffleBalance();
     yielded.notes().merge(result.notes());
   }
@@ -131,7 +147,7 @@ final class JobAudit {
   }
 
   /** The files in which some slice did not start where the one before it ended. */
-  Set<String> brokenChains() {
+  public Set<String> brokenChains() {
     Set<String> broken = new HashSet<>();
     for (List<Extent> ordered : extents.values()) {
       for (int i = 1; i < ordered.size(); i++) {
@@ -145,7 +161,7 @@ final class JobAudit {
   }
 
   /** The first warning of each kind in each table. Only here are the lines above a slice known. */
-  List<Message> warnings() {
+  public List<Message> warnings() {
     List<Message> warnings = new ArrayList<>();
     for (List<Extent> ordered : extents.values()) {
       Set<String> kinds = new HashSet<>();
@@ -159,10 +175,11 @@ final class JobAudit {
         }
       }
     }
+    warnings.addAll(resultWarnings.values());
     return warnings;
   }
 
-  Yield yielded() {
+  public Yield yielded() {
     return yielded;
   }
 }

@@ -2,24 +2,24 @@ package io.github.avrojoin.job;
 
 import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.table.SourceTable;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A job to run. By default it is map-only and writes nothing but its notes. */
 public final class JobRequest {
-  final String name;
-  final Work work;
-  final Map<Integer, SourceTable> inputs = new TreeMap<>();
-  Map<String, Channel> channels = Map.of();
-  List<WorkFile> sideFiles = List.of();
-  @Nullable List<List<Piece>> groups;
-  @Nullable Schema shuffled;
-  int reducers;
-  double expansion;
-  long leastSplitBytes = 1;
+  public final String name;
+  public final Work work;
+  public final Map<InputId, SourceTable> inputs = new LinkedHashMap<>();
+  public Sink sink = Sink.NONE;
+  public List<WorkFile> sideFiles = List.of();
+  public @Nullable List<List<Piece>> groups;
+  public @Nullable Schema shuffled;
+  public int reducers;
+  public double expansion;
+  public long leastSplitBytes = 1;
 
   /** The name says what the job does, in the progress bar and on the cluster. */
   public JobRequest(String name, Work work) {
@@ -27,13 +27,13 @@ public final class JobRequest {
     this.work = work;
   }
 
-  public JobRequest reading(int input, SourceTable table) {
+  public JobRequest reading(InputId input, SourceTable table) {
     inputs.put(input, table);
     return this;
   }
 
-  public JobRequest writing(Map<String, Channel> outputs) {
-    channels = Map.copyOf(outputs);
+  public JobRequest writing(Sink outputs) {
+    sink = outputs;
     return this;
   }
 

@@ -7,15 +7,13 @@ import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
-import io.github.avrojoin.format.avro.AvroLayout;
-import io.github.avrojoin.plan.Capacity;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.Report;
-import io.github.avrojoin.table.Scan;
 import io.github.avrojoin.table.ScanReader;
 import io.github.avrojoin.table.Splitter;
+import io.github.avrojoin.table.TableScan;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -98,14 +96,14 @@ public final class JobRunner {
   private Optional<Yield> attempt(JobRequest request) throws IOException {
     requireNotStopped();
     Path folder = newPath("job");
-    Map<Integer, Scan> scans = new HashMap<>();
+    Map<InputId, TableScan> scans = new HashMap<>();
     request.inputs.forEach((input, table) -> scans.put(input, table.scan()));
     JobSpec spec =
         new JobSpec(
             request.work,
             folder.toUri(),
             scans,
-            request.channels,
+            request.sink,
             request.sideFiles,
             setting.rejects(),
             capacity().taskBudget(),
@@ -216,7 +214,7 @@ public final class JobRunner {
         splits.stream()
             .flatMap(List::stream)
             .map(Piece::slice)
-            .filter(slice -> !slice.isFirst() && !(slice.file().layout() instanceof AvroLayout))
+            .filter(slice -> !slice.isFirst() && slice.file().layout().guessesRowStarts())
             .map(slice -> slice.file().name())
             .collect(Collectors.toSet());
     if (known instanceof TooLargeException || guessed.isEmpty()) {
@@ -229,7 +227,7 @@ public final class JobRunner {
    * Reads a file from its start, where nothing is guessed and lines can be counted, and throws its
    * first fault.
    */
-  private void readUpTo(Scan scan, DataFile file, long offset) throws IOException {
+  private void readUpTo(TableScan scan, DataFile file, long offset) throws IOException {
     try (ScanReader reader =
         new ScanReader(
             scan,

@@ -3,7 +3,7 @@ package io.github.avrojoin.job;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.format.WorkFile;
-import io.github.avrojoin.table.Scan;
+import io.github.avrojoin.table.TableScan;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
  * @param folder where the job's output is committed
  * @param localFolder where embedded tasks spill; null on a cluster
  */
-record JobSpec(
+public record JobSpec(
     Work work,
     URI folder,
-    Map<Integer, Scan> inputs,
-    Map<String, Channel> channels,
+    Map<InputId, TableScan> inputs,
+    Sink sink,
     List<WorkFile> sideFiles,
     RejectPolicy rejects,
     long taskBudget,
@@ -39,7 +39,7 @@ record JobSpec(
   private static final String KEY = "avrojoin.job.spec";
   private static final String FOLDER_KEY = "avrojoin.job.folder";
 
-  void store(Configuration conf) throws IOException {
+  public void store(Configuration conf) throws IOException {
     // Hadoop copies a configuration many times, and the schemas of a wide table fill megabytes.
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
     try (OutputStream out = new DeflaterOutputStream(Base64.getEncoder().wrap(packed))) {
@@ -50,7 +50,7 @@ record JobSpec(
     conf.set(FOLDER_KEY, folder.toASCIIString());
   }
 
-  static JobSpec load(Configuration conf) throws IOException {
+  public static JobSpec load(Configuration conf) throws IOException {
     return Serial.read(
         new InflaterInputStream(
             new ByteArrayInputStream(Base64.getDecoder().decode(conf.get(KEY)))),
@@ -58,15 +58,15 @@ record JobSpec(
         conf);
   }
 
-  static Path folder(Configuration conf) {
+  public static Path folder(Configuration conf) {
     return new Path(URI.create(conf.get(FOLDER_KEY)));
   }
 
-  boolean embedded() {
+  public boolean embedded() {
     return localFolder != null;
   }
 
-  static String sideFileLink(int index) {
+  public static String sideFileLink(int index) {
     return "avrojoin-side-" + index;
   }
 }

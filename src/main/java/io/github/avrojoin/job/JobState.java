@@ -13,22 +13,22 @@ import org.jspecify.annotations.Nullable;
  * What the tasks of one job share within a JVM. Embedded, the driver is in that JVM too, and needs
  * no disk to hear of a failure.
  */
-final class JobState {
+public final class JobState {
   private static final Map<URI, JobState> BY_FOLDER = new ConcurrentHashMap<>();
 
-  final AtomicReference<@Nullable TaskFailure> failure = new AtomicReference<>();
-  volatile boolean stopped;
+  public final AtomicReference<@Nullable TaskFailure> failure = new AtomicReference<>();
+  public volatile boolean stopped;
 
   /** Whether the embedded runner's own thread has died, so that the job will never end. */
-  volatile boolean runnerDied;
+  public volatile boolean runnerDied;
 
   private final Map<String, Object> shared = new HashMap<>();
 
-  static JobState of(URI folder) {
+  public static JobState of(URI folder) {
     return BY_FOLDER.computeIfAbsent(folder, absent -> new JobState());
   }
 
-  static void forget(URI folder) {
+  public static void forget(URI folder) {
     BY_FOLDER.remove(folder);
   }
 
@@ -36,17 +36,18 @@ final class JobState {
    * Where tasks on a cluster leave their failures. It is not committed, so the driver sees it at
    * once.
    */
-  static Path failureFolder(URI folder) {
+  public static Path failureFolder(URI folder) {
     return new Path(folder).suffix("-failures");
   }
 
   /** Keeps the first failure of an embedded job, and ends its other tasks. */
-  void fail(TaskFailure first) {
+  public void fail(TaskFailure first) {
     failure.compareAndSet(null, first);
     stopped = true;
   }
 
-  synchronized <T> T shared(String name, Class<T> type, Task.Loader<T> loader) throws IOException {
+  public synchronized <T> T shared(String name, Class<T> type, Task.Loader<T> loader)
+      throws IOException {
     Object value = shared.get(name);
     if (value == null) {
       value = loader.load();

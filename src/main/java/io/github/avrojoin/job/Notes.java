@@ -5,9 +5,26 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Optional;
 
-/** The counts and findings that tasks tell the driver. */
+/** The counts and statistics that tasks tell the driver, each under a key that has its type. */
 public final class Notes implements Mergeable<Notes> {
   private static final long serialVersionUID = 1L;
+
+  /** The key of a count. An enum or a record, so that it is equal to its copies. */
+  public interface Counter extends Serializable {}
+
+  /** The key of a value that adds up over the tasks. Likewise an enum or a record. */
+  @SuppressWarnings("UnusedTypeParameter") // It ties a key to the type of its value.
+  public interface Statistic<T extends Mergeable<T>> extends Serializable {}
+
+  /** The rows written to a channel. */
+  public record RowsWritten(String channel) implements Counter {}
+
+  /** The counts that any job has. */
+  public enum Common implements Counter {
+    SHUFFLED_BYTES,
+    /** The rows of the result that a transform dropped on their way out. */
+    DROPPED_RESULTS
+  }
 
   /** What became of the rows of one input before any matching. */
   public record Reading(long rows, long rejected, long filtered) implements Serializable {
@@ -21,43 +38,51 @@ public final class Notes implements Mergeable<Notes> {
     }
   }
 
-  private final HashMap<Integer, Reading> readings = new HashMap<>();
-  private final HashMap<String, Long> counts = new HashMap<>();
-  private final HashMap<String, Mergeable<?>> findings = new HashMap<>();
+  private final HashMap<InputId, Reading> readings = new HashMap<>();
+  private final HashMap<Counter, Long> counts = new HashMap<>();
+  private final HashMap<Statistic<?>, Mergeable<?>> statistics = new HashMap<>();
 
-  public void read(int input, Reading reading) {
+  public void read(InputId input, Reading reading) {
     readings.merge(input, reading, Reading::plus);
   }
 
-  public Reading reading(int input) {
+  public Reading reading(InputId input) {
     return readings.getOrDefault(input, new Reading(0, 0, 0));
   }
 
-  public void count(String name, long more) {
-    counts.merge(name, more, Long::sum);
+  public void count(Counter counter, long more) {
+    counts.merge(counter, more, Long::sum);
   }
 
-  public long count(String name) {
-    return counts.getOrDefault(name, 0L);
+  public long count(Counter counter) {
+    return counts.getOrDefault(counter, 0L);
   }
 
-  @SuppressWarnings("unchecked") // All findings of one name are of one type.
-  public void add(String name, Mergeable<?> finding) {
-    Mergeable<Object> earlier = (Mergeable<Object>) findings.putIfAbsent(name, finding);
+  public long rowsWritten(String channel) {
+    return count(new RowsWritten(channel));
+  }
+
+  public <T extends Mergeable<T>> void add(Statistic<T> key, T value) {
+    addAny(key, value);
+  }
+
+  @SuppressWarnings("unchecked") // Only add() stores values, and it checks their type.
+  private void addAny(Statistic<?> key, Mergeable<?> value) {
+    Mergeable<Object> earlier = (Mergeable<Object>) statistics.putIfAbsent(key, value);
     if (earlier != null) {
-      earlier.merge(finding);
+      earlier.merge(value);
     }
   }
 
-  public <T> Optional<T> find(String name, Class<T> type) {
-    return Optional.ofNullable(findings.get(name)).map(type::cast);
+  @SuppressWarnings("unchecked") // Likewise.
+  public <T extends Mergeable<T>> Optional<T> find(Statistic<T> key) {
+    return Optional.ofNullable((T) statistics.get(key));
   }
 
   @Override
   public void merge(Notes other) {
-
     other.readings.forEach(this::read);
     other.counts.forEach(this::count);
-    other.findings.forEach(this::add);
+    other.statistics.forEach(this::addAny);
   }
 }

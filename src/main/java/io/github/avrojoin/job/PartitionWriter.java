@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
  * Writes rows into {@code k=v} folders in bounded memory: the first few have a file open, and the
  * rows of the others are sorted and written last.
  */
-final class PartitionWriter implements RowWriter {
+public final class PartitionWriter implements RowWriter {
   private static final long BYTES_PER_OPEN_FILE = 1 << 20;
   private static final int MOST_OPEN_FILES = 32;
   private static final int LONGEST_NAME = 255;
 
   /** Opens this task's file in a partition, whose path ends in a slash. */
   @FunctionalInterface
-  interface Opener {
+  public interface Opener {
     RowWriter open(String partition) throws IOException;
   }
 
@@ -51,7 +51,7 @@ final class PartitionWriter implements RowWriter {
   private String lastFolder = "";
   private @Nullable RowWriter lastWriter;
 
-  PartitionWriter(Channel channel, Opener opener, Spill spill) {
+  public PartitionWriter(Channel channel, Opener opener, Spill spill) {
     this.opener = opener;
     columns = Column.of(Records.project(channel.rows(), channel.partitionBy()));
     printers = columns.stream().map(column -> Printers.of(column.type())).toList();

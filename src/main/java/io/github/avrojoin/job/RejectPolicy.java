@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public record RejectPolicy(boolean kept, long most) implements Serializable {
   /** A sink that passes bad rows on until there are too many. */
-  RejectSink guarding(RejectSink sink) {
+  public RejectSink guarding(RejectSink sink) {
     if (!kept) {
       return RejectSink.STOP;
     }

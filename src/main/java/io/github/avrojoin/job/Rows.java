@@ -3,13 +3,13 @@ package io.github.avrojoin.job;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.table.Scan;
 import io.github.avrojoin.table.ScanReader;
+import io.github.avrojoin.table.TableScan;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one piece that meet their table's conditions. Every other row is counted. */
+/** The rows of one piece as their table's scan gives them. Every other row is counted. */
 public final class Rows implements Closeable {
   private static final int ROWS_BETWEEN_TICKS = 1 << 14;
 
@@ -21,7 +21,7 @@ public final class Rows implements Closeable {
   private long filtered;
   private long reported;
 
-  Rows(Task task, Piece piece, Scan scan, RejectSink rejects) throws IOException {
+  public Rows(Task task, Piece piece, TableScan scan, RejectSink rejects) throws IOException {
     this.task = task;
     this.piece = piece;
     reader =
@@ -47,8 +47,9 @@ public final class Rows implements Closeable {
         if (++rows % ROWS_BETWEEN_TICKS == 0) {
           advance();
         }
-        if (reader.passes(row)) {
-          return row;
+        Row kept = reader.transformed(row);
+        if (kept != null) {
+          return kept;
         }
         filtered++;
       }
@@ -68,6 +69,8 @@ public final class Rows implements Closeable {
 
   private void finish() throws IOException {
     advance();
+    rows += reader.skippedRows();
+    filtered += reader.skippedRows();
     task.read(piece, reader.extent());
     task.notes().read(piece.input(), new Notes.Reading(rows + rejected, rejected, filtered));
     task.counter("rows read", rows + rejected);

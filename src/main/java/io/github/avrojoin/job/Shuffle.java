@@ -1,11 +1,9 @@
 package io.github.avrojoin.job;
 
-import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
 import org.apache.avro.mapred.AvroValue;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Partitioner;
@@ -16,18 +14,16 @@ import org.apache.hadoop.mapreduce.TaskInputOutputContext;
  * order it there.
  */
 public final class Shuffle {
-  /** The name of the count of bytes sent. */
-  public static final String BYTES = "shuffled bytes";
-
   private final TaskInputOutputContext<?, ?, BytesWritable, AvroValue<Span>> context;
-  private final Task task;
+  private final ShuffleTotals totals;
   private final Bytes key = new Bytes();
   private final BytesWritable writableKey = new BytesWritable();
   private final AvroValue<Span> wrapper = new AvroValue<>();
 
-  Shuffle(TaskInputOutputContext<?, ?, BytesWritable, AvroValue<Span>> context, Task task) {
+  public Shuffle(
+      TaskInputOutputContext<?, ?, BytesWritable, AvroValue<Span>> context, ShuffleTotals totals) {
     this.context = context;
-    this.task = task;
+    this.totals = totals;
   }
 
   /** Sends a value that is already encoded in the job's shuffle schema. */
@@ -37,8 +33,7 @@ public final class Shuffle {
     order.copyTo(key);
     writableKey.set(key.array(), 0, key.length());
     wrapper.datum(value);
-    task.notes().count(BYTES, key.length() + (long) value.length());
-    task.shuffleBalance += checksum(writableKey, value);
+    totals.sent(writableKey, value);
     try {
       context.write(writableKey, wrapper);
     } catch (InterruptedException e) {
@@ -46,15 +41,7 @@ public final class Shuffle {
     }
   }
 
-  /** Hadoop checks each file of the shuffle, but not that it is the right one. */
-  static long checksum(BytesWritable key, Span value) {
-    CRC32C crc = new CRC32C();
-    crc.update(key.getBytes(), 0, key.getLength());
-    crc.update(value.array, value.from, value.length());
-    return Hashes.mix(crc.getValue() + 1);
-  }
-
-  static IOException interrupted(InterruptedException cause) {
+  public static IOException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new IOException("the task was interrupted", cause);
   }

@@ -9,21 +9,26 @@ import org.apache.hadoop.mapreduce.ReduceContext;
 /** A reducer's end of the shuffle: a cursor over its records in order. */
 public final class Shuffled {
   private final ReduceContext<BytesWritable, AvroValue<Span>, ?, ?> context;
-  private final Task task;
+  private final ShuffleTotals totals;
+  private final Runnable tick;
   private final Span order = new Span();
 
-  Shuffled(ReduceContext<BytesWritable, AvroValue<Span>, ?, ?> context, Task task) {
+  public Shuffled(
+      ReduceContext<BytesWritable, AvroValue<Span>, ?, ?> context,
+      ShuffleTotals totals,
+      Runnable tick) {
     this.context = context;
-    this.task = task;
+    this.totals = totals;
+    this.tick = tick;
   }
 
   public boolean next() throws IOException {
-    task.tick();
+    tick.run();
     try {
       if (!context.nextKeyValue()) {
         return false;
       }
-      task.shuffleBalance -= Shuffle.checksum(context.getCurrentKey(), value());
+      totals.received(context.getCurrentKey(), value());
       return true;
     } catch (InterruptedException e) {
       throw Shuffle.interrupted(e);

@@ -1,6 +1,5 @@
 package io.github.avrojoin.job;
 
-import io.github.avrojoin.plan.Capacity;
 import io.github.avrojoin.table.SourceTable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
@@ -20,7 +19,7 @@ public final class Sizing {
 
   private Sizing() {}
 
-  static boolean isEmbedded(Configuration conf) {
+  public static boolean isEmbedded(Configuration conf) {
     return MRConfig.LOCAL_FRAMEWORK_NAME.equals(
         conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME));
   }
@@ -59,7 +58,7 @@ public final class Sizing {
   }
 
   /** A size that gives every core the same work, and lets a mapper's output fit its sort buffer. */
-  static long splitBytes(JobRequest request, Capacity capacity, Configuration conf) {
+  public static long splitBytes(JobRequest request, Capacity capacity, Configuration conf) {
     long total = request.inputs.values().stream().mapToLong(SourceTable::bytes).sum();
     long wanted =
         capacity.embedded()
@@ -86,7 +85,8 @@ public final class Sizing {
     return Math.min(capacity.mapHeap() / 4, capacity.embedded() ? 128 * MB : 1024 * MB);
   }
 
-  static void tune(Configuration conf, JobRequest request, Capacity capacity, long largestSplit) {
+  public static void tune(
+      Configuration conf, JobRequest request, Capacity capacity, long largestSplit) {
     long sortBytes =
         Math.min(mostSortBytes(capacity), (long) (1.3 * request.expansion * largestSplit));
     prefer(conf, MRJobConfig.IO_SORT_MB, 1 + sortBytes / MB);

@@ -3,7 +3,6 @@ package io.github.avrojoin.job;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.PlainLocalFileSystem;
 import io.github.avrojoin.format.Slice;
-import io.github.avrojoin.plan.Capacity;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.net.URI;
@@ -24,10 +23,10 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.security.TokenCache;
 
 /** Builds the Hadoop job for a request. */
-final class Submission {
+public final class Submission {
   private Submission() {}
 
-  static Job submit(
+  public static Job submit(
       JobRequest request,
       JobSpec spec,
       List<List<Piece>> splits,

@@ -21,7 +21,8 @@ public final class TableInputFormat extends InputFormat<NullWritable, NullWritab
    */
   private static final ThreadLocal<List<InputSplit>> SUBMITTING = new ThreadLocal<>();
 
-  static void submit(Job job, List<InputSplit> splits) throws IOException, InterruptedException {
+  public static void submit(Job job, List<InputSplit> splits)
+      throws IOException, InterruptedException {
     SUBMITTING.set(splits);
     try {
       job.submit();

@@ -12,6 +12,8 @@ public final class TableReducer
     extends Reducer<BytesWritable, AvroValue<Span>, NullWritable, NullWritable> {
   @Override
   public void run(Context context) throws IOException, InterruptedException {
-    Task.run(context, (work, task) -> work.reduce(task, new Shuffled(context, task)));
+    Task.run(
+        context,
+        (work, task) -> work.reduce(task, new Shuffled(context, task.shuffleTotals, task::tick)));
   }
 }

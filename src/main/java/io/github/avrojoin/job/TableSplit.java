@@ -18,19 +18,19 @@ public final class TableSplit extends InputSplit implements Writable {
   private long length;
   private long rank;
   private String[] hosts = {};
-  volatile long bytesRead;
+  public volatile long bytesRead;
 
   /** For Hadoop. */
   public TableSplit() {}
 
-  TableSplit(List<Piece> pieces, String[] hosts, long rank) throws IOException {
+  public TableSplit(List<Piece> pieces, String[] hosts, long rank) throws IOException {
     this.rank = rank;
     this.hosts = hosts;
     serialized = Serial.toBytes(pieces.toArray(Piece[]::new));
     length = pieces.stream().mapToLong(piece -> piece.slice().length()).sum();
   }
 
-  List<Piece> pieces(Configuration conf) throws IOException {
+  public List<Piece> pieces(Configuration conf) throws IOException {
     return List.of(Serial.read(new ByteArrayInputStream(serialized), Piece[].class, conf));
   }
 

@@ -2,7 +2,9 @@ package io.github.avrojoin.job;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.Spill;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.table.Extent;
@@ -42,7 +44,7 @@ public final class Task {
 
   /** The body of a task. */
   @FunctionalInterface
-  interface Body {
+  public interface Body {
     void run(Work work, Task task) throws IOException;
   }
 
@@ -57,19 +59,19 @@ public final class Task {
   private final Set<FileChannel> spills = new HashSet<>();
   private int spillCount;
   private long bytesRead;
-  private final Map<Integer, List<Extent>> extents = new HashMap<>();
-  long shuffleBalance;
+  private final Map<InputId, List<Extent>> extents = new HashMap<>();
+  public final ShuffleTotals shuffleTotals = new ShuffleTotals();
 
   private Task(TaskInputOutputContext<?, ?, ?, ?> context) throws IOException {
     this.context = context;
     spec = JobSpec.load(context.getConfiguration());
     state = JobState.of(spec.folder());
-    outputs = new TaskOutputs(context, spec.channels(), spill(), this::tick);
+    outputs = new TaskOutputs(context, spec.sink(), spill(), this::tick);
     rejects = spec.rejects().guarding(outputs.rejects());
   }
 
   /** Runs an attempt, and tells the driver why if it fails. */
-  static void run(TaskInputOutputContext<?, ?, ?, ?> context, Body body)
+  public static void run(TaskInputOutputContext<?, ?, ?, ?> context, Body body)
       throws IOException, InterruptedException {
     Task task = null;
     try {
@@ -86,10 +88,24 @@ public final class Task {
     try {
       tick();
       body.run(spec.work(), this);
-      List<TaskResult.OutputFile> files = outputs.close(notes);
-      counter("rows written", notes.count(Channel.RESULT));
-      outputs.write(
-          new TaskResult(spec.folder(), outputs.task(), extents, files, shuffleBalance, notes));
+      List<OutputFile> files = outputs.close();
+      outputs
+          .rowsByChannel()
+          .forEach((channel, rows) -> notes.count(new Notes.RowsWritten(channel), rows));
+      notes.count(Notes.Common.DROPPED_RESULTS, outputs.droppedResults());
+      notes.count(Notes.Common.SHUFFLED_BYTES, shuffleTotals.bytesSent());
+      counter("rows written", notes.rowsWritten(Channel.RESULT));
+      Serial.write(
+          new TaskResult(
+              spec.folder(),
+              outputs.task(),
+              extents,
+              outputs.warnings(),
+              files,
+              shuffleTotals.balance(),
+              notes),
+          Disk.child(outputs.folder(), TaskResult.pathOf(outputs.task())),
+          conf());
     } finally {
       outputs.abandon();
       IOUtils.closeStreams(open.toArray(Closeable[]::new));
@@ -128,23 +144,28 @@ public final class Task {
     return rows;
   }
 
-  void read(Piece piece, Extent extent) {
+  public void read(Piece piece, Extent extent) {
     extents.computeIfAbsent(piece.input(), absent -> new ArrayList<>()).add(extent);
   }
 
-  void closed(Rows rows) {
+  public void closed(Rows rows) {
     open.remove(rows);
   }
 
-  void blame(Piece piece) {
+  public void blame(Piece piece) {
     faulty = piece;
+  }
+
+  /** Batches of one side's rows for so many buckets, within this task's budget. */
+  public Batches batches(Side side, int section, int buckets, int reducers) {
+    return new Batches(shuffle(), spec.taskBudget(), side, section, buckets, reducers);
   }
 
   /** The way to the reducers. Only a map task has it. */
   @SuppressWarnings("unchecked") // TableMapper declares these types.
   public Shuffle shuffle() {
     return new Shuffle(
-        (TaskInputOutputContext<?, ?, BytesWritable, AvroValue<Span>>) context, this);
+        (TaskInputOutputContext<?, ?, BytesWritable, AvroValue<Span>>) context, shuffleTotals);
   }
 
   public Spill spill() {
@@ -192,7 +213,7 @@ public final class Task {
   }
 
   /** Moves a map task's progress on. */
-  void advance(long bytes) throws IOException {
+  public void advance(long bytes) throws IOException {
     tick();
     bytesRead += bytes;
     if (context instanceof MapContext<?, ?, ?, ?> mapping) {

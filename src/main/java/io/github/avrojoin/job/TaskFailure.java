@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
  * @param known one of ours, which another attempt would only meet again
  * @param piece what was being read, if the fault lies there
  */
-record TaskFailure(
+public record TaskFailure(
     @Nullable RuntimeException known, @Nullable Piece piece, String reason, String trace)
     implements Serializable {
   private static final Duration WAIT_TO_BE_KILLED = Duration.ofMinutes(1);
 
-  static TaskFailure of(Throwable thrown, @Nullable Piece piece) {
+  public static TaskFailure of(Throwable thrown, @Nullable Piece piece) {
     // Causes may be of any class, so they travel as text.
     RuntimeException known =
         thrown instanceof RowFault fault
@@ -62,7 +62,7 @@ record TaskFailure(
   }
 
   /** Tells the driver. */
-  void report(TaskAttemptContext context) throws IOException, InterruptedException {
+  public void report(TaskAttemptContext context) throws IOException, InterruptedException {
     Configuration conf = context.getConfiguration();
     URI job = JobSpec.folder(conf).toUri();
     if (Sizing.isEmbedded(conf)) {
@@ -81,7 +81,7 @@ record TaskFailure(
     }
   }
 
-  Problem asJobFailure(String job) {
+  public Problem asJobFailure(String job) {
     return Problem.failed("A task failed to " + job + ": " + reason + ".")
         .because(new IOException(trace));
   }

@@ -2,24 +2,29 @@ package io.github.avrojoin.job;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.RowWriter;
 import io.github.avrojoin.format.WorkFileStream;
-import io.github.avrojoin.format.avro.Bucket;
+import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.match.Spill;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.RowSink;
 import io.github.avrojoin.row.Span;
-import io.github.avrojoin.table.FileFormat;
+import io.github.avrojoin.transform.RowTransform;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -39,7 +44,10 @@ public final class TaskOutputs {
   private final TaskAttemptContext context;
   private final Path folder;
   private final String id;
+  private final Sink sink;
   private final Map<String, Channel> channels;
+  private final List<RowWarning> warnings = new ArrayList<>();
+  private long droppedResults;
   private final Spill spill;
   private final Runnable tick;
   private final Map<String, Counted> sinks = new LinkedHashMap<>();
@@ -47,13 +55,13 @@ public final class TaskOutputs {
 
   /** A file of rows counts them itself, apart from its channel. */
   private final class OpenFile implements RowWriter {
-    final String channel;
-    final String relative;
-    final WorkFileStream stream;
-    @Nullable RowWriter writer;
-    long rows;
+    public final String channel;
+    public final String relative;
+    public final WorkFileStream stream;
+    public @Nullable RowWriter writer;
+    public long rows;
 
-    OpenFile(String channel, String relative) throws IOException {
+    public OpenFile(String channel, String relative) throws IOException {
       this.channel = channel;
       this.relative = relative;
       stream =
@@ -62,8 +70,8 @@ public final class TaskOutputs {
       files.add(this);
     }
 
-    RowWriter in(FileFormat format, @Nullable Bucket bucket) throws IOException {
-      writer = format.open(stream, bucket);
+    public RowWriter in(WriteSpec spec) throws IOException {
+      writer = spec.format().writer(stream, spec);
       return this;
     }
 
@@ -89,66 +97,74 @@ public final class TaskOutputs {
   }
 
   private final class Counted implements RowSink {
-    final String name;
-    final Channel channel;
-    @Nullable RowWriter writer;
+    public final String name;
+    public final Channel channel;
+    public @Nullable RowWriter writer;
 
     /** The writer, or what it would only pass each row on to. */
-    @Nullable RowSink direct;
+    public @Nullable RowSink direct;
 
-    long rows;
+    public long rows;
 
-    Counted(String name) {
+    public Counted(String name) {
       this.name = name;
       channel = requireNonNull(channels.get(name), name);
     }
 
     @Override
     public void accept(Span row) throws IOException {
-      RowSink sink = direct;
-      if (sink == null) {
-        sink =
+      RowSink next = direct;
+      if (next == null) {
+        next =
             use(
                 channel.partitionBy().isEmpty()
                     ? open("")
                     : new PartitionWriter(channel, this::open, spill));
       }
-      sink.accept(row);
+      next.accept(row);
       if (++rows % ROWS_BETWEEN_TICKS == 0) {
         tick.run();
       }
     }
 
-    RowSink use(RowWriter next) {
+    public RowSink use(RowWriter next) {
       writer = next;
       direct = next instanceof OpenFile file ? requireNonNull(file.writer) : next;
       return direct;
     }
 
-    RowWriter open(String partition) throws IOException {
+    public RowWriter open(String partition) throws IOException {
       // Creating and closing thousands of files can take longer than a cluster waits.
       tick.run();
       return new OpenFile(name, partition + "part-" + id + channel.format().extension())
-          .in(channel.format(), null);
+          .in(channel.format());
     }
   }
 
-  TaskOutputs(
-      TaskInputOutputContext<?, ?, ?, ?> context,
-      Map<String, Channel> channels,
-      Spill spill,
-      Runnable tick)
+  public TaskOutputs(
+      TaskInputOutputContext<?, ?, ?, ?> context, Sink sink, Spill spill, Runnable tick)
       throws IOException {
     this.context = context;
-    this.channels = channels;
+    this.sink = sink;
+    channels = sink.channels();
     this.spill = spill;
     this.tick = tick;
     folder = ((FileOutputCommitter) context.getOutputCommitter()).getWorkPath();
     TaskID task = context.getTaskAttemptID().getTaskID();
-    id = TaskResult.taskName(task.getTaskType() == TaskType.MAP, task.getId());
+    id = taskName(task.getTaskType() == TaskType.MAP, task.getId());
   }
 
-  String task() {
+  /** What a task is called in the names of its files. */
+  public static String taskName(boolean map, int index) {
+    return String.format(Locale.ROOT, "%s-%06d", map ? "m" : "r", index);
+  }
+
+  /** The attempt's own folder. */
+  public Path folder() {
+    return folder;
+  }
+
+  public String task() {
     return id;
   }
 
@@ -156,8 +172,25 @@ public final class TaskOutputs {
     return sinks.computeIfAbsent(name, Counted::new);
   }
 
-  /** The result, and its text copy if there is one. */
+  /** Takes the rows of the result: through the sink's transforms, and also to a text copy. */
   public RowSink result() {
+    RowSink files = resultFiles();
+    if (sink.transforms().isEmpty()) {
+      return files;
+    }
+    Row row = new Row(sink.rows());
+    RowTransform.Operator transforms = RowTransform.bindAll(sink.transforms(), warnings::add);
+    return bytes -> {
+      Row kept = transforms.apply(row.wrap(bytes));
+      if (kept == null) {
+        droppedResults++;
+      } else {
+        files.accept(kept.bytes());
+      }
+    };
+  }
+
+  private RowSink resultFiles() {
     RowSink result = channel(Channel.RESULT);
     if (!channels.containsKey(Channel.TEXT)) {
       return result;
@@ -175,12 +208,10 @@ public final class TaskOutputs {
     if (result.writer != null) {
       result.writer.close();
     }
-    FileFormat format = result.channel.format();
+    WriteSpec format = result.channel.format();
     result.use(
-        new OpenFile(
-                Channel.RESULT,
-                "part-" + TaskResult.taskName(false, bucket.index()) + format.extension())
-            .in(format, bucket));
+        new OpenFile(Channel.RESULT, "part-" + taskName(false, bucket.index()) + format.extension())
+            .in(format.as(bucket)));
   }
 
   /** This task's file in a channel that does not hold rows. The caller closes it. */
@@ -189,11 +220,11 @@ public final class TaskOutputs {
   }
 
   /** Where bad rows go: nowhere in a job that only prepares another, which will meet them again. */
-  RejectSink rejects() {
+  public RejectSink rejects() {
     if (!channels.containsKey(Channel.REJECTS)) {
       return RejectSink.DISCARD;
     }
-    RowSink sink = channel(Channel.REJECTS);
+    RowSink rejects = channel(Channel.REJECTS);
     Terms terms = Terms.of(context.getConfiguration()::get);
     Bytes row = new Bytes();
     return (fault, text) -> {
@@ -202,32 +233,40 @@ public final class TaskOutputs {
       row.addLong(fault.offset());
       Span.of(fault.reason().in(terms)).copySizedTo(row);
       text.copySizedTo(row);
-      sink.accept(row.span());
+      rejects.accept(row.span());
     };
   }
 
-  /** Closes the channels, counts their rows, and lists every file. */
-  List<TaskResult.OutputFile> close(Notes notes) throws IOException {
-    for (Counted sink : sinks.values()) {
-      if (sink.writer != null) {
-        sink.writer.close();
+  /** Closes the channels, and lists every file. */
+  public List<OutputFile> close() throws IOException {
+    for (Counted channel : sinks.values()) {
+      if (channel.writer != null) {
+        channel.writer.close();
       }
-      notes.count(sink.name, sink.rows);
     }
     return files.stream()
         .map(
             file ->
-                new TaskResult.OutputFile(
+                new OutputFile(
                     file.channel, file.relative, file.stream.written().version(), file.rows))
         .toList();
   }
 
-  void write(TaskResult result) throws IOException {
-    Serial.write(result, Disk.child(folder, TaskResult.pathOf(id)), context.getConfiguration());
+  public Map<String, Long> rowsByChannel() {
+    return sinks.values().stream()
+        .collect(Collectors.toMap(channel -> channel.name, channel -> channel.rows));
+  }
+
+  public long droppedResults() {
+    return droppedResults;
+  }
+
+  public List<RowWarning> warnings() {
+    return warnings;
   }
 
   /** Lets go of the files and buffers that a failure left open. */
-  void abandon() {
+  public void abandon() {
     sinks.clear();
     IOUtils.closeStreams(files.stream().map(file -> file.stream).toArray(Closeable[]::new));
     files.clear();

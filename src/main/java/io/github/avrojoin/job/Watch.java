@@ -20,14 +20,14 @@ import org.apache.hadoop.mapreduce.JobStatus;
  * Follows a submitted job to its end, and ends it early when a task meets bad data or the run is
  * stopped.
  */
-final class Watch {
+public final class Watch {
   private final Job job;
   private final JobSpec spec;
   private final JobState state;
   private final Configuration conf;
   private final Set<Path> heard = new HashSet<>();
 
-  Watch(Job job, JobSpec spec, Configuration conf) {
+  public Watch(Job job, JobSpec spec, Configuration conf) {
     this.job = job;
     this.spec = spec;
     this.conf = conf;
@@ -35,7 +35,7 @@ final class Watch {
   }
 
   /** Whether the job succeeded. However this ends, the job has ended too. */
-  boolean await(DoubleConsumer progress, BooleanSupplier stopping) throws IOException {
+  public boolean await(DoubleConsumer progress, BooleanSupplier stopping) throws IOException {
     double mapShare = job.getNumReduceTasks() == 0 ? 1 : spec.work().mapShare();
     try {
       while (!job.isComplete()) {
@@ -82,7 +82,7 @@ final class Watch {
   }
 
   /** The failure that best explains why the job ended: one of bad data, else the latest. */
-  Optional<TaskFailure> failure() throws IOException {
+  public Optional<TaskFailure> failure() throws IOException {
     for (FileStatus file :
         spec.embedded()
             ? List.<FileStatus>of()

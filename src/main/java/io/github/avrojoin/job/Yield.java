@@ -15,7 +15,7 @@ public final class Yield {
     return notes;
   }
 
-  void add(String channel, Assembly.Part part) {
+  public void add(String channel, Assembly.Part part) {
     parts.computeIfAbsent(channel, absent -> new ArrayList<>()).add(part);
   }
 
@@ -37,7 +37,7 @@ public final class Yield {
   public List<Assembly.Part> take(String channel) {
     List<Assembly.Part> taken = parts(channel);
     parts.remove(channel);
-    notes.count(channel, -notes.count(channel));
+    notes.count(new Notes.RowsWritten(channel), -notes.rowsWritten(channel));
     return taken;
   }
 }

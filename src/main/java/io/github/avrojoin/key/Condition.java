@@ -71,6 +71,11 @@ public record Condition(String column, String operator, String value, boolean qu
         unquoteName(comparison.group(1)), comparison.group(2), value, quoted.matches());
   }
 
+  /** The same condition, with its column's exact name. */
+  public Condition on(String exactName) {
+    return new Condition(exactName, operator, value, quoted);
+  }
+
   private static String unquoteName(String name) {
     return name.matches("\".+\"|`.+`") ? name.substring(1, name.length() - 1) : name;
   }

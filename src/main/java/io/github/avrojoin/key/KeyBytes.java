@@ -26,24 +26,24 @@ import java.util.List;
  * </ul>
  */
 public final class KeyBytes {
-  static final int NULL = 0;
-  static final int EARLIEST = 0x10;
+  public static final int NULL = 0;
+  public static final int EARLIEST = 0x10;
   private static final int HUGE_NEGATIVE = 0x16;
   private static final int MINUS_ONE = 0x1F;
   private static final int ZERO = 0x20;
   private static final int HUGE_POSITIVE = 0x29;
-  static final int LATEST = 0x2F;
+  public static final int LATEST = 0x2F;
   private static final int FLOAT = 0x30;
-  static final int TEXT = 0x40;
+  public static final int TEXT = 0x40;
 
   private KeyBytes() {}
 
-  static void addNumber(long value, Bytes out) {
+  public static void addNumber(long value, Bytes out) {
     addFloor(value, out);
     out.add(0);
   }
 
-  static void addNumber(long unscaled, int scale, Bytes out) {
+  public static void addNumber(long unscaled, int scale, Bytes out) {
     if (scale > 18) {
       addNumber(BigDecimal.valueOf(unscaled, scale), out);
       return;
@@ -60,7 +60,7 @@ public final class KeyBytes {
     out.add(0);
   }
 
-  static void addNumber(BigDecimal value, Bytes out) {
+  public static void addNumber(BigDecimal value, Bytes out) {
     BigDecimal floor = value.setScale(0, RoundingMode.FLOOR);
     BigInteger whole = floor.unscaledValue();
     if (whole.bitLength() < Long.SIZE) {
@@ -84,14 +84,14 @@ public final class KeyBytes {
     out.addBigEndian(value, size);
   }
 
-  static void addFloat(double value, Bytes out) {
+  public static void addFloat(double value, Bytes out) {
     // Adding zero turns -0.0 into 0.0, and doubleToLongBits knows only one NaN.
     long bits = Double.doubleToLongBits(value + 0.0);
     out.add(FLOAT);
     out.addBigEndian(bits ^ ((bits >> 63) | Long.MIN_VALUE), Long.BYTES);
   }
 
-  static void addText(Span text, Bytes out) {
+  public static void addText(Span text, Bytes out) {
     byte[] to = out.reserve(2 * text.length() + 3);
     byte[] from = text.array;
     int at = out.length();

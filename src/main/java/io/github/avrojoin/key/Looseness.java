@@ -18,7 +18,7 @@ public record Looseness(boolean trim, boolean ignoreCase, boolean numeric, boole
   /**
    * Narrows the view to what lies within spaces, and within the ="…" that guards zeros in Excel.
    */
-  static Span trimmed(Span text) {
+  public static Span trimmed(Span text) {
     Spaces.trim(text);
     byte[] bytes = text.array;
     boolean guarded =
@@ -30,7 +30,7 @@ public record Looseness(boolean trim, boolean ignoreCase, boolean numeric, boole
   }
 
   /** Appends text as a part of a key. It may move {@code text}. */
-  void add(Span text, Bytes out) {
+  public void add(Span text, Bytes out) {
     if (trim) {
       trimmed(text);
     }

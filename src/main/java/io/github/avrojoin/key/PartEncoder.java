@@ -21,7 +21,7 @@ import org.apache.avro.Schema;
 
 /** Turns one encoded value into one part of a key. */
 @FunctionalInterface
-interface PartEncoder {
+public interface PartEncoder {
   long SECONDS_PER_DAY = 86_400;
 
   /** Appends the part for the value at the front of {@code in}, which it may move. */

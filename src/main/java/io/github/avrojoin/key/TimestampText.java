@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  *
  * <p>Such a cell is encoded as text that has the same order against the value's own text.
  */
-final class TimestampText implements PartEncoder {
+public final class TimestampText implements PartEncoder {
   private static final Pattern TIMESTAMP =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(.*)");
   private static final int SEPARATOR = "yyyy-MM-dd".length();
@@ -28,13 +28,13 @@ final class TimestampText implements PartEncoder {
   private final Span zone;
   private final Instant instant;
 
-  TimestampText(String value) {
+  public TimestampText(String value) {
     this.value = Span.of(value);
     zone = Span.of(TIMESTAMP.matcher(value).replaceFirst("$1"));
     instant = times.instant(this.value);
   }
 
-  static boolean matches(String value) {
+  public static boolean matches(String value) {
     return TIMESTAMP.matcher(value).matches()
         && read(Span.of(value), Times.ofTimestamps(Spelling.PLAIN)).isPresent();
   }

@@ -33,7 +33,7 @@ public final class UntypedOrder implements Mergeable<UntypedOrder> {
   private @Nullable String time;
 
   /** The encoder of a table's text. It throws {@link BadValueException} for what is neither. */
-  PartEncoder encoder(Spelling spelling) {
+  public PartEncoder encoder(Spelling spelling) {
     boolean datesOnly = spelling.dateFormat() != null && spelling.timestampFormat() == null;
     Times times = datesOnly ? Times.ofDates(spelling) : Times.ofTimestamps(spelling);
     boolean hasPattern = datesOnly || spelling.timestampFormat() != null;

@@ -2,25 +2,71 @@ package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.key.UntypedOrder;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The rule of an as-of join, for one left key and the last right key that is not after it. */
-final class AsOf {
-  private AsOf() {}
+/**
+ * A left row's partner is the right row of its key with the latest time not after its own.
+ *
+ * @param tolerance the greatest age of the right row
+ */
+public record AsOf(@Nullable BigDecimal tolerance) implements MatchCondition {
+  @Override
+  public int orderedParts() {
+    return 1;
+  }
 
-  /** Whether the two are partners: equal but for the time, and near enough in that. */
-  static boolean takes(JoinRules rules, Span left, Span right) {
+  @Override
+  public RowIndex index(JoinRules rules, List<Span> pages) {
+    return new AsOfIndex(this, rules, pages);
+  }
+
+  @Override
+  public SortedJoin sortedJoin(Side buffered, Outcomes outcomes, Spill spill) {
+    return new SortedAsOfJoin(this, outcomes);
+  }
+
+  @Override
+  public Optional<Side> buildSide() {
+    return Optional.of(Side.RIGHT);
+  }
+
+  @Override
+  public boolean repeatsByDesign() {
+    return true;
+  }
+
+  @Override
+  public String qualifier() {
+    return "as-of ";
+  }
+
+  @Override
+  public Optional<String> obstacleToMerging() {
+    return Optional.of("buckets are not sorted by the time of an as-of join");
+  }
+
+  @Override
+  public Optional<String> obstacleToSpreading() {
+    return Optional.of("an as-of join needs all rows of a key together");
+  }
+
+  /** Whether a left key takes the last right key that is not after it. */
+  public boolean takes(JoinRules rules, Span left, Span right) {
     Span equal = KeyBytes.prefix(left, rules.equalParts(), new Span());
     int rightTime = right.from + equal.length();
     if (rightTime >= right.to || !equal.sameAs(right.array, right.from, rightTime)) {
       return false;
     }
-    BigDecimal tolerance = rules.tolerance();
+
     if (tolerance != null
         && !(KeyBytes.isFinite(left.array, equal.to)
             && KeyBytes.isFinite(right.array, rightTime))) {
@@ -33,7 +79,7 @@ final class AsOf {
             <= 0;
   }
 
-  static Problem tie(JoinRules rules, Span right) {
+  public static Problem tie(JoinRules rules, Span right) {
     Span equal = KeyBytes.prefix(right, rules.equalParts(), new Span());
     Domain domain = rules.domains().get(rules.equalParts());
     String time =

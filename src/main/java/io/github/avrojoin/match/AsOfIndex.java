@@ -5,12 +5,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The right rows of an as-of join, sorted by key and time and searched by halving. */
-final class AsOfIndex extends RowIndex {
+public final class AsOfIndex extends RowIndex {
+  private final AsOf condition;
   private final JoinRules rules;
   private final int[] sorted;
 
-  AsOfIndex(JoinRules rules, List<Span> pages) {
+  public AsOfIndex(AsOf condition, JoinRules rules, List<Span> pages) {
     super(pages);
+    this.condition = condition;
     this.rules = rules;
     Entries a = new Entries();
     Entries b = new Entries();
@@ -23,7 +25,7 @@ final class AsOfIndex extends RowIndex {
   }
 
   @Override
-  int find(Span key, long hash, Entries cursor) {
+  public int find(Span key, long hash, Entries cursor) {
     int notAfter = 0;
     for (int after = sorted.length; notAfter < after; ) {
       int middle = (notAfter + after) >>> 1;
@@ -33,7 +35,7 @@ final class AsOfIndex extends RowIndex {
         after = middle;
       }
     }
-    if (notAfter == 0 || !AsOf.takes(rules, key, read(sorted[notAfter - 1], cursor).key)) {
+    if (notAfter == 0 || !condition.takes(rules, key, read(sorted[notAfter - 1], cursor).key)) {
       return -1;
     }
     if (notAfter > 1
@@ -44,12 +46,12 @@ final class AsOfIndex extends RowIndex {
   }
 
   @Override
-  int next(int row) {
+  public int next(int row) {
     return -1;
   }
 
   @Override
-  boolean isFirst(int row) {
+  public boolean isFirst(int row) {
     return true;
   }
 }

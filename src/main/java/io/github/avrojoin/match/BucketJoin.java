@@ -1,5 +1,6 @@
 package io.github.avrojoin.match;
 
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;

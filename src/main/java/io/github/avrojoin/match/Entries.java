@@ -33,7 +33,7 @@ public final class Entries {
   }
 
   /** Reads the one entry at this place. */
-  Entries at(byte[] page, int offset) {
+  public Entries at(byte[] page, int offset) {
     rest.set(page, offset, page.length);
     next();
     return this;
@@ -49,7 +49,7 @@ public final class Entries {
   }
 
   /** The offset of the next entry in its page. */
-  int offset() {
+  public int offset() {
     return rest.from;
   }
 

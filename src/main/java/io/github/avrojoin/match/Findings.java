@@ -1,6 +1,7 @@
 package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Key;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.key.UntypedOrder;
 import io.github.avrojoin.row.Mergeable;
 import java.io.Serializable;
@@ -14,13 +15,25 @@ public final class Findings implements Mergeable<Findings> {
   public static final class OfSide implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    long matched;
-    long unmatched;
-    long nullKeys;
-    long repeatedKeys;
-    final TopKeys repeated = new TopKeys();
-    final KeySample unmatchedKeys = new KeySample();
-    final StrayTally frequentStrays = new StrayTally();
+    private long matched;
+    private long unmatched;
+    private long nullKeys;
+    public long repeatedKeys;
+    public final TopKeys repeated = new TopKeys();
+    public final KeySample unmatchedKeys = new KeySample();
+    public final StrayTally frequentStrays = new StrayTally();
+
+    public void countMatched() {
+      matched++;
+    }
+
+    public void countUnmatched() {
+      unmatched++;
+    }
+
+    public void countNullKey() {
+      nullKeys++;
+    }
 
     public long matched() {
       return matched;
@@ -70,13 +83,13 @@ public final class Findings implements Mergeable<Findings> {
   private final OfSide left = new OfSide();
   private final OfSide right = new OfSide();
   private final UntypedOrder order = new UntypedOrder();
-  final KeySample matchedKeys = new KeySample();
-  final TopKeys multiplying = new TopKeys();
-  long multiplyingKeys;
-  long multipliedRows;
+  public final KeySample matchedKeys = new KeySample();
+  public final TopKeys multiplying = new TopKeys();
+  public long multiplyingKeys;
+  public long multipliedRows;
 
   /** The rows of each hot key on the left and on the right, of which each task sees a share. */
-  final HashMap<Key, long[]> shares = new HashMap<>();
+  public final HashMap<Key, long[]> shares = new HashMap<>();
 
   public OfSide side(Side side) {
     return side.pick(left, right);
@@ -115,16 +128,16 @@ public final class Findings implements Mergeable<Findings> {
     other.shares.forEach((key, rows) -> addShare(key, rows[0], rows[1]));
   }
 
-  void addShare(Key key, long leftRows, long rightRows) {
+  public void addShare(Key key, long leftRows, long rightRows) {
     long[] rows = shares.computeIfAbsent(key, absent -> new long[2]);
     rows[0] += leftRows;
     rows[1] += rightRows;
   }
 
   /** Checks the times and accounts for the hot keys, once the findings of all tasks are merged. */
-  public void finish(JoinRules rules) {
+  public void finish(KeyObserver.Settings settings) {
     order.requireOneKind();
-    KeyObserver observer = new KeyObserver(rules, HotKeys.NONE, this);
+    KeyObserver observer = new KeyObserver(settings, key -> false, this);
     shares.forEach((key, rows) -> observer.key(key.span(), rows[0], rows[1]));
     shares.clear();
   }

@@ -9,7 +9,7 @@ import java.util.List;
  * A flat hash table with linear probing: no object for a row, so the garbage collector has nothing
  * to trace.
  */
-final class HashTable extends RowIndex {
+public final class HashTable extends RowIndex {
   private static final long TAG = 0xFFFFFFFF00000000L;
 
   /**
@@ -21,7 +21,7 @@ final class HashTable extends RowIndex {
   private final int[] links;
   private final BitSet firsts;
 
-  HashTable(List<Span> pages) {
+  public HashTable(List<Span> pages) {
     super(pages);
     slots = new long[Integer.highestOneBit(Math.max(2, Math.addExact(size(), size() / 2))) * 2];
     links = new int[size()];
@@ -55,7 +55,7 @@ final class HashTable extends RowIndex {
   }
 
   @Override
-  int guess(long hash) {
+  public int guess(long hash) {
     int mask = slots.length - 1;
     int slot = (int) hash & mask;
     while (slots[slot] != 0 && ((slots[slot] ^ hash) & TAG) != 0) {
@@ -65,17 +65,17 @@ final class HashTable extends RowIndex {
   }
 
   @Override
-  int find(Span key, long hash, Entries cursor) {
+  public int find(Span key, long hash, Entries cursor) {
     return (int) slots[slotOf(key, hash, cursor)] - 1;
   }
 
   @Override
-  int next(int row) {
+  public int next(int row) {
     return links[row];
   }
 
   @Override
-  boolean isFirst(int row) {
+  public boolean isFirst(int row) {
     return firsts.get(row);
   }
 }

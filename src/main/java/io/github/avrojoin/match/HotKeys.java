@@ -24,7 +24,7 @@ public final class HotKeys {
     return table.size() == 0 ? -1 : table.find(key, Hashes.of(key), cursor);
   }
 
-  boolean contains(Span key) {
+  public boolean contains(Span key) {
     return find(key) >= 0;
   }
 }

@@ -1,6 +1,7 @@
 package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Hashes;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.io.IOException;
  */
 public final class IndexJoin implements KeyedSink {
   private static final int GROUP_ROWS = 64;
+  private static final int GROUP_BYTES = 64 << 10;
 
   private final RowIndex index;
   private final Side built;
@@ -40,7 +42,7 @@ public final class IndexJoin implements KeyedSink {
   public void accept(Span key, Span row) throws IOException {
     Entries.append(key, row, group);
     hashes[waiting++] = Hashes.of(key);
-    if (waiting == GROUP_ROWS || group.length() > PageWriter.PAGE_BYTES) {
+    if (waiting == GROUP_ROWS || group.length() > GROUP_BYTES) {
       flush();
     }
   }

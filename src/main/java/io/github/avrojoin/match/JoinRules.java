@@ -2,11 +2,11 @@ package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.spec.Combiner;
 import io.github.avrojoin.spec.JoinType;
 import java.io.Serializable;
-import java.math.BigDecimal;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param step its place among the joins of the run
  * @param domains how each part of the key compares
  * @param fields where each field of the result comes from; none if a combiner builds the rows
- * @param tolerance the greatest age of the right row in an as-of join
  * @param statistics whether keys are sampled and ranked, for hints and the report
  */
 public record JoinRules(
@@ -29,7 +28,7 @@ public record JoinRules(
     Schema result,
     List<Source> fields,
     @Nullable Combiner<?, ?, ?> combiner,
-    @Nullable BigDecimal tolerance,
+    MatchCondition condition,
     boolean statistics)
     implements Serializable {
 
@@ -43,13 +42,9 @@ public record JoinRules(
     return side.pick(left, right);
   }
 
-  public boolean isAsOf() {
-    return left.key().timeName() != null;
-  }
-
   /** The number of parts of the key on which partners are equal. */
   public int equalParts() {
-    return domains.size() - (isAsOf() ? 1 : 0);
+    return domains.size() - condition.orderedParts();
   }
 
   public boolean emitsPairs() {
@@ -65,5 +60,10 @@ public record JoinRules(
 
   public String describe(Span key) {
     return KeyBytes.describe(key, domains);
+  }
+
+  public KeyObserver.Settings observed() {
+    return new KeyObserver.Settings(
+        statistics, left.key().nullsMatch(), emitsPairs(), domains.contains(Domain.TEXT));
   }
 }

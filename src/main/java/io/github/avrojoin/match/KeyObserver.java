@@ -1,20 +1,30 @@
 package io.github.avrojoin.match;
 
-import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.key.KeyBytes;
 import io.github.avrojoin.key.Looseness;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
+import java.util.function.Predicate;
 
 /**
  * Keeps the facts about keys that hints, expectations and the report need, at a few nanoseconds a
  * key.
  */
-final class KeyObserver {
+public final class KeyObserver {
+  /**
+   * What is worth observing in one join.
+   *
+   * @param multiplies whether a key that repeats on both sides multiplies rows
+   * @param hasText whether some part of the key is text
+   */
+  public record Settings(
+      boolean enabled, boolean nullsMatch, boolean multiplies, boolean hasText) {}
+
   private final Findings findings;
-  private final HotKeys hot;
+  private final Predicate<Span> isHot;
   private final boolean enabled;
   private final boolean nullsMatch;
   private final boolean multiplies;
@@ -22,20 +32,20 @@ final class KeyObserver {
   private final Bytes loosened = new Bytes();
   private final Span scratch = new Span();
 
-  KeyObserver(JoinRules rules, HotKeys hot, Findings findings) {
+  public KeyObserver(Settings settings, Predicate<Span> isHot, Findings findings) {
     this.findings = findings;
-    this.hot = hot;
-    enabled = rules.statistics();
-    nullsMatch = rules.left().key().nullsMatch();
-    multiplies = rules.emitsPairs();
-    hasText = rules.domains().contains(Domain.TEXT);
+    this.isHot = isHot;
+    enabled = settings.enabled();
+    nullsMatch = settings.nullsMatch();
+    multiplies = settings.multiplies();
+    hasText = settings.hasText();
   }
 
-  void key(Span key, long leftRows, long rightRows) {
+  public void key(Span key, long leftRows, long rightRows) {
     if (!enabled) {
       return;
     }
-    if (hot.contains(key)) {
+    if (isHot.test(key)) {
       findings.addShare(new Key(key), leftRows, rightRows);
       return;
     }
@@ -65,7 +75,7 @@ final class KeyObserver {
     }
   }
 
-  void stray(Side side, Span key) {
+  public void stray(Side side, Span key) {
     if (enabled) {
       long hash = Hashes.of(key);
       findings.side(side).frequentStrays.add(hash, key);

@@ -20,7 +20,7 @@ public final class KeySample implements Serializable {
   private long mask;
   private boolean leftOutLongKeys;
 
-  void add(long hash, Span key, long rows) {
+  public void add(long hash, Span key, long rows) {
     if ((hash & mask) != 0) {
       return;
     }
@@ -41,7 +41,7 @@ public final class KeySample implements Serializable {
     hashAndRows.values().removeIf(entry -> (entry[0] & mask) != 0);
   }
 
-  void merge(KeySample other) {
+  public void merge(KeySample other) {
     narrow(mask | other.mask);
     leftOutLongKeys |= other.leftOutLongKeys;
     other.hashAndRows.forEach((key, entry) -> add(entry[0], key.span(), entry[1]));

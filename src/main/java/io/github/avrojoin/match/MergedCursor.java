@@ -9,7 +9,7 @@ import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Merges sorted cursors through a heap. */
-final class MergedCursor implements Cursor {
+public final class MergedCursor implements Cursor {
   private record Ranked(Cursor cursor, int rank) implements Comparable<Ranked> {
     @Override
     public int compareTo(Ranked other) {
@@ -21,7 +21,7 @@ final class MergedCursor implements Cursor {
   private final PriorityQueue<Ranked> waiting = new PriorityQueue<>();
   private @Nullable Ranked current;
 
-  MergedCursor(List<? extends Cursor> cursors) throws IOException {
+  public MergedCursor(List<? extends Cursor> cursors) throws IOException {
     for (int rank = 0; rank < cursors.size(); rank++) {
       if (cursors.get(rank).next()) {
         waiting.add(new Ranked(cursors.get(rank), rank));

@@ -1,6 +1,7 @@
 package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.RowSink;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.spec.JoinType;
@@ -27,14 +28,14 @@ public final class Outcomes {
 
   /** The rules and counts of one side, laid out for the hot path. */
   private final class Lane {
-    final Findings.OfSide findings;
-    final boolean emitsMatched;
-    final boolean emitsUnmatched;
-    final @Nullable RowSink aside;
-    final @Nullable KeyedSink strayKeys;
-    boolean isCopy;
+    public final Findings.OfSide findings;
+    public final boolean emitsMatched;
+    public final boolean emitsUnmatched;
+    public final @Nullable RowSink aside;
+    public final @Nullable KeyedSink strayKeys;
+    public boolean isCopy;
 
-    Lane(Side side, Sinks sinks) {
+    public Lane(Side side, Sinks sinks) {
       findings = Outcomes.this.findings.side(side);
       emitsMatched = side == Side.LEFT && rules.type() == JoinType.SEMI;
       emitsUnmatched = rules.emitsUnmatched(side);
@@ -50,11 +51,15 @@ public final class Outcomes {
   private final RowSink result;
   private final Lane left;
   private final Lane right;
+  private final boolean hasOrderedParts;
+  private final long mostCounted;
   private final Span prefix = new Span();
 
   public Outcomes(JoinRules rules, HotKeys hot, Sinks sinks) {
     this.rules = rules;
-    keys = new KeyObserver(rules, hot, findings);
+    keys = new KeyObserver(rules.observed(), hot::contains, findings);
+    hasOrderedParts = rules.condition().orderedParts() > 0;
+    mostCounted = rules.condition().repeatsByDesign() ? 1 : Long.MAX_VALUE;
     maker = RowMaker.of(rules);
     result = sinks.result();
     left = new Lane(Side.LEFT, sinks);
@@ -86,7 +91,7 @@ public final class Outcomes {
   public void matched(Side side, Span row) throws IOException {
     Lane lane = side.pick(left, right);
     if (!lane.isCopy) {
-      lane.findings.matched++;
+      lane.findings.countMatched();
       if (lane.emitsMatched) {
         result.accept(maker.make(row, null));
       }
@@ -99,7 +104,7 @@ public final class Outcomes {
     if (lane.isCopy) {
       return;
     }
-    lane.findings.unmatched++;
+    lane.findings.countUnmatched();
     if (lane.emitsUnmatched) {
       result.accept(side == Side.LEFT ? maker.make(row, null) : maker.make(null, row));
     }
@@ -109,7 +114,7 @@ public final class Outcomes {
   }
 
   public void nullKey(Side side, Span row) throws IOException {
-    findings.side(side).nullKeys++;
+    findings.side(side).countNullKey();
     unmatched(side, row);
   }
 
@@ -120,23 +125,20 @@ public final class Outcomes {
     if (strayKeys != null) {
       strayKeys.accept(key, NO_ROW);
     } else {
-      keys.stray(side, rules.isAsOf() ? KeyBytes.prefix(key, rules.equalParts(), prefix) : key);
+      keys.stray(side, equalPart(key));
     }
   }
 
   /** All rows of a key have been seen: so many on this side, and so many on the other. */
   public void key(Span key, Side side, long rows, long otherRows) {
-    if (rules.isAsOf()) {
-      // Keys repeat by design there. What is left to learn is how the matched ones are spelled.
-      keys.key(
-          KeyBytes.prefix(key, rules.equalParts(), prefix),
-          Math.min(1, side.pick(rows, otherRows)),
-          Math.min(1, side.pick(otherRows, rows)));
-    } else {
-      keys.key(
-          key,
-          left.isCopy ? 0 : side == Side.LEFT ? rows : otherRows,
-          right.isCopy ? 0 : side == Side.LEFT ? otherRows : rows);
-    }
+    // Where keys repeat by design, what is left to learn is how the matched ones are spelled.
+    keys.key(
+        equalPart(key),
+        left.isCopy ? 0 : Math.min(mostCounted, side == Side.LEFT ? rows : otherRows),
+        right.isCopy ? 0 : Math.min(mostCounted, side == Side.LEFT ? otherRows : rows));
+  }
+
+  private Span equalPart(Span key) {
+    return hasOrderedParts ? KeyBytes.prefix(key, rules.equalParts(), prefix) : key;
   }
 }

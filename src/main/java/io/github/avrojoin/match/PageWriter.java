@@ -10,14 +10,17 @@ import java.io.OutputStream;
 
 /** Writes entries to a stream in pages, each after its size. */
 public final class PageWriter implements KeyedSink, Closeable {
-  static final int PAGE_BYTES = 64 << 10;
+  public static final int MOST_PAGE_BYTES = 64 << 10;
+
+  private final int pageBytes;
 
   private final DataOutputStream out;
   private final Bytes page = new Bytes();
   private long bytes;
   private long rows;
 
-  public PageWriter(OutputStream out) {
+  public PageWriter(OutputStream out, int pageBytes) {
+    this.pageBytes = pageBytes;
     this.out = new DataOutputStream(new BufferedOutputStream(out));
   }
 
@@ -25,7 +28,7 @@ public final class PageWriter implements KeyedSink, Closeable {
   public void accept(Span key, Span row) throws IOException {
     Entries.append(key, row, page);
     rows++;
-    if (page.length() >= PAGE_BYTES) {
+    if (page.length() >= pageBytes) {
       flush();
     }
   }

@@ -6,7 +6,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one key, to be read again for each partner. Past its budget it continues on disk. */
-final class RowBuffer {
+public final class RowBuffer {
   private static final Span NO_KEY = new Span();
   private static final int MOST_BYTES = 256 << 20;
 
@@ -19,12 +19,12 @@ final class RowBuffer {
   private @Nullable PageReader reader;
   private long size;
 
-  RowBuffer(Spill spill) {
+  public RowBuffer(Spill spill) {
     this.spill = spill;
   }
 
   /** Adds a row. None may be added after the first reading, until the buffer is cleared. */
-  void add(Span row) throws IOException {
+  public void add(Span row) throws IOException {
     size++;
     // Growing the array holds the old one and a larger one at once.
     if (held.length() < Math.min(MOST_BYTES, spill.budget() / 3)) {
@@ -38,12 +38,12 @@ final class RowBuffer {
     writer.accept(NO_KEY, row);
   }
 
-  long size() {
+  public long size() {
     return size;
   }
 
   /** Starts a reading, which must go on to the end. */
-  @Nullable Span first() throws IOException {
+  public @Nullable Span first() throws IOException {
     entries.over(heldView.set(held));
     if (file != null) {
       closeWriter();
@@ -52,7 +52,7 @@ final class RowBuffer {
     return next();
   }
 
-  @Nullable Span next() throws IOException {
+  public @Nullable Span next() throws IOException {
     return entries.next() || nextPage() ? entries.row : null;
   }
 
@@ -82,7 +82,7 @@ final class RowBuffer {
     }
   }
 
-  void clear() throws IOException {
+  public void clear() throws IOException {
     held.clear();
     size = 0;
     if (file != null) {

@@ -16,7 +16,7 @@ public abstract class RowIndex {
   private final byte[][] pages;
   private final long[] addresses;
 
-  RowIndex(List<Span> spans) {
+  public RowIndex(List<Span> spans) {
     pages = spans.stream().map(page -> page.array).toArray(byte[][]::new);
     addresses = new long[spans.stream().mapToInt(Entries::count).reduce(0, Math::addExact)];
     Entries entries = new Entries();
@@ -30,7 +30,7 @@ public abstract class RowIndex {
   }
 
   public static RowIndex of(JoinRules rules, List<Span> pages) {
-    return rules.isAsOf() ? new AsOfIndex(rules, pages) : new HashTable(pages);
+    return rules.condition().index(rules, pages);
   }
 
   public static long heapBytes(long entryBytes, long rows) {
@@ -41,14 +41,14 @@ public abstract class RowIndex {
     return addresses.length;
   }
 
-  final Entries read(int row, Entries cursor) {
+  public final Entries read(int row, Entries cursor) {
     return cursor.at(pages[(int) (addresses[row] >>> 32)], (int) addresses[row]);
   }
 
   /**
    * The row that a key of this hash will probably find, or -1. It is told without reading any row.
    */
-  int guess(long hash) {
+  public int guess(long hash) {
     return -1;
   }
 
@@ -56,7 +56,7 @@ public abstract class RowIndex {
    * Brings a row into the processor's cache. The number only keeps the compiler from dropping the
    * reads.
    */
-  int touch(int row) {
+  public int touch(int row) {
     byte[] page = pages[(int) (addresses[row] >>> 32)];
     int at = (int) addresses[row];
     int last = page.length - 1;
@@ -67,11 +67,11 @@ public abstract class RowIndex {
   }
 
   /** The first of the key's partners, with the cursor on it; or -1. */
-  abstract int find(Span key, long hash, Entries cursor);
+  public abstract int find(Span key, long hash, Entries cursor);
 
   /** The next row that has the same partners, or -1. */
-  abstract int next(int row);
+  public abstract int next(int row);
 
   /** Whether {@link #find} can give this row. */
-  abstract boolean isFirst(int row);
+  public abstract boolean isFirst(int row);
 }

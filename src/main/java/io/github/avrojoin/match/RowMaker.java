@@ -8,7 +8,7 @@ import org.apache.avro.specific.SpecificRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a result row from the payloads of its sides. A side that is missing is null. */
-interface RowMaker {
+public interface RowMaker {
   Span make(@Nullable Span left, @Nullable Span right) throws IOException;
 
   static RowMaker of(JoinRules rules) {

@@ -1,18 +1,21 @@
 package io.github.avrojoin.match;
 
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;
 
 /** An as-of join over rows in the order of key and time. It holds one row: the latest right one. */
-final class SortedAsOfJoin implements SortedJoin {
+public final class SortedAsOfJoin implements SortedJoin {
+  private final AsOf condition;
   private final Outcomes outcomes;
   private final Bytes latestKey = new Bytes();
   private final Bytes latestRow = new Bytes();
   private boolean tied;
   private long takers;
 
-  SortedAsOfJoin(Outcomes outcomes) {
+  public SortedAsOfJoin(AsOf condition, Outcomes outcomes) {
+    this.condition = condition;
     this.outcomes = outcomes;
   }
 
@@ -23,7 +26,7 @@ final class SortedAsOfJoin implements SortedJoin {
       finish();
       key.copyTo(latestKey);
       row.copyTo(latestRow);
-    } else if (!AsOf.takes(outcomes.rules(), key, latestKey.span())) {
+    } else if (!condition.takes(outcomes.rules(), key, latestKey.span())) {
       outcomes.stray(side, key, row);
     } else if (tied) {
       throw AsOf.tie(outcomes.rules(), latestKey.span());

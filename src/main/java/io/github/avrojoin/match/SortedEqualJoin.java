@@ -1,5 +1,6 @@
 package io.github.avrojoin.match;
 
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;
@@ -8,7 +9,7 @@ import java.io.IOException;
  * The classic reduce-side join: it keeps one key's rows of one side, and streams those of the other
  * past them.
  */
-final class SortedEqualJoin implements SortedJoin {
+public final class SortedEqualJoin implements SortedJoin {
   private final Side buffered;
   private final Outcomes outcomes;
   private final RowBuffer partners;
@@ -16,7 +17,7 @@ final class SortedEqualJoin implements SortedJoin {
   private final Span keyView = new Span();
   private long streamedRows;
 
-  SortedEqualJoin(Side buffered, Outcomes outcomes, Spill spill) {
+  public SortedEqualJoin(Side buffered, Outcomes outcomes, Spill spill) {
     this.buffered = buffered;
     this.outcomes = outcomes;
     partners = new RowBuffer(spill);

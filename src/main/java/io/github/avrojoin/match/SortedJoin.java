@@ -1,5 +1,6 @@
 package io.github.avrojoin.match;
 
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.Span;
 import java.io.Closeable;
 import java.io.IOException;
@@ -17,8 +18,6 @@ public interface SortedJoin extends Closeable {
   default void close() throws IOException {}
 
   static SortedJoin of(Side buffered, Outcomes outcomes, Spill spill) {
-    return outcomes.rules().isAsOf()
-        ? new SortedAsOfJoin(outcomes)
-        : new SortedEqualJoin(buffered, outcomes, spill);
+    return outcomes.rules().condition().sortedJoin(buffered, outcomes, spill);
   }
 }

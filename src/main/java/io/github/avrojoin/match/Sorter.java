@@ -19,11 +19,11 @@ public final class Sorter implements KeyedSink {
 
   /** The key's first bytes decide most comparisons without a visit to its page. */
   private static final class Held {
-    final long prefix;
-    final byte[] page;
-    final int offset;
+    public final long prefix;
+    public final byte[] page;
+    public final int offset;
 
-    Held(long prefix, byte[] page, int offset) {
+    public Held(long prefix, byte[] page, int offset) {
       this.prefix = prefix;
       this.page = page;
       this.offset = offset;
@@ -45,7 +45,7 @@ public final class Sorter implements KeyedSink {
   public void accept(Span key, Span row) throws IOException {
     int size = key.length() + row.length() + 20;
     if (page.array().length - page.length() < size) {
-      page = new Bytes(Math.max(size, PageWriter.PAGE_BYTES));
+      page = new Bytes(Math.max(size, spill.pageBytes()));
     }
     long prefix = 0;
     for (int i = 0; i < Long.BYTES; i++) {

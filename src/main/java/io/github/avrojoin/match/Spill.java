@@ -20,4 +20,9 @@ public record Spill(Disk disk, long budget, Runnable progress) {
   public Spill shared(int ways) {
     return new Spill(disk, budget / ways, progress);
   }
+
+  /** The size of a page of rows. Many are open at once, so a small budget has small ones. */
+  public int pageBytes() {
+    return (int) Math.max(1, Math.min(PageWriter.MOST_PAGE_BYTES, budget / 16));
+  }
 }

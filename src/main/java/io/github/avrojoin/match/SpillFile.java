@@ -11,27 +11,29 @@ import java.util.List;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** Runs of entries on local disk, one after another. Any number can be read at once. */
-final class SpillFile implements Closeable {
+public final class SpillFile implements Closeable {
   private final FileChannel file;
   private final Runnable progress;
+  private final int pageBytes;
   private final List<Long> starts = new ArrayList<>();
 
-  SpillFile(Spill spill) throws IOException {
+  public SpillFile(Spill spill) throws IOException {
     file = spill.disk().newFile();
     progress = spill.progress();
+    pageBytes = spill.pageBytes();
   }
 
-  int runs() {
+  public int runs() {
     return starts.size();
   }
 
   /** Starts a run. The one before it must have been closed. */
-  PageWriter newRun() throws IOException {
+  public PageWriter newRun() throws IOException {
     starts.add(file.position());
-    return new PageWriter(CloseShieldOutputStream.wrap(Channels.newOutputStream(file)));
+    return new PageWriter(CloseShieldOutputStream.wrap(Channels.newOutputStream(file)), pageBytes);
   }
 
-  PageReader read(int run) {
+  public PageReader read(int run) {
     return new PageReader(
         new InputStream() {
           private long position = starts.get(run);

@@ -2,6 +2,7 @@ package io.github.avrojoin.match;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
@@ -16,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  * Builds result rows by copying bytes, with one splice for each combination of sides that the join
  * type can emit.
  */
-final class SplicedRows implements RowMaker {
+public final class SplicedRows implements RowMaker {
   private final Row left;
   private final Row right;
   private final @Nullable Splice both;
   private final @Nullable Splice leftOnly;
   private final @Nullable Splice rightOnly;
 
-  SplicedRows(JoinRules rules) {
+  public SplicedRows(JoinRules rules) {
     left = new Row(rules.left().payload());
     right = new Row(rules.right().payload());
     both = rules.emitsPairs() ? splice(rules, true, true, "both") : null;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the frequent keys of a stream in fixed memory. Keys that share a slot vote on who holds it,
  * so counts are lower bounds.
  */
-final class StrayTally implements Serializable {
+public final class StrayTally implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int SLOTS = 1024;
 
@@ -26,7 +26,7 @@ final class StrayTally implements Serializable {
   private transient @Nullable Key[] holders = new Key[SLOTS];
   private final HashMap<Key, Long> counts = new HashMap<>();
 
-  void add(long hash, Span key) {
+  public void add(long hash, Span key) {
     if (slots == null) {
       slots = new long[3 * SLOTS];
     }
@@ -66,12 +66,12 @@ final class StrayTally implements Serializable {
     out.defaultWriteObject();
   }
 
-  void merge(StrayTally other) {
+  public void merge(StrayTally other) {
     other.settle();
     other.counts.forEach((key, count) -> counts.merge(key, count, Long::sum));
   }
 
-  TopKeys top() {
+  public TopKeys top() {
     settle();
     TopKeys top = new TopKeys();
     counts.forEach((key, count) -> top.offer(key.span(), count));

@@ -32,7 +32,7 @@ public final class TopKeys implements Serializable {
     entries.sort(Comparator.comparingLong(Entry::count).reversed().thenComparing(Entry::key));
   }
 
-  void merge(TopKeys other) {
+  public void merge(TopKeys other) {
     other.entries.forEach(entry -> offer(entry.key().span(), entry.count()));
   }
 

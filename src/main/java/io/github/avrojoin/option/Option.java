@@ -55,7 +55,7 @@ public record Option<T>(
   private static final Pattern COMMA = Pattern.compile("(?<!\\\\),(?![^()]*\\))");
 
   /** Unless it is {@link #calling} another, {@code skip-footer} calls {@code withSkipFooter}. */
-  static <T> Option<T> of(
+  public static <T> Option<T> of(
       String name, Kind kind, String label, String help, BiFunction<T, List<String>, T> change) {
     StringBuilder method = new StringBuilder("with");
     for (String word : name.split("-", -1)) {
@@ -64,21 +64,21 @@ public record Option<T>(
     return new Option<>(name, kind, label, help, change, method.toString(), false, null);
   }
 
-  static <T> Option<T> flag(String name, String help, UnaryOperator<T> change) {
+  public static <T> Option<T> flag(String name, String help, UnaryOperator<T> change) {
     return of(name, Kind.FLAG, "", help, (request, none) -> change.apply(request));
   }
 
-  static <T> Option<T> one(
+  public static <T> Option<T> one(
       String name, String label, String help, BiFunction<T, String, T> change) {
     return path(name, Kind.ONE, label, help, change);
   }
 
-  static <T> Option<T> path(
+  public static <T> Option<T> path(
       String name, Kind kind, String label, String help, BiFunction<T, String, T> change) {
     return of(name, kind, label, help, (request, values) -> change.apply(request, values.get(0)));
   }
 
-  static <T, E extends Enum<E>> Option<T> choice(
+  public static <T, E extends Enum<E>> Option<T> choice(
       String name, Class<E> type, String help, BiFunction<T, E, T> change) {
     return one(
         name,
@@ -88,7 +88,7 @@ public record Option<T>(
   }
 
   /** An option whose values apply one after another. */
-  static <T> Option<T> each(
+  public static <T> Option<T> each(
       String name, Kind kind, String label, String help, BiFunction<T, String, T> change) {
     return of(
         name,
@@ -104,16 +104,16 @@ public record Option<T>(
         });
   }
 
-  Option<T> calling(String otherMethod) {
+  public Option<T> calling(String otherMethod) {
     return new Option<>(name, kind, label, help, change, otherMethod, addsUp, textValue);
   }
 
-  Option<T> addingUp() {
+  public Option<T> addingUp() {
     return new Option<>(name, kind, label, help, change, method, true, textValue);
   }
 
   /** {@code value} is false or empty where the option is not set. */
-  Option<T> forText(Function<T, Object> value) {
+  public Option<T> forText(Function<T, Object> value) {
     return new Option<>(name, kind, label, help, change, method, addsUp, value);
   }
 

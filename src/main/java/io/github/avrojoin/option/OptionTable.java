@@ -245,8 +245,9 @@ public final class OptionTable {
               Cardinality.class,
               "Exit 3 if a key repeats on a side that is 'one'.",
               JoinStep::withExpect),
-          Option.one(
+          Option.each(
               "expect-matched",
+              Option.Kind.LIST,
               "SIDE[:SHARE]",
               "left, right or both: exit 3 if a row of it has no partner, or with left:99%% if"
                   + " fewer have.",

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.github.avrojoin.key.KeyColumn;
 import io.github.avrojoin.key.KeySpec;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.SideRules;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -18,7 +18,7 @@ import io.github.avrojoin.spec.Cardinality;
 import io.github.avrojoin.spec.Combiner;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
-import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,27 +36,27 @@ import org.apache.avro.specific.SpecificRecord;
  */
 public final class Binder {
   private final Join join;
-  private final List<SourceTable> tables;
+  private final List<OpenTable> tables;
   private final boolean statistics;
   private final List<StepBinding> steps = new ArrayList<>();
 
-  private Binder(Join join, List<SourceTable> tables, boolean statistics) {
+  private Binder(Join join, List<OpenTable> tables, boolean statistics) {
     this.join = join;
     this.tables = tables;
     this.statistics = statistics;
   }
 
-  /** The rules of each step. The tables are the first, then that of each step. */
-  public static List<JoinRules> bind(Join join, List<SourceTable> tables, boolean statistics) {
+  /** The stage of the last step. The tables are the first, then that of each step. */
+  public static Stage bind(Join join, List<OpenTable> tables, boolean statistics) {
     return new Binder(join, tables, statistics).bind();
   }
 
-  private List<JoinRules> bind() {
-    List<Bound> columns = Bound.of(tables.get(0), join.first().name());
+  private Stage bind() {
+    List<Bound> columns = Bound.of(tables.get(0).source(), join.first().name());
     for (JoinStep step : join.steps()) {
       int index = steps.size();
       try {
-        steps.add(new StepBinding(step, columns, leftName(tables, index), tables.get(index + 1)));
+        steps.add(new StepBinding(step, columns, leftName(index), tables.get(index + 1).source()));
         if (step.combiner().isPresent()
             && (index + 1 < join.steps().size()
                 || !join.select().isEmpty()
@@ -73,20 +73,23 @@ public final class Binder {
       }
       columns = steps.get(index).result;
     }
-    List<Bound> wanted = dropped(selected(columns), columns);
-    JoinRules[] rules = new JoinRules[steps.size()];
-    for (int index = rules.length - 1; index >= 0; index--) {
-      StepBinding step = steps.get(index);
-      List<Integer> arriving = index == 0 ? all(step.left) : neededOnLeft(step, wanted);
-      rules[index] = rules(index, wanted, arriving);
-      wanted = arriving.stream().map(step.left::get).toList();
-    }
-    return List.of(rules);
+    return stage(steps.size() - 1, dropped(selected(columns), columns));
   }
 
-  /** What messages call the left side of a step. */
-  public static String leftName(List<SourceTable> tables, int step) {
-    return tables.subList(0, step + 1).stream().map(SourceTable::name).collect(joining(" + "));
+  private String leftName(int step) {
+    return tables.subList(0, step + 1).stream().map(OpenTable::name).collect(joining(" + "));
+  }
+
+  /** A step that gives the wanted columns, from inputs that have only what it needs for them. */
+  private Stage stage(int index, List<Bound> wanted) {
+    StepBinding step = steps.get(index);
+    List<Integer> leftNeeded = needed(step, Side.LEFT, wanted);
+    Stage left =
+        index == 0
+            ? Stage.reading(tables.get(0), leftNeeded)
+            : stage(index - 1, leftNeeded.stream().map(step.left::get).toList());
+    Stage right = Stage.reading(tables.get(index + 1), needed(step, Side.RIGHT, wanted));
+    return new Stage.Join(left, right, step.step, rules(index, wanted, left, right));
   }
 
   private List<Bound> selected(List<Bound> columns) {
@@ -155,46 +158,26 @@ public final class Binder {
             .toList();
   }
 
-  private static List<Integer> neededOnLeft(StepBinding step, List<Bound> wanted) {
+  private static List<Integer> needed(StepBinding step, Side side, List<Bound> wanted) {
     return Stream.concat(
-            carried(step, Side.LEFT, wanted).stream(),
-            step.keys.left.stream().map(key -> key.path().get(0)))
+            carried(step, side, wanted).stream(),
+            side.pick(step.keys.left, step.keys.right).stream().map(key -> key.path().get(0)))
         .distinct()
         .sorted()
         .toList();
   }
 
-  private JoinRules rules(int index, List<Bound> wanted, List<Integer> arriving) {
+  private JoinRules rules(int index, List<Bound> wanted, Stage leftInput, Stage rightInput) {
     StepBinding binding = steps.get(index);
     JoinStep step = binding.step;
-    Schema leftInput =
-        index == 0
-            ? tables.get(0).schema()
-            : record(arriving.stream().map(binding.left::get).toList());
     List<Integer> leftCarried = carried(binding, Side.LEFT, wanted);
     List<Integer> rightCarried = carried(binding, Side.RIGHT, wanted);
-    List<KeyColumn> leftKey =
-        binding.keys.left.stream()
-            .map(key -> key.at(position(arriving, key.path().get(0))))
-            .toList();
-    SideRules left =
-        side(
-            step,
-            Side.LEFT,
-            leftInput,
-            leftKey,
-            leftCarried.stream().map(column -> position(arriving, column)).toList());
-    SideRules right =
-        side(
-            step,
-            Side.RIGHT,
-            tables.get(index + 1).schema(),
-            List.copyOf(binding.keys.right),
-            rightCarried);
+    SideRules left = side(binding, Side.LEFT, leftInput.schema(), wanted);
+    SideRules right = side(binding, Side.RIGHT, rightInput.schema(), wanted);
     Combiner<?, ?, ?> combiner = step.combiner().orElse(null);
     if (combiner != null) {
-      requireReadable(left.payload(), combiner.left(), leftName(tables, index));
-      requireReadable(right.payload(), combiner.right(), tables.get(index + 1).name());
+      requireReadable(left.payload(), combiner.left(), leftInput.name());
+      requireReadable(right.payload(), combiner.right(), rightInput.name());
     }
     List<JoinRules.Source> fields =
         wanted.stream()
@@ -212,7 +195,7 @@ public final class Binder {
         combiner == null ? record(wanted) : Generated.schemaOf(combiner.result()),
         combiner == null ? fields : List.of(),
         combiner,
-        binding.keys.tolerance,
+        binding.condition,
         statistics || step.expect().isPresent() || step.expectMatched().isPresent());
   }
 
@@ -224,8 +207,15 @@ public final class Binder {
     return Records.of("avrojoin.Joined", columns.stream().map(Bound::column).toList());
   }
 
-  private static SideRules side(
-      JoinStep step, Side side, Schema input, List<KeyColumn> key, List<Integer> carried) {
+  private static SideRules side(StepBinding binding, Side side, Schema input, List<Bound> wanted) {
+    JoinStep step = binding.step;
+    List<Integer> arriving = needed(binding, side, wanted);
+    List<KeyColumn> key =
+        side.pick(binding.keys.left, binding.keys.right).stream()
+            .map(part -> part.at(position(arriving, part.path().get(0))))
+            .toList();
+    List<Integer> carried =
+        carried(binding, side, wanted).stream().map(column -> position(arriving, column)).toList();
     boolean unique =
         step.expect()
             .filter(

@@ -16,14 +16,14 @@ import java.util.Optional;
  * @param left its position on the left side of the step that made it, or -1
  * @param right its position on the right side, or -1
  */
-record Bound(
+public record Bound(
     Column column,
     boolean untyped,
     Spelling spelling,
     List<String> qualified,
     int left,
     int right) {
-  static List<Bound> of(SourceTable table, Optional<String> tableName) {
+  public static List<Bound> of(SourceTable table, Optional<String> tableName) {
     return table.columns().stream()
         .map(
             column ->
@@ -37,12 +37,12 @@ record Bound(
         .toList();
   }
 
-  static List<String> names(List<Bound> columns) {
+  public static List<String> names(List<Bound> columns) {
     return columns.stream().map(bound -> bound.column.name()).toList();
   }
 
   /** The position of the column that a typed name means, or -1. */
-  static int find(String typed, List<Bound> columns) {
+  public static int find(String typed, List<Bound> columns) {
     int found = Names.find(typed, names(columns));
     for (int i = 0; found < 0 && i < columns.size(); i++) {
       Bound candidate = columns.get(i);
@@ -51,16 +51,16 @@ record Bound(
     return found;
   }
 
-  static int require(String typed, List<Bound> columns, String owner) {
+  public static int require(String typed, List<Bound> columns, String owner) {
     int found = find(typed, columns);
     return found >= 0 ? found : Names.require(typed, names(columns), owner);
   }
 
-  Bound as(Column other) {
+  public Bound as(Column other) {
     return new Bound(other, untyped, spelling, qualified, left, right);
   }
 
-  Bound from(int leftPosition, int rightPosition) {
+  public Bound from(int leftPosition, int rightPosition) {
     return new Bound(column, untyped, spelling, qualified, leftPosition, rightPosition);
   }
 }

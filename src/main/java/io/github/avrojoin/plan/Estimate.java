@@ -31,7 +31,7 @@ public record Estimate(
     boolean exact) {
   private static final int MOST_KEY_BYTES = 8 << 20;
 
-  static Estimate of(SourceTable table, SideRules side, int places, Configuration conf)
+  public static Estimate of(SourceTable table, SideRules side, int places, Configuration conf)
       throws IOException {
     Extractor extractor = new Extractor(side);
     Map<Key, Integer> keys = new HashMap<>();

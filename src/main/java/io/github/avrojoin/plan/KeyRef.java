@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param path its position, then those within nested records
  * @param top the column that is it, or holds it
  */
-record KeyRef(String typed, String owner, List<Integer> path, Bound top, Schema type) {
-  static KeyRef resolve(String typed, List<Bound> columns, String owner) {
+public record KeyRef(String typed, String owner, List<Integer> path, Bound top, Schema type) {
+  public static KeyRef resolve(String typed, List<Bound> columns, String owner) {
     int whole = Bound.find(typed, columns);
     if (whole >= 0) {
       return new KeyRef(
@@ -56,7 +56,7 @@ record KeyRef(String typed, String owner, List<Integer> path, Bound top, Schema 
     throw Problem.invalid(Names.missing(typed, Bound.names(columns), owner));
   }
 
-  Domain domain() {
+  public Domain domain() {
     return Domain.of(type)
         .orElseThrow(
             () ->
@@ -66,11 +66,11 @@ record KeyRef(String typed, String owner, List<Integer> path, Bound top, Schema 
                         + " date; a dotted path reaches into a record."));
   }
 
-  boolean untyped() {
+  public boolean untyped() {
     return top.untyped();
   }
 
-  KeyColumn column(Looseness looseness, @Nullable Schema readAs) {
+  public KeyColumn column(Looseness looseness, @Nullable Schema readAs) {
     return new KeyColumn(path, looseness, readAs, top.spelling());
   }
 

@@ -6,6 +6,7 @@ import io.github.avrojoin.key.Looseness;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.SideRules;
 import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.row.Column;
 import io.github.avrojoin.table.Buckets;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.words.Words;
@@ -13,16 +14,17 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds out whether two tables can be joined by merging their buckets. */
-final class MergeCheck {
+public final class MergeCheck {
   private MergeCheck() {}
 
   /** Why they cannot be; empty if they can. */
-  static Optional<Message> obstacle(JoinRules rules, SourceTable left, SourceTable right) {
-    if (rules.isAsOf()) {
-      return Optional.of(Message.plain("buckets are not sorted by the time of an as-of join"));
-    }
+  public static Optional<Message> obstacle(JoinRules rules, SourceTable left, SourceTable right) {
     Optional<Message> obstacle =
-        obstacle(left, rules.left(), rules.domains())
+        rules
+            .condition()
+            .obstacleToMerging()
+            .map(Message::plain)
+            .or(() -> obstacle(left, rules.left(), rules.domains()))
             .or(() -> obstacle(right, rules.right(), rules.domains()));
     if (obstacle.isPresent()) {
       return obstacle;
@@ -51,18 +53,18 @@ final class MergeCheck {
               Buckets.anyIn(table) ? ", or a reader schema changes its keys" : ""));
     }
     List<KeyColumn> key = side.key().columns();
+    List<String> bucketed =
+        buckets.get().fields().stream().map(field -> table.columns().get(field).name()).toList();
+    List<String> read = Column.names(Column.of(side.input()));
     if (!key.stream()
-        .map(KeyColumn::path)
+        .map(part -> part.path().size() == 1 ? read.get(part.path().get(0)) : "")
         .toList()
-        .equals(buckets.get().fields().stream().map(List::of).toList())) {
+        .equals(bucketed)) {
       return Optional.of(
           Message.plain(
               table.name()
                   + " is bucketed by "
-                  + Words.list(
-                      buckets.get().fields().stream()
-                          .map(field -> table.columns().get(field).name())
-                          .toList())
+                  + Words.list(bucketed)
                   + ", not by the join's keys in their order"));
     }
     for (int part = 0; part < key.size(); part++) {

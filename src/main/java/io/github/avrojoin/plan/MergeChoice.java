@@ -1,5 +1,6 @@
 package io.github.avrojoin.plan;
 
+import io.github.avrojoin.job.Capacity;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.table.Buckets;
@@ -12,24 +13,24 @@ import java.util.Optional;
  *
  * @param reason empty unless both tables have buckets, when users will wonder about a merge
  */
-record MergeChoice(Verdict verdict, Optional<Message> reason) {
-  static final MergeChoice NONE = new MergeChoice(Verdict.NO, Optional.empty());
+public record MergeChoice(Verdict verdict, Optional<Message> reason) {
+  public static final MergeChoice NONE = new MergeChoice(Verdict.NO, Optional.empty());
 
   /** An open bucket has a buffer for its file, and one block both compressed and not. */
   private static final long OPEN_BUCKET_BYTES = 256 << 10;
 
-  enum Verdict {
+  public enum Verdict {
     YES,
     UNLESS_BROADCAST_FITS,
     NO
   }
 
-  static MergeChoice asked(SourceTable left, SourceTable right) {
+  public static MergeChoice asked(SourceTable left, SourceTable right) {
     return new MergeChoice(
         Verdict.YES, Optional.of(Message.plain("as asked; " + sorted(left, right))));
   }
 
-  static MergeChoice weigh(
+  public static MergeChoice weigh(
       JoinRules rules, SourceTable left, SourceTable right, Capacity capacity) {
     if (!Buckets.anyIn(left) || !Buckets.anyIn(right)) {
       return NONE;
@@ -56,7 +57,7 @@ record MergeChoice(Verdict verdict, Optional<Message> reason) {
   }
 
   /** The choice, once it is known whether a broadcast could be had. */
-  MergeChoice given(boolean broadcastFits) {
+  public MergeChoice given(boolean broadcastFits) {
     if (verdict != Verdict.UNLESS_BROADCAST_FITS) {
       return this;
     }

@@ -12,13 +12,13 @@ import org.apache.avro.Schema;
 /**
  * The type of a key that appears once but may come from either side: the narrowest that holds both.
  */
-final class SharedKey {
+public final class SharedKey {
   private static final int INT_DIGITS = 10;
   private static final int LONG_DIGITS = 19;
 
   private SharedKey() {}
 
-  static Column of(Column left, Column right) {
+  public static Column of(Column left, Column right) {
     Schema a = Types.valueType(left.type());
     Schema b = Types.valueType(right.type());
     Column column = left;

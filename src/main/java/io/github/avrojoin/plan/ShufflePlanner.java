@@ -1,5 +1,6 @@
 package io.github.avrojoin.plan;
 
+import io.github.avrojoin.job.Capacity;
 import io.github.avrojoin.key.BloomFilter;
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.match.JoinRules;
@@ -9,9 +10,10 @@ import io.github.avrojoin.spec.Toggle;
 import io.github.avrojoin.words.Words;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Chooses the reducers, buckets, hot keys and Bloom filter of a repartition. */
-final class ShufflePlanner {
+public final class ShufflePlanner {
   /** A bucket's index should stay within a processor's cache. */
   private static final long BUCKET_BYTES = 2 << 20;
 
@@ -30,7 +32,7 @@ final class ShufflePlanner {
   private final JoinRules rules;
   private final List<Message> reasons;
 
-  ShufflePlanner(
+  public ShufflePlanner(
       JoinStep step,
       JoinRules rules,
       Capacity capacity,
@@ -45,10 +47,10 @@ final class ShufflePlanner {
     this.reasons = reasons;
   }
 
-  StepPlan.Shuffling plan() {
+  public StepPlan.Shuffling plan() {
     if (step.keyOrder()) {
       reasons.add(Message.plain("1 reducer takes the rows one by one, to write them in key order"));
-      return new StepPlan.Shuffling(1, 0, List.of(), 0, false);
+      return new StepPlan.Shuffling(1, 1, List.of(), 0, false, true);
     }
     long bytes = built.bytes() + streamed.bytes();
     int reducers =
@@ -79,7 +81,8 @@ final class ShufflePlanner {
         buckets,
         hotKeys(reducers),
         bloomBytes,
-        step.bloom() == Toggle.AUTO && !built.exact());
+        step.bloom() == Toggle.AUTO && !built.exact(),
+        false);
   }
 
   private boolean wantsBloom() {
@@ -122,15 +125,14 @@ final class ShufflePlanner {
 
   private List<Key> hotKeys(int reducers) {
     boolean forced = step.skew() == Toggle.ON;
-    if (step.skew() == Toggle.OFF || rules.isAsOf() || reducers == 1) {
+    Optional<String> obstacle = rules.condition().obstacleToSpreading();
+    if (step.skew() == Toggle.OFF || obstacle.isPresent() || reducers == 1) {
       reasons.add(
           Message.plain(
               "skew off"
                   + (step.skew() == Toggle.OFF
                       ? ", as asked"
-                      : reducers == 1
-                          ? ": there is one reducer"
-                          : ": an as-of join needs all rows of a key together")));
+                      : reducers == 1 ? ": there is one reducer" : ": " + obstacle.orElseThrow())));
       return List.of();
     }
     // A key is hot if it alone would add a fifth to a reducer's load.

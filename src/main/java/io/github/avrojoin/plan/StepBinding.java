@@ -1,5 +1,6 @@
 package io.github.avrojoin.plan;
 
+import io.github.avrojoin.match.MatchCondition;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
@@ -22,14 +23,15 @@ import java.util.stream.Stream;
  * One step with its names resolved: its keys, and all the columns that it would give before any are
  * left out.
  */
-final class StepBinding {
-  final JoinStep step;
-  final List<Bound> left;
-  final List<Bound> right;
-  final KeyBinding keys;
-  final List<Bound> result = new ArrayList<>();
+public final class StepBinding {
+  public final JoinStep step;
+  public final List<Bound> left;
+  public final List<Bound> right;
+  public final KeyBinding keys;
+  public final MatchCondition condition;
+  public final List<Bound> result = new ArrayList<>();
 
-  StepBinding(JoinStep step, List<Bound> left, String leftName, SourceTable table) {
+  public StepBinding(JoinStep step, List<Bound> left, String leftName, SourceTable table) {
     this.step = step;
     this.left = left;
     right = Bound.of(table, step.table().name());
@@ -46,12 +48,16 @@ final class StepBinding {
       throw e.within("on");
     }
     try {
-      step.asOf()
-          .ifPresent(
-              pair ->
-                  keys.addTime(
-                      KeyRef.resolve(pair.left(), left, leftName),
-                      KeyRef.resolve(pair.right(), right, table.name())));
+      condition =
+          step.asOf()
+              .<MatchCondition>map(
+                  pair ->
+                      AsOfBinding.bind(
+                          step,
+                          KeyRef.resolve(pair.left(), left, leftName),
+                          KeyRef.resolve(pair.right(), right, table.name()),
+                          keys))
+              .orElseGet(MatchCondition.Equal::new);
     } catch (Problem e) {
       throw e.within("as-of");
     }
@@ -63,34 +69,13 @@ final class StepBinding {
   }
 
   private void checkOptions() {
-    boolean asOf = step.asOf().isPresent();
-    boolean tuned =
-        step.reducers().isPresent()
-            || step.bloom() == Toggle.ON
-            || step.skew() == Toggle.ON
-            || step.keyOrder();
+
+    boolean tuned = Planner.asksForShuffle(step);
     refuseIf(
         step.keys().isEmpty(),
         "on",
         Message.of("A join needs at least one key: name it with --on."));
-    refuseIf(
-        step.tolerance().isPresent() && !asOf,
-        "tolerance",
-        Message.of("--tolerance needs --as-of."));
-    refuseIf(
-        asOf && step.type() != JoinType.INNER && step.type() != JoinType.LEFT,
-        "type",
-        Message.of("--as-of works with --type inner or left, not {}.", Words.of(step.type())));
-    refuseIf(
-        asOf && step.expect().isPresent(),
-        "expect",
-        Message.of(
-            "--expect does not go with --as-of, where keys repeat by design and each left row takes"
-                + " one row at most."));
-    refuseIf(
-        asOf && step.skew() == Toggle.ON,
-        "skew",
-        Message.of("--skew on does not go with --as-of, which needs all rows of a key together."));
+    AsOfBinding.checkOptions(step);
     refuseIf(
         tuned && (step.strategy() == Strategy.BROADCAST || step.strategy() == Strategy.MERGE),
         "strategy",
@@ -110,7 +95,7 @@ final class StepBinding {
         Message.of("A combiner builds whole rows, so it takes no indicator and no suffix."));
   }
 
-  private static void refuseIf(boolean wrong, String key, Message message) {
+  public static void refuseIf(boolean wrong, String key, Message message) {
     if (wrong) {
       throw Problem.invalid(message).within(key);
     }

@@ -1,8 +1,8 @@
 package io.github.avrojoin.plan;
 
 import io.github.avrojoin.key.Key;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.spec.Strategy;
 import java.io.Serializable;
@@ -27,14 +27,19 @@ public record StepPlan(
   /**
    * How the rows of a repartition travel.
    *
-   * @param buckets the hash buckets, in which rows are batched; 0 if they go one by one in key
-   *     order
+   * @param buckets the hash buckets, in which rows are batched
    * @param hotKeys the keys that are spread over all reducers
    * @param bloomBytes the size of the filter of the built side's keys, or 0
    * @param bloomOnTrial whether the filter is dropped again if most of the sample passes it
+   * @param keyOrder whether rows travel one by one, so that Hadoop sorts them by key
    */
   public record Shuffling(
-      int reducers, int buckets, List<Key> hotKeys, int bloomBytes, boolean bloomOnTrial)
+      int reducers,
+      int buckets,
+      List<Key> hotKeys,
+      int bloomBytes,
+      boolean bloomOnTrial,
+      boolean keyOrder)
       implements Serializable {}
 
   public Estimate estimate(Side side) {

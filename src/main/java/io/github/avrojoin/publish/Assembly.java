@@ -1,8 +1,12 @@
 package io.github.avrojoin.publish;
 
+import io.github.avrojoin.format.CombinedFile;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.format.WorkFileStream;
+import io.github.avrojoin.format.WriteSpec;
+import java.io.Closeable;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -11,10 +15,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the part files that tasks wrote into one output: a folder, one file, or a stream. */
 public final class Assembly {
@@ -26,74 +30,114 @@ public final class Assembly {
   public record Part(WorkFile file, String relative) {}
 
   private final List<Part> parts;
-  private final byte[] preamble;
+  private final WriteSpec spec;
   private final Configuration conf;
 
-  /** Each part starts with {@code preamble}, which alone is a file with no rows. */
-  public Assembly(List<Part> parts, byte[] preamble, Configuration conf) {
+  public Assembly(List<Part> parts, WriteSpec spec, Configuration conf) {
     this.parts = parts;
-    this.preamble = preamble;
+    this.spec = spec;
     this.conf = conf;
   }
 
   /**
-   * Numbers the parts afresh, since several jobs may have written them. With none, {@code
-   * emptyName} holds the header.
+   * Numbers the parts afresh, since several jobs may have written them. With none, one file holds
+   * the columns, unless the folder is partitioned.
    */
-  public List<WorkFile> intoFolder(Path folder, Optional<String> emptyName) throws IOException {
+  public List<WorkFile> intoFolder(Path folder, boolean partitioned) throws IOException {
     List<WorkFile> files = new ArrayList<>();
     Map<String, Integer> counts = new HashMap<>();
     for (Part part : parts) {
-      int number = part.relative().lastIndexOf('-') + 1;
-      String stem = part.relative().substring(0, number);
-      String extension = part.relative().substring(number).replaceFirst("^\\d+", "");
+      String stem = part.relative().substring(0, part.relative().lastIndexOf('-') + 1);
       String name =
           stem
               + String.format(Locale.ROOT, "%05d", counts.merge(stem, 1, Integer::sum) - 1)
-              + extension;
+              + spec.extension();
       files.add(Moves.moveFile(part.file(), Disk.child(folder, name), conf));
     }
-    if (parts.isEmpty() && emptyName.isPresent()) {
-      files.add(intoFile(new Path(folder, emptyName.get())));
+    if (parts.isEmpty() && !partitioned) {
+      files.add(intoFile(new Path(folder, "part-r-00000" + spec.extension())));
     }
     files.add(WorkFileStream.write(new Path(folder, Target.SUCCESS), new byte[0], conf));
     return files;
   }
 
-  public WorkFile intoFile(Path file) throws IOException {
+  public WorkFile intoFile(Path path) throws IOException {
     if (parts.size() == 1) {
-      return Moves.moveFile(parts.get(0).file(), file, conf);
+      return Moves.moveFile(parts.get(0).file(), path, conf);
     }
-    boolean appends = !parts.isEmpty() && Disk.isLocal(file);
-    WorkFileStream out =
-        appends
-            ? WorkFileStream.append(Moves.moveFile(parts.get(0).file(), file, conf), conf)
-            : WorkFileStream.create(file, conf);
-    try (out) {
-      if (!appends) {
-        out.write(preamble);
-      }
-      for (Part part : parts.subList(appends ? 1 : 0, parts.size())) {
-        copyRows(part, out);
-        // At once, so that the disk never holds the output twice.
-        Disk.delete(part.file().path(), conf);
-      }
+    try (FileTarget target = new FileTarget(path)) {
+      combine(target);
+      target.stream().close();
+      return target.stream().written();
     }
-    return out.written();
   }
 
   public void into(OutputStream out) throws IOException {
-    out.write(preamble);
-    for (Part part : parts) {
-      copyRows(part, out);
-    }
+    combine(
+        new Combination() {
+          @Override
+          public OutputStream stream() {
+            return out;
+          }
+        });
     out.flush();
   }
 
-  private void copyRows(Part part, OutputStream out) throws IOException {
-    try (InputStream in = part.file().open(conf)) {
-      in.readNBytes(preamble.length);
-      IOUtils.copyBytes(in, out, WorkFileStream.COPY_BYTES);
+  private void combine(CombinedFile target) throws IOException {
+    spec.format().combine(parts.stream().map(Part::file).toList(), spec, target);
+  }
+
+  private abstract class Combination implements CombinedFile {
+    @Override
+    public InputStream consume(WorkFile part) throws IOException {
+      return new FilterInputStream(part.open(conf)) {
+        @Override
+        public void close() throws IOException {
+          super.close();
+          // At once, so that the disk never holds the output twice.
+          Disk.delete(part.path(), conf);
+        }
+      };
+    }
+
+    @Override
+    public void startWith(WorkFile part) throws IOException {
+      try (InputStream in = consume(part)) {
+        IOUtils.copyBytes(in, stream(), WorkFileStream.COPY_BYTES);
+      }
+    }
+  }
+
+  private final class FileTarget extends Combination implements Closeable {
+    private final Path path;
+    private @Nullable WorkFileStream out;
+
+    public FileTarget(Path path) {
+      this.path = path;
+    }
+
+    @Override
+    public WorkFileStream stream() throws IOException {
+      if (out == null) {
+        out = WorkFileStream.create(path, conf);
+      }
+      return out;
+    }
+
+    @Override
+    public void startWith(WorkFile part) throws IOException {
+      if (Disk.isLocal(path)) {
+        out = WorkFileStream.append(Moves.moveFile(part, path, conf), conf);
+      } else {
+        super.startWith(part);
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (out != null) {
+        out.close();
+      }
     }
   }
 }

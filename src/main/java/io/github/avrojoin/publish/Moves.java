@@ -30,7 +30,7 @@ public final class Moves {
     return !RENAME_AT_ONCE.contains(path.toUri().getScheme());
   }
 
-  static boolean onOneFileSystem(Path a, Path b) {
+  public static boolean onOneFileSystem(Path a, Path b) {
     return a.toUri().getScheme().equals(b.toUri().getScheme())
         && Objects.equals(a.toUri().getAuthority(), b.toUri().getAuthority());
   }
@@ -39,7 +39,7 @@ public final class Moves {
    * Renames within one file system. Only a local file may stand in the way; it is replaced in the
    * same step.
    */
-  static void rename(Path from, Path to, Configuration conf) throws IOException {
+  public static void rename(Path from, Path to, Configuration conf) throws IOException {
     FileSystem files = Disk.of(to, conf);
     files.mkdirs(to.getParent());
     if (Disk.isLocal(to)) {
@@ -51,7 +51,7 @@ public final class Moves {
   }
 
   /** Moves a file to a free name on any file system. */
-  static WorkFile moveFile(WorkFile file, Path to, Configuration conf) throws IOException {
+  public static WorkFile moveFile(WorkFile file, Path to, Configuration conf) throws IOException {
     if (onOneFileSystem(file.path(), to)) {
       file.requireUnchanged(conf);
       try {
@@ -81,7 +81,7 @@ public final class Moves {
   }
 
   /** The first file below a folder that a reader would not pass over. */
-  static Optional<Path> firstDataFile(Path folder, Configuration conf) throws IOException {
+  public static Optional<Path> firstDataFile(Path folder, Configuration conf) throws IOException {
     for (FileStatus entry : Disk.list(folder, conf)) {
       String name = entry.getPath().getName();
       boolean partition = entry.isDirectory() && name.contains("=");
@@ -99,7 +99,7 @@ public final class Moves {
   }
 
   /** A path below a folder, relative to it; empty for the folder itself. */
-  static String relative(Path folder, Path below) {
+  public static String relative(Path folder, Path below) {
     return below
         .toUri()
         .getPath()

@@ -25,9 +25,9 @@ import org.apache.hadoop.io.IOUtils;
  * The mark in the name of a hidden folder that says which run it belongs to, so that a later run
  * can clear up after a killed one. A run counts as ended only on proof, or when it is very old.
  */
-final class Owner {
-  static final String PREFIX = ".avrojoin-";
-  static final String WORK = "work";
+public final class Owner {
+  public static final String PREFIX = ".avrojoin-";
+  public static final String WORK = "work";
   private static final Pattern NAME =
       Pattern.compile(
           Pattern.quote(PREFIX) + "((\\p{XDigit}{8})-(\\d{1,18})-\\p{XDigit}{8})\\.(\\w+)");
@@ -68,12 +68,12 @@ final class Owner {
     return HexFormat.of().toHexDigits(text.hashCode());
   }
 
-  String name(String kind) {
+  public String name(String kind) {
     return PREFIX + id + "." + kind;
   }
 
   /** Shows runs in other containers that the owner of this work folder lives. */
-  void showAlive(java.nio.file.Path workFolder) {
+  public void showAlive(java.nio.file.Path workFolder) {
     java.nio.file.Path unlocked = workFolder.resolve(ALIVE + ".new");
     try {
       FileChannel file =
@@ -87,12 +87,12 @@ final class Owner {
     }
   }
 
-  void end() {
+  public void end() {
     IOUtils.closeStreams(locks.toArray(Closeable[]::new));
   }
 
   /** What kind of folder of some run this is; empty if it is none. */
-  static String kindOf(FileStatus entry) {
+  public static String kindOf(FileStatus entry) {
     Matcher name = NAME.matcher(entry.getPath().getName());
     return name.matches() ? name.group(4) : "";
   }
@@ -100,7 +100,7 @@ final class Owner {
   /**
    * Whether the run that made a folder has ended. Of one on another machine, only its age can tell.
    */
-  static boolean isGone(FileStatus entry, Duration longestLife) {
+  public static boolean isGone(FileStatus entry, Duration longestLife) {
     Matcher name = NAME.matcher(entry.getPath().getName());
     if (!name.matches()) {
       return false;

@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Gives new output the permissions of what it replaces, so that no one gains access by that. */
-final class Permissions {
+public final class Permissions {
   private static final int OWNER = 0700;
   private static final int GROUP = 0070;
   private static final int NOT_EXECUTE = 0666;
@@ -28,7 +28,7 @@ final class Permissions {
   }
 
   /** A folder passes its own on to the new folders, and those of its rows' files to the files. */
-  static void carryOver(Path old, Path staged, Configuration conf) throws IOException {
+  public static void carryOver(Path old, Path staged, Configuration conf) throws IOException {
     if (Moves.isObjectStore(old)
         || (Disk.isLocal(old)
             && Files.getFileAttributeView(Disk.local(old), PosixFileAttributeView.class) == null)) {

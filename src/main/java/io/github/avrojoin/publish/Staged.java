@@ -36,7 +36,7 @@ public record Staged(Path path, Target target, int partitionDepth, List<WorkFile
   }
 
   /** Throws unless it holds its files as they were written, and no others. */
-  void requireIntact(Configuration conf) throws IOException {
+  public void requireIntact(Configuration conf) throws IOException {
     Set<String> known = new HashSet<>();
     for (WorkFile file : files) {
       file.requireUnchanged(conf);
@@ -50,7 +50,7 @@ public record Staged(Path path, Target target, int partitionDepth, List<WorkFile
   }
 
   /** Throws unless its rows arrived at the target as they were written. */
-  void requireArrived(Configuration conf) throws IOException {
+  public void requireArrived(Configuration conf) throws IOException {
     // There a rename is a copy, which has a time of its own.
     for (WorkFile file : Moves.isObjectStore(target.path()) ? List.<WorkFile>of() : files) {
       String relative = Moves.relative(path, file.path());

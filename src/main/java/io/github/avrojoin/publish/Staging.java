@@ -188,7 +188,7 @@ public final class Staging implements AutoCloseable {
    * Moves what lies {@code depth} levels below {@code aside} to the same place below {@code home},
    * where that is free.
    */
-  void putBack(Path aside, Path home, int depth) throws IOException {
+  public void putBack(Path aside, Path home, int depth) throws IOException {
     for (FileStatus entry : Disk.list(aside, conf)) {
       Path place = Disk.child(home, entry.getPath().getName());
       if (depth > 1) {
@@ -203,7 +203,7 @@ public final class Staging implements AutoCloseable {
    * Where earlier output waits, at this depth below it, while the new takes its place in {@code
    * parent}.
    */
-  Path aside(Path parent, int depth) throws IOException {
+  public Path aside(Path parent, int depth) throws IOException {
     Path aside = Disk.child(parent, owner.name(OLD + depth));
     makePrivateFolder(aside);
     return aside;
@@ -214,7 +214,7 @@ public final class Staging implements AutoCloseable {
    * for others', which needs no exclusive create, and lets the mark of a killed run be told from a
    * live one.
    */
-  Closeable lock(Path parent) throws IOException {
+  public Closeable lock(Path parent) throws IOException {
     Path mark = Disk.child(parent, owner.name(LOCK));
     within(parent);
     while (true) {
@@ -240,7 +240,7 @@ public final class Staging implements AutoCloseable {
     }
   }
 
-  void requireOpen() {
+  public void requireOpen() {
     if (closed) {
       throw Problem.failed("The run was stopped. Nothing was published.");
     }

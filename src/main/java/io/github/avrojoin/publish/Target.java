@@ -22,22 +22,9 @@ public record Target(Message option, String typed, Path path, boolean folder) {
   public static final String SUCCESS = "_SUCCESS";
 
   public Target {
-    path = real(path);
+    path = Disk.real(path);
     if (path.getParent() == null) {
       throw Problem.invalid(Message.of("{} cannot be the root of a file system.", option));
-    }
-  }
-
-  /** The path with its local links followed, so that two names of one file compare equal. */
-  private static Path real(Path path) {
-    if (!Disk.isLocal(path) || path.getParent() == null) {
-      return path;
-    }
-    try {
-      return Disk.fromLocal(Disk.local(path).toRealPath());
-    } catch (IOException e) {
-      // It is not there yet.
-      return Disk.child(real(path.getParent()), path.getName());
     }
   }
 
@@ -47,7 +34,8 @@ public record Target(Message option, String typed, Path path, boolean folder) {
     // The link itself may lie in the output, as well as what it leads to.
     Path parent = other.getParent();
     return Stream.of(
-            real(other), parent == null ? other : Disk.child(real(parent), other.getName()))
+            Disk.real(other),
+            parent == null ? other : Disk.child(Disk.real(parent), other.getName()))
         .map(Target::place)
         .anyMatch(theirs -> own.startsWith(theirs) || theirs.startsWith(own));
   }

@@ -1,45 +1,75 @@
 package io.github.avrojoin.report;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.github.avrojoin.job.InputId;
 import io.github.avrojoin.job.Notes;
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.Findings;
 import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.TopKeys;
+import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Sides;
+import io.github.avrojoin.strategy.JoinCounters;
 import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/**
- * The account of one step.
- *
- * @param readings for each side, what became of its rows before any matching
- * @param textSides the sides whose keys come from text files
- */
-public record Account(
-    JoinStep step,
-    JoinRules rules,
-    Findings findings,
-    Map<Side, String> names,
-    Map<Side, Notes.Reading> readings,
-    Set<Side> textSides) {
+/** The account of one join. */
+public final class Account {
   private static final int KEYS_IN_A_MESSAGE = 5;
   private static final int LONGEST_KEY = 200;
+
+  private final Stage.Join join;
+  private final JoinStep step;
+  private final JoinRules rules;
+  private final Notes notes;
+  private final Findings findings;
+
+  private Account(Stage.Join join, Notes notes) {
+    this.join = join;
+    this.notes = notes;
+    step = join.options();
+    rules = join.rules();
+    findings = notes.find(new JoinCounters.Stats(rules.step())).orElseGet(Findings::new);
+  }
+
+  /** {@code notes} are those of all the run's tasks. */
+  public static Account of(Stage.Join join, Notes notes) {
+    Account account = new Account(join, notes);
+    account.findings.finish(account.rules.observed());
+    return account;
+  }
+
+  /**
+   * The sides whose keys come from text files. That of a longer left side goes by its first table.
+   */
+  private Set<Side> textSides() {
+    Set<Side> sides = EnumSet.noneOf(Side.class);
+    for (Side side : Side.values()) {
+      Stage first = join.input(side);
+      while (!first.inputs().isEmpty()) {
+        first = first.inputs().get(0);
+      }
+      if (first.asTable().orElseThrow().format().isText()) {
+        sides.add(side);
+      }
+    }
+    return sides;
+  }
 
   public Report.Step report(Report.Plan plan, Terms terms) {
     return new Report.Step(
@@ -49,17 +79,17 @@ public record Account(
         counts(Side.LEFT),
         counts(Side.RIGHT),
         rules.statistics()
-            ? Hints.of(rules, findings, textSides).stream().map(hint -> hint.in(terms)).toList()
+            ? Hints.of(rules, findings, textSides()).stream().map(hint -> hint.in(terms)).toList()
             : List.of());
   }
 
   private String name(Side side) {
-    return requireNonNull(names.get(side));
+    return join.input(side).name();
   }
 
   private Report.Counts counts(Side side) {
     Findings.OfSide found = findings.side(side);
-    Notes.Reading read = requireNonNull(readings.get(side));
+    Notes.Reading read = notes.reading(new InputId(rules.step(), side));
     Report.Counts counts =
         new Report.Counts(
             name(side),
@@ -111,7 +141,7 @@ public record Account(
         .entrySet()
         .removeIf(
             entry ->
-                rules.isAsOf()
+                rules.condition().repeatsByDesign()
                     || entry.getValue().rows() < 2
                     || KeyBytes.hasNull(entry.getKey().span()));
     return counts.values().stream()
@@ -129,6 +159,26 @@ public record Account(
 
   private String describe(Key key) {
     return Words.cut(rules.describe(key.span()), LONGEST_KEY);
+  }
+
+  /** Keys that a program has wrapped, where the user sees nothing of it. */
+  public List<Message> warnings() {
+    List<Message> warnings = new ArrayList<>();
+    for (Side side : step.trimKeys() ? List.<Side>of() : List.of(Side.values())) {
+      findings.side(side).unmatchedKeys().rows().keySet().stream()
+          .map(this::describe)
+          .filter(key -> key.contains("\uFEFF") || key.matches("(?s)(\\(|\\(.*, )?=\".*\".*"))
+          .findFirst()
+          .ifPresent(
+              key ->
+                  warnings.add(
+                      Message.of(
+                          "The key {} of {} has no partner, and has a byte order mark or Excel's"
+                              + " =\"…\" around it. --trim-keys takes that off.",
+                          Words.quote(key),
+                          Words.visible(name(side)))));
+    }
+    return warnings;
   }
 
   /** One line for each expectation that the data broke. */
@@ -157,7 +207,7 @@ public record Account(
       if (step.expectMatched()
               .filter(sides -> sides != side.pick(Sides.RIGHT, Sides.LEFT))
               .isPresent()
-          && isShort(found)) {
+          && isShort(found, side)) {
         List<String> keys =
             new ArrayList<>(unmatchedKeys(found).stream().map(Words::quote).toList());
         if (found.nullKeys() > 0) {
@@ -166,13 +216,13 @@ public record Account(
         broken.add(
             Message.of(
                 "--expect-matched {}{} is broken: {} has {}{} with no partner, by key: {}.",
-                Words.of(step.expectMatched().orElseThrow()),
-                step.expectMatchedPercent() < 100
-                    ? ":" + wantedPercent().toPlainString() + "%"
-                    : "",
+                percent(Side.LEFT) == percent(Side.RIGHT)
+                    ? Words.of(step.expectMatched().orElseThrow())
+                    : Words.of(side),
+                percent(side) < 100 ? ":" + wantedPercent(side).toPlainString() + "%" : "",
                 name(side),
                 Words.count(found.unmatched(), "row"),
-                step.expectMatchedPercent() < 100
+                percent(side) < 100
                     ? " of " + Words.number(found.matched() + found.unmatched())
                     : "",
                 some(keys, keys.size())));
@@ -181,15 +231,20 @@ public record Account(
     return broken;
   }
 
-  private BigDecimal wantedPercent() {
-    return BigDecimal.valueOf(step.expectMatchedPercent()).stripTrailingZeros();
+  private double percent(Side side) {
+    return step.expectMatchedPercent(side.pick(Sides.LEFT, Sides.RIGHT));
   }
 
-  private boolean isShort(Findings.OfSide found) {
+  private BigDecimal wantedPercent(Side side) {
+    return BigDecimal.valueOf(percent(side)).stripTrailingZeros();
+  }
+
+  private boolean isShort(Findings.OfSide found, Side side) {
     return BigDecimal.valueOf(found.matched())
             .movePointRight(2)
             .compareTo(
-                wantedPercent().multiply(BigDecimal.valueOf(found.matched() + found.unmatched())))
+                wantedPercent(side)
+                    .multiply(BigDecimal.valueOf(found.matched() + found.unmatched())))
         < 0;
   }
 

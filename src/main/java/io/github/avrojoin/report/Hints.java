@@ -8,10 +8,10 @@ import io.github.avrojoin.key.Key;
 import io.github.avrojoin.key.KeyBytes;
 import io.github.avrojoin.key.KeyColumn;
 import io.github.avrojoin.key.Looseness;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.Findings;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.KeySample;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.TopKeys;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Bytes;
@@ -35,7 +35,7 @@ import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
 /** Says what would have matched more rows, from the samples of keys that the tasks kept. */
-final class Hints {
+public final class Hints {
   /** The fewest options first, so that each key is put down to the least that would match it. */
   private static final List<Looseness> REMEDIES =
       IntStream.range(1, 1 << 4)
@@ -49,9 +49,9 @@ final class Hints {
 
   /** What one remedy would gain. */
   private static final class Gain {
-    final Map<Side, Double> rows = new EnumMap<>(Side.class);
-    String example = "";
-    boolean exact = true;
+    public final Map<Side, Double> rows = new EnumMap<>(Side.class);
+    public String example = "";
+    public boolean exact = true;
   }
 
   private final JoinRules rules;
@@ -63,7 +63,7 @@ final class Hints {
     this.findings = findings;
   }
 
-  static List<Message> of(JoinRules rules, Findings findings, Set<Side> textSides) {
+  public static List<Message> of(JoinRules rules, Findings findings, Set<Side> textSides) {
     Hints hints = new Hints(rules, findings);
     hints.addMultiplication();
     if (rules.domains().contains(Domain.TEXT)) {

@@ -74,7 +74,7 @@ public record Column(String name, Schema.Field field) {
   /**
    * The type with the branch that this column's default fits first, as Avro before 1.12 demands.
    */
-  Schema defaultFirst(Schema type) {
+  public Schema defaultFirst(Schema type) {
     JsonNode value = defaultValue();
     if (value == null || !type.isUnion() || isUnfinished(type)) {
       return type;
@@ -88,7 +88,7 @@ public record Column(String name, Schema.Field field) {
     return Schema.createUnion(branches);
   }
 
-  Column nullByDefault() {
+  public Column nullByDefault() {
     return new Column(name, copy(field.name(), type(), NullNode.getInstance()));
   }
 
@@ -99,7 +99,7 @@ public record Column(String name, Schema.Field field) {
   }
 
   /** A new field for a record, under a name that is legal and free there. */
-  Schema.Field asField(String fieldName, Schema type) {
+  public Schema.Field asField(String fieldName, Schema type) {
     Schema.Field copy = copy(fieldName, type, defaultValue());
     if (!fieldName.equals(name)) {
       copy.addProp(SOURCE_NAME, name);

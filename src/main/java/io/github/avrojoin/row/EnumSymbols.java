@@ -27,7 +27,7 @@ public final class EnumSymbols {
   }
 
   /** An enum with these symbols, and the doc and default of another. */
-  static Schema create(String name, List<String> symbols, Schema like) {
+  public static Schema create(String name, List<String> symbols, Schema like) {
     String fallback = like.getEnumDefault();
     Schema type =
         Schema.createEnum(

@@ -8,7 +8,7 @@ import org.apache.avro.Schema;
  * A schema, compiled for stepping over its encoded values. It checks every length and index on the
  * way.
  */
-final class Shape {
+public final class Shape {
   private static final int VARINT = 0;
   private static final int SIZED = 1;
   private static final int FIXED = 2;
@@ -27,7 +27,7 @@ final class Shape {
     this.size = size;
   }
 
-  static Shape[] ofFields(Schema record) {
+  public static Shape[] ofFields(Schema record) {
     return of(record, new IdentityHashMap<>()).parts;
   }
 
@@ -65,7 +65,7 @@ final class Shape {
   }
 
   /** The position after the value that starts at {@code at}. */
-  int skip(byte[] bytes, int at, int depth) {
+  public int skip(byte[] bytes, int at, int depth) {
     Shape value = this;
     if (code == UNION) {
       int index = bytes[at];

@@ -16,11 +16,11 @@ public final class Splice {
 
   /** A constant, followed by a run of fields of one row. */
   private static final class Part {
-    byte[] constant = NOTHING;
-    boolean second;
-    int from;
-    int to;
-    @Nullable Recoder recoder;
+    public byte[] constant = NOTHING;
+    public boolean second;
+    public int from;
+    public int to;
+    public @Nullable Recoder recoder;
   }
 
   private final Part[] parts;

@@ -94,7 +94,7 @@ public final class Types {
     return type.isUnion() ? nullLast(type) : Schema.createUnion(NULL, type);
   }
 
-  static Schema nullLast(Schema type) {
+  public static Schema nullLast(Schema type) {
     List<Schema> branches = new ArrayList<>(branches(type));
     branches.add(NULL);
     return Schema.createUnion(branches);

@@ -23,7 +23,8 @@ public final class JoinStep {
   private static final Options.Key<String> TOLERANCE = new Options.Key<>("tolerance");
   private static final Options.Key<Cardinality> EXPECT = new Options.Key<>("expect");
   private static final Options.Key<Sides> EXPECT_MATCHED = new Options.Key<>("expectMatched");
-  private static final Options.Key<Double> MATCHED_PERCENT = new Options.Key<>("matchedPercent");
+  private static final Options.Key<Double> LEFT_PERCENT = new Options.Key<>("leftPercent");
+  private static final Options.Key<Double> RIGHT_PERCENT = new Options.Key<>("rightPercent");
   private static final Options.Key<String> LEFT_UNMATCHED = new Options.Key<>("leftUnmatched");
   private static final Options.Key<String> RIGHT_UNMATCHED = new Options.Key<>("rightUnmatched");
   private static final Options.Key<Strategy> STRATEGY = new Options.Key<>("strategy");
@@ -169,23 +170,27 @@ public final class JoinStep {
 
   /** Fails with an {@link ExpectationException} if a row of these sides has no partner. */
   public JoinStep withExpectMatched(Sides expectMatched) {
-    return withExpectMatched(expectMatched, 100);
+    return with(EXPECT_MATCHED, expectMatched).with(LEFT_PERCENT, 100.0).with(RIGHT_PERCENT, 100.0);
   }
 
   /**
    * Fails with an {@link ExpectationException} if a smaller share of the matched and unmatched rows
-   * of one of these sides has a partner.
+   * of one of these sides has a partner. What is expected of the other side stays.
    */
   public JoinStep withExpectMatched(Sides sides, double percent) {
     if (!(percent >= 0 && percent <= 100)) {
       throw new InvalidRequestException(
           "JoinStep.withExpectMatched needs a share from 0% to 100%.");
     }
-    return with(EXPECT_MATCHED, sides).with(MATCHED_PERCENT, percent);
+    JoinStep step =
+        with(EXPECT_MATCHED, expectMatched().orElse(sides) == sides ? sides : Sides.BOTH);
+    step = sides == Sides.RIGHT ? step : step.with(LEFT_PERCENT, percent);
+    return sides == Sides.LEFT ? step : step.with(RIGHT_PERCENT, percent);
   }
 
-  public double expectMatchedPercent() {
-    return options.get(MATCHED_PERCENT).orElse(100.0);
+  /** The share that {@link #expectMatched} asks of the left side, or else of the right. */
+  public double expectMatchedPercent(Sides side) {
+    return options.get(side == Sides.LEFT ? LEFT_PERCENT : RIGHT_PERCENT).orElse(100.0);
   }
 
   public Optional<Sides> expectMatched() {

@@ -2,6 +2,7 @@ package io.github.avrojoin.strategy;
 
 import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.job.JobRequest;
+import io.github.avrojoin.job.Notes;
 import io.github.avrojoin.job.Piece;
 import io.github.avrojoin.job.Rows;
 import io.github.avrojoin.job.Serial;
@@ -18,11 +19,13 @@ import java.io.IOException;
 import java.util.List;
 
 /** Collects the keys of the built side in a Bloom filter. */
-record BloomWork(SideRules side, int bytes) implements Work {
-  private static final String NAME = "bloom";
+public record BloomWork(SideRules side, int bytes) implements Work {
+  private enum Result implements Notes.Statistic<BloomFilter> {
+    FILTER
+  }
 
   /** The filter's file; none if it was on trial and would stop too few rows. */
-  static List<WorkFile> build(Pass pass, StepPlan.Shuffling shuffling) throws IOException {
+  public static List<WorkFile> build(Pass pass, StepPlan.Shuffling shuffling) throws IOException {
     StepPlan plan = pass.first();
     SourceTable table = pass.table(plan.built());
     JobRequest request =
@@ -31,14 +34,13 @@ record BloomWork(SideRules side, int bytes) implements Work {
                 new BloomWork(plan.rules().side(plan.built()), shuffling.bloomBytes()))
             .reading(Pass.input(plan.rules(), plan.built()), table)
             .splitsOfAtLeast(8L * shuffling.bloomBytes());
-    BloomFilter filter =
-        pass.runner().run(request).notes().find(NAME, BloomFilter.class).orElseThrow();
+    BloomFilter filter = pass.runner().run(request).notes().find(Result.FILTER).orElseThrow();
     if (shuffling.bloomOnTrial()
         && plan.estimate(plan.built().other()).share(key -> filter.mayHold(Hashes.of(key.span())))
             > 0.5) {
       return List.of();
     }
-    return List.of(Serial.write(filter, pass.runner().newPath(NAME), pass.runner().conf()));
+    return List.of(Serial.write(filter, pass.runner().newPath("bloom"), pass.runner().conf()));
   }
 
   @Override
@@ -53,6 +55,6 @@ record BloomWork(SideRules side, int bytes) implements Work {
         }
       }
     }
-    task.notes().add(NAME, filter);
+    task.notes().add(Result.FILTER, filter);
   }
 }

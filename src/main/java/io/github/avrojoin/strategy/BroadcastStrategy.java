@@ -1,12 +1,13 @@
 package io.github.avrojoin.strategy;
 
 import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.job.Batches;
 import io.github.avrojoin.job.JobRequest;
 import io.github.avrojoin.job.JobRunner;
 import io.github.avrojoin.job.TooLargeException;
 import io.github.avrojoin.job.Yield;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.plan.StepPlan;
 import io.github.avrojoin.table.SourceTable;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import java.util.List;
  * job writes the table to files, once, so that all tasks number its rows alike and its bad rows
  * count once.
  */
-final class BroadcastStrategy implements JoinStrategy {
+public final class BroadcastStrategy implements JoinStrategy {
   /**
    * Each mapper sends a byte or two for each key that it hit. One reducer adds up about this many.
    */
@@ -43,11 +44,11 @@ final class BroadcastStrategy implements JoinStrategy {
           runner.run(
               new JobRequest("load " + table.name(), new BuildWork(rules, budget))
                   .reading(Pass.input(rules, plan.built()), table)
-                  .writing(pass.channels()));
-      if (built.notes().count(BuildWork.HEAP_BYTES) > budget) {
+                  .writing(pass.sink()));
+      if (built.notes().count(BuildWork.Size.HEAP_BYTES) > budget) {
         throw new TooLargeException(rules.step());
       }
-      heapBytes += built.notes().count(BuildWork.HEAP_BYTES);
+      heapBytes += built.notes().count(BuildWork.Size.HEAP_BYTES);
       rows += built.notes().reading(Pass.input(rules, plan.built())).rows();
       int firstFile = files.size();
       built.parts(BuildWork.PAGES).forEach(part -> files.add(part.file()));
@@ -72,7 +73,7 @@ final class BroadcastStrategy implements JoinStrategy {
         runner.run(
             new JobRequest(pass.describe("broadcast"), new ProbeWork(steps, reducers))
                 .reading(Pass.input(pass.first().rules(), streamed), table)
-                .writing(pass.channels())
+                .writing(pass.sink())
                 .sharing(files)
                 .splitsOfAtLeast(runner.capacity().embedded() ? 1 : heapBytes)
                 .shuffling(Batches.SCHEMA, reducers, expansion)));

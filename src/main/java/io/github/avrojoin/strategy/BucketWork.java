@@ -1,6 +1,8 @@
 package io.github.avrojoin.strategy;
 
-import io.github.avrojoin.format.avro.Bucket;
+import io.github.avrojoin.format.Bucket;
+import io.github.avrojoin.job.Batches;
+import io.github.avrojoin.job.Capacity;
 import io.github.avrojoin.job.JobRequest;
 import io.github.avrojoin.job.Piece;
 import io.github.avrojoin.job.Rows;
@@ -10,9 +12,8 @@ import io.github.avrojoin.job.Work;
 import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.key.KeyEncoder;
 import io.github.avrojoin.key.KeySpec;
-import io.github.avrojoin.match.Side;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.Sorter;
-import io.github.avrojoin.plan.Capacity;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.RowSink;
 import io.github.avrojoin.table.SourceTable;
@@ -36,13 +37,13 @@ public record BucketWork(Schema rows, List<Integer> fields, int buckets, int red
         Math.min(buckets, capacity.reducersFor((long) (table.bytes() * TYPICAL_EXPANSION)));
     return new JobRequest(
             "sort " + table.name() + " into buckets",
-            new BucketWork(table.schema(), fields, buckets, reducers))
+            new BucketWork(table.scan().output(), fields, buckets, reducers))
         .shuffling(Batches.SCHEMA, reducers, TYPICAL_EXPANSION);
   }
 
   @Override
   public void map(Task task, List<Piece> split) throws IOException {
-    Batches batches = new Batches(task, Side.LEFT, 0, buckets, reducers);
+    Batches batches = task.batches(Side.LEFT, 0, buckets, reducers);
     KeyEncoder keys = new KeyEncoder(rows, KeySpec.exact(fields));
     for (Piece piece : split) {
       Rows input = task.open(piece);

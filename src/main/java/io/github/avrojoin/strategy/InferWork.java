@@ -1,7 +1,9 @@
 package io.github.avrojoin.strategy;
 
+import io.github.avrojoin.job.InputId;
 import io.github.avrojoin.job.JobRequest;
 import io.github.avrojoin.job.JobRunner;
+import io.github.avrojoin.job.Notes;
 import io.github.avrojoin.job.Piece;
 import io.github.avrojoin.job.Rows;
 import io.github.avrojoin.job.Task;
@@ -20,15 +22,16 @@ import java.util.function.Consumer;
  * @param fields their positions
  */
 public record InferWork(List<Integer> fields, boolean exactToo, Spelling spelling) implements Work {
-  private static final String NAME = "types";
+  private enum Result implements Notes.Statistic<ColumnGuesses> {
+    GUESSES
+  }
 
   public ColumnGuesses run(SourceTable table, JobRunner runner) throws IOException {
     return runner
         .run(
-            new JobRequest("infer the types of " + table.name(), this)
-                .reading(0, table.unfiltered()))
+            new JobRequest("infer the types of " + table.name(), this).reading(InputId.ONLY, table))
         .notes()
-        .find(NAME, ColumnGuesses.class)
+        .find(Result.GUESSES)
         .orElseThrow();
   }
 
@@ -42,6 +45,6 @@ public record InferWork(List<Integer> fields, boolean exactToo, Spelling spellin
         observer.accept(row);
       }
     }
-    task.notes().add(NAME, guesses);
+    task.notes().add(Result.GUESSES, guesses);
   }
 }

@@ -4,8 +4,8 @@ import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.job.Piece;
 import io.github.avrojoin.job.Work;
 import io.github.avrojoin.job.Yield;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.table.Buckets;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * memory. A group is one bucket of the table that has fewer, with all those of the other that can
  * hold its keys.
  */
-final class MergeStrategy implements JoinStrategy {
+public final class MergeStrategy implements JoinStrategy {
   @Override
   public Yield run(Pass pass) throws IOException {
     JoinRules rules = pass.first().rules();

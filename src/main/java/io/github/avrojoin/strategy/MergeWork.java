@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.DataFile;
-import io.github.avrojoin.format.avro.Bucket;
 import io.github.avrojoin.job.Piece;
 import io.github.avrojoin.job.Rows;
 import io.github.avrojoin.job.Task;
 import io.github.avrojoin.job.Work;
 import io.github.avrojoin.key.Hashes;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.Cursor;
 import io.github.avrojoin.match.Extractor;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.Outcomes;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.SortedJoin;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -31,9 +31,9 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Merges the buckets of one task, and checks on the way that they are what their metadata says. */
-record MergeWork(JoinRules rules, Side buffered, int groups) implements Work {
+public record MergeWork(JoinRules rules, Side buffered, int groups) implements Work {
   /** Equal keys lie in buckets of one group. */
-  static int groupOf(DataFile bucket, int groups) {
+  public static int groupOf(DataFile bucket, int groups) {
     return requireNonNull(Buckets.bucketOf(bucket)).index() % groups;
   }
 
@@ -74,7 +74,7 @@ record MergeWork(JoinRules rules, Side buffered, int groups) implements Work {
       throws IOException {
     List<Cursor> buckets = new ArrayList<>();
     for (Piece piece : group) {
-      if (Pass.sideOf(piece) == side) {
+      if (piece.input().side() == side) {
         buckets.add(new BucketCursor(task.open(piece), piece.slice().file(), side, outcomes));
       }
     }
@@ -92,7 +92,7 @@ record MergeWork(JoinRules rules, Side buffered, int groups) implements Work {
     private final Span previousView = new Span();
     private Span payload = new Span();
 
-    BucketCursor(Rows rows, DataFile file, Side side, Outcomes outcomes) {
+    public BucketCursor(Rows rows, DataFile file, Side side, Outcomes outcomes) {
       this.rows = rows;
       this.file = file;
       this.side = side;

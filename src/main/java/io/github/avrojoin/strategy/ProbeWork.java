@@ -1,16 +1,17 @@
 package io.github.avrojoin.strategy;
 
+import io.github.avrojoin.job.Batches;
 import io.github.avrojoin.job.Piece;
 import io.github.avrojoin.job.Shuffled;
 import io.github.avrojoin.job.Task;
 import io.github.avrojoin.job.Work;
 import io.github.avrojoin.key.Hashes;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.HotKeys;
 import io.github.avrojoin.match.IndexJoin;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.PageReader;
 import io.github.avrojoin.match.RowIndex;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.match.StrayKeys;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.RowSink;
@@ -25,16 +26,17 @@ import java.util.List;
  * reducers only how often each key was hit, from which those account for the broadcast rows and
  * write the unmatched ones.
  */
-record ProbeWork(List<Step> steps, int reducers) implements Work {
+public record ProbeWork(List<Step> steps, int reducers) implements Work {
   /** The reducers divide a table's rows among them in shards of this many. */
-  static final int SHARD_ROWS = 1 << 16;
+  public static final int SHARD_ROWS = 1 << 16;
 
   private static final int HITS = 0;
   private static final int STRAY_KEYS = 1;
 
   /** A step, and the range of the side files that hold its table. */
-  record Step(JoinRules rules, Side built, int fromFile, int toFile) implements Serializable {
-    RowIndex index(Task task) throws IOException {
+  public record Step(JoinRules rules, Side built, int fromFile, int toFile)
+      implements Serializable {
+    public RowIndex index(Task task) throws IOException {
       return task.shared(
           "table " + rules.step(),
           RowIndex.class,
@@ -60,8 +62,8 @@ record ProbeWork(List<Step> steps, int reducers) implements Work {
   @Override
   public void map(Task task, List<Piece> split) throws IOException {
     // Bucket s * reducers + r holds what reducer r gets for step s.
-    Batches hits = new Batches(task, Side.LEFT, HITS, steps.size() * reducers, reducers);
-    Batches strays = new Batches(task, Side.LEFT, STRAY_KEYS, steps.size() * reducers, reducers);
+    Batches hits = task.batches(Side.LEFT, HITS, steps.size() * reducers, reducers);
+    Batches strays = task.batches(Side.LEFT, STRAY_KEYS, steps.size() * reducers, reducers);
     StepTask[] chain = new StepTask[steps.size()];
     IndexJoin[] joins = new IndexJoin[steps.size()];
     for (int i = chain.length - 1; i >= 0; i--) {

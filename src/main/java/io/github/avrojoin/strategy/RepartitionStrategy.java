@@ -3,7 +3,6 @@ package io.github.avrojoin.strategy;
 import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.format.WorkFile;
-import io.github.avrojoin.job.Work;
 import io.github.avrojoin.job.Yield;
 import io.github.avrojoin.plan.StepPlan;
 import java.io.IOException;
@@ -15,7 +14,7 @@ import java.util.stream.Stream;
  * memory. A Bloom filter can keep hopeless rows out of the shuffle, and hot keys can be spread over
  * all reducers.
  */
-final class RepartitionStrategy implements JoinStrategy {
+public final class RepartitionStrategy implements JoinStrategy {
   @Override
   public Yield run(Pass pass) throws IOException {
     StepPlan plan = pass.first();
@@ -25,21 +24,21 @@ final class RepartitionStrategy implements JoinStrategy {
             .mapToDouble(side -> side.bytes() / (side.storedBytes() + 1.0))
             .max()
             .orElseThrow();
-    if (shuffling.buckets() == 0) {
-      OrderedWork work = new OrderedWork(plan.rules());
-      return pass.runner()
-          .run(pass.job("repartition", work).shuffling(work.valueSchema(), 1, 2 * expansion + 1));
-    }
+
     List<WorkFile> filter =
         shuffling.bloomBytes() == 0 ? List.of() : BloomWork.build(pass, shuffling);
-    Work work = new RepartitionWork(plan.rules(), plan.built(), shuffling, !filter.isEmpty());
+    RepartitionWork work =
+        new RepartitionWork(plan.rules(), plan.built(), shuffling, !filter.isEmpty());
     Yield yielded =
         pass.runner()
             .run(
                 pass.job("repartition", work)
                     .sharing(filter)
-                    .shuffling(Batches.SCHEMA, shuffling.reducers(), expansion));
-    yielded.notes().count(Pass.bloomUsed(plan.rules()), filter.size());
+                    .shuffling(
+                        work.shuffledValue(),
+                        shuffling.reducers(),
+                        shuffling.keyOrder() ? 2 * expansion + 1 : expansion));
+    yielded.notes().count(new JoinCounters.BloomUsed(plan.rules().step()), filter.size());
     return yielded;
   }
 }

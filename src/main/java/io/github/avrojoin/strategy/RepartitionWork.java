@@ -1,48 +1,58 @@
 package io.github.avrojoin.strategy;
 
+import io.github.avrojoin.job.Batches;
 import io.github.avrojoin.job.Piece;
 import io.github.avrojoin.job.Serial;
 import io.github.avrojoin.job.Shuffled;
 import io.github.avrojoin.job.Task;
+import io.github.avrojoin.job.UnionRows;
 import io.github.avrojoin.job.Work;
 import io.github.avrojoin.key.BloomFilter;
 import io.github.avrojoin.key.Hashes;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.BucketJoin;
 import io.github.avrojoin.match.Extractor;
 import io.github.avrojoin.match.HotKeys;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.KeyedSink;
-import io.github.avrojoin.match.Side;
+import io.github.avrojoin.match.SortedJoin;
 import io.github.avrojoin.match.StrayKeys;
 import io.github.avrojoin.plan.StepPlan;
 import java.io.IOException;
 import java.util.List;
+import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends rows in batches by hash bucket, and joins each bucket on its own. After the ordinary
  * buckets, each reducer has one for hot keys: their streamed rows are dealt out in turn, and their
- * partners are copied to all.
+ * partners are copied to all. In key order, rows travel one by one instead, and Hadoop sorts them.
  *
  * @param filtered whether the first side file is a Bloom filter of the built side's keys
  */
-record RepartitionWork(JoinRules rules, Side built, StepPlan.Shuffling plan, boolean filtered)
-    implements Work {
+public record RepartitionWork(
+    JoinRules rules, Side built, StepPlan.Shuffling plan, boolean filtered) implements Work {
   private static final int BUILT = 0;
   private static final int STREAMED = 1;
   private static final int STRAY_KEYS = 2;
+
+  public Schema shuffledValue() {
+    return plan.keyOrder()
+        ? UnionRows.schema(rules.left().payload(), rules.right().payload())
+        : Batches.SCHEMA;
+  }
 
   @Override
   public void map(Task task, List<Piece> split) throws IOException {
     if (split.isEmpty()) {
       return;
     }
-    Side side = Pass.sideOf(split.get(0));
+    Side side = split.get(0).input().side();
     int buckets = plan.buckets();
     int reducers = plan.reducers();
     Batches rows =
-        new Batches(task, side, side == built ? BUILT : STREAMED, buckets + reducers, reducers);
-    Batches strays = new Batches(task, side, STRAY_KEYS, buckets, reducers);
+        task.batches(side, side == built ? BUILT : STREAMED, buckets + reducers, reducers);
+    Batches strays = task.batches(side, STRAY_KEYS, buckets, reducers);
     StepTask step =
         new StepTask(
             task,
@@ -80,8 +90,10 @@ record RepartitionWork(JoinRules rules, Side built, StepPlan.Shuffling plan, boo
             }
           }
         };
+    KeyedSink sender =
+        plan.keyOrder() ? UnionRows.sender(task.shuffle(), side, task.index()) : route;
     for (Piece piece : split) {
-      step.read(piece, route);
+      step.read(piece, sender);
     }
     rows.flush();
     strays.flush();
@@ -94,6 +106,22 @@ record RepartitionWork(JoinRules rules, Side built, StepPlan.Shuffling plan, boo
     StepTask step =
         new StepTask(
             task, rules, new HotKeys(plan.hotKeys()), task.outputs().result(), any -> strays);
+    long rows =
+        plan.keyOrder() ? joinSorted(input, step, task) : joinBatches(input, step, strays, task);
+    task.notes().count(new JoinCounters.ReducerRows(rules.step(), task.index()), rows);
+    step.finish();
+  }
+
+  private long joinSorted(Shuffled input, StepTask step, Task task) throws IOException {
+    try (SortedJoin join = SortedJoin.of(built, step.outcomes, task.spill())) {
+      long rows = UnionRows.receive(input, join::accept);
+      join.finish();
+      return rows;
+    }
+  }
+
+  private long joinBatches(Shuffled input, StepTask step, StrayKeys strays, Task task)
+      throws IOException {
     BucketJoin join = null;
     int bucket = -1;
     long rows = 0;
@@ -113,8 +141,7 @@ record RepartitionWork(JoinRules rules, Side built, StepPlan.Shuffling plan, boo
       }
     }
     finish(join, strays, step);
-    task.notes().count(Pass.reducerRows(rules, task.index()), rows);
-    step.finish();
+    return rows;
   }
 
   private void finish(@Nullable BucketJoin join, StrayKeys strays, StepTask step)

@@ -5,13 +5,13 @@ import io.github.avrojoin.job.Notes;
 import io.github.avrojoin.job.Piece;
 import io.github.avrojoin.job.Rows;
 import io.github.avrojoin.job.Task;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.Extractor;
 import io.github.avrojoin.match.Findings;
 import io.github.avrojoin.match.HotKeys;
 import io.github.avrojoin.match.JoinRules;
 import io.github.avrojoin.match.KeyedSink;
 import io.github.avrojoin.match.Outcomes;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.RowSink;
 import io.github.avrojoin.words.Words;
@@ -25,18 +25,18 @@ import java.util.function.Function;
  * One step of a join within one task: it sends the outcomes to the task's channels, and their
  * counts to its notes.
  */
-final class StepTask {
+public final class StepTask {
   /** Hadoop allows a job 120 counters. */
   private static final int STEPS_WITH_COUNTERS = 8;
 
-  final Outcomes outcomes;
+  public final Outcomes outcomes;
   private final Task task;
   private final JoinRules rules;
   private final Map<Side, Extractor> extractors = new EnumMap<>(Side.class);
 
   private long rowsFromStepBefore;
 
-  StepTask(
+  public StepTask(
       Task task,
       JoinRules rules,
       HotKeys hot,
@@ -50,12 +50,12 @@ final class StepTask {
             hot,
             new Outcomes.Sinks(
                 result,
-                side -> task.outputs().channel(Channel.unmatched(Pass.input(rules, side))),
+                side -> task.outputs().channel(Channel.unmatched(rules.step(), side)),
                 strayKeys));
   }
 
   /** For a task that sees all the rows of each of its keys together. */
-  static StepTask grouped(Task task, JoinRules rules) {
+  public static StepTask grouped(Task task, JoinRules rules) {
     return new StepTask(
         task,
         rules,
@@ -67,13 +67,13 @@ final class StepTask {
             });
   }
 
-  Extractor extractor(Side side) {
+  public Extractor extractor(Side side) {
     return extractors.computeIfAbsent(side, absent -> new Extractor(rules.side(side)));
   }
 
   /** Hands each row of a piece to {@code sink}, but those with a null key, which go no further. */
-  void read(Piece piece, KeyedSink sink) throws IOException {
-    Side side = Pass.sideOf(piece);
+  public void read(Piece piece, KeyedSink sink) throws IOException {
+    Side side = piece.input().side();
     Extractor extractor = extractor(side);
     Rows rows = task.open(piece);
     for (Row row = rows.next(); row != null; row = rows.next()) {
@@ -82,7 +82,7 @@ final class StepTask {
   }
 
   /** Takes the rows that the step before makes as this one's left side. */
-  RowSink leftInput(KeyedSink sink) {
+  public RowSink leftInput(KeyedSink sink) {
     Extractor extractor = extractor(Side.LEFT);
     Row row = new Row(rules.left().input());
     return bytes -> {
@@ -99,10 +99,10 @@ final class StepTask {
     }
   }
 
-  void finish() {
+  public void finish() {
     extractors.values().forEach(extractor -> outcomes.findings().order().merge(extractor.order()));
     task.notes().read(Pass.input(rules, Side.LEFT), new Notes.Reading(rowsFromStepBefore, 0, 0));
-    task.notes().add(Pass.findings(rules), outcomes.findings());
+    task.notes().add(new JoinCounters.Stats(rules.step()), outcomes.findings());
     for (Side side :
         rules.step() < STEPS_WITH_COUNTERS ? List.of(Side.values()) : List.<Side>of()) {
       String prefix = "join " + (rules.step() + 1) + ": " + Words.of(side) + " rows ";

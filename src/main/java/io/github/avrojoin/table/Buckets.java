@@ -1,9 +1,8 @@
 package io.github.avrojoin.table;
 
+import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.format.avro.AvroLayout;
-import io.github.avrojoin.format.avro.Bucket;
 import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.words.Words;
@@ -70,10 +69,10 @@ public record Buckets(List<Integer> fields, List<DataFile> files) {
    * Refuses a folder that has lost a bucket, under any strategy. It may hold several whole sets.
    * Files that were named one by one may be any subset.
    */
-  static void checkComplete(SourceTable table) {
+  public static void checkComplete(SourceTable table, List<Path> namedPaths) {
     record Layout(Path folder, List<String> columns, int count) {}
     Map<Layout, int[]> copies = new LinkedHashMap<>();
-    Set<Path> named = new HashSet<>(table.roots());
+    Set<Path> named = new HashSet<>(namedPaths);
     for (DataFile file : table.files()) {
       Bucket bucket = bucketOf(file);
       if (bucket != null && !named.contains(file.path())) {
@@ -106,6 +105,6 @@ public record Buckets(List<Integer> fields, List<DataFile> files) {
   }
 
   public static @Nullable Bucket bucketOf(DataFile file) {
-    return file.layout() instanceof AvroLayout avro ? avro.bucket() : null;
+    return file.layout().bucket();
   }
 }

@@ -2,6 +2,7 @@ package io.github.avrojoin.table;
 
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.FileVersion;
+import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Problem;
@@ -24,25 +25,23 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the files of a table: a file, a folder or a glob. */
-final class FileFinder {
+public final class FileFinder {
   private static final int DEEPEST = 30;
-
-  /** A file, with the values of the {@code k=v} folders above it. */
-  record Found(String name, Path path, FileVersion version, Map<String, String> partition) {}
 
   private final Configuration conf;
   private final BiFunction<String, Optional<String>, Boolean> isWanted;
   private final Spool spool;
   private final Feedback feedback;
   private final @Nullable LoggedTables logs;
-  private final Map<Path, Found> files = new LinkedHashMap<>();
+  private final Map<Path, InputFile> files = new LinkedHashMap<>();
   private final Set<String> partitionColumns = new LinkedHashSet<>();
   private final List<Path> roots = new ArrayList<>();
   private final List<Path> links = new ArrayList<>();
   private final Set<String> prunedBy = new HashSet<>();
+  private boolean hasLinks;
 
   /** A {@code k=v} folder is not opened unless {@code isWanted} accepts its column and value. */
-  FileFinder(
+  public FileFinder(
       Table table,
       Configuration conf,
       Spool spool,
@@ -60,7 +59,7 @@ final class FileFinder {
     for (String typed : table.paths()) {
       find(typed);
     }
-    if (!links.isEmpty()) {
+    if (hasLinks || !links.isEmpty()) {
       warnOfDoubles();
     }
   }
@@ -85,6 +84,7 @@ final class FileFinder {
     }
     for (FolderEntry match : matches) {
       roots.add(match.path());
+      hasLinks |= match.isLink();
       if (logs != null) {
         logs.checkAbove(match.path(), literal.isPresent() && !match.isFolder());
       }
@@ -148,7 +148,7 @@ final class FileFinder {
             Words.visible(name)
                 + " is a pipe or a device, which is read only if it is named alone");
       }
-      add(new Found(name, entry.path(), version, partition));
+      add(new InputFile(name, entry.path(), version, partition));
       return;
     }
     if (depth > DEEPEST) {
@@ -165,6 +165,9 @@ final class FileFinder {
       }
       if (child.isLink()) {
         links.add(child.path());
+        if (logs != null) {
+          logs.checkAbove(child.path(), !child.isFolder());
+        }
       }
       Map<String, String> values = partition;
       if (PartitionFolders.isPartition(child.name()) && child.isFolder()) {
@@ -183,10 +186,10 @@ final class FileFinder {
   }
 
   private void addSpooled(String name, WorkFile copy) {
-    add(new Found(name, copy.path(), copy.version(), Map.of()));
+    add(new InputFile(name, copy.path(), copy.version(), Map.of()));
   }
 
-  private void add(Found file) {
+  private void add(InputFile file) {
     if (file.version().length() > 0) {
       files.putIfAbsent(file.path(), file);
     }
@@ -194,39 +197,39 @@ final class FileFinder {
 
   /** A link such as {@code latest} often leads to a file that the folder has already. */
   private void warnOfDoubles() {
-    Map<List<Object>, Found> seen = new HashMap<>();
-    for (Found file : files.values()) {
-      Found twin = seen.putIfAbsent(List.of(file.version(), file.partition()), file);
+    Map<List<Object>, InputFile> seen = new HashMap<>();
+    for (InputFile file : files.values()) {
+      InputFile twin = seen.putIfAbsent(List.of(file.version(), file.partition()), file);
       if (twin != null && !file.version().identity().isEmpty()) {
         feedback.warning(
             Words.visible(twin.name() + " and " + file.name())
-                + " are one file, so its rows are read twice. A glob can pick one of them, or"
+                + " are one file, so its rows are read twice. A glob can leave one out."
                 + " both.");
         return;
       }
     }
   }
 
-  List<Found> files() {
+  public List<InputFile> files() {
     return List.copyOf(files.values());
   }
 
-  Set<String> partitionColumns() {
+  public Set<String> partitionColumns() {
     return partitionColumns;
   }
 
   /** The files and folders that the table's paths name. */
-  List<Path> roots() {
+  public List<Path> roots() {
     return roots;
   }
 
   /** The symbolic links below the roots, which may lead anywhere. */
-  List<Path> links() {
+  public List<Path> links() {
     return links;
   }
 
   /** The columns whose conditions left a folder out. */
-  Set<String> prunedBy() {
+  public Set<String> prunedBy() {
     return prunedBy;
   }
 }

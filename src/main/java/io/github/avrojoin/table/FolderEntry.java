@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * A file or folder. Hadoop's local listing leaves out whatever it cannot look at; this one lists
  * every name, and {@link #version} says what is wrong with one.
  */
-final class FolderEntry {
+public final class FolderEntry {
 
   private final Path path;
   private final java.nio.file.@Nullable Path local;
@@ -42,7 +42,7 @@ final class FolderEntry {
   }
 
   /** What is at a path, if anything. */
-  static Optional<FolderEntry> at(Path path, Configuration conf) throws IOException {
+  public static Optional<FolderEntry> at(Path path, Configuration conf) throws IOException {
     if (!Disk.isLocal(path)) {
       return Disk.status(path, conf).map(FolderEntry::remote);
     }
@@ -60,16 +60,16 @@ final class FolderEntry {
     return new FolderEntry(status.getPath(), null, status);
   }
 
-  Path path() {
+  public Path path() {
     return path;
   }
 
-  String name() {
+  public String name() {
     return path.getName();
   }
 
   /** What the folder holds, by name. */
-  List<FolderEntry> children(Configuration conf) throws IOException {
+  public List<FolderEntry> children(Configuration conf) throws IOException {
     List<FolderEntry> children = new ArrayList<>();
     if (local == null) {
       for (FileStatus child : Disk.of(path, conf).listStatus(path)) {
@@ -89,21 +89,21 @@ final class FolderEntry {
     return children;
   }
 
-  boolean isFolder() {
+  public boolean isFolder() {
     return local == null ? requireNonNull(remote).isDirectory() : Files.isDirectory(local);
   }
 
-  boolean isLink() {
+  public boolean isLink() {
     return local != null && Files.isSymbolicLink(local);
   }
 
   /** Whether it is a pipe or a device, which can be read only once. */
-  boolean isPipe() {
+  public boolean isPipe() {
     return local != null && Files.exists(local) && !isFolder() && !Files.isRegularFile(local);
   }
 
   /** Its version. Throws for an entry that cannot be read as a file or folder. */
-  FileVersion version() throws IOException {
+  public FileVersion version() throws IOException {
     if (local == null) {
       return FileVersion.of(requireNonNull(remote));
     }

@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.Path;
  * Refuses folders that only a table's log explains. Read as plain files, they would bring back rows
  * that were deleted, replaced or never committed.
  */
-final class LoggedTables {
+public final class LoggedTables {
   private static final String DELTA = "a Delta table";
   private static final String ICEBERG = "an Iceberg table";
   private static final String ICEBERG_LOG = "metadata";
@@ -39,12 +39,12 @@ final class LoggedTables {
   private final Configuration conf;
   private final Set<Path> cleared = new HashSet<>();
 
-  LoggedTables(Configuration conf) {
+  public LoggedTables(Configuration conf) {
     this.conf = conf;
   }
 
   /** Checks a folder that is about to be read. */
-  void check(FolderEntry folder, List<FolderEntry> children) throws IOException {
+  public void check(FolderEntry folder, List<FolderEntry> children) throws IOException {
     refuseHive(folder.path());
     for (FolderEntry child : children) {
       Optional<String> table = tableOfLog(child);
@@ -58,8 +58,8 @@ final class LoggedTables {
    * Checks the folders above one of a table's paths. A file that is named alone is what the user
    * wants, unless a log may delete single rows of it.
    */
-  void checkAbove(Path path, boolean namedFile) throws IOException {
-    for (Path folder = path.getParent(); folder != null; folder = folder.getParent()) {
+  public void checkAbove(Path path, boolean namedFile) throws IOException {
+    for (Path folder = Disk.real(path).getParent(); folder != null; folder = folder.getParent()) {
       if (namedFile ? cleared.contains(folder) : !cleared.add(folder)) {
         return;
       }

@@ -2,6 +2,15 @@ package io.github.avrojoin.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.value.BadValueException;
+import io.github.avrojoin.value.Parsers;
+import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.words.Words;
 import java.net.URLDecoder;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -20,11 +29,11 @@ public final class PartitionFolders {
     return name.indexOf('=') > 0;
   }
 
-  static String column(String name) {
+  public static String column(String name) {
     return unescape(name.substring(0, name.indexOf('=')));
   }
 
-  static Optional<String> value(String name) {
+  public static Optional<String> value(String name) {
     String value = name.substring(name.indexOf('=') + 1);
     return value.equals(NULL) ? Optional.empty() : Optional.of(unescape(value));
   }
@@ -54,5 +63,22 @@ public final class PartitionFolders {
     return ESCAPES
         .matcher(text)
         .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), UTF_8)));
+  }
+
+  /** A folder's value as one of its column. */
+  public static byte[] encode(Column column, String value) {
+    Bytes encoded = new Bytes();
+    try {
+      Parsers.of(column.type(), Spelling.PLAIN).parse(Span.of(value), encoded);
+    } catch (BadValueException e) {
+      throw Problem.badData(
+              Message.of(
+                  "In the folder {}, {} {}.",
+                  name(column.name(), value),
+                  Words.quote(value),
+                  e.predicate()))
+          .because(e);
+    }
+    return encoded.toArray();
   }
 }

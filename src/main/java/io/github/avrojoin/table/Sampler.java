@@ -4,7 +4,6 @@ import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
-import io.github.avrojoin.format.avro.AvroLayout;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Row;
 import java.io.IOException;
@@ -41,8 +40,8 @@ public final class Sampler {
   private Sampler() {}
 
   /**
-   * Shows {@code visitor} the sampled rows that pass the table's conditions. Bad rows are left for
-   * the job to report.
+   * Shows {@code visitor} the sampled rows that the table's scan gives. Bad rows are left for the
+   * job to report.
    */
   public static Coverage sample(
       SourceTable table, int placeCount, Configuration conf, Consumer<Row> visitor)
@@ -65,12 +64,13 @@ public final class Sampler {
         long rows = 0;
         long rowBytes = 0;
         Row row = reader.next();
-        // An Avro block counts as consumed at once, so one that was begun is finished.
-        for (boolean stoppable = !(place.file().layout() instanceof AvroLayout);
+        // A block counts as consumed at once, so one that was begun is finished.
+        for (boolean stoppable = !place.file().layout().readsBlocks();
             row != null;
             row = reader.next()) {
-          if (reader.passes(row)) {
-            visitor.accept(row);
+          Row kept = reader.transformed(row);
+          if (kept != null) {
+            visitor.accept(kept);
           }
           rowBytes += row.bytes().length();
           if ((++rows >= mostRows || rowBytes >= STREAM_BYTES)

@@ -6,14 +6,16 @@ import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.row.MalformedRowException;
+import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Splice;
+import io.github.avrojoin.transform.RowTransform;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
@@ -23,28 +25,31 @@ public final class ScanReader implements Closeable {
   private final Slice slice;
   private final RowReader stored;
   private final @Nullable Splice adapter;
-  private final @Nullable Predicate<Row> filter;
+  private final RowTransform.@Nullable Operator transforms;
   private final Row adapted;
   private final Configuration conf;
   private final List<RowWarning> warnings = new ArrayList<>();
 
-  public ScanReader(Scan scan, Slice slice, Configuration conf, RejectSink rejects)
+  public ScanReader(TableScan scan, Slice slice, Configuration conf, RejectSink rejects)
       throws IOException {
     this.slice = slice;
-    adapter = scan.adapter(slice.file(), warnings::add).orElse(null);
-    filter = scan.conditions().isEmpty() ? null : scan.filter(warnings::add);
     this.conf = conf;
-    adapted = new Row(scan.schema());
+    FileAdapter columns = new FileAdapter(scan, slice.file());
+    Schema wanted = Records.project(scan.schema(), scan.columns());
+    transforms =
+        scan.transforms().isEmpty() ? null : RowTransform.bindAll(scan.transforms(), warnings::add);
+    adapted = new Row(wanted);
     FSDataInputStream in = slice.file().open(conf);
     try {
-      stored = slice.file().layout().open(slice, in, rejects);
+      stored = slice.file().layout().open(slice, columns.request(), in, rejects);
+      adapter = columns.splice(stored.schema(), wanted, warnings::add).orElse(null);
     } catch (IOException | RuntimeException e) {
       in.close();
       throw e;
     }
   }
 
-  /** The next row, whether or not it {@link #passes}; null after the last. */
+  /** The next row, before it is {@link #transformed}; null after the last. */
   public @Nullable Row next() throws IOException {
     Row row;
     try {
@@ -64,9 +69,14 @@ public final class ScanReader implements Closeable {
     }
   }
 
-  /** Whether the table's conditions hold for a row. */
-  public boolean passes(Row row) {
-    return filter == null || filter.test(row);
+  /** What the scan's transforms make of a row; null if they drop it. */
+  public @Nullable Row transformed(Row row) {
+    return transforms == null ? row : transforms.apply(row);
+  }
+
+  /** How many rows the file's reader has passed over by the scan's predicates. */
+  public long skippedRows() {
+    return stored.skippedRows();
   }
 
   public Extent extent() {

@@ -1,28 +1,70 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.format.DataFile;
-import io.github.avrojoin.format.avro.AvroLayout;
+import io.github.avrojoin.format.Describer;
+import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.format.Formats;
+import io.github.avrojoin.format.InputFile;
+import io.github.avrojoin.format.ReadContext;
+import io.github.avrojoin.format.ReadableFormat;
+import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.format.WriteSpec;
+import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.row.Column;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.value.Spelling;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.avro.Schema;
-import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 
 /**
- * A table whose files have been found and described.
+ * A table whose files have been found and described, and how a job reads it.
  *
  * @param name what messages call it
- * @param roots the files and folders that its paths name
- * @param links the symbolic links below those
- * @param typesUsed those of the request's types that name one of its columns
+ * @param knownRows how many rows its files have, if the run wrote them itself
  */
 public record SourceTable(
     String name,
-    Scan scan,
+    ReadableFormat format,
+    TableScan scan,
     List<DataFile> files,
-    List<Path> roots,
-    List<Path> links,
-    Set<String> typesUsed) {
+    OptionalLong knownRows) {
+
+  /** The files that one job hands to the next. */
+  public static SourceTable handedOver(
+      String name,
+      WriteSpec spec,
+      List<WorkFile> parts,
+      long rows,
+      Feedback feedback,
+      Configuration conf)
+      throws IOException {
+    ReadableFormat format = Formats.readable(spec.formatName());
+    Describer describer =
+        format.describer(
+            new ReadContext(
+                Table.at(name), Spelling.PLAIN, List.of(), Map.of(), Set.of(), feedback));
+    for (WorkFile part : parts) {
+      InputFile file =
+          new InputFile(WorkFile.nameOf(part.path()), part.path(), part.version(), Map.of());
+      try (FSDataInputStream in = Disk.open(file.path(), file.version(), file.name(), conf)) {
+        describer.add(file, in);
+      }
+    }
+    return new SourceTable(
+        name,
+        format,
+        new TableScan(spec.schema(), Set.of(), Spelling.PLAIN),
+        parts.isEmpty() ? List.of() : describer.finish().files(),
+        OptionalLong.of(rows));
+  }
+
+  /** The record of all its columns, whichever are read. */
   public Schema schema() {
     return scan.schema();
   }
@@ -36,22 +78,11 @@ public record SourceTable(
     return files.stream().mapToLong(DataFile::length).sum();
   }
 
-  public boolean isAvro() {
-    return files.stream().anyMatch(file -> file.layout() instanceof AvroLayout);
-  }
-
-  /** The same files, without the table's conditions. */
-  public SourceTable unfiltered() {
-    return new SourceTable(
-        name,
-        new Scan(schema(), scan.untyped(), scan.spelling(), List.of()),
-        files,
-        roots,
-        links,
-        typesUsed);
+  public SourceTable withScan(TableScan other) {
+    return new SourceTable(name, format, other, files, knownRows);
   }
 
   public SourceTable withFiles(List<DataFile> others) {
-    return new SourceTable(name, scan, others, roots, links, typesUsed);
+    return new SourceTable(name, format, scan, others, knownRows);
   }
 }

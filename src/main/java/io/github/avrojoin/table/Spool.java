@@ -24,12 +24,12 @@ public final class Spool {
     this.conf = conf;
   }
 
-  WorkFile of(InputStream stream) {
+  public WorkFile of(InputStream stream) {
     WorkFile copy = copies.get(stream);
     return copy != null ? copy : copy(stream, stream);
   }
 
-  WorkFile ofPipe(java.nio.file.Path pipe) throws IOException {
+  public WorkFile ofPipe(java.nio.file.Path pipe) throws IOException {
     WorkFile copy = copies.get(pipe);
     if (copy != null) {
       return copy;

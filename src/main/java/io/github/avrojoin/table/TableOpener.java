@@ -1,13 +1,13 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.format.ChangedFileException;
-import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.Describer;
 import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.format.Formats;
+import io.github.avrojoin.format.InputFile;
+import io.github.avrojoin.format.ReadContext;
+import io.github.avrojoin.format.ReadableFormat;
 import io.github.avrojoin.format.RowFault;
-import io.github.avrojoin.format.avro.AvroLayout;
-import io.github.avrojoin.format.text.TextColumns;
-import io.github.avrojoin.format.text.TextFile;
 import io.github.avrojoin.key.Condition;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
@@ -28,15 +28,14 @@ import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
-import org.apache.avro.file.DataFileConstants;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 
@@ -123,11 +122,11 @@ public final class TableOpener {
   }
 
   /** {@code inferredTypes} are for its untyped columns, by their exact names. */
-  public SourceTable open(Spool spool, Map<String, String> inferredTypes) {
+  public OpenTable open(Spool spool, Map<String, String> inferredTypes) {
     inferred = inferredTypes;
     try {
       FileFinder found = new FileFinder(table, conf, spool, feedback, this::mayHold);
-      SourceTable opened =
+      OpenTable opened =
           found.files().isEmpty() && !found.prunedBy().isEmpty()
               ? null
               : describe(found, found.files());
@@ -135,16 +134,21 @@ public final class TableOpener {
         // No folder is left, but the columns must come from somewhere.
         FileFinder all = new FileFinder(table, conf, spool, feedback, (column, value) -> true);
         opened = describe(all, all.files().stream().limit(1).toList());
-        if (!storesAny(opened, found.prunedBy())) {
-          return opened.withFiles(List.of());
+        if (!storesAny(opened.source(), found.prunedBy())) {
+          return new OpenTable(
+              table,
+              opened.source().withFiles(List.of()),
+              opened.conditions(),
+              opened.places(),
+              opened.typesUsed());
         }
       }
-      if (storesAny(opened, found.prunedBy())) {
+      if (storesAny(opened.source(), found.prunedBy())) {
         // A stored column wins over a folder's name, so the name proves nothing.
         FileFinder all = new FileFinder(table, conf, spool, feedback, (column, value) -> true);
         opened = describe(all, all.files());
       }
-      Buckets.checkComplete(opened);
+      Buckets.checkComplete(opened.source(), opened.places());
       return opened;
     } catch (RowFault fault) {
       throw fault.asBadData();
@@ -181,7 +185,7 @@ public final class TableOpener {
             .wrap(
                 Span.of(
                     value
-                        .map(text -> Scan.encode(field, text))
+                        .map(text -> PartitionFolders.encode(field, text))
                         .orElse(Types.encodedNull(field.type()))));
     return own.stream()
         .allMatch(
@@ -204,50 +208,28 @@ public final class TableOpener {
         .or(() -> table.schema().map(schema -> schema.getField(column)).map(Schema.Field::schema));
   }
 
-  private SourceTable describe(FileFinder finder, List<FileFinder.Found> found) throws IOException {
-    List<DataFile> files = new ArrayList<>();
-    List<TextFile> texts = new ArrayList<>();
-    Map<String, Schema> schemas = new HashMap<>();
-    for (FileFinder.Found file : found) {
+  private OpenTable describe(FileFinder finder, List<InputFile> found) throws IOException {
+    ReadContext context =
+        new ReadContext(table, spelling, wanted, inferred, finder.partitionColumns(), feedback);
+    ReadableFormat format = Formats.text();
+    Describer describer = null;
+    for (InputFile file : found) {
       try (FSDataInputStream in = Disk.open(file.path(), file.version(), file.name(), conf)) {
-        if (AvroLayout.recognizes(in.readNBytes(DataFileConstants.MAGIC.length))) {
-          files.add(dataFile(file, AvroLayout.read(file.name(), in, schemas)));
-        } else if (file.name().endsWith(".avro")
-            && file.version().length() < DataFileConstants.MAGIC.length) {
-          throw Problem.badData(file.name() + " is truncated: it ends within its Avro header.");
-        } else {
-          texts.add(new TextFile(file.name(), in, table, spelling, wanted, feedback));
+        ReadableFormat own = Formats.of(in.readNBytes(ReadableFormat.HEAD_BYTES), file.name());
+        if (describer == null) {
+          format = own;
+          describer = own.describer(context);
+        } else if (!own.equals(format)) {
+          throw own.isText() ? mixed(found.get(0), format, file) : mixed(file, own, found.get(0));
         }
+        describer.add(file, in);
       }
       // A file that has lost its rows meanwhile would be read by no task.
       file.version().require(file.path(), file.name(), conf);
-      if (!files.isEmpty() && !texts.isEmpty()) {
-        throw Problem.invalid(
-            files.get(0).name()
-                + " is Avro but "
-                + texts.get(0).name()
-                + " is not, and a table has one format. Pick its files with a glob.");
-      }
     }
-    Set<String> fromFolders = finder.partitionColumns();
-    Set<String> untyped = new HashSet<>();
-    Set<String> typesUsed = new HashSet<>();
-    Schema schema;
-    if (files.isEmpty()) {
-      TextColumns columns = new TextColumns(texts, table, inferred, fromFolders, feedback);
-      warnOfHeads(texts);
-      for (int i = 0; i < texts.size(); i++) {
-        files.add(dataFile(found.get(i), columns.layout(texts.get(i))));
-      }
-      schema = columns.schema();
-      untyped.addAll(columns.untyped());
-      typesUsed.addAll(columns.typesUsed());
-    } else if (table.schema().isPresent()) {
-      schema = Records.of(table.schema().get());
-      AvroColumns.check(schema, files, fromFolders);
-    } else {
-      schema = AvroColumns.merge(files);
-    }
+    Describer.Description stored =
+        (describer == null ? format.describer(context) : describer).finish();
+    Schema schema = stored.schema();
     if (schema.getFields().isEmpty()) {
       throw Problem.invalid(
           Message.of(
@@ -259,38 +241,35 @@ public final class TableOpener {
     if (found.isEmpty()) {
       feedback.notice(name + " has no file with any content, and is read as an empty table.");
     }
-    Scan scan =
-        new Scan(
-            withFolderColumns(schema, fromFolders, untyped, typesUsed),
+    Set<String> untyped = new HashSet<>(stored.untyped());
+    Set<String> typesUsed = new HashSet<>(stored.typesUsed());
+    TableScan scan =
+        new TableScan(
+            withFolderColumns(schema, context.fromFolders(), untyped, typesUsed),
             untyped,
-            spelling,
-            conditions);
-    check(scan);
-    return new SourceTable(name, scan, files, finder.roots(), finder.links(), typesUsed);
+            spelling);
+    OpenTable opened =
+        new OpenTable(
+            table,
+            new SourceTable(name, format, scan, stored.files(), OptionalLong.empty()),
+            resolveConditions(Column.names(Column.of(scan.schema()))),
+            Stream.concat(finder.roots().stream(), finder.links().stream()).toList(),
+            typesUsed);
+    // Faults of the request that tasks would otherwise meet.
+    opened.filter(scan.schema()).bind(warning -> {});
+    Times.ofDates(spelling);
+    Times.ofTimestamps(spelling);
+    return opened;
   }
 
-  /** One warning of each kind, however many files deserve it. */
-  private void warnOfHeads(List<TextFile> texts) {
-    Map<String, List<Message>> byKind = new LinkedHashMap<>();
-    texts.forEach(
-        text ->
-            text.warnings()
-                .forEach(
-                    (kind, warning) ->
-                        byKind.computeIfAbsent(kind, absent -> new ArrayList<>()).add(warning)));
-    for (List<Message> alike : byKind.values()) {
-      feedback.warning(
-          Message.of(
-              "{}{}",
-              alike.get(0),
-              alike.size() > 1
-                  ? " Likewise in " + Words.count(alike.size() - 1, "more file") + "."
-                  : ""));
-    }
-  }
-
-  private static DataFile dataFile(FileFinder.Found file, Layout layout) {
-    return new DataFile(file.name(), file.path().toUri(), file.version(), layout, file.partition());
+  private static Problem mixed(InputFile file, ReadableFormat format, InputFile other) {
+    return Problem.invalid(
+        file.name()
+            + " is "
+            + format.displayName()
+            + " but "
+            + other.name()
+            + " is not, and a table has one format. Pick its files with a glob.");
   }
 
   private Schema withFolderColumns(
@@ -311,9 +290,7 @@ public final class TableOpener {
     return Records.like(stored, columns);
   }
 
-  /** Finds the faults of the request that tasks would otherwise meet. */
-  private void check(Scan scan) {
-    List<String> names = Column.names(Column.of(scan.schema()));
+  private List<Condition> resolveConditions(List<String> names) {
     for (Condition condition : conditions) {
       if (Names.find(condition.column(), names) < 0) {
         Message advice =
@@ -336,8 +313,8 @@ public final class TableOpener {
                 Words.visible(name)));
       }
     }
-    scan.filter(warning -> {});
-    Times.ofDates(spelling);
-    Times.ofTimestamps(spelling);
+    return conditions.stream()
+        .map(condition -> condition.on(names.get(Names.find(condition.column(), names))))
+        .toList();
   }
 }

@@ -8,11 +8,11 @@ public final class BadValueException extends RuntimeException {
 
   private final Message predicate;
 
-  BadValueException(String predicate) {
+  public BadValueException(String predicate) {
     this(Message.plain(predicate));
   }
 
-  BadValueException(Message predicate) {
+  public BadValueException(Message predicate) {
     // Inference and rejects meet millions of these, and a stack trace is most of their cost.
     super(null, null, false, false);
     this.predicate = predicate;

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Rewrites the dates that have one reading, but are not ISO 8601, as that. */
-final class DateSpellings {
+public final class DateSpellings {
   private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\\.?,? )?";
   private static final String DAY = "(?<day>\\d{1,2})(?:st|nd|rd|th)?";
   private static final String MONTH = "(?<month>[a-z]{3,9})\\.?";
@@ -34,7 +34,7 @@ final class DateSpellings {
   }
 
   /** The text in ISO 8601; empty if it is no date, or if day and month could be swapped. */
-  static Optional<String> asIso(String text) {
+  public static Optional<String> asIso(String text) {
     Matcher numbers = EITHER_ORDER.matcher(text);
     if (numbers.matches()) {
       int first = Integer.parseInt(numbers.group("day"));

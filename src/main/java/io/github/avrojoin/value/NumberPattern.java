@@ -61,7 +61,7 @@ public final class NumberPattern {
   }
 
   /** The number, if the table has a pattern and all of the text fits it. */
-  static Optional<BigDecimal> read(String text, Spelling spelling) {
+  public static Optional<BigDecimal> read(String text, Spelling spelling) {
     String pattern = spelling.numberFormat();
     return pattern == null
         ? Optional.empty()

@@ -93,7 +93,7 @@ public final class Numbers {
   }
 
   /** The nearest float or double. */
-  static double floating(Span text, boolean single, Spelling spelling) {
+  public static double floating(Span text, boolean single, Spelling spelling) {
     if (text.length() <= "  -Infinity  ".length() && !isPlain(text)) {
       switch (Spaces.trim(text.toString()).toLowerCase(Locale.ROOT)) {
         case "nan" -> {

@@ -138,7 +138,7 @@ public final class Times {
   }
 
   /** A time without a zone, counted as if it were UTC. */
-  Instant localInstant(Span text) {
+  public Instant localInstant(Span text) {
     Written written = read(text, "timestamp");
     if (written.offset() != null) {
       throw new BadValueException(
@@ -148,7 +148,7 @@ public final class Times {
   }
 
   /** A time of day, as that time on the first day of 1970. */
-  static Instant timeOfDay(Span text) {
+  public static Instant timeOfDay(Span text) {
     Matcher clock = TIME.matcher(Spaces.trim(text.toString()));
     try {
       if (clock.matches()) {

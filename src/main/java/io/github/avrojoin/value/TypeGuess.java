@@ -110,7 +110,7 @@ public final class TypeGuess implements Mergeable<TypeGuess> {
   }
 
   /** Few precisions, so that tables converted on different days tend to agree. */
-  static String decimal(int digits, int scale) {
+  public static String decimal(int digits, int scale) {
     return "decimal("
         + (digits <= LONG_DIGITS ? LONG_DIGITS : Math.max(digits, MOST_DIGITS))
         + ","

@@ -4,6 +4,7 @@ import io.github.avrojoin.row.Mergeable;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -14,10 +15,11 @@ import org.jspecify.annotations.Nullable;
 public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
   private static final long serialVersionUID = 1L;
   private static final int MOST_DIGITS = 1000;
+  private static final int DOUBLE_DIGITS = 15;
   private static final int LONGEST_VALUE = 2 * MOST_DIGITS;
 
   /** Codes and telephone numbers, which would lose their first character as numbers. */
-  private static final Pattern CODE = Pattern.compile("\\+\\d+|[+-]?0\\d[\\d.]*");
+  private static final Pattern CODE = Pattern.compile("(\\+|-?0\\d).*");
 
   private static final Pattern FLOATING =
       Pattern.compile("[+-]?([\\d.,]+e[+-]?\\d+|inf|infinity)|nan", Pattern.CASE_INSENSITIVE);
@@ -33,7 +35,7 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
     BOOLEAN(2),
     STRING(3);
 
-    final int family;
+    public final int family;
 
     Meaning(int family) {
       this.family = family;
@@ -50,6 +52,8 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
   private @Nullable Meaning meaning;
   private int wholeDigits;
   private int scale;
+  private boolean hasDigits;
+  private boolean beyondNanos;
 
   /** Takes in a value that is not null. */
   public void see(Span text, Readers readers) {
@@ -111,7 +115,7 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
 
   private Meaning number(Span text, String value, Spelling spelling) {
     if (FLOATING.matcher(value).matches()) {
-      Numbers.floating(text, false, spelling);
+      hasDigits |= Double.isFinite(Numbers.floating(text, false, spelling));
       return Meaning.DOUBLE;
     }
     BigDecimal number = Numbers.exact(text, spelling);
@@ -130,8 +134,10 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
     return Meaning.DATE;
   }
 
-  private static Meaning time(Span text, Readers readers) {
-    return readers.timestamps().instant(text).get(ChronoField.NANO_OF_SECOND) % 1000 == 0
+  private Meaning time(Span text, Readers readers) {
+    Instant time = readers.timestamps().instant(text);
+    beyondNanos |= Math.abs(time.getEpochSecond()) >= Long.MAX_VALUE / 1_000_000_000;
+    return time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0
         ? Meaning.TIMESTAMP
         : Meaning.TIMESTAMP_NANOS;
   }
@@ -143,6 +149,8 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
     }
     wholeDigits = Math.max(wholeDigits, other.wholeDigits);
     scale = Math.max(scale, other.scale);
+    hasDigits |= other.hasDigits;
+    beyondNanos |= other.beyondNanos;
   }
 
   /** The type as {@code --types} names it; none for text, or a column of nulls. */
@@ -151,6 +159,12 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
       return Optional.of(TypeGuess.decimal(wholeDigits + scale, scale))
           .filter(type -> wholeDigits + scale <= MOST_DIGITS);
     }
-    return Optional.ofNullable(meaning).filter(found -> found != Meaning.STRING).map(Words::of);
+    // Nan alone is a name, and a double would round a long number.
+    boolean unfit =
+        meaning == Meaning.STRING
+            || (meaning == Meaning.DOUBLE
+                && (wholeDigits > DOUBLE_DIGITS || (!hasDigits && wholeDigits == 0)))
+            || (meaning == Meaning.TIMESTAMP_NANOS && beyondNanos);
+    return Optional.ofNullable(meaning).filter(found -> !unfit).map(Words::of);
   }
 }

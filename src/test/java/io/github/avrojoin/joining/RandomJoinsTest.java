@@ -22,6 +22,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random schemas, rows and keys. DuckDB says which rows pair up, and stock Avro reads them. */
 class RandomJoinsTest extends Sandbox {
+  private static final int ROWS = 400;
+
+  /** A table is then some splits and dozens of pages, and a hot key's rows spill. */
+  private static final String SHRUNK =
+      " -D avrojoin.task.bytes=3000 -D mapreduce.input.fileinputformat.split.maxsize=12000";
+
   private static final String ON = " on ltag = rtag and lkey = rkey";
 
   @ParameterizedTest
@@ -49,7 +55,10 @@ class RandomJoinsTest extends Sandbox {
 
       variant
           .join(
-              this, List.of("ltag", "lkey"), List.of("rtag", "rkey"), "-o @out.avro --type " + type)
+              this,
+              List.of("ltag", "lkey"),
+              List.of("rtag", "rkey"),
+              "-o @out.avro --type " + type + SHRUNK)
           .succeeds();
 
       assertThat(AvroFiles.read(path("out.avro")).stream().map(RandomJoinsTest::cells).sorted())
@@ -85,13 +94,18 @@ class RandomJoinsTest extends Sandbox {
     Schema schema = AvroFiles.schema(fields.toArray(String[]::new));
     List<GenericRecord> rows = new ArrayList<>();
     List<String> literals = new ArrayList<>();
-    for (int i = 0; i < 60; i++) {
+    for (int i = 0; i < ROWS; i++) {
       boolean ballast = i == 0 && side.equals("right");
-      boolean hot = random.nextInt(4) == 0;
+      boolean hot = random.nextInt(8) == 0;
       boolean isNull = !ballast && random.nextInt(10) == 0;
       int n = hot ? 4 : random.nextInt(KeyType.VALUES);
       String tag =
-          ballast ? Variant.BALLAST : hot ? "a" : List.of("a", "", "a名").get(random.nextInt(3));
+          ballast
+              ? Variant.BALLAST
+              : hot
+                  ? "a"
+                  : List.of("a", "", "a名", "b" + random.nextInt(40))
+                      .get(Math.min(3, random.nextInt(12)));
       GenericRecord row = (GenericRecord) avro.value(schema);
       row.put(name + "row", i);
       row.put(name + "tag", tag);

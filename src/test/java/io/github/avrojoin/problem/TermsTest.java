@@ -53,7 +53,8 @@ class TermsTest extends Sandbox {
   @Test
   void everyFlagInTheEnginesMessagesIsAnOption() throws IOException {
     Pattern flag =
-        Pattern.compile("(?<![\\w-])--[a-z][a-z-]*[a-z](?![\\w\\[])|(?<=option\\(\")[a-z-]+(?=\"\\))");
+        Pattern.compile(
+            "(?<![\\w-])--[a-z][a-z-]*[a-z](?![\\w\\[])|(?<=option\\(\")[a-z-]+(?=\"\\))");
     Set<String> flags = new TreeSet<>();
     try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
       for (Path file :

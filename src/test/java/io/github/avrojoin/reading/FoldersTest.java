@@ -46,6 +46,7 @@ class FoldersTest extends Sandbox {
   void aLinkToAFileOfTheSameTableIsWarnedOf() throws IOException {
     Files.createSymbolicLink(path("t/latest.csv"), path("t/a.csv"));
     run("convert @t").prints("id,city", "1,Oslo", "1,Oslo").warns("latest.csv", "twice");
+    run("convert @t/*.csv").warns("latest.csv", "twice");
   }
 
   @ParameterizedTest
@@ -58,7 +59,9 @@ class FoldersTest extends Sandbox {
   void aTableWithALogIsRefusedFromAboveAndWithin(String log, String kind) throws IOException {
     write("lake/t/data/a.csv", "id,city", "2,Lima");
     write("lake/t/" + log, "{}");
-    for (String table : List.of("lake", "lake/t", "lake/t/data", "lake/t/data/*.csv")) {
+    Files.createSymbolicLink(path("t/link"), path("lake/t/data"));
+    for (String table :
+        List.of("t", "t/link", "lake", "lake/t", "lake/t/data", "lake/t/data/*.csv")) {
       run("convert @" + table).fails(2, kind, "--plain-files");
     }
     run("convert @lake/t/data --plain-files").prints("id,city", "2,Lima");

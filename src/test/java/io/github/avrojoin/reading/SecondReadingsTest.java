@@ -71,6 +71,7 @@ class SecondReadingsTest extends Sandbox {
         "n,why\n1,a\n#N/A,b\n3,c\n",
         "id,address\n1,\"1 Main St\nOslo, Norway\"\n",
         "Staff list\nname,city\nAda,Oslo\nBo,Lima\n",
+        "maker,country\nShell,UK\nTotal,France\n",
         "site,2024-01-01\nOslo,5\nLima,7\n",
         "maker,n\nBP,1\nTotal,2\nShell,3\n"
       })

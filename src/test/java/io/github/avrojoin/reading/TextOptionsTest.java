@@ -177,4 +177,17 @@ class TextOptionsTest extends Sandbox {
     assertThat(run("convert @in.csv -o @out.avro").succeeds().err())
         .contains("--infer-types", "d (decimal(18,2))");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "007e2,1e1",
+    "+44.1,1",
+    "Nan,Inf",
+    "9007199254740993,NaN",
+    "9999-12-31 00:00:00,2024-01-01 00:00:00.123456789"
+  })
+  void aColumnThatATypeWouldChangeStaysText(String first, String second) throws IOException {
+    write("in.csv", "a", first, second);
+    run("convert @in.csv --infer-types").prints("a", first, second);
+  }
 }

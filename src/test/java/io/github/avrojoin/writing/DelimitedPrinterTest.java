@@ -3,8 +3,8 @@ package io.github.avrojoin.writing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.avrojoin.format.TextStyle;
 import io.github.avrojoin.format.text.DelimitedPrinter;
-import io.github.avrojoin.format.text.TextStyle;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import java.util.ArrayList;

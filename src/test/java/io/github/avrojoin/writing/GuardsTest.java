@@ -40,6 +40,7 @@ class GuardsTest extends Sandbox {
         "--expect-rows 4..",
         "--expect-rows ..2",
         "--expect-matched both:75.01%",
+        "--expect-matched right:0% --expect-matched left:80%",
         "--strict --left-where id>9"
       })
   void aBrokenGuardWithholdsTheOutputAndLeavesTheReport(String guard) throws IOException {
@@ -53,6 +54,7 @@ class GuardsTest extends Sandbox {
       strings = {
         "--expect-rows 5..2",
         "--expect-rows ..",
+        "--expect-rows 1.. --expect-rows ..1",
         "--expect-matched left:101%",
         "--expect-matched left:0.9"
       })
@@ -73,5 +75,13 @@ class GuardsTest extends Sandbox {
                         + "{'path':'r.csv','format':'text','conditions':[]}],'keys':['id=ref'],'output':'out.csv'}"));
     run(JOIN + "--left-where id>9 --report @r.html").succeeds();
     assertThat(read("r.html")).contains("id=ref", "out.csv", "has no rows where id&gt;9");
+  }
+
+  @Test
+  void aWrappedKeyThatCostsAMatchIsAWarning() throws IOException {
+    write("r.csv", "ref,y", "=\"1\",p");
+    run(JOIN + "--quiet").warns("--trim-keys");
+    run(JOIN + "--trim-keys --strict").succeeds();
+    assertFile("out.csv", "id,x,ref,y", "1,a,\"=\"\"1\"\"\",p");
   }
 }

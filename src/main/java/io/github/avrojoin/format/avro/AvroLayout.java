@@ -3,10 +3,12 @@ package io.github.avrojoin.format.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.Layout;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
@@ -16,7 +18,6 @@ import io.github.avrojoin.row.Types;
 import io.github.avrojoin.words.Words;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -43,10 +44,6 @@ public record AvroLayout(
     Schema schema, String codec, String sync, long dataStart, @Nullable Bucket bucket)
     implements Layout {
   private static final int MOST_HEADER_BYTES = 64 << 20;
-
-  public static boolean recognizes(byte[] head) {
-    return head.length >= 4 && Arrays.equals(head, 0, 4, DataFileConstants.MAGIC, 0, 4);
-  }
 
   /**
    * Reads the header. The files of a table mostly share one schema, which {@code schemas} lets them
@@ -127,7 +124,9 @@ public record AvroLayout(
   }
 
   @Override
-  public RowReader open(Slice slice, FSDataInputStream in, RejectSink rejects) throws IOException {
+  public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+      throws IOException {
+    // Every field has to be walked to find the next row, so nothing is gained by leaving one out.
     return new AvroReader(slice, this, in);
   }
 

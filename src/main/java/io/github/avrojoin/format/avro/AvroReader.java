@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.apache.avro.InvalidNumberEncodingException;
+import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * truncated file for whole and stops at an empty block; this one requires that every block ends in
  * the sync marker and that its rows use exactly its bytes.
  */
-final class AvroReader implements RowReader {
+public final class AvroReader implements RowReader {
   private static final int SEARCH_BYTES = 16 << 10;
 
   private final Slice slice;
@@ -41,7 +42,7 @@ final class AvroReader implements RowReader {
   private long position;
   private long rowsLeft;
 
-  AvroReader(Slice slice, AvroLayout layout, FSDataInputStream in) throws IOException {
+  public AvroReader(Slice slice, AvroLayout layout, FSDataInputStream in) throws IOException {
     this.slice = slice;
     this.in = in;
     framing = DecoderFactory.get().directBinaryDecoder(in, null);
@@ -142,6 +143,11 @@ final class AvroReader implements RowReader {
         blockStart,
         0,
         "the Avro block at byte " + blockStart + " is corrupt or cannot be read: " + reason + ".");
+  }
+
+  @Override
+  public Schema schema() {
+    return slice.file().layout().schema();
   }
 
   @Override

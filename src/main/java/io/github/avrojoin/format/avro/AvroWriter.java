@@ -1,5 +1,6 @@
 package io.github.avrojoin.format.avro;
 
+import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.RowWriter;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Records;

@@ -11,7 +11,7 @@ import org.apache.avro.file.XZCodec;
 import org.apache.avro.file.ZstandardCodec;
 
 /** Compresses or decompresses the blocks of one file. */
-interface BlockCodec {
+public interface BlockCodec {
   List<String> NAMES = List.of("snappy", "zstandard", "deflate", "bzip2", "xz", "null");
 
   /** Points {@code block} at its own content, compressed. */

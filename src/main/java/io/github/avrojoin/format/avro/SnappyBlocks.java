@@ -12,7 +12,7 @@ import org.xerial.snappy.Snappy;
  * Avro's snappy blocks, in a reused buffer. Avro's own class for them cannot be constructed from
  * outside.
  */
-final class SnappyBlocks implements BlockCodec {
+public final class SnappyBlocks implements BlockCodec {
   private final Bytes result = new Bytes();
   private final CRC32 crc = new CRC32();
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** What a cell looks like, which tells a header from a row. */
-enum CellKind {
+public enum CellKind {
   /** Blank, or a word for null. */
   MISSING,
   NUMBER,
@@ -23,7 +23,7 @@ enum CellKind {
           "[^@ ]++@[\\w-]+\\.[\\w.-]+|https?://\\S+|\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final int LONGEST = 200;
 
-  static CellKind of(String cell) {
+  public static CellKind of(String cell) {
     String text = cell.strip();
     if (text.isEmpty() || NullWords.contains(text)) {
       return MISSING;
@@ -39,7 +39,7 @@ enum CellKind {
   }
 
   /** The kind that all the cells of a column have, if they are there; else TEXT. */
-  static CellKind ofColumn(List<HeadRow> rows, int column) {
+  public static CellKind ofColumn(List<HeadRow> rows, int column) {
     CellKind shared = MISSING;
     for (int i = 0; i < rows.size() && shared != TEXT; i++) {
       CellKind own = column < rows.get(i).width() ? of(rows.get(i).cells().get(column)) : MISSING;
@@ -48,7 +48,7 @@ enum CellKind {
     return shared;
   }
 
-  boolean isValue() {
+  public boolean isValue() {
     return this != MISSING && this != TEXT;
   }
 }

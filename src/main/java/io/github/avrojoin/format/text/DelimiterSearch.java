@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  * Finds the delimiter of a file: the one that cuts the most of its first rows into the same number
  * of cells.
  */
-final class DelimiterSearch {
+public final class DelimiterSearch {
   private static final Pattern NEVER_SPACED = Pattern.compile("(?is).*\\.[ct]sv(\\.\\w{2,7})?");
   private static final List<String> CANDIDATES = List.of(Dialect.HIVE, "\t", "|", ";", ",");
 
@@ -31,14 +31,14 @@ final class DelimiterSearch {
    * @param names columns that its header should have
    * @param width the number of cells that its rows should have, or 0
    */
-  DelimiterSearch(Head head, Table options, List<String> names, int width) {
+  public DelimiterSearch(Head head, Table options, List<String> names, int width) {
     this.head = head;
     this.options = options;
     this.names = names;
     this.width = width;
   }
 
-  Reading find(Spelling spelling) throws IOException {
+  public Reading find(Spelling spelling) throws IOException {
     Optional<String> given = options.delimiter().or(head::declaredDelimiter);
     if (given.isPresent()) {
       return read(given.get());

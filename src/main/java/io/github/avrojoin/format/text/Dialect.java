@@ -11,17 +11,17 @@ import java.io.Serializable;
  * @param comment what a line that is no row starts with, or empty
  * @param spaced whether the delimiter is one byte and a space that may be left out before a quote
  */
-record Dialect(String delimiter, String quote, String escape, String comment, boolean spaced)
+public record Dialect(String delimiter, String quote, String escape, String comment, boolean spaced)
     implements Serializable {
   /** The delimiter that stands for runs of spaces and tabs. */
-  static final String WHITESPACE = "whitespace";
+  public static final String WHITESPACE = "whitespace";
 
-  static final String HIVE = "\u0001";
+  public static final String HIVE = "\u0001";
 
   /** The dialect whose rows are the lines. */
-  static final Dialect LINES = new Dialect("\t", "", "", "", false);
+  public static final Dialect LINES = new Dialect("\t", "", "", "", false);
 
-  static Dialect of(String delimiter, Table options) {
+  public static Dialect of(String delimiter, Table options) {
     String quote = options.quote().orElse(delimiter.startsWith(HIVE) ? "" : "\"");
     // A quote that escapes a quote is what RFC 4180 has anyway.
     String escape =
@@ -29,16 +29,16 @@ record Dialect(String delimiter, String quote, String escape, String comment, bo
     return new Dialect(delimiter, quote, escape, options.comment().orElse(""), false);
   }
 
-  Dialect withSpace() {
+  public Dialect withSpace() {
     return new Dialect(delimiter + " ", quote, escape, comment, true);
   }
 
-  boolean cutsAtWhitespace() {
+  public boolean cutsAtWhitespace() {
     return delimiter.equals(WHITESPACE);
   }
 
   /** What stands between two cells, or one such character. */
-  String separator() {
+  public String separator() {
     return cutsAtWhitespace() ? " " : delimiter;
   }
 }

@@ -14,7 +14,7 @@ import java.io.InputStream;
  * Text without its last lines. It looks only as far ahead as those reach, so it can start at any
  * line of a file.
  */
-final class FooterTrimmer extends InputStream {
+public final class FooterTrimmer extends InputStream {
   private static final int CHUNK_BYTES = 64 << 10;
 
   private final InputStream in;
@@ -32,7 +32,7 @@ final class FooterTrimmer extends InputStream {
   }
 
   /** The text up to the last so many lines that are not blank. */
-  static InputStream trim(InputStream text, int lines, Dialect dialect) {
+  public static InputStream trim(InputStream text, int lines, Dialect dialect) {
     return lines == 0 ? text : new FooterTrimmer(text, lines, dialect);
   }
 

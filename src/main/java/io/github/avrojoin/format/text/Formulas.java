@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
  * Keeps a spreadsheet from running text as a formula. It may cut the file at another separator than
  * the file's own, and then takes no notice of the quotes, so a cell can start within a cell.
  */
-final class Formulas {
+public final class Formulas {
   private static final String STARTS = "=+-@\t\r\n";
   private static final String SEPARATORS = ",;\t|\r\n";
   private static final Pattern NUMBER =
@@ -17,7 +17,7 @@ final class Formulas {
   private final Pattern numberWithin;
 
   /** For a file with this delimiter, at which a quoted cell is never cut. */
-  Formulas(String delimiter) {
+  public Formulas(String delimiter) {
     cuts = delimiter.length() == 1 ? SEPARATORS.replace(delimiter, "") : SEPARATORS;
     numberWithin =
         Pattern.compile(
@@ -25,7 +25,7 @@ final class Formulas {
   }
 
   /** The text with an apostrophe wherever a formula could start. */
-  Span defuse(Span text) {
+  public Span defuse(Span text) {
     boolean suspect = false;
     for (int at = text.from; at < text.to && !suspect; at++) {
       suspect = STARTS.indexOf(text.array[at]) >= 0;

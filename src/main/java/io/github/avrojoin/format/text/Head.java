@@ -22,7 +22,7 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 
 /** The first rows of a text file, which can be read again in each dialect that is tried. */
-final class Head {
+public final class Head {
   private static final int ROWS = 100;
   private static final int ENOUGH_BYTES = 64 << 10;
   private static final int MAGIC_BYTES = 512;
@@ -42,7 +42,8 @@ final class Head {
   private long linesSkipped;
   private Optional<String> declaredDelimiter = Optional.empty();
 
-  Head(String file, FSDataInputStream stored, Table options, Spelling spelling) throws IOException {
+  public Head(String file, FSDataInputStream stored, Table options, Spelling spelling)
+      throws IOException {
     this.file = file;
     footerLines = options.skipFooter().orElse(0);
     stored.seek(0);
@@ -113,7 +114,7 @@ final class Head {
   }
 
   /** The rows in a dialect that may be the wrong one. */
-  List<HeadRow> rows(Dialect dialect) throws IOException {
+  public List<HeadRow> rows(Dialect dialect) throws IOException {
     List<HeadRow> rows = new ArrayList<>();
     Span cell = new Span();
     boolean afterBlank = false;
@@ -147,35 +148,35 @@ final class Head {
   }
 
   /** Throws the first fault of encoding, quoting or size in the rows up to this offset. */
-  void check(Dialect dialect, long end) throws IOException {
+  public void check(Dialect dialect, long end) throws IOException {
     Tokenizer tokens = rewind(dialect);
     while (tokens.nextOffset() < end && tokens.next()) {
       faults.check(tokens, dialect, linesSkipped + tokens.linesBefore() + 1);
     }
   }
 
-  String file() {
+  public String file() {
     return file;
   }
 
   /** The delimiter that the file's first line names. */
-  Optional<String> declaredDelimiter() {
+  public Optional<String> declaredDelimiter() {
     return declaredDelimiter;
   }
 
-  Storage storage() {
+  public Storage storage() {
     return storage;
   }
 
-  boolean hasByteOrderMark() {
+  public boolean hasByteOrderMark() {
     return marked;
   }
 
-  long start() {
+  public long start() {
     return start;
   }
 
-  long linesSkipped() {
+  public long linesSkipped() {
     return linesSkipped;
   }
 }

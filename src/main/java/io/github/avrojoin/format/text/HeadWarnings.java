@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * Looks at the first rows of a file for a second plausible reading. Each warning is silenced by any
  * option that settles the matter.
  */
-final class HeadWarnings {
+public final class HeadWarnings {
   private static final Pattern HADOOP_PART =
       Pattern.compile("(?s)(.*/)?(part(-[mr])?-\\d{5,}|\\d{6}_\\d+(_copy_\\d+)?)(\\.gz|\\.bz2)?");
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
@@ -45,7 +45,7 @@ final class HeadWarnings {
    * @param header its position among the rows, or -1
    * @param named whether the request names columns of that header, which proves it one
    */
-  static Map<String, Message> of(
+  public static Map<String, Message> of(
       Head head, Table options, Spelling spelling, Reading reading, int header, boolean named) {
     HeadWarnings warnings = new HeadWarnings(head, options, spelling, reading);
     if (!reading.rows().isEmpty()) {

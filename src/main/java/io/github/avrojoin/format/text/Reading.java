@@ -8,11 +8,11 @@ import java.util.List;
  * @param width the number of cells that most rows have
  * @param agreeing how many rows have it
  */
-record Reading(Dialect dialect, List<HeadRow> rows, int width, int agreeing) {
+public record Reading(Dialect dialect, List<HeadRow> rows, int width, int agreeing) {
   /** Titles are looked for in this many rows. */
-  static final int TOP = 20;
+  public static final int TOP = 20;
 
-  static Reading of(Dialect dialect, List<HeadRow> rows) {
+  public static Reading of(Dialect dialect, List<HeadRow> rows) {
     Reading best = new Reading(dialect, rows, 1, 0);
     for (int width :
         rows.stream().mapToInt(HeadRow::width).filter(width -> width > 1).distinct().toArray()) {
@@ -25,7 +25,7 @@ record Reading(Dialect dialect, List<HeadRow> rows, int width, int agreeing) {
   }
 
   /** The first of the top rows that has the usual width and all these names, or -1. */
-  int rowNaming(List<String> names) {
+  public int rowNaming(List<String> names) {
     for (int i = 0; !names.isEmpty() && i < Math.min(TOP, rows.size()); i++) {
       if ((rows.get(i).fits(width) || (i == 0 && rows.get(i).width() > 1))
           && rows.get(i).naming(names) == names.size()) {
@@ -36,7 +36,7 @@ record Reading(Dialect dialect, List<HeadRow> rows, int width, int agreeing) {
   }
 
   /** How many rows stand above the header: none, unless all of them look like titles. */
-  int titles() {
+  public int titles() {
     for (int header = 0; header < Math.min(TOP, rows.size()); header++) {
       HeadRow row = rows.get(header);
       // Spreadsheets pad a title, or labels for groups of columns, to the table's width.

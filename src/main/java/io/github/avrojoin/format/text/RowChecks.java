@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param totals whether the last row may be a footer
  * @param shortHeader whether every row has one cell more than the header
  */
-record RowChecks(
+public record RowChecks(
     List<String> header,
     int headerBytes,
     boolean skipsHeaders,
@@ -30,10 +30,10 @@ record RowChecks(
     boolean totals,
     boolean shortHeader)
     implements Serializable {
-  static final String HIVE_NULL = "\\N";
+  public static final String HIVE_NULL = "\\N";
 
   /** {@code header} is its position among the rows, or -1. */
-  static RowChecks of(Reading reading, int header, Table options) {
+  public static RowChecks of(Reading reading, int header, Table options) {
     List<HeadRow> rows = reading.rows().subList(header + 1, reading.rows().size());
     List<HeadRow> plain = rows.stream().filter(row -> !row.first().startsWith("#")).toList();
     Optional<HeadRow> names =

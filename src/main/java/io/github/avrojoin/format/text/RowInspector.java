@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * Looks at each row of a slice for signs that it is no row, or not the row that it seems. It warns
  * of those that can be read, and has advice for those that cannot.
  */
-final class RowInspector {
+public final class RowInspector {
   private static final Pattern TOTALS =
       Pattern.compile(
           "[\\s\",;|]*+((grand )?totals?|sum|summe|gesamt|合计|总计)\"?:?\"?\\s*+([,;|\t].*)?"
@@ -44,7 +44,7 @@ final class RowInspector {
   private boolean seeksHiveNull;
 
   /** {@code linesAbove} stand before the first that the tokenizer reads. */
-  RowInspector(TextLayout layout, Tokenizer row, long linesAbove) {
+  public RowInspector(TextLayout layout, Tokenizer row, long linesAbove) {
     this.layout = layout;
     this.row = row;
     this.linesAbove = linesAbove;
@@ -63,11 +63,11 @@ final class RowInspector {
     }
   }
 
-  List<RowWarning> warnings() {
+  public List<RowWarning> warnings() {
     return List.copyOf(warnings.values());
   }
 
-  boolean isPassedOver() {
+  public boolean isPassedOver() {
     return checks.skipsHeaders() && isHeader();
   }
 
@@ -102,7 +102,7 @@ final class RowInspector {
   }
 
   /** Looks at a row that was read. Nearly all are told ordinary by their first byte and length. */
-  void inspect() {
+  public void inspect() {
     if (suspectStarts[row.firstByte()]
         || row.length() == headerBytes
         || row.spansLines()
@@ -174,14 +174,18 @@ final class RowInspector {
   }
 
   private boolean isTotals() {
-    return TOTALS.matcher(row.text().toString()).matches();
+    String text = row.text().toString();
+    return TOTALS.matcher(text).matches() && text.chars().anyMatch(Character::isDigit);
   }
 
   private boolean foldsRows() {
     String separator = layout.dialect().separator();
     // Commas are common within quoted text, so there it takes more to be suspicious.
     boolean prose = !separator.equals("\t") && !separator.equals("|");
-    if (layout.width() < 2 || (prose && !checks.numbered()) || warnings.containsKey("quote")) {
+    if (layout.width() < 2
+        || !row.hasQuotes()
+        || (prose && !checks.numbered())
+        || warnings.containsKey("quote")) {
       return false;
     }
     return row.text()
@@ -215,7 +219,7 @@ final class RowInspector {
   }
 
   /** What may mend a bad row, as sentences that follow its fault; perhaps none. */
-  Message advice() {
+  public Message advice() {
     String text = row.text().toString();
     Matcher comment = COMMENT.matcher(text);
     if (isHeader()) {

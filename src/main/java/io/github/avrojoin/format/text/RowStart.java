@@ -9,12 +9,12 @@ import org.apache.hadoop.fs.FSDataInputStream;
  * Guesses where the first row of a slice starts. No local rule can know it: the first line break
  * may lie within quotes. So the driver checks that each slice starts where the one before it ended.
  */
-final class RowStart {
+public final class RowStart {
   private static final int QUOTE_SEARCH_BYTES = 256 << 10;
 
   private RowStart() {}
 
-  static long guess(FSDataInputStream in, long from, TextLayout layout) throws IOException {
+  public static long guess(FSDataInputStream in, long from, TextLayout layout) throws IOException {
     Dialect dialect = layout.dialect();
     Tokenizer lines = at(in, from - 1, Dialect.LINES);
     long lineStart = lines.next() ? lines.nextOffset() : from;

@@ -23,10 +23,10 @@ import org.apache.commons.io.input.ReaderInputStream;
  * @param compression "gzip", "bzip2" or empty
  * @param encoding the name of the charset
  */
-record Storage(String compression, String encoding) implements Serializable {
+public record Storage(String compression, String encoding) implements Serializable {
   private static final Pattern BZIP2_START = Pattern.compile("(?s)BZh[1-9](1AY&SY|\u0017rE8P.)");
 
-  boolean isPlain() {
+  public boolean isPlain() {
     return compression.isEmpty() && isUtf8();
   }
 
@@ -35,7 +35,7 @@ record Storage(String compression, String encoding) implements Serializable {
   }
 
   /** The compression that a file's first bytes announce. */
-  static String compressionOf(byte[] head) {
+  public static String compressionOf(byte[] head) {
     String start = new String(head, 0, Math.min(head.length, 10), ISO_8859_1);
     Matcher bzip2 = BZIP2_START.matcher(start);
     // A file that ends within the signature is a cut one, not a line of text.
@@ -43,7 +43,7 @@ record Storage(String compression, String encoding) implements Serializable {
     return start.startsWith("\u001f\u008b") ? "gzip" : isBzip2 ? "bzip2" : "";
   }
 
-  InputStream decompress(InputStream stored) throws IOException {
+  public InputStream decompress(InputStream stored) throws IOException {
     // Not Hadoop's codecs: its bzip2 searches for each block's marker, and so drops a block whose
     // marker is damaged or cut without a word.
     return switch (compression) {
@@ -61,7 +61,7 @@ record Storage(String compression, String encoding) implements Serializable {
    * The text as UTF-8. Bytes that are not in the encoding make a read throw {@link
    * CharacterCodingException}.
    */
-  InputStream open(InputStream stored) throws IOException {
+  public InputStream open(InputStream stored) throws IOException {
     InputStream bytes = decompress(stored);
     if (isUtf8()) {
       return bytes;

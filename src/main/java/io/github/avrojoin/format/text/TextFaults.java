@@ -17,21 +17,21 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 
 /** Finds and words the faults of text that stop a job whether or not it keeps rejects. */
-final class TextFaults {
+public final class TextFaults {
   private final String file;
   private final Storage storage;
   private final Spelling spelling;
   private final CharsetDecoder utf8 = UTF_8.newDecoder();
   private final CharBuffer decoded = CharBuffer.allocate(1024);
 
-  TextFaults(String file, Storage storage, Spelling spelling) {
+  public TextFaults(String file, Storage storage, Spelling spelling) {
     this.file = file;
     this.storage = storage;
     this.spelling = spelling;
   }
 
   /** Throws if the current row is not UTF-8, or leaves it unknown where the next one starts. */
-  void check(Tokenizer row, Dialect dialect, long line) {
+  public void check(Tokenizer row, Dialect dialect, long line) {
 
     Message reason =
         switch (row.flaw()) {
@@ -67,7 +67,7 @@ final class TextFaults {
   }
 
   /** A sentence to follow the fault of a row, if a backslash in it may be meant as an escape. */
-  static Message escapeAdvice(String row, Dialect dialect, Spelling spelling) {
+  public static Message escapeAdvice(String row, Dialect dialect, Spelling spelling) {
     boolean escapes =
         dialect.escape().isEmpty()
             && (row.endsWith("\\")
@@ -81,11 +81,11 @@ final class TextFaults {
   }
 
   /** Whether {@link #check} has nothing to look at, which is so for nearly every row. */
-  static boolean isPlain(Tokenizer row) {
+  public static boolean isPlain(Tokenizer row) {
     return row.flaw() == Tokenizer.Flaw.NONE && row.isAscii();
   }
 
-  boolean isUtf8(Span text) {
+  public boolean isUtf8(Span text) {
     ByteBuffer bytes = ByteBuffer.wrap(text.array, text.from, text.length());
     CoderResult result;
     do {
@@ -98,7 +98,7 @@ final class TextFaults {
    * The fault behind a failed read. A failure of the disk or network is none, and is thrown as it
    * is.
    */
-  RowFault explain(IOException failure, long offset) throws IOException {
+  public RowFault explain(IOException failure, long offset) throws IOException {
     if (failure instanceof CharacterCodingException) {
       return new RowFault(file, offset, 0, notIn(storage.encoding()));
     }

@@ -27,7 +27,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 /** What the first rows of one text file, and the request, say of its dialect and its columns. */
 public final class TextFile {
   /** The name of a cell that is not read. */
-  static final String SKIPPED = "_";
+  public static final String SKIPPED = "_";
 
   private final Table options;
   private final Spelling spelling;
@@ -252,16 +252,16 @@ public final class TextFile {
   }
 
   /** The name of each cell of a row; none if the file has only blank rows. */
-  List<String> names() {
+  public List<String> names() {
     return names;
   }
 
-  boolean isSkipped(int cell) {
+  public boolean isSkipped(int cell) {
     return !options.columns().isEmpty() && names.get(cell).equals(SKIPPED);
   }
 
   /** The layout that reads these cells as the fields of this record. */
-  Layout layout(Schema record, List<Integer> cells) {
+  public Layout layout(Schema record, List<Integer> cells) {
     List<String> nulls = options.nulls().isEmpty() ? List.of("") : options.nulls();
     return new TextLayout(
         record,

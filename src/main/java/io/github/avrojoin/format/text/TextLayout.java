@@ -3,6 +3,7 @@ package io.github.avrojoin.format.text;
 import io.github.avrojoin.format.Layout;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.value.Spelling;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
  * @param footerLines the lines with content after the last row
  * @param strayQuotes whether the first rows have quotes within unquoted cells
  */
-record TextLayout(
+public record TextLayout(
     Schema schema,
     List<Integer> cells,
     int width,
@@ -42,7 +43,18 @@ record TextLayout(
   }
 
   @Override
-  public RowReader open(Slice slice, FSDataInputStream in, RejectSink rejects) throws IOException {
-    return new TextReader(slice, this, in, rejects);
+  public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+      throws IOException {
+    return new TextReader(slice, this, request, in, rejects);
+  }
+
+  @Override
+  public boolean guessesRowStarts() {
+    return true;
+  }
+
+  @Override
+  public boolean readsBlocks() {
+    return false;
   }
 }

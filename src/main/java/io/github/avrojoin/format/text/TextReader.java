@@ -6,11 +6,13 @@ import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.RowWarning;
+import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
+import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
@@ -22,21 +24,24 @@ import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the rows of a slice of text straight into Avro's encoding. */
-final class TextReader implements RowReader {
+public final class TextReader implements RowReader {
   /** How one cell becomes one field. Strings, which most columns are, have no parser. */
   private static final class Field {
-    final int cell;
-    final byte @Nullable [] encodedNull;
-    final int branch;
-    final @Nullable Parser parser;
+    public final int cell;
+    public final byte @Nullable [] encodedNull;
+    public final int branch;
+    public final @Nullable Parser parser;
 
-    Field(int cell, Schema type, Spelling spelling) {
+    public Field(int cell, Schema type, Spelling spelling) {
       this.cell = cell;
       encodedNull = type.isNullable() ? Types.encodedNull(type) : null;
       Schema value = Types.valueType(type);
@@ -55,6 +60,7 @@ final class TextReader implements RowReader {
   private final Tokenizer tokens;
   private final Field[] fields;
   private final byte[][] nulls;
+  private final Schema schema;
   private final Row row;
   private final Bytes encoded = new Bytes();
   private final Span cell = new Span();
@@ -65,7 +71,12 @@ final class TextReader implements RowReader {
   private final RowInspector inspector;
   private boolean reachedEnd;
 
-  TextReader(Slice slice, TextLayout layout, FSDataInputStream stored, RejectSink rejects)
+  public TextReader(
+      Slice slice,
+      TextLayout layout,
+      ScanRequest request,
+      FSDataInputStream stored,
+      RejectSink rejects)
       throws IOException {
     this.slice = slice;
     this.layout = layout;
@@ -88,13 +99,20 @@ final class TextReader implements RowReader {
     linesAbove = slice.isFirst() ? layout.linesAbove() : 0;
     escaped = !layout.dialect().escape().isEmpty();
     inspector = new RowInspector(layout, tokens, linesAbove);
-    row = new Row(layout.schema());
-    fields =
-        layout.schema().getFields().stream()
-            .map(
-                field ->
-                    new Field(layout.cells().get(field.pos()), field.schema(), layout.spelling()))
-            .toArray(Field[]::new);
+    Set<Integer> wanted = new HashSet<>(request.columns());
+    List<Integer> kept = new ArrayList<>();
+    List<Field> parsed = new ArrayList<>();
+    for (Schema.Field column : layout.schema().getFields()) {
+      Field field = new Field(layout.cells().get(column.pos()), column.schema(), layout.spelling());
+      // A cell that can be bad is always parsed, so that a row is bad whatever is selected.
+      if (wanted.contains(column.pos()) || field.parser != null || field.encodedNull == null) {
+        kept.add(column.pos());
+        parsed.add(field);
+      }
+    }
+    schema = Records.project(layout.schema(), kept);
+    row = new Row(schema);
+    fields = parsed.toArray(Field[]::new);
     nulls = layout.nulls().stream().map(token -> token.getBytes(UTF_8)).toArray(byte[][]::new);
   }
 
@@ -197,7 +215,7 @@ final class TextReader implements RowReader {
   }
 
   private Message badValue(int field, Message predicate) {
-    Column column = Column.of(layout.schema().getFields().get(field));
+    Column column = Column.of(schema.getFields().get(field));
     return Message.of(
         "column {} ({}): {} {}.",
         Words.quote(column.name()),
@@ -241,6 +259,11 @@ final class TextReader implements RowReader {
   @Override
   public List<RowWarning> warnings() {
     return inspector.warnings();
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
   }
 
   @Override

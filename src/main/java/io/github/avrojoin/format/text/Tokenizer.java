@@ -15,18 +15,18 @@ import java.util.Arrays;
  * cell only as its first character, so {@code 5" disk} is plain text. Unlike a CSV library it knows
  * the byte offset of each row, which splitting and rejects need.
  */
-final class Tokenizer {
+public final class Tokenizer {
   private static final int PADDING = 2 * Long.BYTES;
   private static final int MORE = -1;
   private static final int NO_BYTE = 256;
-  static final byte END_OF_FILE = 0x1A;
+  public static final byte END_OF_FILE = 0x1A;
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   /**
    * What is wrong with a row's quoting or size. After any but the first, no one can tell where the
    * next row starts.
    */
-  enum Flaw {
+  public enum Flaw {
     NONE,
     TEXT_AFTER_QUOTE,
     RUNAWAY_QUOTE,
@@ -43,7 +43,7 @@ final class Tokenizer {
   private final int escape;
   private final byte[] comment;
 
-  /** The space that may stand before a quoted cell, unless it has a meaning of its own. */
+  /** The space that may stand before a quoted cell, unless cells are cut at spaces or tabs. */
   private final int padding;
 
   /** Whether cells must be searched for byte by byte. */
@@ -72,7 +72,7 @@ final class Tokenizer {
   private boolean hasEscapes;
 
   /** Reads a stream that stands at this offset of its file. */
-  Tokenizer(InputStream in, long offset, Dialect dialect) {
+  public Tokenizer(InputStream in, long offset, Dialect dialect) {
     this.in = in;
     bufferOffset = offset;
     delimiter = dialect.separator().getBytes(UTF_8);
@@ -82,13 +82,13 @@ final class Tokenizer {
     quote = dialect.quote().isEmpty() ? NO_BYTE : dialect.quote().charAt(0);
     escape = dialect.escape().isEmpty() ? NO_BYTE : dialect.escape().charAt(0);
     comment = dialect.comment().getBytes(UTF_8);
-    padding = quote == NO_BYTE || delimiterStart == ' ' ? NO_BYTE : ' ';
+    padding = quote == NO_BYTE || delimiterStart <= ' ' ? NO_BYTE : ' ';
     irregular = whitespace || escape != NO_BYTE;
     plain = delimiter.length == 1 && !irregular;
   }
 
   /** Moves to the next row, blank or not. */
-  boolean next() throws IOException {
+  public boolean next() throws IOException {
     linesBefore += lineBreaks;
     rowStart = nextRow;
     while (true) {
@@ -359,12 +359,12 @@ final class Tokenizer {
     buffer[limit] = '\n';
   }
 
-  int cells() {
+  public int cells() {
     return cells;
   }
 
   /** Points {@code value} at a cell's content, which is valid until the next call. */
-  Span cell(int index, Span value) {
+  public Span cell(int index, Span value) {
     value.set(buffer, bounds[2 * index], bounds[2 * index + 1]);
     return hasQuotes || hasEscapes ? decode(index, value) : value;
   }
@@ -375,7 +375,7 @@ final class Tokenizer {
   }
 
   /** The same, but as it is written within its quotes. */
-  Span escapedCell(int index, Span value) {
+  public Span escapedCell(int index, Span value) {
     int quotes = hasQuotes && isQuoted(index) ? 1 : 0;
     return value.set(buffer, bounds[2 * index] + quotes, bounds[2 * index + 1] - quotes);
   }
@@ -396,7 +396,7 @@ final class Tokenizer {
     return cell.set(unescaped);
   }
 
-  boolean isComment() {
+  public boolean isComment() {
     return cells == 0 && flaw == Flaw.NONE;
   }
 
@@ -404,7 +404,7 @@ final class Tokenizer {
    * Whether the row is a comment, or holds nothing but delimiters and spaces, as the empty rows of
    * a spreadsheet do.
    */
-  boolean isBlank() {
+  public boolean isBlank() {
     if (hasQuotes || flaw != Flaw.NONE || cells > Limits.COLUMNS) {
       return false;
     }
@@ -419,12 +419,12 @@ final class Tokenizer {
   }
 
   /** Whether the row has this many cells, or one more that is empty. */
-  boolean hasWidth(int width) {
+  public boolean hasWidth(int width) {
     return cells == width || (cells == width + 1 && cell(width, new Span()).isEmpty());
   }
 
   /** Whether a cell that is not quoted has a quote in it. */
-  boolean hasStrayQuote() {
+  public boolean hasStrayQuote() {
     for (int cell = 0; cell < Math.min(cells, Limits.COLUMNS); cell++) {
       for (int at = bounds[2 * cell]; !isQuoted(cell) && at < bounds[2 * cell + 1]; at++) {
         if (buffer[at] == quote) {
@@ -435,34 +435,38 @@ final class Tokenizer {
     return false;
   }
 
-  boolean isAscii() {
+  public boolean isAscii() {
     return Span.isAscii(buffer, rowStart, rowEnd);
   }
 
   /** The row as it stands in the file, without its line break. It is valid until the next call. */
-  Span text() {
+  public Span text() {
     return rowText.set(buffer, contentStart, Math.max(contentStart, rowEnd));
   }
 
-  int length() {
+  public int length() {
     return rowEnd - contentStart;
   }
 
-  int firstByte() {
+  public int firstByte() {
     return buffer[contentStart] & 0xFF;
   }
 
   /** Whether the rest of the text is in the buffer. */
-  boolean isNearEnd() {
+  public boolean isNearEnd() {
     return ended;
   }
 
-  boolean spansLines() {
+  boolean hasQuotes() {
+    return hasQuotes;
+  }
+
+  public boolean spansLines() {
     return lineBreaks > 1;
   }
 
   /** Whether at most this many lines with any content follow, as far as is known. */
-  boolean isFollowedByAtMost(int lines) {
+  public boolean isFollowedByAtMost(int lines) {
     int at = nextRow;
     for (int left = lines; ended && left >= 0; left--) {
       while (at < limit && isFiller(buffer[at], delimiter[0])) {
@@ -477,11 +481,11 @@ final class Tokenizer {
   }
 
   /** Whether a byte can be part of blank lines. */
-  static boolean isFiller(byte c, byte delimiter) {
+  public static boolean isFiller(byte c, byte delimiter) {
     return c == ' ' || c == '\t' || c == delimiter || c == END_OF_FILE || isLineBreak(c);
   }
 
-  Flaw flaw() {
+  public Flaw flaw() {
     return flaw;
   }
 
@@ -489,19 +493,19 @@ final class Tokenizer {
    * How many lines lie between the start of the stream and the row, or the quote that is at fault
    * in it.
    */
-  long linesBefore() {
+  public long linesBefore() {
     return linesBefore + flawLine;
   }
 
-  long linesRead() {
+  public long linesRead() {
     return linesBefore + lineBreaks;
   }
 
-  long rowOffset() {
+  public long rowOffset() {
     return bufferOffset + rowStart;
   }
 
-  long nextOffset() {
+  public long nextOffset() {
     return bufferOffset + nextRow;
   }
 }

@@ -1,11 +1,8 @@
-package io.github.avrojoin.strategy;
+package io.github.avrojoin.job;
 
-import io.github.avrojoin.job.Shuffle;
-import io.github.avrojoin.job.Shuffled;
-import io.github.avrojoin.job.Task;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.Entries;
 import io.github.avrojoin.match.KeyedSink;
-import io.github.avrojoin.match.Side;
 import io.github.avrojoin.row.Bytes;
 import io.github.avrojoin.row.Span;
 import java.io.IOException;
@@ -19,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * record, so this makes a shuffle several times cheaper than sending rows one by one. Bucket {@code
  * b} goes to reducer {@code b % reducers}.
  */
-final class Batches {
+public final class Batches {
   /** The shuffled value: a union whose branch says which side the batch is of. */
-  static final Schema SCHEMA = schema();
+  public static final Schema SCHEMA = schema();
 
   private static final int MOST_BYTES = 64 << 10;
   private static final int LEAST_BYTES = 256;
@@ -37,13 +34,12 @@ final class Batches {
   private final Bytes value = new Bytes();
 
   /** Within a bucket, a reducer receives the sections in the order of their numbers. */
-  Batches(Task task, Side side, int section, int buckets, int reducers) {
+  public Batches(Shuffle shuffle, long budget, Side side, int section, int buckets, int reducers) {
     this.side = side;
     this.section = section;
     this.reducers = reducers;
-    shuffle = task.shuffle();
-    batchBytes =
-        (int) Math.max(LEAST_BYTES, Math.min(MOST_BYTES, task.spill().budget() / 3 / buckets));
+    this.shuffle = shuffle;
+    batchBytes = (int) Math.max(LEAST_BYTES, Math.min(MOST_BYTES, budget / 3 / buckets));
     pages = new Bytes[buckets];
     counts = new int[buckets];
   }
@@ -68,7 +64,7 @@ final class Batches {
             .toList());
   }
 
-  void add(int bucket, Span key, Span row) throws IOException {
+  public void add(int bucket, Span key, Span row) throws IOException {
     Bytes page = pages[bucket];
     if (page == null) {
       page = new Bytes(Math.min(batchBytes, 4096));
@@ -99,7 +95,7 @@ final class Batches {
     counts[bucket] = 0;
   }
 
-  void flush() throws IOException {
+  public void flush() throws IOException {
     for (int bucket = 0; bucket < pages.length; bucket++) {
       Bytes page = pages[bucket];
       if (page != null && counts[bucket] > 0) {
@@ -113,8 +109,8 @@ final class Batches {
    *
    * @param page its entries, which are the reducer's to keep
    */
-  record Batch(int bucket, int section, Side side, int rows, Span page) {
-    static Batch read(Shuffled input) throws IOException {
+  public record Batch(int bucket, int section, Side side, int rows, Span page) {
+    public static Batch read(Shuffled input) throws IOException {
       Span order = input.order();
       Span value = input.value();
       value.to--;
@@ -126,7 +122,7 @@ final class Batches {
           value);
     }
 
-    void forEach(KeyedSink sink) throws IOException {
+    public void forEach(KeyedSink sink) throws IOException {
       new Entries().over(page).forEach(sink);
     }
   }

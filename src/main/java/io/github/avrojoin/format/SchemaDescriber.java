@@ -1,24 +1,54 @@
-package io.github.avrojoin.table;
+package io.github.avrojoin.format;
 
-import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Names;
+import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.SchemaMerge;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.Schema;
+import org.apache.hadoop.fs.FSDataInputStream;
 
-/** The schema of a table of Avro files. */
-final class AvroColumns {
-  private AvroColumns() {}
+/** Describes a table whose files each hold their schema. Those merge, or meet the request's. */
+public final class SchemaDescriber implements Describer {
+  /** Reads the header or the footer of one file. */
+  @FunctionalInterface
+  public interface LayoutReader {
+    Layout read(InputFile file, FSDataInputStream in) throws IOException;
+  }
 
-  static Schema merge(List<DataFile> files) {
+  private final ReadContext context;
+  private final LayoutReader layouts;
+  private final List<DataFile> files = new ArrayList<>();
+
+  /** Files that have one schema should share its object, so that it is merged only once. */
+  public SchemaDescriber(ReadContext context, LayoutReader layouts) {
+    this.context = context;
+    this.layouts = layouts;
+  }
+
+  @Override
+  public void add(InputFile file, FSDataInputStream in) throws IOException {
+    files.add(file.with(layouts.read(file, in)));
+  }
+
+  @Override
+  public Description finish() {
+    Optional<Schema> reader = context.options().schema().map(Records::of);
+    reader.ifPresent(schema -> check(schema, files, context.fromFolders()));
+    return new Description(files, reader.orElseGet(() -> merge(files)), Set.of(), Set.of());
+  }
+
+  private static Schema merge(List<DataFile> files) {
     List<DataFile> kinds = oneOfEachSchema(files);
     Schema merged = kinds.get(0).layout().schema();
     for (DataFile file : kinds.subList(1, kinds.size())) {
@@ -54,7 +84,7 @@ final class AvroColumns {
   }
 
   /** Requires that every file can be read with the reader schema. */
-  static void check(Schema reader, List<DataFile> files, Set<String> fromFolders) {
+  private static void check(Schema reader, List<DataFile> files, Set<String> fromFolders) {
     List<Column> wanted = Column.of(reader);
     for (DataFile file : oneOfEachSchema(files)) {
       List<Column> stored = Column.of(file.layout().schema());

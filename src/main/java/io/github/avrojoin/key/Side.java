@@ -1,4 +1,4 @@
-package io.github.avrojoin.match;
+package io.github.avrojoin.key;
 
 /** A side of a join. */
 public enum Side {

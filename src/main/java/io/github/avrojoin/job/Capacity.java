@@ -1,4 +1,4 @@
-package io.github.avrojoin.plan;
+package io.github.avrojoin.job;
 
 /**
  * What the machine or the cluster offers.

@@ -1,4 +1,4 @@
-package io.github.avrojoin.format.avro;
+package io.github.avrojoin.format;
 
 import io.github.avrojoin.problem.Problem;
 import java.io.Serializable;
@@ -18,7 +18,7 @@ public record Bucket(List<String> columns, int count, int index) implements Seri
   private static final String VERSION = "1";
   private static final String PREFIX = "avrojoin.bucket.";
 
-  Map<String, String> metadata() {
+  public Map<String, String> metadata() {
     return Map.of(
         PREFIX + "version",
         VERSION,
@@ -34,7 +34,7 @@ public record Bucket(List<String> columns, int count, int index) implements Seri
    * Null for a file that is no bucket, or one of a later version, which still reads as a plain
    * table.
    */
-  static @Nullable Bucket from(String file, Map<String, String> metadata) {
+  public static @Nullable Bucket from(String file, Map<String, String> metadata) {
     if (!VERSION.equals(metadata.get(PREFIX + "version"))) {
       return null;
     }

@@ -1,4 +1,4 @@
-package io.github.avrojoin.format.text;
+package io.github.avrojoin.format;
 
 import java.io.Serializable;
 

@@ -1,0 +1,95 @@
+package io.github.avrojoin.engine;
+
+import static java.util.Collections.nCopies;
+import static java.util.stream.Collectors.joining;
+
+import io.github.avrojoin.plan.Stage;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.spec.ColumnPair;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.table.OpenTable;
+import io.github.avrojoin.table.TableOpener;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A command whose tables are open, whose every name and option has been checked, and its stages.
+ */
+public record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
+  /** Finds the types for a table's untyped columns, by name. */
+  @FunctionalInterface
+  public interface Inference {
+    Map<String, String> typesOf(OpenTable table) throws IOException;
+  }
+
+  public static CheckedPlan of(Command command, Outputs outputs, Session session) {
+    return of(command, outputs, session, nCopies(command.inputs().size(), Map.of()));
+  }
+
+  /** The same plan with the types that are inferred, once all else has been checked. */
+  public CheckedPlan typed(Outputs outputs, Session session, Inference inference)
+      throws IOException {
+    List<Map<String, String>> types = new ArrayList<>();
+    for (OpenTable table : tables) {
+      types.add(inference.typesOf(table));
+    }
+    CheckedPlan typed =
+        types.stream().allMatch(Map::isEmpty) ? this : of(command, outputs, session, types);
+    outputs.warn(typed.root.channels(), session);
+    return typed;
+  }
+
+  private static CheckedPlan of(
+      Command command, Outputs outputs, Session session, List<Map<String, String>> inferred) {
+    List<OpenTable> tables = new ArrayList<>();
+    for (Command.Input input : command.inputs()) {
+      try {
+        tables.add(
+            new TableOpener(input.request(), input.side(), input.keys(), session.conf, session)
+                .open(session.spool, inferred.get(tables.size())));
+      } catch (Problem e) {
+        throw input.request().name().map(name -> e.within("tables", name)).orElse(e);
+      }
+    }
+    OptionUse.check(
+        tables, command.steps().stream().anyMatch(step -> step.asOf().isPresent()), session);
+    session.requireHeapFor(tables);
+    Stage result = command.plan(tables, session.conf);
+    outputs.requireApartFrom(tables);
+    return new CheckedPlan(command, tables, outputs.writing(result));
+  }
+
+  /** What was asked for, as the report has it. */
+  public Report.Request request(Output output) {
+    return new Report.Request(
+        command.name(),
+        Objects.requireNonNullElse(
+            CheckedPlan.class.getPackage().getImplementationVersion(), "(not packaged)"),
+        tables.stream().map(CheckedPlan::describe).toList(),
+        command.steps().stream().map(CheckedPlan::describe).toList(),
+        output.path().orElse("-"));
+  }
+
+  private static Report.Input describe(OpenTable table) {
+    List<String> paths = table.request().paths();
+    return new Report.Input(
+        paths.isEmpty() ? "-" : String.join(", ", paths),
+        table.source().format().name(),
+        table.request().where());
+  }
+
+  private static String describe(JoinStep step) {
+    return step.keys().stream().map(CheckedPlan::describe).collect(joining(","))
+        + step.asOf().map(times -> " as of " + describe(times)).orElse("")
+        + step.tolerance().map(span -> " within " + span).orElse("");
+  }
+
+  public static String describe(ColumnPair pair) {
+    return pair.left().equals(pair.right()) ? pair.left() : pair.left() + "=" + pair.right();
+  }
+}

@@ -1,0 +1,63 @@
+package io.github.avrojoin.engine;
+
+import io.github.avrojoin.key.Side;
+import io.github.avrojoin.plan.Binder;
+import io.github.avrojoin.plan.Planner;
+import io.github.avrojoin.plan.Stage;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.row.Generated;
+import io.github.avrojoin.spec.Join;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.table.OpenTable;
+import io.github.avrojoin.words.Words;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+
+/** Joins two or more tables. */
+public record JoinCommand(Join join) implements Command {
+  @Override
+  public String name() {
+    return "join";
+  }
+
+  @Override
+  public List<Input> inputs() {
+    if (steps().isEmpty()) {
+      throw Problem.invalid("A join needs at least two tables.").within("joins");
+    }
+    return Stream.concat(
+            Stream.of(input(join.first(), steps().get(0), Side.LEFT)),
+            steps().stream().map(step -> input(step.table(), step, Side.RIGHT)))
+        .toList();
+  }
+
+  private Input input(Table table, JoinStep step, Side side) {
+    // A combiner's class gives its schema to a table that has none.
+    Table typed =
+        step.combiner()
+            .filter(combiner -> table.schema().isEmpty())
+            .map(
+                combiner ->
+                    table.withSchema(
+                        Generated.schemaOf(side == Side.LEFT ? combiner.left() : combiner.right())))
+            .orElse(table);
+    return new Input(
+        typed,
+        table.name().isPresent() || steps().size() > 1 ? "" : Words.of(side),
+        step.keys().stream().map(key -> side.pick(key.left(), key.right())).toList());
+  }
+
+  @Override
+  public List<JoinStep> steps() {
+    return join.steps();
+  }
+
+  @Override
+  public Stage plan(List<OpenTable> tables, Configuration conf) {
+    Stage result = Binder.bind(join, tables, conf.getBoolean("avrojoin.key.statistics", true));
+    result.joins().forEach(Planner::check);
+    return result;
+  }
+}

@@ -1,0 +1,34 @@
+package io.github.avrojoin.format;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import org.apache.hadoop.io.IOUtils;
+
+/** The one file, or stream, that a format combines its parts into. */
+public interface CombinedFile {
+  /** Its end, to be written and left open. */
+  OutputStream stream() throws IOException;
+
+  /** Reads a part. Closing the stream frees the part's room on the disk. */
+  InputStream consume(WorkFile part) throws IOException;
+
+  /** Starts it with all of a part, which takes only a rename where that can be done. */
+  void startWith(WorkFile part) throws IOException;
+
+  /** Combines parts that start with the same bytes, which alone are a file with no rows. */
+  default void concatenate(List<WorkFile> parts, byte[] preamble) throws IOException {
+    if (parts.isEmpty()) {
+      stream().write(preamble);
+      return;
+    }
+    startWith(parts.get(0));
+    for (WorkFile part : parts.subList(1, parts.size())) {
+      try (InputStream in = consume(part)) {
+        in.readNBytes(preamble.length);
+        IOUtils.copyBytes(in, stream(), WorkFileStream.COPY_BYTES);
+      }
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.github.avrojoin.format;
+
+import io.github.avrojoin.problem.Problem;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+
+/** The formats that {@code META-INF/services} lists. */
+public final class Formats {
+  private static final List<FileFormat> ALL =
+      ServiceLoader.load(FileFormat.class, Formats.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
+
+  private Formats() {}
+
+  /** The format of a file with these first bytes. What no format recognizes is read as text. */
+  public static ReadableFormat of(byte[] head, String name) {
+    return all(ReadableFormat.class)
+        .filter(format -> format.recognizes(head, name))
+        .findFirst()
+        .orElseGet(Formats::text);
+  }
+
+  public static ReadableFormat text() {
+    return readable("text");
+  }
+
+  public static ReadableFormat readable(String name) {
+    return named(ReadableFormat.class, name);
+  }
+
+  public static WritableFormat writable(String name) {
+    return named(WritableFormat.class, name);
+  }
+
+  public static List<WritableFormat> writable() {
+    return all(WritableFormat.class).toList();
+  }
+
+  private static <T extends FileFormat> T named(Class<T> type, String name) {
+    return all(type)
+        .filter(format -> format.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                Problem.failed(
+                    "The format "
+                        + name
+                        + " is missing. A jar that holds avrojoin must keep its"
+                        + " META-INF/services."));
+  }
+
+  private static <T> Stream<T> all(Class<T> type) {
+    return ALL.stream().filter(type::isInstance).map(type::cast);
+  }
+}

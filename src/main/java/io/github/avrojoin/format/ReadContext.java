@@ -1,0 +1,23 @@
+package io.github.avrojoin.format;
+
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.value.Spelling;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What is known of a table before its files are looked at.
+ *
+ * @param keys columns that the request names, which help to find a header
+ * @param inferred types for untyped columns, by their exact names
+ * @param fromFolders columns that {@code k=v} folders supply, which a file may therefore lack
+ */
+public record ReadContext(
+    Table options,
+    Spelling spelling,
+    List<String> keys,
+    Map<String, String> inferred,
+    Set<String> fromFolders,
+    Feedback feedback) {}

@@ -1,0 +1,25 @@
+package io.github.avrojoin.format;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+
+/** A format that results can be written in. */
+public interface WritableFormat extends FileFormat {
+  /** Writes one whole file. The writer closes the stream. */
+  RowWriter writer(OutputStream out, WriteSpec spec) throws IOException;
+
+  /** Makes one file of those that tasks wrote, in their order; with none, a file with no rows. */
+  void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target) throws IOException;
+
+  /** The text between its cells, if it is delimited text. */
+  default Optional<String> delimiter() {
+    return Optional.empty();
+  }
+
+  /** Whether it writes {@link WriteSpec#bucket} into its files. */
+  default boolean storesBuckets() {
+    return false;
+  }
+}

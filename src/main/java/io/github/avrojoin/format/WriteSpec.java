@@ -1,0 +1,71 @@
+package io.github.avrojoin.format;
+
+import io.github.avrojoin.spec.Codec;
+import io.github.avrojoin.spec.Lines;
+import java.io.Serializable;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the files of one output are written.
+ *
+ * @param formatName that of a {@link WritableFormat}
+ * @param lines the user's own text format, if any
+ * @param sync a marker that all the files share
+ * @param bucket the place of this one file in a bucketed table
+ */
+public record WriteSpec(
+    Schema schema,
+    String formatName,
+    Codec codec,
+    TextStyle style,
+    boolean gzip,
+    @Nullable Lines<?> lines,
+    UUID sync,
+    @Nullable Bucket bucket)
+    implements Serializable {
+
+  public WriteSpec(
+      Schema schema,
+      WritableFormat format,
+      Codec codec,
+      TextStyle style,
+      boolean gzip,
+      @Nullable Lines<?> lines) {
+    // A marker only has to be unlikely in the data. A secure random source would be slow to start.
+    this(
+        schema,
+        format.name(),
+        codec,
+        style,
+        gzip,
+        lines,
+        new UUID(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong()),
+        null);
+  }
+
+  /** For the files that one job hands to the next. */
+  public static WriteSpec internal(Schema schema) {
+    return new WriteSpec(
+        schema,
+        Formats.writable("avro"),
+        Codec.SNAPPY,
+        new TextStyle(",", "", true, false, false, false),
+        false,
+        null);
+  }
+
+  public WriteSpec as(Bucket place) {
+    return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, place);
+  }
+
+  public WritableFormat format() {
+    return Formats.writable(formatName);
+  }
+
+  public String extension() {
+    return (lines == null ? "." + formatName : "") + (gzip ? ".gz" : "");
+  }
+}

@@ -1,0 +1,66 @@
+package io.github.avrojoin.format.avro;
+
+import io.github.avrojoin.format.CombinedFile;
+import io.github.avrojoin.format.Describer;
+import io.github.avrojoin.format.ReadContext;
+import io.github.avrojoin.format.ReadableFormat;
+import io.github.avrojoin.format.RowWriter;
+import io.github.avrojoin.format.SchemaDescriber;
+import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.format.WritableFormat;
+import io.github.avrojoin.format.WriteSpec;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileConstants;
+
+/** Avro's container files. */
+public final class AvroFormat implements ReadableFormat, WritableFormat {
+  @Override
+  public String name() {
+    return "avro";
+  }
+
+  @Override
+  public String displayName() {
+    return "Avro";
+  }
+
+  @Override
+  public boolean recognizes(byte[] head, String name) {
+    byte[] magic = DataFileConstants.MAGIC;
+    // A file that is too short to tell is a cut one if it is named so.
+    return head.length < magic.length
+        ? name.endsWith(".avro")
+        : Arrays.equals(head, 0, magic.length, magic, 0, magic.length);
+  }
+
+  @Override
+  public Describer describer(ReadContext context) {
+    Map<String, Schema> schemas = new HashMap<>();
+    return new SchemaDescriber(context, (file, in) -> AvroLayout.read(file.name(), in, schemas));
+  }
+
+  @Override
+  public RowWriter writer(OutputStream out, WriteSpec spec) throws IOException {
+    return new AvroWriter(out, spec.schema(), spec.codec(), spec.sync(), spec.bucket());
+  }
+
+  @Override
+  public void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)
+      throws IOException {
+    ByteArrayOutputStream header = new ByteArrayOutputStream();
+    writer(header, spec).close();
+    target.concatenate(parts, header.toByteArray());
+  }
+
+  @Override
+  public boolean storesBuckets() {
+    return true;
+  }
+}

@@ -1,0 +1,94 @@
+package io.github.avrojoin.format.text;
+
+import io.github.avrojoin.format.Describer;
+import io.github.avrojoin.format.InputFile;
+import io.github.avrojoin.format.ReadContext;
+import io.github.avrojoin.format.ReadableFormat;
+import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.words.Words;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+
+/**
+ * Delimited text in any dialect. It has no first bytes of its own, and gets the files that are
+ * left.
+ */
+public final class TextFormat implements ReadableFormat {
+  @Override
+  public String name() {
+    return "text";
+  }
+
+  @Override
+  public boolean isText() {
+    return true;
+  }
+
+  @Override
+  public boolean recognizes(byte[] head, String name) {
+    return false;
+  }
+
+  @Override
+  public Describer describer(ReadContext context) {
+    List<InputFile> files = new ArrayList<>();
+    List<TextFile> texts = new ArrayList<>();
+    return new Describer() {
+      @Override
+      public void add(InputFile file, FSDataInputStream in) throws IOException {
+        files.add(file);
+        texts.add(
+            new TextFile(
+                file.name(),
+                in,
+                context.options(),
+                context.spelling(),
+                context.keys(),
+                context.feedback()));
+      }
+
+      @Override
+      public Description finish() {
+        TextColumns columns =
+            new TextColumns(
+                texts,
+                context.options(),
+                context.inferred(),
+                context.fromFolders(),
+                context.feedback());
+        warn(texts, context.feedback());
+        return new Description(
+            IntStream.range(0, files.size())
+                .mapToObj(i -> files.get(i).with(columns.layout(texts.get(i))))
+                .toList(),
+            columns.schema(),
+            columns.untyped(),
+            columns.typesUsed());
+      }
+    };
+  }
+
+  /** One warning of each kind, however many files deserve it. */
+  private static void warn(List<TextFile> texts, Feedback feedback) {
+    Map<String, List<Message>> byKind = new LinkedHashMap<>();
+    for (TextFile text : texts) {
+      text.warnings()
+          .forEach(
+              (kind, warning) ->
+                  byKind.computeIfAbsent(kind, absent -> new ArrayList<>()).add(warning));
+    }
+    for (List<Message> alike : byKind.values()) {
+      feedback.warning(
+          alike.size() == 1
+              ? alike.get(0)
+              : Message.of(
+                  "{} Likewise in {}.", alike.get(0), Words.count(alike.size() - 1, "more file")));
+    }
+  }
+}

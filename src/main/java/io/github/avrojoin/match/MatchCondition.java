@@ -1,0 +1,77 @@
+package io.github.avrojoin.match;
+
+import io.github.avrojoin.key.Side;
+import io.github.avrojoin.row.Span;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+
+/** When two rows are partners, and what follows from that for indexing, sorting and planning. */
+public sealed interface MatchCondition extends Serializable permits MatchCondition.Equal, AsOf {
+  /** How many of the key's last parts are compared by order. Partners are equal in the others. */
+  int orderedParts();
+
+  /** Finds the partners of a row among these pages of the build side. */
+  RowIndex index(JoinRules rules, List<Span> pages);
+
+  /** Joins rows that arrive in key order, the buffered side's first. */
+  SortedJoin sortedJoin(Side buffered, Outcomes outcomes, Spill spill);
+
+  /** The side that must be the build side, if the two are not alike. */
+  Optional<Side> buildSide();
+
+  /** Whether a key is expected to repeat, so that its rows are not worth counting. */
+  boolean repeatsByDesign();
+
+  /** What stands before "join" in a plan's description, with its space. */
+  String qualifier();
+
+  /** Why stored buckets cannot be merged. */
+  Optional<String> obstacleToMerging();
+
+  /** Why a hot key's rows cannot be spread over the reducers. */
+  Optional<String> obstacleToSpreading();
+
+  /** Partners have the same key. */
+  record Equal() implements MatchCondition {
+    @Override
+    public int orderedParts() {
+      return 0;
+    }
+
+    @Override
+    public RowIndex index(JoinRules rules, List<Span> pages) {
+      return new HashTable(pages);
+    }
+
+    @Override
+    public SortedJoin sortedJoin(Side buffered, Outcomes outcomes, Spill spill) {
+      return new SortedEqualJoin(buffered, outcomes, spill);
+    }
+
+    @Override
+    public Optional<Side> buildSide() {
+      return Optional.empty();
+    }
+
+    @Override
+    public boolean repeatsByDesign() {
+      return false;
+    }
+
+    @Override
+    public String qualifier() {
+      return "";
+    }
+
+    @Override
+    public Optional<String> obstacleToMerging() {
+      return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> obstacleToSpreading() {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package io.github.avrojoin.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.avrojoin.job.Channel;
+import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.Side;
+import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Records;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.table.OpenTable;
+import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.transform.RowFilter;
+import io.github.avrojoin.transform.RowProjection;
+import io.github.avrojoin.transform.RowTransform;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/**
+ * One step of a plan, which is a tree of these plain values. A command builds the tree, and one
+ * runner cuts it into jobs.
+ */
+public sealed interface Stage {
+  /** The record of the rows that it gives. */
+  Schema schema();
+
+  List<Stage> inputs();
+
+  /** What messages call its rows. */
+  default String name() {
+    return inputs().stream().map(Stage::name).collect(joining(" + "));
+  }
+
+  /** The table that gives its rows, if it needs no job of its own. */
+  default Optional<SourceTable> asTable() {
+    return Optional.empty();
+  }
+
+  /** The joins in this tree, each after those below it. */
+  default List<Join> joins() {
+    return Stream.concat(
+            inputs().stream().flatMap(input -> input.joins().stream()),
+            this instanceof Join join ? Stream.of(join) : Stream.empty())
+        .toList();
+  }
+
+  /** The rows of a table that meet its conditions, with all their columns. */
+  static Stage reading(OpenTable table) {
+    return reading(table, table.source().scan().columns());
+  }
+
+  /** The same, with these columns, whose positions ascend. */
+  static Stage reading(OpenTable table, List<Integer> columns) {
+    List<String> names = Column.names(table.source().columns());
+    List<Integer> read =
+        Stream.concat(
+                columns.stream(),
+                table.conditions().stream().map(condition -> names.indexOf(condition.column())))
+            .distinct()
+            .sorted()
+            .toList();
+    Stage stage = new Scan(table.source(), read, table.conditions());
+    if (!table.conditions().isEmpty()) {
+      stage = new Filter(stage, table.filter(stage.schema()));
+    }
+    return read.size() == columns.size()
+        ? stage
+        : new Project(
+            stage, new RowProjection(stage.schema(), columns.stream().map(read::indexOf).toList()));
+  }
+
+  /**
+   * Reads a table.
+   *
+   * @param predicates by which readers may skip rows; a {@link Filter} drops the rest
+   */
+  record Scan(SourceTable table, List<Integer> columns, List<Condition> predicates)
+      implements Stage {
+    @Override
+    public Schema schema() {
+      return Records.project(table.schema(), columns);
+    }
+
+    @Override
+    public List<Stage> inputs() {
+      return List.of();
+    }
+
+    @Override
+    public String name() {
+      return table.name();
+    }
+
+    @Override
+    public Optional<SourceTable> asTable() {
+      return Optional.of(table.withScan(table.scan().of(columns, predicates)));
+    }
+  }
+
+  /** A stage with one input. */
+  sealed interface Unary extends Stage {
+    Stage input();
+
+    @Override
+    default Schema schema() {
+      return input().schema();
+    }
+
+    @Override
+    default List<Stage> inputs() {
+      return List.of(input());
+    }
+  }
+
+  /** Works on each row alone, and so runs within the task before or after it. */
+  sealed interface RowStage extends Unary {
+    RowTransform transform();
+
+    @Override
+    default Schema schema() {
+      return transform().output();
+    }
+
+    @Override
+    default Optional<SourceTable> asTable() {
+      return input().asTable().map(this::applyTo);
+    }
+
+    default SourceTable applyTo(SourceTable table) {
+      return table.withScan(table.scan().then(transform()));
+    }
+  }
+
+  /** Drops the rows that fail a condition. */
+  record Filter(Stage input, RowFilter transform) implements RowStage {}
+
+  /** Keeps some of the columns. */
+  record Project(Stage input, RowProjection transform) implements RowStage {}
+
+  /**
+   * Joins two inputs. Its strategy is chosen when they exist.
+   *
+   * @param options what the request asks of its plan and its result
+   */
+  record Join(Stage left, Stage right, JoinStep options, JoinRules rules) implements Stage {
+    @Override
+    public Schema schema() {
+      return rules.result();
+    }
+
+    @Override
+    public List<Stage> inputs() {
+      return List.of(left, right);
+    }
+
+    public Stage input(Side side) {
+      return side.pick(left, right);
+    }
+
+    /** This join, after those that feed its left side directly. They may share a pass. */
+    public List<Join> chain() {
+      return Stream.concat(
+              left instanceof Join before ? before.chain().stream() : Stream.empty(),
+              Stream.of(this))
+          .toList();
+    }
+  }
+
+  /**
+   * Brings the rows of each key together, in so many sorted buckets.
+   *
+   * @param key the positions of its columns
+   */
+  record GroupByKey(Stage input, List<Integer> key, int buckets) implements Unary {}
+
+  /** Writes the result, and the rows that are set aside anywhere below it. It is the root. */
+  record Write(Stage input, Map<String, Channel> channels) implements Unary {}
+}

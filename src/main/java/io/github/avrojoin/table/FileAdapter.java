@@ -1,0 +1,133 @@
+package io.github.avrojoin.table;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.RowWarning;
+import io.github.avrojoin.format.ScanRequest;
+import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Encodings;
+import io.github.avrojoin.row.Kind;
+import io.github.avrojoin.row.Recoder;
+import io.github.avrojoin.row.Resolution;
+import io.github.avrojoin.row.SchemaMerge;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.Splice;
+import io.github.avrojoin.row.Types;
+import io.github.avrojoin.words.Words;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.avro.Schema;
+
+/** Finds the columns of a scan in one file, whose schema may not be the table's. */
+public final class FileAdapter {
+  private final TableScan scan;
+  private final DataFile file;
+  private final List<Column> own;
+  private final List<Column> stored;
+
+  /** For each column that is read, its position in the file, or -1. */
+  private final List<Integer> places = new ArrayList<>();
+
+  public FileAdapter(TableScan scan, DataFile file) {
+    this.scan = scan;
+    this.file = file;
+    own = Column.of(scan.schema());
+    stored = Column.of(file.layout().schema());
+    Map<String, Integer> byName = positions(stored);
+    for (int column : scan.columns()) {
+      Integer named = byName.get(own.get(column).name());
+      places.add(named != null ? named : SchemaMerge.find(own.get(column), own, stored));
+    }
+  }
+
+  private static Map<String, Integer> positions(List<Column> columns) {
+    Map<String, Integer> positions = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      positions.putIfAbsent(columns.get(i).name(), i);
+    }
+    return positions;
+  }
+
+  public ScanRequest request() {
+    // A predicate means the same in the file only if its column has the table's type there.
+    List<Condition> predicates = new ArrayList<>();
+    for (int i = 0; i < places.size() && !scan.predicates().isEmpty(); i++) {
+      Column column = own.get(scan.columns().get(i));
+      Column found = places.get(i) < 0 ? null : stored.get(places.get(i));
+      if (found != null && Types.valueType(found.type()).equals(Types.valueType(column.type()))) {
+        scan.predicates().stream()
+            .filter(predicate -> predicate.column().equals(column.name()))
+            .forEach(predicate -> predicates.add(predicate.on(found.name())));
+      }
+    }
+    return new ScanRequest(
+        places.stream().filter(place -> place >= 0).distinct().sorted().toList(), predicates);
+  }
+
+  /**
+   * What drops, reorders, converts and fills in fields, unless the rows that are read need none of
+   * it.
+   */
+  public Optional<Splice> splice(Schema read, Schema wanted, Consumer<RowWarning> warnings) {
+    if (Encodings.prefix(read, wanted).isPresent()) {
+      return Optional.empty();
+    }
+    Map<String, Integer> byName = positions(Column.of(read));
+    Splice.Builder splice =
+        new Splice.Builder(read, read, (from, to) -> recoder(from, to, warnings));
+    for (int i = 0; i < places.size(); i++) {
+      Column column = own.get(scan.columns().get(i));
+      String folderValue = file.partition().get(column.name());
+      if (places.get(i) >= 0) {
+        splice.first(requireNonNull(byName.get(stored.get(places.get(i)).name())), column.type());
+      } else if (folderValue != null) {
+        splice.constant(PartitionFolders.encode(column, folderValue));
+      } else if (column.field().hasDefaultValue() || column.type().isNullable()) {
+        splice.constant(Resolution.encodedDefault(column.field()));
+      } else {
+        throw Problem.badData(
+            file.name()
+                + " has no value for the column "
+                + Words.quote(column.name())
+                + ", whose type allows no null.");
+      }
+    }
+    return Optional.of(splice.build());
+  }
+
+  /** Avro promotes a long to a double even where that changes it. */
+  private static Recoder recoder(Schema from, Schema to, Consumer<RowWarning> warnings) {
+    Recoder resolution = new Resolution(from, to);
+    if (Kind.of(Types.valueType(from)) != Kind.LONG
+        || Kind.of(Types.valueType(to)) != Kind.DOUBLE) {
+      return resolution;
+    }
+    Span in = new Span();
+    AtomicBoolean warned = new AtomicBoolean();
+    return (value, out) -> {
+      in.set(value);
+      boolean isNull = from.isUnion() && from.getTypes().get(in.takeInt()).isNullable();
+      long whole = isNull ? 0 : in.takeLong();
+      if ((long) (double) whole != whole && !warned.getAndSet(true)) {
+        warnings.accept(
+            new RowWarning(
+                "rounded",
+                0,
+                Message.of(
+                    "the long {} is rounded, since its column is a double in the table. To keep it,"
+                        + " give the field the type [\"long\", \"double\"] with --schema.",
+                    whole)));
+      }
+      resolution.recode(value, out);
+    };
+  }
+}

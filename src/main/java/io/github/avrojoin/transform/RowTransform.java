@@ -1,0 +1,37 @@
+package io.github.avrojoin.transform;
+
+import io.github.avrojoin.format.RowWarning;
+import io.github.avrojoin.row.Row;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Changes or drops single rows. It travels to the tasks serialized. */
+public interface RowTransform extends Serializable {
+  /** A transform at work, for one thread. */
+  @FunctionalInterface
+  interface Operator {
+    /** The new row, valid until the next call; null if it is dropped. */
+    @Nullable Row apply(Row row);
+  }
+
+  /** The record of the rows that it gives. */
+  Schema output();
+
+  Operator bind(Consumer<RowWarning> warnings);
+
+  /** All of these, one after another. */
+  static Operator bindAll(List<RowTransform> transforms, Consumer<RowWarning> warnings) {
+    return transforms.stream()
+        .map(transform -> transform.bind(warnings))
+        .reduce(
+            (first, second) ->
+                row -> {
+                  Row between = first.apply(row);
+                  return between == null ? null : second.apply(between);
+                })
+        .orElse(row -> row);
+  }
+}

@@ -1,0 +1,65 @@
+package io.github.avrojoin.match;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.avrojoin.key.Hashes;
+import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HashTableTest {
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 1000, 50_000})
+  void findsEachKeysRowsInOrderAndNoOthers(int rows) {
+    Random random = new Random(rows);
+    Map<String, List<String>> expected = new HashMap<>();
+    List<Span> pages = new ArrayList<>();
+    Bytes page = new Bytes();
+    for (int row = 0; row < rows; row++) {
+      String key = key(random.nextInt(1 + rows / 2));
+      expected.computeIfAbsent(key, absent -> new ArrayList<>()).add("row " + row);
+      Entries.append(Span.of(key), Span.of("row " + row), page);
+      if (random.nextInt(20) == 0) {
+        pages.add(page.span());
+        page = new Bytes();
+      }
+    }
+    pages.add(page.span());
+
+    HashTable table = new HashTable(pages);
+    Map<String, List<String>> found = new HashMap<>();
+    Entries cursor = new Entries();
+    for (int n = 0; n < rows + 2; n++) {
+      Span key = Span.of(key(n));
+      for (int row = table.find(key, Hashes.of(key), cursor); row >= 0; row = table.next(row)) {
+        assertThat(table.isFirst(row)).isEqualTo(!found.containsKey(key(n)));
+        found
+            .computeIfAbsent(key(n), absent -> new ArrayList<>())
+            .add(table.read(row, cursor).row.toString());
+      }
+    }
+    assertThat(found).isEqualTo(expected);
+  }
+
+  @Test
+  void aStrangerWithTheSameHashIsNotFound() {
+    Bytes page = new Bytes();
+    Entries.append(Span.of("a"), Span.of("row"), page);
+    assertThat(
+            new HashTable(List.of(page.span()))
+                .find(Span.of("b"), Hashes.of(Span.of("a")), new Entries()))
+        .isEqualTo(-1);
+  }
+
+  /** Keys of several lengths around that of a word, with the empty one first. */
+  private static String key(int n) {
+    return n == 0 ? "" : "k".repeat(n % 11) + n;
+  }
+}

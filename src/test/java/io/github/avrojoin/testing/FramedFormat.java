@@ -1,0 +1,204 @@
+package io.github.avrojoin.testing;
+
+import io.github.avrojoin.format.CombinedFile;
+import io.github.avrojoin.format.Describer;
+import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.format.ReadContext;
+import io.github.avrojoin.format.ReadableFormat;
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.RowWriter;
+import io.github.avrojoin.format.ScanRequest;
+import io.github.avrojoin.format.SchemaDescriber;
+import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.format.WritableFormat;
+import io.github.avrojoin.format.WriteSpec;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Span;
+import io.github.avrojoin.transform.RowFilter;
+import io.github.avrojoin.transform.RowProjection;
+import io.github.avrojoin.transform.RowTransform;
+import io.github.avrojoin.value.Spelling;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.apache.avro.Schema;
+import org.apache.hadoop.fs.FSDataInputStream;
+
+/**
+ * A format that only the tests have: a schema, a count, and then the rows. The count keeps its
+ * parts from being concatenated. Its reader gives nothing that was not asked for.
+ */
+public final class FramedFormat implements ReadableFormat, WritableFormat {
+  /** What each of its readers was asked for. */
+  public static final Queue<ScanRequest> REQUESTS = new ConcurrentLinkedQueue<>();
+
+  private static final byte[] MAGIC = {0, 'F', 'R', 'M'};
+
+  @Override
+  public String name() {
+    return "framed";
+  }
+
+  @Override
+  public boolean recognizes(byte[] head, String name) {
+    return Arrays.mismatch(head, MAGIC) == MAGIC.length;
+  }
+
+  @Override
+  public Describer describer(ReadContext context) {
+    return new SchemaDescriber(
+        context,
+        (file, in) -> {
+          in.seek(0);
+          return new Frames(readHeader(in));
+        });
+  }
+
+  @Override
+  public RowWriter writer(OutputStream out, WriteSpec spec) {
+    List<byte[]> rows = new ArrayList<>();
+    return new RowWriter() {
+      @Override
+      public void accept(Span row) {
+        rows.add(row.toArray());
+      }
+
+      @Override
+      public long rows() {
+        return rows.size();
+      }
+
+      @Override
+      public void close() throws IOException {
+        try (out) {
+          write(spec.schema(), rows, out);
+        }
+      }
+    };
+  }
+
+  @Override
+  public void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)
+      throws IOException {
+    List<byte[]> rows = new ArrayList<>();
+    for (WorkFile part : parts) {
+      try (DataInputStream in = new DataInputStream(target.consume(part))) {
+        rows.addAll(readRows(in));
+      }
+    }
+    write(spec.schema(), rows, target.stream());
+  }
+
+  private static void write(Schema schema, List<byte[]> rows, OutputStream stream)
+      throws IOException {
+    DataOutputStream out = new DataOutputStream(stream);
+    out.write(MAGIC);
+    out.writeUTF(schema.toString());
+    out.writeInt(rows.size());
+    for (byte[] row : rows) {
+      out.writeInt(row.length);
+      out.write(row);
+    }
+  }
+
+  private static Schema readHeader(DataInputStream in) throws IOException {
+    in.readFully(new byte[MAGIC.length]);
+    return new Schema.Parser().parse(in.readUTF());
+  }
+
+  private static List<byte[]> readRows(DataInputStream in) throws IOException {
+    readHeader(in);
+    List<byte[]> rows = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      rows.add(in.readNBytes(in.readInt()));
+    }
+    return rows;
+  }
+
+  private record Frames(Schema schema) implements Layout {
+    @Override
+    public long dataStart() {
+      return 0;
+    }
+
+    @Override
+    public boolean splittable() {
+      return false;
+    }
+
+    @Override
+    public Map<String, String> facts() {
+      return Map.of("format", "framed");
+    }
+
+    @Override
+    public RowReader open(
+        Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+        throws IOException {
+      REQUESTS.add(request);
+      RowProjection projection = new RowProjection(schema, request.columns());
+      RowTransform.Operator wanted =
+          RowTransform.bindAll(
+              List.of(
+                  new RowFilter(schema, request.predicates(), Set.of(), Spelling.PLAIN),
+                  projection),
+              warning -> {});
+      Iterator<byte[]> rows = readRows(in).iterator();
+      return new RowReader() {
+        private long skipped;
+
+        @Override
+        public Row next() {
+          for (; rows.hasNext(); skipped++) {
+            Row row = wanted.apply(new Row(schema).wrap(Span.of(rows.next())));
+            if (row != null) {
+              return row;
+            }
+          }
+          return null;
+        }
+
+        @Override
+        public Schema schema() {
+          return projection.output();
+        }
+
+        @Override
+        public long skippedRows() {
+          return skipped;
+        }
+
+        @Override
+        public long start() {
+          return 0;
+        }
+
+        @Override
+        public long position() {
+          return rows.hasNext() ? 0 : slice.to();
+        }
+
+        @Override
+        public long consumed() {
+          return position();
+        }
+
+        @Override
+        public void close() throws IOException {
+          in.close();
+        }
+      };
+    }
+  }
+}
