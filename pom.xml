@@ -204,12 +204,12 @@
       </plugin>
       <plugin>
         <!-- Hadoop parses its default settings a dozen times in a run, and they are mostly prose.
-             The standalone jar gets them without it, which shortens every start. -->
+             The standalone jar and the tests get them without it, which shortens every start. -->
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.2.0</version>
         <executions>
           <execution>
-            <phase>prepare-package</phase>
+            <phase>process-classes</phase>
             <goals>
               <goal>run</goal>
             </goals>
@@ -224,6 +224,9 @@
                       <replaceregex pattern="\s+(?=&lt;/?(property|name)&gt;|&lt;value)" flags="g"/>
                     </tokenfilter>
                   </filterchain>
+                </copy>
+                <copy todir="${project.build.testOutputDirectory}">
+                  <fileset dir="${hadoop.defaults}"/>
                 </copy>
               </target>
             </configuration>
@@ -496,10 +499,43 @@
       </build>
     </profile>
     <profile>
-      <!-- The formatter's check, Error Prone on all code, and NullAway on the main code. -->
+      <!-- The formatter's check, Error Prone on all code, NullAway on the main code, and the API's compatibility. -->
       <id>lint</id>
       <build>
         <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${project.basedir}/src/api/avrojoin-api-6d04e66.jar</path>
+                </file>
+              </oldVersion>
+              <newVersion>
+                <file>
+                  <path>${project.build.directory}/${project.build.finalName}.jar</path>
+                </file>
+              </newVersion>
+              <parameter>
+                <includes>
+                  <include>io.github.avrojoin.AvroJoin</include>
+                  <include>io.github.avrojoin.spec</include>
+                </includes>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
@@ -560,6 +596,13 @@
     <profile>
       <!-- Adds the tests that start a real HDFS and YARN; -Dcluster.hadoop picks its version. -->
       <id>cluster</id>
+      <properties>
+        <excluded.tags>slow</excluded.tags>
+      </properties>
+    </profile>
+    <profile>
+      <!-- The same with the slowest of them, which CI leaves out. -->
+      <id>cluster-all</id>
       <properties>
         <excluded.tags>none</excluded.tags>
       </properties>

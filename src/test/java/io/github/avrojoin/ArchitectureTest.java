@@ -32,20 +32,26 @@ class ArchitectureTest {
           "strategy",
           "plan",
           "job",
+          "task",
+          "shuffle",
+          "output",
           "publish",
           "table",
           "transform",
           "match",
+          "stats",
+          "sort",
           "format.text",
           "format.avro",
           "format",
+          "fs",
           "key",
           "value",
           "row",
           "problem",
           "option",
           "spec",
-          "words");
+          "display");
 
   @Test
   void everyPackageIsALayer() {
@@ -65,15 +71,28 @@ class ArchitectureTest {
   @Test
   void theCommandLineAndTheExamplesUseOnlyThePublicApi() {
     assertThat(usedBy("cli"))
-        .isSubsetOf("cli", "example", "", "problem", "option", "spec", "words");
-    assertThat(usedBy("example")).isSubsetOf("example", "example.avro", "", "spec", "words");
+        .isSubsetOf("cli", "example", "", "problem", "option", "spec", "display");
+    assertThat(usedBy("example")).isSubsetOf("example", "example.avro", "", "spec", "display");
+  }
+
+  @Test
+  void aFormatIsReachedOnlyThroughTheListOfFormats() {
+    for (String layer : LAYERS) {
+      assertThat(usedBy(layer)).filteredOn(used -> used.startsWith("format.")).isSubsetOf(layer);
+    }
   }
 
   @Test
   void matchingKnowsNothingOfHadoop() {
     noClasses()
         .that()
-        .resideInAnyPackage(ROOT + ".match", ROOT + ".key", ROOT + ".value", ROOT + ".row")
+        .resideInAnyPackage(
+            ROOT + ".match",
+            ROOT + ".stats",
+            ROOT + ".sort",
+            ROOT + ".key",
+            ROOT + ".value",
+            ROOT + ".row")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.hadoop..")

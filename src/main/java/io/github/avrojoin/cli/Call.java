@@ -1,9 +1,9 @@
 package io.github.avrojoin.cli;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.option.Option;
 import io.github.avrojoin.option.OptionTable;
 import io.github.avrojoin.spec.InvalidRequestException;
-import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -45,7 +45,7 @@ record Call(CommandLine.ParseResult parsed) {
     for (String typed : all(option)) {
       if (typed.indexOf('=') < 1) {
         throw new InvalidRequestException(
-            option + " needs NAME=VALUE, not " + Words.quote(typed) + ".");
+            option + " needs NAME=VALUE, not " + Display.quote(typed) + ".");
       }
       pairs.put(typed.substring(0, typed.indexOf('=')), typed.substring(typed.indexOf('=') + 1));
     }
@@ -80,7 +80,7 @@ record Call(CommandLine.ParseResult parsed) {
               + side
               + declared.name()
               + " takes one value, but is given "
-              + Words.list(typed)
+              + Display.list(typed)
               + ".");
     }
     return typed.isEmpty()

@@ -1,6 +1,8 @@
 package io.github.avrojoin.cli;
 
 import io.github.avrojoin.AvroJoin;
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.display.Suggestions;
 import io.github.avrojoin.example.ExampleFiles;
 import io.github.avrojoin.example.Orders;
 import io.github.avrojoin.example.Students;
@@ -13,8 +15,6 @@ import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.spec.Workspace;
-import io.github.avrojoin.words.Guess;
-import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -125,9 +125,9 @@ final class Commands {
     if (!known.contains(name)) {
       throw new InvalidRequestException(
           "The examples are orders and students, not "
-              + Words.quote(name)
+              + Display.quote(name)
               + "."
-              + Guess.didYouMean(name, known));
+              + Suggestions.didYouMean(name, known));
     }
     Output output = output();
     try (Workspace workspace =

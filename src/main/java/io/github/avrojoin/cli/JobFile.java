@@ -2,6 +2,8 @@ package io.github.avrojoin.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.display.Suggestions;
 import io.github.avrojoin.option.Option;
 import io.github.avrojoin.option.OptionTable;
 import io.github.avrojoin.option.OptionValues;
@@ -9,8 +11,6 @@ import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Table;
-import io.github.avrojoin.words.Guess;
-import io.github.avrojoin.words.Words;
 import java.io.InputStream;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -93,7 +93,7 @@ final class JobFile {
       throw declared.fault(
           unused.iterator().next(),
           "The table "
-              + Words.quote(unused.iterator().next())
+              + Display.quote(unused.iterator().next())
               + " is in no join. Add it to joins, or take it out.");
     }
     return apply(join, OptionTable.COLUMNS, top);
@@ -140,9 +140,9 @@ final class JobFile {
       throw section.fault(
           key,
           "There is no table "
-              + Words.quote(name)
+              + Display.quote(name)
               + " under tables."
-              + Guess.didYouMean(name, tables.keySet()));
+              + Suggestions.didYouMean(name, tables.keySet()));
     }
     unused.remove(name);
     return table;
@@ -164,9 +164,9 @@ final class JobFile {
         throw section.fault(
             key,
             "The key "
-                + Words.quote(key)
+                + Display.quote(key)
                 + " is not known here."
-                + Guess.didYouMean(key, known)
+                + Suggestions.didYouMean(key, known)
                 + "\nKnown are "
                 + String.join(", ", known)
                 + ".");
@@ -225,7 +225,7 @@ final class JobFile {
   private boolean flag(Section section, String key) {
     String value = one(section, key).toLowerCase(Locale.ROOT);
     if (!value.matches("true|yes|on|false|no|off")) {
-      throw section.fault(key, key + " is true or false, not " + Words.quote(value) + ".");
+      throw section.fault(key, key + " is true or false, not " + Display.quote(value) + ".");
     }
     return value.matches("true|yes|on");
   }
@@ -233,7 +233,7 @@ final class JobFile {
   private static YamlNode required(Section section, String key) {
     YamlNode node = section.entries().get(key);
     if (node == null) {
-      throw section.fault(key, "The key " + Words.quote(key) + " is missing.");
+      throw section.fault(key, "The key " + Display.quote(key) + " is missing.");
     }
     return node;
   }

@@ -2,13 +2,13 @@ package io.github.avrojoin.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.display.Suggestions;
 import io.github.avrojoin.option.OptionValues;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.AvroJoinException;
 import io.github.avrojoin.spec.ExpectationException;
 import io.github.avrojoin.spec.InvalidRequestException;
-import io.github.avrojoin.words.Guess;
-import io.github.avrojoin.words.Words;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -93,7 +93,7 @@ public final class Main {
       if (arg.contains("\uFFFD") && !wasTyped("\uFFFD")) {
         throw new InvalidRequestException(
             "The argument "
-                + Words.quote(arg)
+                + Display.quote(arg)
                 + " is not "
                 + System.getProperty("sun.jnu.encoding")
                 + " text, which this locale asks for. Set LC_ALL to an installed locale with your"
@@ -187,13 +187,13 @@ public final class Main {
                 ? "There is no option "
                     + typed
                     + "."
-                    + Guess.didYouMean(typed, command.optionsMap().keySet())
+                    + Suggestions.didYouMean(typed, command.optionsMap().keySet())
                 : command.parent() == null
                     ? "There is no command "
-                        + Words.quote(typed)
+                        + Display.quote(typed)
                         + "."
-                        + Guess.didYouMean(typed, command.subcommands().keySet())
-                    : Words.quote(unmatched.getUnmatched().get(0))
+                        + Suggestions.didYouMean(typed, command.subcommands().keySet())
+                    : Display.quote(unmatched.getUnmatched().get(0))
                         + " is one argument too many."
                         + (command.name().equals("join")
                             ? " To join three or more tables, write a job file for avrojoin run."

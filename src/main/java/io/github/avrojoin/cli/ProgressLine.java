@@ -1,6 +1,6 @@
 package io.github.avrojoin.cli;
 
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.display.Display;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Locale;
@@ -55,7 +55,7 @@ final class ProgressLine {
       int filled = (int) (done * BAR_WIDTH);
       err.print(
           ERASE
-              + Words.cut(Words.visible(stage), STAGE_WIDTH)
+              + Display.cut(Display.visible(stage), STAGE_WIDTH)
               + " ["
               + "#".repeat(filled)
               + "-".repeat(BAR_WIDTH - filled)
@@ -64,7 +64,7 @@ final class ProgressLine {
       err.flush();
       barShown = true;
     } else {
-      err.println(Words.visible(stage) + ": " + state);
+      err.println(Display.visible(stage) + ": " + state);
     }
   }
 

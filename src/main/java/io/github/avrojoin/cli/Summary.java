@@ -1,8 +1,8 @@
 package io.github.avrojoin.cli;
 
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.display.TextTable;
 import io.github.avrojoin.spec.Report;
-import io.github.avrojoin.words.Grid;
-import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -17,17 +17,17 @@ final class Summary {
   static List<String> of(Report report) {
     List<String> lines = new ArrayList<>();
     String outcome =
-        Words.count(report.rowsWritten(), "row")
+        Display.count(report.rowsWritten(), "row")
             + (report.brokenExpectations().isEmpty() ? " written" : " withheld")
             + String.format(Locale.ROOT, " in %.1f s", report.seconds());
     if (report.joins().isEmpty()) {
       return List.of(
           outcome
               + (report.rowsRejected() > 0
-                  ? ", " + Words.number(report.rowsRejected()) + " rejected"
+                  ? ", " + Display.number(report.rowsRejected()) + " rejected"
                   : "")
               + (report.rowsFiltered() > 0
-                  ? ", " + Words.number(report.rowsFiltered()) + " filtered"
+                  ? ", " + Display.number(report.rowsFiltered()) + " filtered"
                   : ""));
     }
     List<List<String>> rows = new ArrayList<>();
@@ -35,7 +35,7 @@ final class Summary {
       rows.add(
           cells(
               report,
-              Words.of(step.type()) + " join by " + Words.of(step.plan().strategy()),
+              Display.of(step.type()) + " join by " + Display.of(step.plan().strategy()),
               "rows",
               "matched",
               "",
@@ -46,7 +46,7 @@ final class Summary {
       rows.add(counts(report, "left ", step.left()));
       rows.add(counts(report, "right", step.right()));
     }
-    lines.addAll(Grid.lines(rows, Set.of(1, 2, 3, 4, 5, 6, 7)));
+    lines.addAll(TextTable.lines(rows, Set.of(1, 2, 3, 4, 5, 6, 7)));
     lines.add(outcome);
     for (Report.Step step : report.joins()) {
       step.hints()
@@ -62,7 +62,7 @@ final class Summary {
   }
 
   private static List<String> counts(Report report, String side, Report.Counts counts) {
-    String name = Words.visible(counts.name());
+    String name = Display.visible(counts.name());
 
     // Rounded down, so that 100% means every row.
     String share = counts.rows() == 0 ? "" : counts.matched() * 100 / counts.rows() + "%";
@@ -74,13 +74,13 @@ final class Summary {
             + (name.length() > WIDEST_NAME
                 ? "..." + name.substring(name.length() - WIDEST_NAME + 3)
                 : name),
-        Words.number(counts.rows()),
-        Words.number(counts.matched()),
+        Display.number(counts.rows()),
+        Display.number(counts.matched()),
         share,
-        Words.number(counts.unmatched()),
-        Words.number(counts.nullKeys()),
-        Words.number(counts.rejected()),
-        Words.number(counts.filtered()));
+        Display.number(counts.unmatched()),
+        Display.number(counts.nullKeys()),
+        Display.number(counts.rejected()),
+        Display.number(counts.filtered()));
   }
 
   /** Leaves out the last two columns where they would hold only zeros. */

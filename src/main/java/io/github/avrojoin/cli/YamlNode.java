@@ -1,7 +1,7 @@
 package io.github.avrojoin.cli;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.spec.InvalidRequestException;
-import io.github.avrojoin.words.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,7 +93,7 @@ record YamlNode(
       throw new InvalidRequestException(
           file
               + " has more values than the limit of "
-              + Words.number(MOST_NODES)
+              + Display.number(MOST_NODES)
               + ", with its aliases written out.");
     }
     if (node instanceof ScalarNode scalar) {
@@ -124,7 +124,7 @@ record YamlNode(
                 + ": "
                 + (key.text == null
                     ? "a key must be plain text."
-                    : "the key " + Words.quote(key.text) + " is given twice."));
+                    : "the key " + Display.quote(key.text) + " is given twice."));
       }
     }
     return new YamlNode(line, null, List.of(), entries);

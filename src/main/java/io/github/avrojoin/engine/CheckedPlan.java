@@ -20,20 +20,19 @@ import java.util.Objects;
 /**
  * A command whose tables are open, whose every name and option has been checked, and its stages.
  */
-public record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
+record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
   /** Finds the types for a table's untyped columns, by name. */
   @FunctionalInterface
-  public interface Inference {
+  interface Inference {
     Map<String, String> typesOf(OpenTable table) throws IOException;
   }
 
-  public static CheckedPlan of(Command command, Outputs outputs, Session session) {
+  static CheckedPlan of(Command command, Outputs outputs, Session session) {
     return of(command, outputs, session, nCopies(command.inputs().size(), Map.of()));
   }
 
   /** The same plan with the types that are inferred, once all else has been checked. */
-  public CheckedPlan typed(Outputs outputs, Session session, Inference inference)
-      throws IOException {
+  CheckedPlan typed(Outputs outputs, Session session, Inference inference) throws IOException {
     List<Map<String, String>> types = new ArrayList<>();
     for (OpenTable table : tables) {
       types.add(inference.typesOf(table));
@@ -65,7 +64,7 @@ public record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write r
   }
 
   /** What was asked for, as the report has it. */
-  public Report.Request request(Output output) {
+  Report.Request request(Output output) {
     return new Report.Request(
         command.name(),
         Objects.requireNonNullElse(
@@ -89,7 +88,7 @@ public record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write r
         + step.tolerance().map(span -> " within " + span).orElse("");
   }
 
-  public static String describe(ColumnPair pair) {
+  static String describe(ColumnPair pair) {
     return pair.left().equals(pair.right()) ? pair.left() : pair.left() + "=" + pair.right();
   }
 }

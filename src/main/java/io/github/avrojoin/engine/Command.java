@@ -8,7 +8,7 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
 /** A command is only a planner: it names its tables, and builds the stages that give its result. */
-public interface Command {
+interface Command {
   /**
    * A table to open.
    *

@@ -2,29 +2,29 @@ package io.github.avrojoin.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.avrojoin.job.Channel;
-import io.github.avrojoin.job.InputId;
 import io.github.avrojoin.job.JobRunner;
-import io.github.avrojoin.job.Notes;
 import io.github.avrojoin.key.Side;
+import io.github.avrojoin.output.Channel;
 import io.github.avrojoin.plan.Stage;
-import io.github.avrojoin.report.Account;
+import io.github.avrojoin.report.JoinReporter;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.task.InputId;
+import io.github.avrojoin.task.TaskStats;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Carries any command through: check, infer types, run the jobs, account for the rows, publish. */
-public final class CommandRun {
+final class CommandRun {
   private CommandRun() {}
 
-  public static Report run(Command command, Output output, Session session) throws IOException {
+  static Report run(Command command, Output output, Session session) throws IOException {
     Outputs outputs = new Outputs(output, command.steps(), session.conf);
     CheckedPlan untyped = CheckedPlan.of(command, outputs, session);
-    Delivery delivery = new Delivery(session, outputs);
-    JobRunner jobs = delivery.runner();
+    OutputPublisher publisher = new OutputPublisher(session, outputs);
+    JobRunner jobs = publisher.runner();
     boolean exact = command.infersExactTypes() && outputs.showsTypes();
     CheckedPlan plan =
         untyped.typed(
@@ -35,27 +35,27 @@ public final class CommandRun {
                     ? TypeInference.exact(table.source(), session, jobs)
                     : TypeInference.byValue(table.request(), table.source(), session, jobs));
     PlanRunner.Outcome outcome = PlanRunner.run(plan.root(), session, jobs);
-    Notes notes = outcome.yielded().notes();
-    List<Notes.Reading> readings = readings(plan.root(), InputId.ONLY, notes).toList();
-    for (int i = 0; i < readings.size(); i++) {
-      session.warnIfEmpty(plan.tables().get(i), readings.get(i));
+    TaskStats stats = outcome.result().stats();
+    List<TaskStats.ScanCounts> scans = scans(plan.root(), InputId.ONLY, stats).toList();
+    for (int i = 0; i < scans.size(); i++) {
+      session.warnIfEmpty(plan.tables().get(i), scans.get(i));
     }
     List<Report.Step> steps = new ArrayList<>();
     List<String> broken = new ArrayList<>();
     for (Stage.Join join : plan.root().joins()) {
-      Account account = Account.of(join, notes);
+      JoinReporter reporter = JoinReporter.of(join, stats);
       steps.add(
-          account.report(requireNonNull(outcome.plans().get(join.rules().step())), session.terms));
-      account.warnings().forEach(session::warning);
-      account.brokenExpectations().forEach(message -> broken.add(message.in(session.terms)));
+          reporter.report(requireNonNull(outcome.plans().get(join.spec().step())), session.terms));
+      reporter.warnings().forEach(session::warning);
+      reporter.brokenExpectations().forEach(message -> broken.add(message.in(session.terms)));
     }
-    Notes.Reading total = readings.stream().reduce(Notes.Reading::plus).orElseThrow();
+    TaskStats.ScanCounts total = scans.stream().reduce(TaskStats.ScanCounts::plus).orElseThrow();
     Report draft =
         new Report(
             total.rows(),
             total.rejected(),
             total.filtered(),
-            notes.rowsWritten(Channel.RESULT),
+            stats.rowsWritten(Channel.RESULT),
             0,
             steps,
             jobs.stages(),
@@ -63,21 +63,20 @@ public final class CommandRun {
             List.of(),
             plan.request(output));
     boolean namesSteps = !steps.isEmpty() && plan.tables().get(0).request().name().isPresent();
-    return delivery.deliver(outcome.yielded(), plan.root().channels(), draft, namesSteps);
+    return publisher.deliver(outcome.result(), plan.root().channels(), draft, namesSteps);
   }
 
   /**
    * What became of the rows of each table below a stage, whose job counts its input under this id.
    */
-  private static Stream<Notes.Reading> readings(Stage stage, InputId id, Notes notes) {
+  private static Stream<TaskStats.ScanCounts> scans(Stage stage, InputId id, TaskStats stats) {
     if (stage instanceof Stage.Join join) {
       return Stream.of(Side.values())
-          .flatMap(
-              side -> readings(join.input(side), new InputId(join.rules().step(), side), notes));
+          .flatMap(side -> scans(join.input(side), new InputId(join.spec().step(), side), stats));
     }
     if (stage instanceof Stage.Unary unary) {
-      return readings(unary.input(), stage instanceof Stage.RowStage ? id : InputId.ONLY, notes);
+      return scans(unary.input(), stage instanceof Stage.RowStage ? id : InputId.ONLY, stats);
     }
-    return Stream.of(notes.reading(id));
+    return Stream.of(stats.scanCounts(id));
   }
 }

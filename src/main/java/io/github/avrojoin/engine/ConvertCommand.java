@@ -7,7 +7,7 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
 /** Writes one table in another format. */
-public record ConvertCommand(Table table) implements Command {
+record ConvertCommand(Table table) implements Command {
   @Override
   public String name() {
     return "convert";

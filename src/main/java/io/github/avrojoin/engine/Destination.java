@@ -1,14 +1,14 @@
 package io.github.avrojoin.engine;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Formats;
 import io.github.avrojoin.format.WritableFormat;
+import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.publish.Target;
 import io.github.avrojoin.spec.Format;
 import io.github.avrojoin.table.PartitionFolders;
-import io.github.avrojoin.words.Words;
 import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
@@ -20,23 +20,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target null for the caller's stream
  */
-public record Destination(@Nullable Target target, WritableFormat format, boolean gzip) {
-  public static WritableFormat formatOf(Format format) {
-    return Formats.writable(Words.of(format));
+record Destination(@Nullable Target target, WritableFormat format, boolean gzip) {
+  static WritableFormat formatOf(Format format) {
+    return Formats.writable(Display.of(format));
   }
 
   /**
    * The place that a path names. Its extension picks the format; a folder has {@code folderFormat}.
    */
-  public static Destination of(
-      Message option, String typed, Format folderFormat, Configuration conf) {
+  static Destination of(Message option, String typed, Format folderFormat, Configuration conf) {
     if (typed.equals("-")) {
       return new Destination(null, formatOf(Format.CSV), false);
     }
     if (typed.isEmpty()) {
       throw Problem.invalid(Message.of("{} needs the path of a file or folder.", option));
     }
-    Path path = Disk.resolve(typed, conf);
+    Path path = FileSystems.resolve(typed, conf);
     String name = path.getName();
     String lower = typed.endsWith("/") ? "" : name.toLowerCase(Locale.ROOT);
     for (WritableFormat format : Formats.writable()) {
@@ -53,17 +52,17 @@ public record Destination(@Nullable Target target, WritableFormat format, boolea
                   + "For a folder, end the path in /.",
               option,
               typed,
-              Words.list(known.subList(0, known.size() - 1)),
+              Display.list(known.subList(0, known.size() - 1)),
               known.get(known.size() - 1)));
     }
     return new Destination(new Target(option, typed, path, true), formatOf(folderFormat), false);
   }
 
-  public boolean isFolder() {
+  boolean isFolder() {
     return target != null && target.folder();
   }
 
-  public boolean isDelimited() {
+  boolean isDelimited() {
     return format.delimiter().isPresent();
   }
 }

@@ -1,6 +1,6 @@
 package io.github.avrojoin.engine;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.AvroJoinException;
@@ -55,7 +55,7 @@ public record Engine(Configuration conf, Listener listener) {
     }
   }
 
-  public static AvroJoinException failure(Throwable thrown, Configuration conf) {
+  static AvroJoinException failure(Throwable thrown, Configuration conf) {
     if (thrown instanceof AvroJoinException known) {
       return known;
     }
@@ -66,7 +66,7 @@ public record Engine(Configuration conf, Listener listener) {
                     thrown instanceof StackOverflowError
                         ? "A schema is nested too deeply for the stack. Enlarge that with -Xss16m"
                             + " in JAVA_OPTS."
-                        : "The run failed: " + Disk.reason(thrown) + ".")
+                        : "The run failed: " + FileSystems.reason(thrown) + ".")
                 .because(thrown);
     return problem.in(Terms.of(conf::get));
   }

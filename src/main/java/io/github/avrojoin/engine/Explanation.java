@@ -3,10 +3,11 @@ package io.github.avrojoin.engine;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.job.Capacity;
-import io.github.avrojoin.job.Channel;
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.JoinSpec;
+import io.github.avrojoin.output.Channel;
 import io.github.avrojoin.plan.Estimate;
 import io.github.avrojoin.plan.Planner;
 import io.github.avrojoin.plan.Stage;
@@ -16,16 +17,15 @@ import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.List;
 import org.apache.avro.SchemaFormatter;
 
 /** Says how a join would run and why, and runs nothing. */
-public final class Explanation {
+final class Explanation {
   private Explanation() {}
 
-  public static String of(Join request, Output output, Session session) throws IOException {
+  static String of(Join request, Output output, Session session) throws IOException {
     Outputs outputs = new Outputs(output, request.steps(), session.conf);
     CheckedPlan plan =
         CheckedPlan.of(new JoinCommand(request), outputs, session)
@@ -38,14 +38,14 @@ public final class Explanation {
         new StringBuilder(
             capacity.embedded()
                 ? "Embedded MapReduce: "
-                    + Words.count(capacity.slots(), "task")
+                    + Display.count(capacity.slots(), "task")
                     + " at a time, with "
-                    + Words.size(capacity.mapHeap())
+                    + Display.size(capacity.mapHeap())
                     + " of heap each.\n"
                 : "On the cluster: "
-                    + Words.size(capacity.mapHeap())
+                    + Display.size(capacity.mapHeap())
                     + " of heap for a mapper, "
-                    + Words.size(capacity.reduceHeap())
+                    + Display.size(capacity.reduceHeap())
                     + " for a reducer.\n");
     Planner planner = new Planner(capacity, session.conf);
     List<Stage.Join> joins = plan.root().joins();
@@ -54,7 +54,7 @@ public final class Explanation {
             .map(
                 join ->
                     new Planner.Step(
-                        join.options(), join.rules(), join.right().asTable().orElseThrow()))
+                        join.options(), join.spec(), join.right().asTable().orElseThrow()))
             .toList();
     Estimate left = null;
     for (int next = 0; next < steps.size(); ) {
@@ -64,8 +64,8 @@ public final class Explanation {
               ? planner.planPass(joins.get(0).left().asTable().orElseThrow(), rest)
               : planner.planPass(left, rest);
       for (StepPlan step : pass) {
-        text.append(joins.size() > 1 ? "\nStep " + (step.rules().step() + 1) + ": " : "\n");
-        describe(step, joins.get(step.rules().step()), session.terms, text);
+        text.append(joins.size() > 1 ? "\nStep " + (step.spec().step() + 1) + ": " : "\n");
+        describe(step, joins.get(step.spec().step()), session.terms, text);
         left = step.left().joinedWith(step.right());
       }
       if (next > 0) {
@@ -78,7 +78,7 @@ public final class Explanation {
         .ifPresent(
             count ->
                 text.append("\nA last job sorts the result into ")
-                    .append(Words.count(count, "bucket"))
+                    .append(Display.count(count, "bucket"))
                     .append(".\n"));
     return text.append("\nOutput schema:\n")
         .append(
@@ -89,33 +89,33 @@ public final class Explanation {
   }
 
   private static void describe(StepPlan plan, Stage.Join join, Terms terms, StringBuilder text) {
-    JoinRules rules = plan.rules();
+    JoinSpec spec = plan.spec();
     String keys = join.options().keys().stream().map(CheckedPlan::describe).collect(joining(", "));
-    text.append(Words.of(rules.type()))
+    text.append(Display.of(spec.type()))
         .append(' ')
-        .append(rules.condition().qualifier())
+        .append(spec.condition().qualifier())
         .append("join on ")
-        .append(Words.visible(keys))
+        .append(Display.visible(keys))
         .append(", by ")
-        .append(Words.of(plan.strategy()))
+        .append(Display.of(plan.strategy()))
         .append('\n');
     for (Side side : Side.values()) {
       text.append(side.pick("  left:  ", "  right: "))
-          .append(Words.visible(join.input(side).name()))
+          .append(Display.visible(join.input(side).name()))
           .append(": ")
           .append(plan.estimate(side))
           .append(" (")
-          .append(rules.side(side).carried().size())
+          .append(spec.side(side).carried().size())
           .append(" of ")
           .append(
               join.input(side)
                   .asTable()
                   .map(SourceTable::schema)
-                  .orElse(rules.side(side).input())
+                  .orElse(spec.side(side).input())
                   .getFields()
                   .size())
           .append(" travel)")
-          .append(side == plan.built() && plan.strategy() != Strategy.MERGE ? ", held" : "")
+          .append(side == plan.buildSide() && plan.strategy() != Strategy.MERGE ? ", held" : "")
           .append('\n');
     }
     plan.reasons().forEach(reason -> text.append("  - ").append(reason.in(terms)).append('\n'));

@@ -1,5 +1,7 @@
 package io.github.avrojoin.engine;
 
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.display.TextTable;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
@@ -7,11 +9,11 @@ import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Terms;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
@@ -20,8 +22,6 @@ import io.github.avrojoin.table.ScanReader;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.table.TableOpener;
 import io.github.avrojoin.value.Printers;
-import io.github.avrojoin.words.Grid;
-import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
 
 /** Shows what was found in a table and why, so that a user can check a guess. */
-public final class Inspection {
+final class Inspection {
   private static final int ROWS = 10;
   private static final int MOST_ROWS_READ = 100_000;
   private static final int WIDEST_CELL = 32;
@@ -48,7 +48,7 @@ public final class Inspection {
     feedback = session;
   }
 
-  public static String of(Table request, Session session) throws IOException {
+  static String of(Table request, Session session) throws IOException {
     TableOpener opener = new TableOpener(request, "", List.of(), session.conf, session);
     OpenTable table = opener.open(session.spool, Map.of());
     OptionUse.check(List.of(table), false, session);
@@ -71,31 +71,31 @@ public final class Inspection {
     facts.add(
         List.of(
             "size",
-            Words.size(table.bytes())
+            Display.size(table.bytes())
                 + " in "
-                + Words.count(table.files().size(), "file")
+                + Display.count(table.files().size(), "file")
                 + "; "
                 + (coverage.whole() ? "" : "about ")
-                + Words.count(Math.round(sampled.get() * coverage.scale()), "row")));
+                + Display.count(Math.round(sampled.get() * coverage.scale()), "row")));
     if (!table.files().isEmpty()) {
       if (table.files().size() > 1) {
-        facts.add(List.of("first file", Words.visible(table.files().get(0).name())));
+        facts.add(List.of("first file", Display.visible(table.files().get(0).name())));
       }
       table
           .files()
           .get(0)
           .layout()
           .facts()
-          .forEach((label, fact) -> facts.add(List.of(label, Words.visible(fact))));
+          .forEach((label, fact) -> facts.add(List.of(label, Display.visible(fact))));
     }
-    section(Words.visible(table.name()), facts);
+    section(Display.visible(table.name()), facts);
     section(
-        Words.count(table.columns().size(), "column"),
+        Display.count(table.columns().size(), "column"),
         table.columns().stream()
             .map(
                 column ->
                     List.of(
-                        Words.visible(column.name()),
+                        Display.visible(column.name()),
                         table.scan().untyped().contains(column.name())
                             ? "text (untyped)"
                             : Types.describe(column.type()),
@@ -148,9 +148,9 @@ public final class Inspection {
   private static List<String> cells(Row row, List<Column> columns) {
     List<String> cells = new ArrayList<>();
     for (Column column : columns) {
-      Span value = row.field(cells.size(), new Span());
+      ByteSlice value = row.field(cells.size(), new ByteSlice());
       byte[] nothing = column.type().isNullable() ? Types.encodedNull(column.type()) : null;
-      Bytes printed = new Bytes();
+      ByteBuilder printed = new ByteBuilder();
       if (nothing != null && value.sameAs(nothing, 0, nothing.length)) {
         printed.addText("(null)");
       } else {
@@ -162,11 +162,11 @@ public final class Inspection {
   }
 
   private static String cell(String value) {
-    return Words.visible(Words.cut(value, WIDEST_CELL));
+    return Display.visible(Display.cut(value, WIDEST_CELL));
   }
 
   private void section(String title, List<List<String>> rows) {
     text.append(text.isEmpty() ? "" : "\n").append(title).append('\n');
-    Grid.lines(rows, Set.of()).forEach(line -> text.append("  ").append(line).append('\n'));
+    TextTable.lines(rows, Set.of()).forEach(line -> text.append("  ").append(line).append('\n'));
   }
 }

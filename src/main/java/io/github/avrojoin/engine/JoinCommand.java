@@ -1,22 +1,22 @@
 package io.github.avrojoin.engine;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.key.Side;
 import io.github.avrojoin.plan.Binder;
 import io.github.avrojoin.plan.Planner;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Generated;
+import io.github.avrojoin.row.SpecificRows;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
-import io.github.avrojoin.words.Words;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Joins two or more tables. */
-public record JoinCommand(Join join) implements Command {
+record JoinCommand(Join join) implements Command {
   @Override
   public String name() {
     return "join";
@@ -41,11 +41,12 @@ public record JoinCommand(Join join) implements Command {
             .map(
                 combiner ->
                     table.withSchema(
-                        Generated.schemaOf(side == Side.LEFT ? combiner.left() : combiner.right())))
+                        SpecificRows.schemaOf(
+                            side == Side.LEFT ? combiner.left() : combiner.right())))
             .orElse(table);
     return new Input(
         typed,
-        table.name().isPresent() || steps().size() > 1 ? "" : Words.of(side),
+        table.name().isPresent() || steps().size() > 1 ? "" : Display.of(side),
         step.keys().stream().map(key -> side.pick(key.left(), key.right())).toList());
   }
 

@@ -23,12 +23,12 @@ import java.util.stream.Stream;
  * Makes sure that no option of reading is accepted and then ignored. One that was given for several
  * tables must suit one of them.
  */
-public final class OptionUse {
+final class OptionUse {
   private record Given(String option, Object value) {}
 
   private OptionUse() {}
 
-  public static void check(List<OpenTable> tables, boolean parsesTimes, Feedback feedback) {
+  static void check(List<OpenTable> tables, boolean parsesTimes, Feedback feedback) {
     Set<Given> used = new HashSet<>();
     Set<String> typesUsed = new HashSet<>();
     for (OpenTable table : tables) {

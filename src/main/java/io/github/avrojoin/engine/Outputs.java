@@ -2,15 +2,15 @@ package io.github.avrojoin.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Bucket;
-import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.TextStyle;
 import io.github.avrojoin.format.WriteSpec;
-import io.github.avrojoin.job.Channel;
-import io.github.avrojoin.job.RejectPolicy;
-import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.key.KeyDomain;
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.JoinSpec;
+import io.github.avrojoin.output.Channel;
 import io.github.avrojoin.plan.Binder;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Feedback;
@@ -27,7 +27,7 @@ import io.github.avrojoin.spec.Format;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.table.OpenTable;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.task.RejectPolicy;
 import java.nio.file.Paths;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,17 +44,17 @@ import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 
 /** Everything that a run writes, checked against its options and inputs before any job starts. */
-public final class Outputs {
+final class Outputs {
   private static final Pattern RECORD_NAME = Pattern.compile("([A-Za-z_]\\w*\\.)*[A-Za-z_]\\w*");
 
-  public final Output options;
+  final Output options;
 
   /** By channel. The result comes last, so that it is published last. */
-  public final Map<String, Destination> destinations = new LinkedHashMap<>();
+  final Map<String, Destination> destinations = new LinkedHashMap<>();
 
-  public final Optional<Target> report;
+  final Optional<Target> report;
 
-  public Outputs(Output options, List<JoinStep> steps, Configuration conf) {
+  Outputs(Output options, List<JoinStep> steps, Configuration conf) {
     this.options = options;
     options
         .rejects()
@@ -72,7 +72,7 @@ public final class Outputs {
                     destinations.put(
                         channel,
                         Destination.of(
-                            Message.option(Words.of(side) + "-unmatched"),
+                            Message.option(Display.of(side) + "-unmatched"),
                             path,
                             Format.AVRO,
                             conf)));
@@ -103,7 +103,10 @@ public final class Outputs {
             .map(
                 path ->
                     new Target(
-                        Message.of("--report"), path, Disk.fromLocal(Paths.get(path)), false));
+                        Message.of("--report"),
+                        path,
+                        FileSystems.fromLocal(Paths.get(path)),
+                        false));
     checkOptions();
     List<Target> targets = targets();
     for (int i = 0; i < targets.size(); i++) {
@@ -149,7 +152,7 @@ public final class Outputs {
             .isPresent(),
         Message.of(
             "--format {} disagrees with the name {}. Change one, or leave out --format.",
-            options.format().map(Words::of).orElse(""),
+            options.format().map(Display::of).orElse(""),
             options.path().orElse("")));
     refuseIf(
         text != null && !text.format().isText(),
@@ -204,7 +207,7 @@ public final class Outputs {
                   + " write to -o TABLE/k=v."));
       refuseIf(
           options.buckets().get() > Bucket.MOST,
-          Message.of("--buckets has a limit of {}.", Words.number(Bucket.MOST)));
+          Message.of("--buckets has a limit of {}.", Display.number(Bucket.MOST)));
     }
     refuseIf(
         report.filter(target -> !target.typed().matches("(?is).*\\.(json|html)")).isPresent(),
@@ -221,35 +224,35 @@ public final class Outputs {
     }
   }
 
-  public Destination result() {
+  Destination result() {
     return requireNonNull(destinations.get(Channel.RESULT));
   }
 
-  public List<Target> targets() {
+  List<Target> targets() {
     return Stream.concat(
             report.stream(),
             destinations.values().stream().map(Destination::target).filter(Objects::nonNull))
         .toList();
   }
 
-  public RejectPolicy rejectPolicy() {
+  RejectPolicy rejectPolicy() {
     return new RejectPolicy(
         options.rejects().isPresent(), options.maxRejects().orElse(Long.MAX_VALUE));
   }
 
-  public void requireApartFrom(List<OpenTable> tables) {
+  void requireApartFrom(List<OpenTable> tables) {
     for (Target target : targets()) {
       for (OpenTable table : tables) {
-        table.places().forEach(input -> target.requireApartFrom(Disk.shown(input), input));
+        table.places().forEach(input -> target.requireApartFrom(FileSystems.shown(input), input));
       }
       options
           .protectedFiles()
-          .forEach(file -> target.requireApartFrom(file, Disk.fromLocal(Paths.get(file))));
+          .forEach(file -> target.requireApartFrom(file, FileSystems.fromLocal(Paths.get(file))));
     }
   }
 
   /** Whether a type that prints back unchanged would make a difference to the result. */
-  public boolean showsTypes() {
+  boolean showsTypes() {
     return options.decimalComma()
         || Stream.of(Channel.RESULT, Channel.TEXT)
             .map(destinations::get)
@@ -257,7 +260,7 @@ public final class Outputs {
   }
 
   /** Tells of what will not come out as the user may expect. */
-  public void warn(Map<String, Channel> channels, Feedback feedback) {
+  void warn(Map<String, Channel> channels, Feedback feedback) {
     List<Column> columns = Column.of(requireNonNull(channels.get(Channel.RESULT)).rows());
     if (options.decimalComma()
         && columns.stream()
@@ -276,22 +279,22 @@ public final class Outputs {
             Message.of(
                 "The result's columns {} and {} differ only in case, so Spark and Hive will refuse"
                     + " the file. Rename one with --select new=old or --columns, or leave one out.",
-                Words.quote(twin),
-                Words.quote(column.name())));
+                Display.quote(twin),
+                Display.quote(column.name())));
         return;
       }
     }
   }
 
   /** The stages that write a result, and whatever its joins set aside. */
-  public Stage.Write writing(Stage result) {
+  Stage.Write writing(Stage result) {
     refuseIf(
         options.buckets().isPresent()
             && result instanceof Stage.Join last
             && last.options().keyOrder(),
         "Key order and buckets do not go together.");
     Map<String, Channel> channels =
-        channels(result.schema(), result.joins().stream().map(Stage.Join::rules).toList());
+        channels(result.schema(), result.joins().stream().map(Stage.Join::spec).toList());
     List<Integer> key = bucketFields(result.schema());
     return new Stage.Write(
         options
@@ -314,10 +317,10 @@ public final class Outputs {
         .forEach(
             field ->
                 refuseIf(
-                    Domain.of(field.schema()).isEmpty(),
+                    KeyDomain.of(field.schema()).isEmpty(),
                     Message.of(
                         "--bucket-by cannot use {}, which is {}.",
-                        Words.quote(field.name()),
+                        Display.quote(field.name()),
                         Types.describe(field.schema()))));
     return fields;
   }
@@ -338,18 +341,18 @@ public final class Outputs {
   }
 
   /** How each channel is written, given the result's record and the joins that lead to it. */
-  private Map<String, Channel> channels(Schema unnamed, List<JoinRules> joins) {
+  private Map<String, Channel> channels(Schema unnamed, List<JoinSpec> joins) {
     Schema result = named(unnamed);
     Map<String, Schema> schemas =
         new HashMap<>(
             Map.of(Channel.RESULT, result, Channel.TEXT, result, Channel.REJECTS, Channel.REJECT));
     joins.forEach(
-        rules ->
+        spec ->
             Stream.of(Side.values())
                 .forEach(
                     side ->
                         schemas.put(
-                            Channel.unmatched(rules.step(), side), rules.side(side).payload())));
+                            Channel.unmatched(spec.step(), side), spec.side(side).payload())));
     options.lines().ifPresent(lines -> Binder.requireReadable(result, lines.type(), "the result"));
     Map<String, Channel> channels = new HashMap<>();
     destinations.forEach(

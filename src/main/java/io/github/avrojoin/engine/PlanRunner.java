@@ -1,31 +1,31 @@
 package io.github.avrojoin.engine;
 
-import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.WriteSpec;
-import io.github.avrojoin.job.Channel;
-import io.github.avrojoin.job.InputId;
+import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.job.JobRequest;
+import io.github.avrojoin.job.JobResult;
 import io.github.avrojoin.job.JobRunner;
-import io.github.avrojoin.job.Notes;
-import io.github.avrojoin.job.Sink;
-import io.github.avrojoin.job.TooLargeException;
-import io.github.avrojoin.job.Yield;
+import io.github.avrojoin.output.Channel;
+import io.github.avrojoin.output.Sink;
 import io.github.avrojoin.plan.Planner;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.plan.StepPlan;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.publish.Assembly;
-import io.github.avrojoin.report.Account;
+import io.github.avrojoin.publish.PartCombiner;
+import io.github.avrojoin.report.JoinReporter;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Strategy;
-import io.github.avrojoin.strategy.BucketWork;
-import io.github.avrojoin.strategy.CopyWork;
+import io.github.avrojoin.strategy.BucketLogic;
+import io.github.avrojoin.strategy.CopyLogic;
 import io.github.avrojoin.strategy.JoinCounters;
+import io.github.avrojoin.strategy.JoinPass;
 import io.github.avrojoin.strategy.JoinStrategy;
-import io.github.avrojoin.strategy.Pass;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.task.InputId;
+import io.github.avrojoin.task.TaskStats;
+import io.github.avrojoin.task.TooLargeException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,17 +39,17 @@ import java.util.stream.IntStream;
  * writes their rows. A join is planned only when its inputs exist, so that it is planned from
  * facts.
  */
-public final class PlanRunner {
+final class PlanRunner {
   private final Session session;
   private final JobRunner jobs;
   private final Planner planner;
-  private final Yield all = new Yield();
+  private final JobResult all = new JobResult();
   private final Map<Integer, Report.Plan> plans = new HashMap<>();
 
   /** Some jobs that write to the sink which they are given. */
   @FunctionalInterface
   private interface Jobs {
-    Yield runInto(Sink sink) throws IOException;
+    JobResult runInto(Sink sink) throws IOException;
   }
 
   /**
@@ -57,7 +57,7 @@ public final class PlanRunner {
    *
    * @param plans how each join ran, by its step
    */
-  public record Outcome(Yield yielded, Map<Integer, Report.Plan> plans) {}
+  record Outcome(JobResult result, Map<Integer, Report.Plan> plans) {}
 
   private PlanRunner(Session session, JobRunner jobs) {
     this.session = session;
@@ -65,17 +65,17 @@ public final class PlanRunner {
     planner = new Planner(session.capacity, session.conf);
   }
 
-  public static Outcome run(Stage.Write root, Session session, JobRunner jobs) throws IOException {
+  static Outcome run(Stage.Write root, Session session, JobRunner jobs) throws IOException {
     PlanRunner runner = new PlanRunner(session, jobs);
-    Yield last = runner.run(root.input(), Sink.of(root.channels()));
+    JobResult last = runner.run(root.input(), Sink.of(root.channels()));
     return new Outcome(runner.all.add(last), runner.plans);
   }
 
   /** Runs a stage, and gives what its last job made. What earlier jobs set aside is kept here. */
-  private Yield run(Stage stage, Sink sink) throws IOException {
+  private JobResult run(Stage stage, Sink sink) throws IOException {
     if (stage.asTable().isPresent()) {
       SourceTable table = read(stage, sink);
-      return runSingle(new JobRequest("convert " + table.name(), new CopyWork()), table, sink);
+      return runSingle(new JobRequest("convert " + table.name(), new CopyLogic()), table, sink);
     }
     if (stage instanceof Stage.RowStage rows) {
       return run(rows.input(), sink.after(rows.transform(), rows.input().schema()));
@@ -83,7 +83,7 @@ public final class PlanRunner {
     if (stage instanceof Stage.GroupByKey group) {
       SourceTable table = read(group.input(), sink);
       return runSingle(
-          BucketWork.request(table, group.key(), group.buckets(), session.capacity), table, sink);
+          BucketLogic.request(table, group.key(), group.buckets(), session.capacity), table, sink);
     }
     if (stage instanceof Stage.Join join) {
       return runJoins(join.chain(), sink);
@@ -105,35 +105,36 @@ public final class PlanRunner {
 
   private SourceTable handOver(Stage stage, Sink sink, Jobs writers) throws IOException {
     WriteSpec spec = WriteSpec.internal(stage.schema());
-    Yield yielded = writers.runInto(sink.handingOver(spec));
-    long rows = yielded.notes().rowsWritten(Channel.RESULT);
-    List<WorkFile> parts = yielded.take(Channel.RESULT).stream().map(Assembly.Part::file).toList();
-    all.add(yielded);
+    JobResult result = writers.runInto(sink.handingOver(spec));
+    long rows = result.stats().rowsWritten(Channel.RESULT);
+    List<WorkFile> parts =
+        result.take(Channel.RESULT).stream().map(PartCombiner.Part::file).toList();
+    all.add(result);
     return SourceTable.handedOver(stage.name(), spec, parts, rows, session, session.conf);
   }
 
   /** Runs a job that gives one row for each that it gets. */
-  private Yield runSingle(JobRequest request, SourceTable table, Sink sink) throws IOException {
-    Yield yielded = jobs.run(request.reading(InputId.ONLY, table).writing(sink));
-    Notes notes = yielded.notes();
-    Account.requireAll(
+  private JobResult runSingle(JobRequest request, SourceTable table, Sink sink) throws IOException {
+    JobResult result = jobs.run(request.reading(InputId.ONLY, table).writing(sink));
+    TaskStats stats = result.stats();
+    JoinReporter.requireAll(
         table.name(),
-        notes.reading(InputId.ONLY).kept(),
-        notes.rowsWritten(Channel.RESULT) + notes.count(Notes.Common.DROPPED_RESULTS));
-    return yielded;
+        stats.scanCounts(InputId.ONLY).kept(),
+        stats.rowsWritten(Channel.RESULT) + stats.count(TaskStats.Common.DROPPED_RESULTS));
+    return result;
   }
 
-  private Yield runJoins(List<Stage.Join> chain, Sink sink) throws IOException {
+  private JobResult runJoins(List<Stage.Join> chain, Sink sink) throws IOException {
     SourceTable left = read(chain.get(0).left(), sink);
     List<Planner.Step> steps = new ArrayList<>();
     for (Stage.Join join : chain) {
-      steps.add(new Planner.Step(join.options(), join.rules(), read(join.right(), sink)));
+      steps.add(new Planner.Step(join.options(), join.spec(), read(join.right(), sink)));
     }
     for (int done = 0; ; ) {
       List<Planner.Step> rest = steps.subList(done, steps.size());
       List<StepPlan> pass = planner.planPass(left, rest);
-      SourceTable streamed = left;
-      Jobs joins = into -> runPass(pass, streamed, rest, into);
+      SourceTable input = left;
+      Jobs joins = into -> runPass(pass, input, rest, into);
       try {
         if (pass.size() == rest.size()) {
           return joins.runInto(sink);
@@ -141,28 +142,29 @@ public final class PlanRunner {
         left = handOver(chain.get(done + pass.size() - 1), sink, joins);
         done += pass.size();
       } catch (TooLargeException e) {
-        int failed = e.step() - pass.get(0).rules().step();
+        int failed = e.step() - pass.get(0).spec().step();
         fallBack(chain.get(done + failed), pass.get(failed));
       }
     }
   }
 
-  private Yield runPass(List<StepPlan> pass, SourceTable left, List<Planner.Step> steps, Sink sink)
+  private JobResult runPass(
+      List<StepPlan> pass, SourceTable left, List<Planner.Step> steps, Sink sink)
       throws IOException {
     List<SourceTable> rights = steps.stream().limit(pass.size()).map(Planner.Step::right).toList();
-    Yield yielded =
-        JoinStrategy.of(pass.get(0).strategy()).run(new Pass(pass, left, rights, sink, jobs));
+    JobResult result =
+        JoinStrategy.of(pass.get(0).strategy()).run(new JoinPass(pass, left, rights, sink, jobs));
     for (int i = 0; i < pass.size(); i++) {
-      plans.put(pass.get(i).rules().step(), describe(pass.get(i), yielded.notes(), i == 0));
+      plans.put(pass.get(i).spec().step(), describe(pass.get(i), result.stats(), i == 0));
     }
-    return yielded;
+    return result;
   }
 
   private void fallBack(Stage.Join join, StepPlan plan) {
     String problem =
-        join.input(plan.built()).name()
+        join.input(plan.buildSide()).name()
             + " does not fit the "
-            + Words.size(session.capacity.broadcastBudget())
+            + Display.size(session.capacity.broadcastBudget())
             + " that a broadcast may use";
     if (join.options().strategy() == Strategy.BROADCAST) {
       throw Problem.failed(
@@ -174,30 +176,30 @@ public final class PlanRunner {
     }
     session.notice(problem + ", so the join carries on by repartition.");
     planner.ruleOutBroadcast(
-        join.rules().step(),
+        join.spec().step(),
         "fell back from broadcast: "
             + problem
             + ", though it was estimated at "
-            + Words.size(plan.estimate(plan.built()).heapBytes()));
+            + Display.size(plan.estimate(plan.buildSide()).heapBytes()));
   }
 
-  private Report.Plan describe(StepPlan plan, Notes notes, boolean startsPass) {
-    int step = plan.rules().step();
+  private Report.Plan describe(StepPlan plan, TaskStats stats, boolean startsPass) {
+    int step = plan.spec().step();
     List<String> reasons =
         new ArrayList<>(plan.reasons().stream().map(reason -> reason.in(session.terms)).toList());
     StepPlan.Shuffling shuffle = plan.shuffle();
     if (shuffle != null && shuffle.bloomBytes() > 0 && shuffle.bloomOnTrial()) {
       reasons.add(
-          notes.count(new JoinCounters.BloomUsed(step)) > 0
+          stats.count(new JoinCounters.BloomUsed(step)) > 0
               ? "the filter was used"
               : "the filter was dropped");
     }
     return new Report.Plan(
         plan.strategy(),
         String.join("; ", reasons),
-        startsPass ? notes.count(Notes.Common.SHUFFLED_BYTES) : 0,
+        startsPass ? stats.count(TaskStats.Common.SHUFFLED_BYTES) : 0,
         IntStream.range(0, shuffle == null ? 0 : shuffle.reducers())
-            .mapToObj(reducer -> notes.count(new JoinCounters.ReducerRows(step, reducer)))
+            .mapToObj(reducer -> stats.count(new JoinCounters.ReducerRows(step, reducer)))
             .toList(),
         reasons);
   }

@@ -1,26 +1,26 @@
 package io.github.avrojoin.engine;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.DataFile;
-import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.format.WorkFile;
-import io.github.avrojoin.format.WorkFileStream;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.WorkFile;
+import io.github.avrojoin.fs.WorkFileStream;
 import io.github.avrojoin.job.Capacity;
 import io.github.avrojoin.job.JobRunner;
-import io.github.avrojoin.job.Notes;
-import io.github.avrojoin.job.RejectPolicy;
-import io.github.avrojoin.job.Sizing;
+import io.github.avrojoin.job.TaskSizing;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.problem.Terms;
-import io.github.avrojoin.publish.Moves;
+import io.github.avrojoin.publish.FileMoves;
 import io.github.avrojoin.publish.Staging;
 import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.table.Spool;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.task.RejectPolicy;
+import io.github.avrojoin.task.TaskStats;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ import org.apache.hadoop.util.ShutdownHookManager;
  * The resources of one request: its configuration, its hidden folders and its jobs. They are
  * released however it ends, Ctrl-C included.
  */
-public final class Session implements AutoCloseable, Feedback {
+final class Session implements AutoCloseable, Feedback {
   /** Above the hook that closes Hadoop's file systems, which the clean-up needs. */
   private static final int HOOK_PRIORITY = 50;
 
@@ -52,11 +52,11 @@ public final class Session implements AutoCloseable, Feedback {
   /** A column's schema takes about this much heap, over the copies of the driver and its tasks. */
   private static final long COLUMN_BYTES = 12 << 10;
 
-  public final JobConf conf;
-  public final Terms terms;
-  public final Capacity capacity;
-  public final Staging staging;
-  public final Spool spool;
+  final JobConf conf;
+  final Terms terms;
+  final Capacity capacity;
+  final Staging staging;
+  final Spool spool;
   private final Listener listener;
   private final long start = System.nanoTime();
   private final Set<String> told = new HashSet<>();
@@ -67,11 +67,11 @@ public final class Session implements AutoCloseable, Feedback {
   private volatile boolean stopping;
   private volatile boolean runsJobs;
 
-  public Session(Configuration callers, Listener listener) {
+  Session(Configuration callers, Listener listener) {
     this.listener = listener;
     conf = new JobConf(callers);
     terms = Terms.of(conf::get);
-    capacity = Sizing.capacity(conf);
+    capacity = TaskSizing.capacity(conf);
     staging = new Staging(conf);
     spool = new Spool(staging::local, conf);
     ShutdownHookManager.get().addShutdownHook(hook, HOOK_PRIORITY, 2, TimeUnit.MINUTES);
@@ -98,7 +98,7 @@ public final class Session implements AutoCloseable, Feedback {
     listener.progress(stage, fraction);
   }
 
-  public void published() {
+  void published() {
     try {
       listener.published();
     } catch (RuntimeException e) {
@@ -106,40 +106,40 @@ public final class Session implements AutoCloseable, Feedback {
     }
   }
 
-  public List<String> warnings() {
+  List<String> warnings() {
     return List.copyOf(warnings);
   }
 
-  public void warnIfEmpty(OpenTable table, Notes.Reading read) {
+  void warnIfEmpty(OpenTable table, TaskStats.ScanCounts read) {
     Table request = table.request();
     if (read.kept() == 0) {
       warning(
-          Words.visible(table.name())
+          Display.visible(table.name())
               + " has no rows"
               + (request.where().isEmpty()
                   ? read.rejected() > 0 ? " but bad ones" : ""
-                  : " where " + Words.visible(String.join(" and ", request.where())))
+                  : " where " + Display.visible(String.join(" and ", request.where())))
               + ".");
     }
   }
 
   /** Refuses at once tables so wide that their schemas alone would fill the heap. */
-  public void requireHeapFor(List<OpenTable> tables) {
+  void requireHeapFor(List<OpenTable> tables) {
     long columns =
         tables.stream().mapToLong(table -> table.source().schema().getFields().size()).sum();
     long heap = Runtime.getRuntime().maxMemory();
     if (columns * COLUMN_BYTES > heap) {
       throw Problem.invalid(
-          Words.count(columns, "column")
+          Display.count(columns, "column")
               + " need a heap of "
-              + Words.size(columns * COLUMN_BYTES)
+              + Display.size(columns * COLUMN_BYTES)
               + ", and this one has "
-              + Words.size(heap)
+              + Display.size(heap)
               + ". Give it more memory with -Xmx in JAVA_OPTS.");
     }
   }
 
-  public double seconds() {
+  double seconds() {
     return (System.nanoTime() - start) / 1e9;
   }
 
@@ -147,22 +147,24 @@ public final class Session implements AutoCloseable, Feedback {
    * A free path that tasks can write: beside the output if they can reach that, so that publishing
    * is a rename.
    */
-  public Path workFolder(Optional<Path> output) throws IOException {
+  Path workFolder(Optional<Path> output) throws IOException {
     Optional<Path> near =
         output.filter(
-            path -> !Moves.isObjectStore(path) && (capacity.embedded() || !Disk.isLocal(path)));
+            path ->
+                !FileMoves.isObjectStore(path)
+                    && (capacity.embedded() || !FileSystems.isLocal(path)));
     if (near.isPresent()) {
       return staging.beside(near.get());
     }
     if (capacity.embedded()) {
-      return Disk.fromLocal(staging.local().resolve("work"));
+      return FileSystems.fromLocal(staging.local().resolve("work"));
     }
     FileSystem shared = FileSystem.get(conf);
     Path parent =
         shared.exists(shared.getHomeDirectory())
             ? shared.getHomeDirectory()
             : shared.makeQualified(new Path("/tmp"));
-    if (Moves.isObjectStore(parent)) {
+    if (FileMoves.isObjectStore(parent)) {
       throw Problem.invalid(
           "Jobs need a default file system that renames at once, such as HDFS, for their temporary"
               + " files. "
@@ -172,36 +174,36 @@ public final class Session implements AutoCloseable, Feedback {
     return staging.beside(new Path(parent, "work"));
   }
 
-  public JobRunner runner(Optional<Path> output, RejectPolicy rejects) throws IOException {
+  JobRunner runner(Optional<Path> output, RejectPolicy rejects) throws IOException {
     Path folder = workFolder(output);
     java.nio.file.Path local = capacity.embedded() ? staging.localForHadoop() : staging.local();
     runsJobs = true;
     return new JobRunner(
-        new JobRunner.Setting(conf, capacity, folder, local, rejects, this, () -> stopping));
+        new JobRunner.Environment(conf, capacity, folder, local, rejects, this, () -> stopping));
   }
 
   /** The table with its local files copied to where a cluster's tasks can read them. */
-  public SourceTable reachable(SourceTable table, JobRunner runner) throws IOException {
+  SourceTable reachable(SourceTable table, JobRunner runner) throws IOException {
     if (capacity.embedded()) {
       return table;
     }
     long localBytes =
         table.files().stream()
-            .filter(file -> Disk.isLocal(file.path()))
+            .filter(file -> FileSystems.isLocal(file.path()))
             .mapToLong(DataFile::length)
             .sum();
     if (localBytes > MOST_SHIPPED_BYTES) {
       throw Problem.invalid(
           table.name()
               + " has "
-              + Words.size(localBytes)
+              + Display.size(localBytes)
               + " on this machine, and the limit for sending local files to the cluster is "
-              + Words.size(MOST_SHIPPED_BYTES)
+              + Display.size(MOST_SHIPPED_BYTES)
               + ". Upload it with hadoop fs -put.");
     }
     List<DataFile> files = new ArrayList<>();
     for (DataFile file : table.files()) {
-      files.add(Disk.isLocal(file.path()) ? file.copiedTo(ship(file, runner)) : file);
+      files.add(FileSystems.isLocal(file.path()) ? file.copiedTo(ship(file, runner)) : file);
     }
     return table.withFiles(files);
   }
@@ -232,7 +234,7 @@ public final class Session implements AutoCloseable, Feedback {
   }
 
   /** Says that no more jobs will run, so that a shutdown need not wait for one. */
-  public void endJobs() {
+  void endJobs() {
     runsJobs = false;
   }
 

@@ -1,11 +1,11 @@
 package io.github.avrojoin.engine;
 
-import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.format.WorkFileStream;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.WorkFileStream;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.publish.Publisher;
-import io.github.avrojoin.publish.Staged;
+import io.github.avrojoin.publish.StagedOutput;
 import io.github.avrojoin.publish.Target;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Workspace;
@@ -18,26 +18,30 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A workspace: a hidden folder of a session, which may be published. */
-public final class StagedFolder implements Workspace {
+final class StagedFolder implements Workspace {
   private final Session session;
   private final Path folder;
   private final Publisher publisher;
   private final @Nullable Target target;
 
   /** A workspace for the output's folder, or a temporary one if the output is a stream. */
-  public StagedFolder(Session session, Output output, List<String> inputs) throws IOException {
+  StagedFolder(Session session, Output output, List<String> inputs) throws IOException {
     this.session = session;
     publisher = new Publisher(session.staging, session.conf, output.overwrite());
     Target named =
         output
             .path()
-            .map(path -> new Target(Message.of("-o"), path, Disk.resolve(path, session.conf), true))
+            .map(
+                path ->
+                    new Target(
+                        Message.of("-o"), path, FileSystems.resolve(path, session.conf), true))
             .orElse(null);
     target = named;
     if (named == null) {
       folder = session.workFolder(Optional.empty());
     } else {
-      inputs.forEach(input -> named.requireApartFrom(input, Disk.resolve(input, session.conf)));
+      inputs.forEach(
+          input -> named.requireApartFrom(input, FileSystems.resolve(input, session.conf)));
       folder = publisher.prepare(named);
     }
   }
@@ -60,7 +64,8 @@ public final class StagedFolder implements Workspace {
     }
     try {
       WorkFileStream.create(new Path(folder, Target.SUCCESS), session.conf).close();
-      publisher.publish(List.of(Staged.asItIs(folder, target, session.conf)), session::published);
+      publisher.publish(
+          List.of(StagedOutput.asItIs(folder, target, session.conf)), session::published);
     } catch (IOException | Problem e) {
       throw Engine.failure(e, session.conf);
     }

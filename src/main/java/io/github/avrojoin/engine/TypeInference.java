@@ -1,17 +1,17 @@
 package io.github.avrojoin.engine;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.job.JobRunner;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Table;
-import io.github.avrojoin.strategy.InferWork;
+import io.github.avrojoin.strategy.InferenceLogic;
 import io.github.avrojoin.table.Sampler;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.value.ColumnGuesses;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,22 +24,22 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds types for the untyped columns of a table. Each method gives them by column name. */
-public final class TypeInference {
+final class TypeInference {
   private TypeInference() {}
 
   /** The types that {@code --infer-types} asks for, from all rows. */
-  public static Map<String, String> byValue(
+  static Map<String, String> byValue(
       Table request, SourceTable table, Session session, JobRunner runner) throws IOException {
     List<Integer> fields = request.inferTypes() ? untyped(table, name -> true) : List.of();
     if (fields.isEmpty()) {
       return Map.of();
     }
-    InferWork work = new InferWork(fields, false, table.scan().spelling());
-    return named(table, fields, work.run(session.reachable(table, runner), runner)::byValue);
+    InferenceLogic logic = new InferenceLogic(fields, false, table.scan().valueFormat());
+    return named(table, fields, logic.run(session.reachable(table, runner), runner)::byValue);
   }
 
   /** The same from a sample, for the commands that run no job. */
-  public static Map<String, String> bySample(Table request, SourceTable table, Session session)
+  static Map<String, String> bySample(Table request, SourceTable table, Session session)
       throws IOException {
     if (!request.inferTypes()) {
       return Map.of();
@@ -47,7 +47,7 @@ public final class TypeInference {
     List<Integer> fields = untyped(table, name -> true);
     ColumnGuesses guesses = new ColumnGuesses(fields, false);
     if (!Sampler.sample(
-            table, Sampler.PLACES, session.conf, guesses.observer(table.scan().spelling()))
+            table, Sampler.PLACES, session.conf, guesses.observer(table.scan().valueFormat()))
         .whole()) {
       session.notice(
           "The types of "
@@ -58,7 +58,7 @@ public final class TypeInference {
   }
 
   /** The types from which every value prints back unchanged. Folders' names stay strings. */
-  public static Map<String, String> exact(SourceTable table, Session session, JobRunner runner)
+  static Map<String, String> exact(SourceTable table, Session session, JobRunner runner)
       throws IOException {
     Set<String> stored =
         table.files().stream()
@@ -70,12 +70,14 @@ public final class TypeInference {
     if (fields.isEmpty()) {
       return Map.of();
     }
-    Spelling spelling = table.scan().spelling();
+    ValueFormat valueFormat = table.scan().valueFormat();
     ColumnGuesses guesses =
-        new InferWork(fields, true, spelling).run(session.reachable(table, runner), runner);
+        new InferenceLogic(fields, true, valueFormat).run(session.reachable(table, runner), runner);
     Map<String, String> types =
         named(
-            table, fields, nth -> guesses.exact(nth).filter(type -> keepsMeaning(type, spelling)));
+            table,
+            fields,
+            nth -> guesses.exact(nth).filter(type -> keepsMeaning(type, valueFormat)));
     Map<String, String> more = named(table, fields, guesses::byValue);
     more.keySet().removeAll(types.keySet());
     if (!more.isEmpty()) {
@@ -83,7 +85,7 @@ public final class TypeInference {
           Message.of(
               "hint: --infer-types would give a type to {}. Without it, a column stays text unless"
                   + " every value prints back unchanged.",
-              Words.list(
+              Display.list(
                   more.entrySet().stream()
                       .map(type -> type.getKey() + " (" + type.getValue() + ")")
                       .toList())));
@@ -113,14 +115,14 @@ public final class TypeInference {
   }
 
   /**
-   * Exact types are inferred from plain spelling. One that the table's own spelling would read
-   * otherwise is not taken.
+   * Exact types are inferred from plainly written values. One that the table's own formats would
+   * read otherwise is not taken.
    */
-  private static boolean keepsMeaning(String type, Spelling spelling) {
+  private static boolean keepsMeaning(String type, ValueFormat valueFormat) {
     return switch (Kind.of(Types.named(type))) {
-      case DECIMAL, DOUBLE -> !spelling.decimalComma();
-      case DATE -> spelling.dateFormat() == null;
-      case TIMESTAMP, LOCAL_TIMESTAMP -> spelling.timestampFormat() == null;
+      case DECIMAL, DOUBLE -> !valueFormat.decimalComma();
+      case DATE -> valueFormat.dateFormat() == null;
+      case TIMESTAMP, LOCAL_TIMESTAMP -> valueFormat.timestampFormat() == null;
       default -> true;
     };
   }

@@ -1,5 +1,2 @@
-/**
- * Carries a request through: it opens the tables, runs the plan, falls back if it must, checks, and
- * publishes.
- */
+/** Carries a command through its plan: checks it, runs its stages and publishes its outputs. */
 package io.github.avrojoin.engine;

@@ -51,7 +51,7 @@ public final class ExampleFiles {
   }
 
   /** The text files with this word in their name, and none of the others. */
-  public Table text(String word, String... others) {
+  Table text(String word, String... others) {
     List<String> all =
         folder.isPresent()
             ? list(folder.get())
@@ -108,12 +108,12 @@ public final class ExampleFiles {
   }
 
   /** The folder of a table's Avro copy. */
-  public String converted(String table) {
+  String converted(String table) {
     return workspace.path("input/" + table);
   }
 
   /** Avro and text in the workspace; or the text alone, if it is only to be printed. */
-  public Output result() {
+  Output result() {
     return output.path().isEmpty()
         ? output
         : Output.to(workspace.path("avro")).withTextOutput(workspace.path("text"));

@@ -1,5 +1,7 @@
 package io.github.avrojoin.format;
 
+import io.github.avrojoin.fs.WorkFile;
+import io.github.avrojoin.fs.WorkFileStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,5 +1,8 @@
 package io.github.avrojoin.format;
 
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.FileVersion;
+import io.github.avrojoin.fs.WorkFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
@@ -16,7 +19,7 @@ import org.apache.hadoop.fs.Path;
  * @param partition the values of the {@code k=v} folders above it; a null value is left out
  */
 public record DataFile(
-    String name, URI uri, FileVersion version, Layout layout, Map<String, String> partition)
+    String name, URI uri, FileVersion version, FileLayout layout, Map<String, String> partition)
     implements Serializable {
   public Path path() {
     return new Path(uri);
@@ -35,7 +38,7 @@ public record DataFile(
   }
 
   public FSDataInputStream open(Configuration conf) throws IOException {
-    return Disk.open(path(), version, name, conf);
+    return FileSystems.open(path(), version, name, conf);
   }
 
   public void requireUnchanged(Configuration conf) throws IOException {

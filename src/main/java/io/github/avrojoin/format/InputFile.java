@@ -1,5 +1,6 @@
 package io.github.avrojoin.format;
 
+import io.github.avrojoin.fs.FileVersion;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 
@@ -10,7 +11,7 @@ import org.apache.hadoop.fs.Path;
  */
 public record InputFile(
     String name, Path path, FileVersion version, Map<String, String> partition) {
-  public DataFile with(Layout layout) {
+  public DataFile with(FileLayout layout) {
     return new DataFile(name, path.toUri(), version, layout, partition);
   }
 }

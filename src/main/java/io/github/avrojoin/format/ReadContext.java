@@ -2,7 +2,7 @@ package io.github.avrojoin.format;
 
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.spec.Table;
-import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.value.ValueFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +16,7 @@ import java.util.Set;
  */
 public record ReadContext(
     Table options,
-    Spelling spelling,
+    ValueFormat valueFormat,
     List<String> keys,
     Map<String, String> inferred,
     Set<String> fromFolders,

@@ -1,7 +1,7 @@
 package io.github.avrojoin.format;
 
 import io.github.avrojoin.problem.Message;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
 import java.io.IOException;
 
 /** Takes the bad rows of a text file. */
@@ -13,5 +13,5 @@ public interface RejectSink {
         throw fault.followedBy(Message.of("To keep bad rows aside and go on, add --rejects PATH."));
       };
 
-  void reject(RowFault fault, Span text) throws IOException;
+  void reject(RowFault fault, ByteSlice text) throws IOException;
 }

@@ -1,8 +1,8 @@
 package io.github.avrojoin.format;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.words.Words;
 
 /**
  * Something in a file cannot be read. A task that guessed where its slice starts may see a fault
@@ -47,7 +47,7 @@ public final class RowFault extends RuntimeException {
 
   /** The reason after its place. */
   public Message message() {
-    return Message.of("{}{}: {}", Words.visible(file), line > 0 ? ", line " + line : "", reason);
+    return Message.of("{}{}: {}", Display.visible(file), line > 0 ? ", line " + line : "", reason);
   }
 
   @Override

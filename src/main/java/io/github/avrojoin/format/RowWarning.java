@@ -1,7 +1,7 @@
 package io.github.avrojoin.format;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
-import io.github.avrojoin.words.Words;
 import java.io.Serializable;
 
 /**
@@ -14,6 +14,9 @@ public record RowWarning(String kind, long line, Message message) implements Ser
   /** The warning with its place, given the lines of the file's earlier slices. */
   public Message in(String file, long linesAbove) {
     return Message.of(
-        "{}{}: {}", Words.visible(file), line > 0 ? ", line " + (linesAbove + line) : "", message);
+        "{}{}: {}",
+        Display.visible(file),
+        line > 0 ? ", line " + (linesAbove + line) : "",
+        message);
   }
 }

@@ -1,5 +1,6 @@
 package io.github.avrojoin.format;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
@@ -7,7 +8,6 @@ import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.SchemaMerge;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,7 +23,7 @@ public final class SchemaDescriber implements Describer {
   /** Reads the header or the footer of one file. */
   @FunctionalInterface
   public interface LayoutReader {
-    Layout read(InputFile file, FSDataInputStream in) throws IOException;
+    FileLayout read(InputFile file, FSDataInputStream in) throws IOException;
   }
 
   private final ReadContext context;
@@ -100,7 +100,7 @@ public final class SchemaDescriber implements Describer {
         if (field >= 0 && !SchemaMerge.readsAs(stored.get(field).type(), column.type())) {
           throw Problem.invalid(
               "The field "
-                  + Words.quote(column.name())
+                  + Display.quote(column.name())
                   + " of "
                   + file.name()
                   + " is "

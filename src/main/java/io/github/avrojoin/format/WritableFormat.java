@@ -1,5 +1,6 @@
 package io.github.avrojoin.format;
 
+import io.github.avrojoin.fs.WorkFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

@@ -1,2 +1,2 @@
-/** What the file formats have in common: reaching a file, and reading or writing its rows. */
+/** What a format of files is. Each lives in a package below this one. */
 package io.github.avrojoin.format;

@@ -2,6 +2,9 @@ package io.github.avrojoin.job;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.task.JobState;
+import io.github.avrojoin.task.TableInputFormat;
+import io.github.avrojoin.task.TaskFailure;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,7 +24,7 @@ import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
  * Makes up for what Hadoop's embedded runner lacks: it only logs the failures that lie outside a
  * mapper or reducer, never ends a job whose thread has died, and leaves metrics registered.
  */
-public final class EmbeddedJob {
+final class EmbeddedJob {
   /** All of a job's threads descend from the one that submits it. */
   private static final InheritableThreadLocal<JobState> STATE = new InheritableThreadLocal<>();
 
@@ -32,7 +35,7 @@ public final class EmbeddedJob {
           JobState state = STATE.get();
           if (state != null) {
             // Set first: with no memory left, the next line may fail too.
-            state.runnerDied = true;
+            state.markRunnerDead();
             state.fail(TaskFailure.of(thrown, null));
           }
         }
@@ -40,7 +43,7 @@ public final class EmbeddedJob {
 
   private EmbeddedJob() {}
 
-  public static void submit(Job job, JobState state, List<InputSplit> splits) throws IOException {
+  static void submit(Job job, JobState state, List<InputSplit> splits) throws IOException {
     CompletableFuture<Job> submitted = new CompletableFuture<>();
     Runnable submit =
         () -> {
@@ -65,7 +68,7 @@ public final class EmbeddedJob {
   }
 
   /** The runner and each reducer register metrics under random names, for as long as the JVM. */
-  public static void removeMetrics() {
+  static void removeMetrics() {
     try {
       for (MBeanServer server : MBeanServerFactory.findMBeanServer(null)) {
         server.queryNames(new ObjectName("Hadoop:name=*Metrics-*,*"), null).stream()

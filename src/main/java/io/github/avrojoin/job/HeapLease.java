@@ -1,6 +1,6 @@
 package io.github.avrojoin.job;
 
-import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.table.SourceTable;
 import java.io.IOException;
 import java.util.List;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A claim on this JVM's heap. Each embedded job is sized as if it had all of it, so the large jobs
  * of concurrent runs take turns, in the order in which they came. Small ones run side by side.
  */
-public final class HeapLease implements AutoCloseable {
+final class HeapLease implements AutoCloseable {
   private static final long LEAST_BYTES = 32 << 20;
 
   /** How much larger than its files a table may be in memory. */
@@ -24,7 +24,7 @@ public final class HeapLease implements AutoCloseable {
   private volatile @Nullable Job job;
 
   /** Queues for the heap that a job needs; on a cluster, none. */
-  public HeapLease(JobRequest request, Capacity capacity) {
+  HeapLease(JobRequest request, Capacity capacity) {
     double stored =
         request.inputs.values().stream().mapToLong(SourceTable::bytes).sum()
             + request.sideFiles.stream().mapToLong(WorkFile::length).sum();
@@ -36,7 +36,7 @@ public final class HeapLease implements AutoCloseable {
   }
 
   /** Waits for its turn. {@code whileWaiting} may throw to give up. */
-  public void await(Runnable whileWaiting) throws InterruptedException {
+  void await(Runnable whileWaiting) throws InterruptedException {
     while (share > 0 && share + claimedBefore() > 1) {
       whileWaiting.run();
       Thread.sleep(10);
@@ -51,7 +51,7 @@ public final class HeapLease implements AutoCloseable {
   }
 
   /** The claim ends with the job, even if a listener still holds up the thread that runs it. */
-  public void holdFor(Job submitted) {
+  void holdFor(Job submitted) {
     job = submitted;
   }
 

@@ -1,14 +1,20 @@
 package io.github.avrojoin.job;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.RowWarning;
-import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.WorkFile;
+import io.github.avrojoin.output.OutputFile;
+import io.github.avrojoin.output.TaskOutputs;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.publish.Assembly;
-import io.github.avrojoin.publish.Moves;
+import io.github.avrojoin.publish.FileMoves;
+import io.github.avrojoin.publish.PartCombiner;
 import io.github.avrojoin.table.Extent;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.task.InputId;
+import io.github.avrojoin.task.InputSlice;
+import io.github.avrojoin.task.JavaSerialization;
+import io.github.avrojoin.task.TaskResult;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -30,14 +36,14 @@ import org.apache.hadoop.fs.Path;
  * committed attempt, that the reducers received what the mappers sent, and that the job's folder
  * holds exactly the files that its tasks reported.
  */
-public final class JobAudit {
+final class JobAudit {
   private final Path folder;
   private final Configuration conf;
-  private final Yield yielded = new Yield();
+  private final JobResult total = new JobResult();
   private final Set<String> reported = new HashSet<>();
 
   /** In the order of their names, which is that of the tasks or of the buckets. */
-  private final Map<String, Map.Entry<String, Assembly.Part>> parts = new TreeMap<>();
+  private final Map<String, Map.Entry<String, PartCombiner.Part>> parts = new TreeMap<>();
 
   private final Map<String, Long> rowsInFiles = new HashMap<>();
 
@@ -48,7 +54,7 @@ public final class JobAudit {
 
   private long shuffleBalance;
 
-  public JobAudit(JobRequest request, List<List<Piece>> splits, Path folder, Configuration conf)
+  JobAudit(JobRequest request, List<List<InputSlice>> splits, Path folder, Configuration conf)
       throws IOException {
     this.folder = folder;
     this.conf = conf;
@@ -58,11 +64,11 @@ public final class JobAudit {
     for (int reduce = 0; reduce < request.reducers; reduce++) {
       add(TaskOutputs.taskName(false, reduce), List.of());
     }
-    parts.values().forEach(part -> yielded.add(part.getKey(), part.getValue()));
+    parts.values().forEach(part -> total.add(part.getKey(), part.getValue()));
     require(shuffleBalance == 0, "the reducers did not receive what the mappers sent");
     for (String channel : request.sink.channels().keySet()) {
       require(
-          yielded.notes().rowsWritten(channel) == rowsInFiles.getOrDefault(channel, 0L),
+          total.stats().rowsWritten(channel) == rowsInFiles.getOrDefault(channel, 0L),
           "the files of the " + channel + " do not hold the rows that were counted");
     }
     request.inputs.forEach(
@@ -72,54 +78,59 @@ public final class JobAudit {
                 .ifPresent(
                     rows ->
                         require(
-                            rows == yielded.notes().reading(input).rows(),
+                            rows == total.stats().scanCounts(input).rows(),
                             "the rows of " + table.name() + " did not all reach the next job")));
-    for (String file : Moves.filesBelow(folder, conf)) {
-      require(reported.contains(file), "no task wrote " + Disk.shown(Disk.child(folder, file)));
+    for (String file : FileMoves.filesBelow(folder, conf)) {
+      require(
+          reported.contains(file),
+          "no task wrote " + FileSystems.shown(FileSystems.child(folder, file)));
     }
     for (WorkFile file : request.sideFiles) {
       file.requireUnchanged(conf);
     }
   }
 
-  private void add(String task, List<Piece> split) throws IOException {
+  private void add(String task, List<InputSlice> split) throws IOException {
     TaskResult result = read(task);
     Map<InputId, List<Extent>> unclaimed = new HashMap<>();
     result.extents().forEach((input, read) -> unclaimed.put(input, new ArrayList<>(read)));
-    for (Piece piece : split) {
-      List<Extent> read = unclaimed.getOrDefault(piece.input(), List.of());
-      Optional<Extent> extent = read.stream().filter(each -> each.isOf(piece.slice())).findFirst();
+    for (InputSlice inputSlice : split) {
+      List<Extent> read = unclaimed.getOrDefault(inputSlice.input(), List.of());
+      Optional<Extent> extent =
+          read.stream().filter(each -> each.isOf(inputSlice.slice())).findFirst();
       require(
           extent.filter(Extent::isWhole).isPresent(),
-          "task " + task + " did not read all of its part of " + piece.slice().file().name());
+          "task " + task + " did not read all of its part of " + inputSlice.slice().file().name());
       read.remove(extent.orElseThrow());
-      extents.computeIfAbsent(piece.input(), absent -> new ArrayList<>()).add(extent.get());
+      extents.computeIfAbsent(inputSlice.input(), absent -> new ArrayList<>()).add(extent.get());
     }
     require(
         unclaimed.values().stream().allMatch(List::isEmpty),
         "task " + task + " read more than its split");
     for (OutputFile file : result.files()) {
       String relative = file.channel() + "/" + file.relative();
-      WorkFile committed = new WorkFile(Disk.child(folder, relative).toUri(), file.version());
+      WorkFile committed =
+          new WorkFile(FileSystems.child(folder, relative).toUri(), file.version());
       committed.requireUnchanged(conf);
       require(reported.add(relative), "two tasks wrote " + relative);
       rowsInFiles.merge(file.channel(), file.rows(), Long::sum);
-      parts.put(relative, Map.entry(file.channel(), new Assembly.Part(committed, file.relative())));
+      parts.put(
+          relative, Map.entry(file.channel(), new PartCombiner.Part(committed, file.relative())));
     }
     result
         .warnings()
         .forEach(
             warning -> resultWarnings.putIfAbsent(warning.kind(), warning.in("The result", 0)));
     shuffleBalance += result.shuffleBalance();
-    yielded.notes().merge(result.notes());
+    total.stats().merge(result.stats());
   }
 
   private TaskResult read(String task) throws IOException {
-    Path file = Disk.child(folder, TaskResult.pathOf(task));
+    Path file = FileSystems.child(folder, TaskResult.pathOf(task));
     reported.add(TaskResult.pathOf(task));
     TaskResult result;
     try {
-      result = Serial.read(Disk.open(file, conf), TaskResult.class, conf);
+      result = JavaSerialization.read(FileSystems.open(file, conf), TaskResult.class, conf);
     } catch (FileNotFoundException e) {
       throw failure("task " + task + " has left no record of its work");
     } catch (EOFException | ObjectStreamException | ClassCastException e) {
@@ -140,14 +151,14 @@ public final class JobAudit {
   private Problem failure(String finding) {
     return Problem.failed(
         "Nothing was published, since "
-            + Words.visible(finding)
+            + Display.visible(finding)
             + ". Did something change the work files in "
-            + Disk.shown(folder.getParent())
+            + FileSystems.shown(folder.getParent())
             + "?");
   }
 
   /** The files in which some slice did not start where the one before it ended. */
-  public Set<String> brokenChains() {
+  Set<String> brokenChains() {
     Set<String> broken = new HashSet<>();
     for (List<Extent> ordered : extents.values()) {
       for (int i = 1; i < ordered.size(); i++) {
@@ -161,7 +172,7 @@ public final class JobAudit {
   }
 
   /** The first warning of each kind in each table. Only here are the lines above a slice known. */
-  public List<Message> warnings() {
+  List<Message> warnings() {
     List<Message> warnings = new ArrayList<>();
     for (List<Extent> ordered : extents.values()) {
       Set<String> kinds = new HashSet<>();
@@ -179,7 +190,7 @@ public final class JobAudit {
     return warnings;
   }
 
-  public Yield yielded() {
-    return yielded;
+  JobResult result() {
+    return total;
   }
 }

@@ -1,30 +1,34 @@
 package io.github.avrojoin.job;
 
-import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.fs.WorkFile;
+import io.github.avrojoin.output.Sink;
 import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.task.InputId;
+import io.github.avrojoin.task.InputSlice;
+import io.github.avrojoin.task.TaskLogic;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A job to run. By default it is map-only and writes nothing but its notes. */
+/** A job to run. By default it is map-only and writes nothing but its statistics. */
 public final class JobRequest {
-  public final String name;
-  public final Work work;
-  public final Map<InputId, SourceTable> inputs = new LinkedHashMap<>();
-  public Sink sink = Sink.NONE;
-  public List<WorkFile> sideFiles = List.of();
-  public @Nullable List<List<Piece>> groups;
-  public @Nullable Schema shuffled;
-  public int reducers;
-  public double expansion;
-  public long leastSplitBytes = 1;
+  final String name;
+  final TaskLogic logic;
+  final Map<InputId, SourceTable> inputs = new LinkedHashMap<>();
+  Sink sink = Sink.NONE;
+  List<WorkFile> sideFiles = List.of();
+  @Nullable List<List<InputSlice>> groups;
+  @Nullable Schema shuffled;
+  int reducers;
+  double expansion;
+  long leastSplitBytes = 1;
 
   /** The name says what the job does, in the progress bar and on the cluster. */
-  public JobRequest(String name, Work work) {
+  public JobRequest(String name, TaskLogic logic) {
     this.name = name;
-    this.work = work;
+    this.logic = logic;
   }
 
   public JobRequest reading(InputId input, SourceTable table) {
@@ -44,7 +48,7 @@ public final class JobRequest {
   }
 
   /** Has each group read by one task, where files are otherwise cut anywhere. */
-  public JobRequest inGroups(List<List<Piece>> inseparable) {
+  public JobRequest inGroups(List<List<InputSlice>> inseparable) {
     groups = inseparable;
     return this;
   }

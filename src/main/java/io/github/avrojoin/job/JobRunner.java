@@ -2,19 +2,27 @@ package io.github.avrojoin.job;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.DataFile;
-import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.shuffle.ShuffleWriter;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.table.ScanReader;
 import io.github.avrojoin.table.Splitter;
 import io.github.avrojoin.table.TableScan;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.task.InputId;
+import io.github.avrojoin.task.InputSlice;
+import io.github.avrojoin.task.JobSpec;
+import io.github.avrojoin.task.JobState;
+import io.github.avrojoin.task.RejectPolicy;
+import io.github.avrojoin.task.TaskFailure;
+import io.github.avrojoin.task.TooLargeException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +49,7 @@ public final class JobRunner {
    * @param folder where they commit their output; every task can reach it
    * @param localFolder this machine's temporary folder
    */
-  public record Setting(
+  public record Environment(
       Configuration conf,
       Capacity capacity,
       Path folder,
@@ -50,19 +58,19 @@ public final class JobRunner {
       Feedback feedback,
       BooleanSupplier stopping) {}
 
-  private final Setting setting;
+  private final Environment environment;
   private final Configuration conf;
   private final Set<String> uncut = new HashSet<>();
   private final List<Report.Stage> stages = new ArrayList<>();
   private int files;
 
-  public JobRunner(Setting setting) {
-    this.setting = setting;
-    conf = setting.conf();
+  public JobRunner(Environment environment) {
+    this.environment = environment;
+    conf = environment.conf();
   }
 
   public Capacity capacity() {
-    return setting.capacity();
+    return environment.capacity();
   }
 
   public Configuration conf() {
@@ -71,7 +79,7 @@ public final class JobRunner {
 
   /** A free path that tasks can read. */
   public Path newPath(String kind) {
-    return new Path(setting.folder(), kind + "-" + files++);
+    return new Path(environment.folder(), kind + "-" + files++);
   }
 
   /** The time of each job so far. */
@@ -79,69 +87,69 @@ public final class JobRunner {
     return List.copyOf(stages);
   }
 
-  public Yield run(JobRequest request) throws IOException {
+  public JobResult run(JobRequest request) throws IOException {
     long start = System.nanoTime();
     try {
-      Optional<Yield> yielded = attempt(request);
-      while (yielded.isEmpty()) {
-        yielded = attempt(request);
+      Optional<JobResult> result = attempt(request);
+      while (result.isEmpty()) {
+        result = attempt(request);
       }
-      return yielded.get();
+      return result.get();
     } finally {
       stages.add(new Report.Stage(request.name, (System.nanoTime() - start) / 1e9));
     }
   }
 
   /** Empty if more files have been found that must not be cut. */
-  private Optional<Yield> attempt(JobRequest request) throws IOException {
+  private Optional<JobResult> attempt(JobRequest request) throws IOException {
     requireNotStopped();
     Path folder = newPath("job");
     Map<InputId, TableScan> scans = new HashMap<>();
     request.inputs.forEach((input, table) -> scans.put(input, table.scan()));
     JobSpec spec =
         new JobSpec(
-            request.work,
+            request.logic,
             folder.toUri(),
             scans,
             request.sink,
             request.sideFiles,
-            setting.rejects(),
+            environment.rejects(),
             capacity().taskBudget(),
-            capacity().embedded() ? setting.localFolder().toString() : null);
-    List<List<Piece>> splits = split(request);
+            capacity().embedded() ? environment.localFolder().toString() : null);
+    List<List<InputSlice>> splits = split(request);
     try (HeapLease lease = new HeapLease(request, capacity())) {
       lease.await(
           () -> {
             requireNotStopped();
-            setting.feedback().progress("wait for another run's job to free the heap", 0);
+            environment.feedback().progress("wait for another run's job to free the heap", 0);
           });
-      try (Job job = Submission.submit(request, spec, splits, capacity(), conf)) {
+      try (Job job = JobSubmitter.submit(request, spec, splits, capacity(), conf)) {
         lease.holdFor(job);
-        Watch watch = new Watch(job, spec, conf);
+        JobMonitor monitor = new JobMonitor(job, spec, conf);
         String tracking = "Tracking " + request.name + " at " + job.getTrackingURL();
         boolean succeeded =
-            watch.await(
+            monitor.await(
                 done -> {
                   if (!spec.embedded()) {
-                    setting.feedback().notice(tracking);
+                    environment.feedback().notice(tracking);
                   }
-                  setting.feedback().progress(request.name, done);
+                  environment.feedback().progress(request.name, done);
                 },
-                setting.stopping());
+                environment.stopping());
         requireNotStopped();
         if (succeeded) {
           return collect(new JobAudit(request, splits, folder, conf), folder);
         }
-        TaskFailure failure = watch.failure().orElse(null);
+        TaskFailure failure = monitor.failure().orElse(null);
         if (failure == null) {
           throw unexplained(request, job);
         }
         uncut.addAll(suspects(request, splits, failure));
-        Disk.delete(folder, conf);
+        FileSystems.delete(folder, conf);
         return Optional.empty();
       }
     } catch (InterruptedException e) {
-      throw Shuffle.interrupted(e);
+      throw ShuffleWriter.interrupted(e);
     } finally {
       JobState.forget(spec.folder());
       if (spec.embedded()) {
@@ -151,41 +159,41 @@ public final class JobRunner {
   }
 
   private void requireNotStopped() {
-    if (setting.stopping().getAsBoolean() || Thread.currentThread().isInterrupted()) {
+    if (environment.stopping().getAsBoolean() || Thread.currentThread().isInterrupted()) {
       throw Problem.failed("The run was stopped. Nothing was published.");
     }
   }
 
-  private List<List<Piece>> split(JobRequest request) {
-    long bytes = Sizing.splitBytes(request, capacity(), conf);
+  private List<List<InputSlice>> split(JobRequest request) {
+    long bytes = TaskSizing.splitBytes(request, capacity(), conf);
     if (request.groups != null) {
-      return Splitter.pack(request.groups, piece -> piece.slice().length(), bytes);
+      return Splitter.pack(request.groups, inputSlice -> inputSlice.slice().length(), bytes);
     }
-    List<List<Piece>> splits = new ArrayList<>();
+    List<List<InputSlice>> splits = new ArrayList<>();
     request.inputs.forEach(
         (input, table) ->
             Splitter.split(table.files(), bytes, uncut)
                 .forEach(
                     slices ->
                         splits.add(
-                            slices.stream().map(slice -> new Piece(input, slice)).toList())));
+                            slices.stream().map(slice -> new InputSlice(input, slice)).toList())));
     // Reducers may have work to do even with no input, and Hadoop wants a mapper.
     return splits.isEmpty() ? List.of(List.of()) : splits;
   }
 
-  private Optional<Yield> collect(JobAudit audit, Path folder) throws IOException {
+  private Optional<JobResult> collect(JobAudit audit, Path folder) throws IOException {
     Set<String> broken = audit.brokenChains();
     if (broken.isEmpty()) {
-      audit.warnings().forEach(setting.feedback()::warning);
-      return Optional.of(audit.yielded());
+      audit.warnings().forEach(environment.feedback()::warning);
+      return Optional.of(audit.result());
     }
     if (!uncut.addAll(broken)) {
       throw Problem.failed(
           "Two files of one table are named "
-              + Words.list(List.copyOf(broken))
+              + Display.list(List.copyOf(broken))
               + ", or one changed while it was read.");
     }
-    Disk.delete(folder, conf);
+    FileSystems.delete(folder, conf);
     return Optional.empty();
   }
 
@@ -193,27 +201,27 @@ public final class JobRunner {
    * Throws the failure if it is real. Else gives the files in which a wrong guess may have caused
    * it.
    */
-  private Set<String> suspects(JobRequest request, List<List<Piece>> splits, TaskFailure failure)
-      throws IOException {
+  private Set<String> suspects(
+      JobRequest request, List<List<InputSlice>> splits, TaskFailure failure) throws IOException {
     RuntimeException known = failure.known();
     if (known == null) {
       throw failure.asJobFailure(request.name);
     }
-    Piece piece = failure.piece();
+    InputSlice inputSlice = failure.inputSlice();
     if (known instanceof RowFault fault) {
-      if (piece == null || piece.slice().isFirst()) {
+      if (inputSlice == null || inputSlice.slice().isFirst()) {
         throw fault.asBadData();
       }
       readUpTo(
-          requireNonNull(request.inputs.get(piece.input())).scan(),
-          piece.slice().file(),
+          requireNonNull(request.inputs.get(inputSlice.input())).scan(),
+          inputSlice.slice().file(),
           fault.offset());
       return Set.of(fault.file());
     }
     Set<String> guessed =
         splits.stream()
             .flatMap(List::stream)
-            .map(Piece::slice)
+            .map(InputSlice::slice)
             .filter(slice -> !slice.isFirst() && slice.file().layout().guessesRowStarts())
             .map(slice -> slice.file().name())
             .collect(Collectors.toSet());
@@ -233,11 +241,11 @@ public final class JobRunner {
             scan,
             new Slice(file, 0, offset + 1),
             conf,
-            setting.rejects().guarding(RejectSink.DISCARD))) {
+            environment.rejects().guarding(RejectSink.DISCARD))) {
       for (long rows = 1; reader.next() != null; rows++) {
         if (rows % 100_000 == 0) {
           requireNotStopped();
-          setting
+          environment
               .feedback()
               .progress(
                   "find the line of a bad row in " + file.name(),
@@ -254,9 +262,9 @@ public final class JobRunner {
     String told =
         capacity().embedded()
             ? "Hadoop could not use its own work files. Something removed them, or a disk is full ("
-                + setting.localFolder().getParent()
+                + environment.localFolder().getParent()
                 + " has "
-                + Words.size(setting.localFolder().toFile().getUsableSpace())
+                + Display.size(environment.localFolder().toFile().getUsableSpace())
                 + " free)"
             : job.getJobState()
                 + " "

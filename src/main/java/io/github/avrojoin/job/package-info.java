@@ -1,5 +1,2 @@
-/**
- * The Hadoop plumbing: it submits a piece of work as a MapReduce job, and brings back its files,
- * notes and errors.
- */
+/** Submits, sizes, follows and audits MapReduce jobs. */
 package io.github.avrojoin.job;

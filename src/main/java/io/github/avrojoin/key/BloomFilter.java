@@ -10,7 +10,7 @@ public final class BloomFilter implements Mergeable<BloomFilter> {
   private static final long serialVersionUID = 1L;
   private static final int BITS_SET = 6;
 
-  /** With this many bits for each key, about one stranger in 500 passes. */
+  /** With this many bits for each key, about one absent key in 500 passes. */
   public static final int BITS_PER_KEY = 20;
 
   private final long[] words;

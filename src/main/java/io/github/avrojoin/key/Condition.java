@@ -2,15 +2,15 @@ package io.github.avrojoin.key;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.value.Numbers;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +49,7 @@ public record Condition(String column, String operator, String value, boolean qu
           Message.of(
               "--where {} holds more than one condition. Give --where once for each; all must"
                   + " hold.",
-              Words.quote(text)));
+              Display.quote(text)));
     }
     if (test.matches()) {
       return new Condition(
@@ -60,7 +60,7 @@ public record Condition(String column, String operator, String value, boolean qu
           Message.of(
               "--where {} is not COLUMN OP VALUE with one of = != < <= > >=, nor COLUMN is [not]"
                   + " null.",
-              Words.quote(text)));
+              Display.quote(text)));
     }
     String value = comparison.group(3);
     if (quoted.matches()) {
@@ -85,9 +85,13 @@ public record Condition(String column, String operator, String value, boolean qu
    * once if it cannot read a cell as the number that it may be.
    */
   public Predicate<Row> compile(
-      Schema record, int field, boolean untyped, Spelling spelling, Consumer<Message> warnings) {
+      Schema record,
+      int field,
+      boolean untyped,
+      ValueFormat valueFormat,
+      Consumer<Message> warnings) {
     Schema type = record.getFields().get(field).schema();
-    Span in = new Span();
+    ByteSlice in = new ByteSlice();
     if (operator.endsWith("null")) {
       int nullIndex = type.isUnion() && type.isNullable() ? type.getIndexNamed("null") : -1;
       boolean wanted = operator.equals("null");
@@ -95,31 +99,32 @@ public record Condition(String column, String operator, String value, boolean qu
           (nullIndex < 0 ? type.isNullable() : row.from(field, in).takeInt() == nullIndex)
               == wanted;
     }
-    Domain domain =
-        Domain.of(type)
+    KeyDomain domain =
+        KeyDomain.of(type)
             .orElseThrow(
                 () ->
                     Problem.invalid(
                         Message.of(
                             "--where cannot compare {}, which is {}.",
-                            Words.quote(column),
+                            Display.quote(column),
                             Types.describe(type))));
     Schema number =
-        untyped && !quoted && Numbers.isPlain(Span.of(value)) ? Types.named("long") : null;
-    Span constant =
-        constant(domain == Domain.TEXT ? number : Types.valueBranches(type).get(0), spelling);
+        untyped && !quoted && Numbers.isPlain(ByteSlice.of(value)) ? Types.named("long") : null;
+    ByteSlice constant =
+        constant(domain == KeyDomain.TEXT ? number : Types.valueBranches(type).get(0), valueFormat);
     PartEncoder encoder =
         PartEncoder.of(
             type,
             List.of(),
             untyped && TimestampText.matches(value)
                 ? new TimestampText(value)
-                : PartEncoder.ofText(new KeyColumn(List.of(), Looseness.EXACT, number, spelling)));
+                : PartEncoder.ofText(
+                    new KeyColumn(List.of(), KeyNormalization.EXACT, number, valueFormat)));
     boolean unequal = operator.equals("!=") || operator.equals("<>");
     boolean below = unequal || operator.startsWith("<");
     boolean above = unequal || operator.startsWith(">");
     boolean equal = !unequal && operator.endsWith("=");
-    Bytes cell = new Bytes();
+    ByteBuilder cell = new ByteBuilder();
     AtomicBoolean warned = new AtomicBoolean();
     return row -> {
       cell.clear();
@@ -127,11 +132,11 @@ public record Condition(String column, String operator, String value, boolean qu
       int tag = cell.array()[0];
       if (tag == KeyBytes.NULL || (number != null && tag == KeyBytes.TEXT)) {
         if (tag != KeyBytes.NULL && !warned.get()) {
-          String text = KeyBytes.describePart(cell.array(), 0, Domain.TEXT);
+          String text = KeyBytes.describePart(cell.array(), 0, KeyDomain.TEXT);
           // Among codes such as 5 and A1, a test for equality has only one reading.
           if (below != above || Numbers.isDecorated(text)) {
             warned.set(true);
-            warnings.accept(noNumber(text, unequal, spelling));
+            warnings.accept(noNumber(text, unequal, valueFormat));
           }
         }
         // Text that is no number differs from every number, but is neither above nor below one.
@@ -142,33 +147,33 @@ public record Condition(String column, String operator, String value, boolean qu
     };
   }
 
-  private Message noNumber(String cell, boolean kept, Spelling spelling) {
+  private Message noNumber(String cell, boolean kept, ValueFormat valueFormat) {
     return Message.of(
         "--where {}{} the cells that are no number, such as {}. Name their pattern with {}, or with"
             + " --null if they mean no value; quote the value to compare as text.",
-        Words.quote(column + " " + operator + " " + value),
+        Display.quote(column + " " + operator + " " + value),
         kept ? " keeps" : " leaves out",
-        Words.quote(cell),
-        spelling.option("number-format"));
+        Display.quote(cell),
+        valueFormat.option("number-format"));
   }
 
   /** The value as a key. It may be written plainly, or as the table writes such values. */
-  private Span constant(@Nullable Schema type, Spelling spelling) {
-    for (Spelling tried : List.of(Spelling.PLAIN, spelling)) {
-      Bytes key = new Bytes();
-      PartEncoder.ofText(new KeyColumn(List.of(), Looseness.EXACT, type, tried))
-          .encode(Span.of(value), key);
+  private ByteSlice constant(@Nullable Schema type, ValueFormat valueFormat) {
+    for (ValueFormat tried : List.of(ValueFormat.PLAIN, valueFormat)) {
+      ByteBuilder key = new ByteBuilder();
+      PartEncoder.ofText(new KeyColumn(List.of(), KeyNormalization.EXACT, type, tried))
+          .encode(ByteSlice.of(value), key);
       if (type == null
           || key.array()[0] != KeyBytes.TEXT
-          || Domain.of(type).equals(Optional.of(Domain.BYTES))) {
+          || KeyDomain.of(type).equals(Optional.of(KeyDomain.BYTES))) {
         return key.span();
       }
     }
     throw Problem.invalid(
         Message.of(
             "--where cannot compare {} with {}, which is not of type {}.",
-            Words.quote(column),
-            Words.quote(value),
+            Display.quote(column),
+            Display.quote(value),
             Types.describe(requireNonNull(type))));
   }
 }

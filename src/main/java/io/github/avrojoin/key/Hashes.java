@@ -1,7 +1,7 @@
 package io.github.avrojoin.key;
 
-import io.github.avrojoin.row.Octets;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.PackedBytes;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /** The hashes of keys. */
@@ -14,12 +14,12 @@ public final class Hashes {
    * A fast hash for use within one run. All its bits are good, so different users take different
    * ones.
    */
-  public static long of(Span key) {
+  public static long of(ByteSlice key) {
     byte[] bytes = key.array;
     long hash = key.length();
     int at = key.from;
     for (; at + Long.BYTES <= key.to; at += Long.BYTES) {
-      hash = mix(hash + Octets.get(bytes, at));
+      hash = mix(hash + PackedBytes.get(bytes, at));
     }
     long tail = 0;
     for (; at < key.to; at++) {
@@ -41,7 +41,7 @@ public final class Hashes {
   }
 
   /** The stored bucket of a key. Part of the format of bucketed tables. */
-  public static int storedBucket(Span key, int buckets) {
+  public static int storedBucket(ByteSlice key, int buckets) {
     return (MurmurHash3.hash32x86(key.array, key.from, key.length(), 0) & Integer.MAX_VALUE)
         % buckets;
   }

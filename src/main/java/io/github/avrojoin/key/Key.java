@@ -1,6 +1,6 @@
 package io.github.avrojoin.key;
 
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
 import java.io.Serializable;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -11,15 +11,15 @@ public final class Key implements Comparable<Key>, Serializable {
 
   private final byte[] bytes;
 
-  public Key(Span key) {
+  public Key(ByteSlice key) {
     bytes = key.toArray();
   }
 
-  public Span span() {
-    return Span.of(bytes);
+  public ByteSlice span() {
+    return ByteSlice.of(bytes);
   }
 
-  public boolean isBefore(Span other) {
+  public boolean isBefore(ByteSlice other) {
     return Arrays.compareUnsigned(bytes, 0, bytes.length, other.array, other.from, other.to) < 0;
   }
 

@@ -1,8 +1,8 @@
 package io.github.avrojoin.key;
 
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Kind;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.value.Printers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -26,24 +26,24 @@ import java.util.List;
  * </ul>
  */
 public final class KeyBytes {
-  public static final int NULL = 0;
-  public static final int EARLIEST = 0x10;
+  static final int NULL = 0;
+  static final int EARLIEST = 0x10;
   private static final int HUGE_NEGATIVE = 0x16;
   private static final int MINUS_ONE = 0x1F;
   private static final int ZERO = 0x20;
   private static final int HUGE_POSITIVE = 0x29;
-  public static final int LATEST = 0x2F;
+  static final int LATEST = 0x2F;
   private static final int FLOAT = 0x30;
-  public static final int TEXT = 0x40;
+  static final int TEXT = 0x40;
 
   private KeyBytes() {}
 
-  public static void addNumber(long value, Bytes out) {
+  static void addNumber(long value, ByteBuilder out) {
     addFloor(value, out);
     out.add(0);
   }
 
-  public static void addNumber(long unscaled, int scale, Bytes out) {
+  static void addNumber(long unscaled, int scale, ByteBuilder out) {
     if (scale > 18) {
       addNumber(BigDecimal.valueOf(unscaled, scale), out);
       return;
@@ -60,7 +60,7 @@ public final class KeyBytes {
     out.add(0);
   }
 
-  public static void addNumber(BigDecimal value, Bytes out) {
+  static void addNumber(BigDecimal value, ByteBuilder out) {
     BigDecimal floor = value.setScale(0, RoundingMode.FLOOR);
     BigInteger whole = floor.unscaledValue();
     if (whole.bitLength() < Long.SIZE) {
@@ -78,20 +78,20 @@ public final class KeyBytes {
     out.add(0);
   }
 
-  private static void addFloor(long value, Bytes out) {
+  private static void addFloor(long value, ByteBuilder out) {
     int size = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value ^ (value >> 63))) / 8;
     out.add(value < 0 ? MINUS_ONE - size : ZERO + size);
     out.addBigEndian(value, size);
   }
 
-  public static void addFloat(double value, Bytes out) {
+  static void addFloat(double value, ByteBuilder out) {
     // Adding zero turns -0.0 into 0.0, and doubleToLongBits knows only one NaN.
     long bits = Double.doubleToLongBits(value + 0.0);
     out.add(FLOAT);
     out.addBigEndian(bits ^ ((bits >> 63) | Long.MIN_VALUE), Long.BYTES);
   }
 
-  public static void addText(Span text, Bytes out) {
+  static void addText(ByteSlice text, ByteBuilder out) {
     byte[] to = out.reserve(2 * text.length() + 3);
     byte[] from = text.array;
     int at = out.length();
@@ -133,7 +133,7 @@ public final class KeyBytes {
   }
 
   /** Points {@code prefix} at the first parts of a key. */
-  public static Span prefix(Span key, int parts, Span prefix) {
+  public static ByteSlice prefix(ByteSlice key, int parts, ByteSlice prefix) {
     int end = key.from;
     for (int i = 0; i < parts; i++) {
       end = endOfPart(key.array, end);
@@ -145,7 +145,7 @@ public final class KeyBytes {
     return key[at] == TEXT;
   }
 
-  public static boolean hasNull(Span key) {
+  public static boolean hasNull(ByteSlice key) {
     for (int at = key.from; at < key.to; at = endOfPart(key.array, at)) {
       if (key.array[at] == NULL) {
         return true;
@@ -170,7 +170,7 @@ public final class KeyBytes {
     int end = endOfFloor(key, at);
     BigInteger whole;
     if (tag == HUGE_NEGATIVE || tag == HUGE_POSITIVE) {
-      whole = new Span().set(key, at + 1 + Integer.BYTES, end).asBigInteger();
+      whole = new ByteSlice().set(key, at + 1 + Integer.BYTES, end).asBigInteger();
     } else {
       long value = tag >= ZERO ? 0 : -1;
       for (int i = at + 1; i < end; i++) {
@@ -178,7 +178,7 @@ public final class KeyBytes {
       }
       whole = BigInteger.valueOf(value);
     }
-    Span places = new Span().set(key, end, endOfPart(key, at) - 1);
+    ByteSlice places = new ByteSlice().set(key, end, endOfPart(key, at) - 1);
     return places.isEmpty()
         ? new BigDecimal(whole)
         : new BigDecimal(whole).add(new BigDecimal("0." + places));
@@ -190,7 +190,7 @@ public final class KeyBytes {
   }
 
   /** The key as users read it; the parts of a composite one in brackets. */
-  public static String describe(Span key, List<Domain> domains) {
+  public static String describe(ByteSlice key, List<KeyDomain> domains) {
     List<String> parts = new ArrayList<>();
     for (int at = key.from; at < key.to; at = endOfPart(key.array, at)) {
       parts.add(describePart(key.array, at, domains.get(parts.size())));
@@ -198,7 +198,7 @@ public final class KeyBytes {
     return parts.size() == 1 ? parts.get(0) : "(" + String.join(", ", parts) + ")";
   }
 
-  public static String describePart(byte[] key, int at, Domain domain) {
+  public static String describePart(byte[] key, int at, KeyDomain domain) {
     if (key[at] == NULL || key[at] == FLOAT) {
       return key[at] == NULL ? "null" : Double.toString(floating(key, at));
     }
@@ -206,16 +206,16 @@ public final class KeyBytes {
       return key[at] == EARLIEST ? "-infinity" : "infinity";
     }
     if (key[at] == TEXT) {
-      Bytes content = new Bytes();
+      ByteBuilder content = new ByteBuilder();
       for (int i = at + 1, end = endOfPart(key, at) - 2; i < end; i += key[i] == 0 ? 2 : 1) {
         content.add(key[i]);
       }
-      return domain == Domain.BYTES
+      return domain == KeyDomain.BYTES
           ? Base64.getEncoder().encodeToString(content.toArray())
           : content.toString();
     }
     BigDecimal number = number(key, at);
-    if (domain == Domain.BOOLEAN) {
+    if (domain == KeyDomain.BOOLEAN) {
       return String.valueOf(number.signum() != 0);
     }
     return domain.isTime()

@@ -1,6 +1,6 @@
 package io.github.avrojoin.key;
 
-import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,16 +14,19 @@ import org.jspecify.annotations.Nullable;
  * @param readAs the type that this text is read as, because the other side has it
  */
 public record KeyColumn(
-    List<Integer> path, Looseness looseness, @Nullable Schema readAs, Spelling spelling)
+    List<Integer> path,
+    KeyNormalization normalization,
+    @Nullable Schema readAs,
+    ValueFormat valueFormat)
     implements Serializable {
-  public static KeyColumn exact(int field) {
-    return new KeyColumn(List.of(field), Looseness.EXACT, null, Spelling.PLAIN);
+  static KeyColumn exact(int field) {
+    return new KeyColumn(List.of(field), KeyNormalization.EXACT, null, ValueFormat.PLAIN);
   }
 
   /** The same column, after its field has moved. */
   public KeyColumn at(int field) {
     List<Integer> moved = new ArrayList<>(path);
     moved.set(0, field);
-    return new KeyColumn(List.copyOf(moved), looseness, readAs, spelling);
+    return new KeyColumn(List.copyOf(moved), normalization, readAs, valueFormat);
   }
 }

@@ -1,11 +1,11 @@
 package io.github.avrojoin.key;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Span;
-import io.github.avrojoin.words.Words;
 import org.apache.avro.Schema;
 
 /** Extracts the key of each row, into a buffer that it reuses. */
@@ -14,10 +14,10 @@ public final class KeyEncoder {
   private final int[] fields;
   private final PartEncoder[] parts;
   private final UntypedOrder order = new UntypedOrder();
-  private final Bytes buffer = new Bytes();
-  private final Span value = new Span();
-  private final Span key = new Span();
-  private final Span equalPart = new Span();
+  private final ByteBuilder buffer = new ByteBuilder();
+  private final ByteSlice value = new ByteSlice();
+  private final ByteSlice key = new ByteSlice();
+  private final ByteSlice equalPart = new ByteSlice();
 
   public KeyEncoder(Schema record, KeySpec spec) {
     this.spec = spec;
@@ -66,18 +66,18 @@ public final class KeyEncoder {
               "The --as-of column {} holds {}, which is no time or number like the others. Give the"
                   + " column its type with --types, and its pattern with --date-format or"
                   + " --timestamp-format.",
-              Words.quote(name),
-              Words.quote(KeyBytes.describePart(key.array, at, Domain.TEXT))));
+              Display.quote(name),
+              Display.quote(KeyBytes.describePart(key.array, at, KeyDomain.TEXT))));
     }
     return key.array[at] != KeyBytes.NULL;
   }
 
-  public Span key() {
+  public ByteSlice key() {
     return key;
   }
 
   /** What partners have in common: the key without the time of an as-of join. */
-  public Span equalPart() {
+  public ByteSlice equalPart() {
     return equalPart;
   }
 }

@@ -1,9 +1,9 @@
 package io.github.avrojoin.key;
 
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.value.BadValueException;
 import io.github.avrojoin.value.Numbers;
@@ -11,8 +11,8 @@ import io.github.avrojoin.value.Parser;
 import io.github.avrojoin.value.Parsers;
 import io.github.avrojoin.value.Printer;
 import io.github.avrojoin.value.Printers;
-import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.value.Times;
+import io.github.avrojoin.value.ValueFormat;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -21,11 +21,11 @@ import org.apache.avro.Schema;
 
 /** Turns one encoded value into one part of a key. */
 @FunctionalInterface
-public interface PartEncoder {
+interface PartEncoder {
   long SECONDS_PER_DAY = 86_400;
 
   /** Appends the part for the value at the front of {@code in}, which it may move. */
-  void encode(Span in, Bytes out);
+  void encode(ByteSlice in, ByteBuilder out);
 
   /**
    * The encoder for a field of this type.
@@ -34,7 +34,7 @@ public interface PartEncoder {
    * @param text the encoder for the content of a value that is text
    */
   static PartEncoder of(Schema type, List<Integer> path, PartEncoder text) {
-    Span part = new Span();
+    ByteSlice part = new ByteSlice();
     return switch (Kind.of(type)) {
       case NULL -> (in, out) -> out.add(KeyBytes.NULL);
       case UNION -> {
@@ -55,7 +55,7 @@ public interface PartEncoder {
       case ENUM, UUID_FIXED -> {
         Printer printer = Printers.of(type);
 
-        Bytes printed = new Bytes();
+        ByteBuilder printed = new ByteBuilder();
         yield (in, out) -> {
           printed.clear();
           printer.print(in, printed);
@@ -96,18 +96,22 @@ public interface PartEncoder {
    */
   static PartEncoder ofText(KeyColumn column) {
     Schema readAs = column.readAs();
-    Looseness looseness = column.looseness();
-    return readAs == null ? looseness::add : orText(ofTextAs(readAs, column.spelling()), looseness);
+    KeyNormalization normalization = column.normalization();
+    return readAs == null
+        ? normalization::add
+        : orText(ofTextAs(readAs, column.valueFormat()), normalization);
   }
 
   /** The encoder for the text of an as-of join's time, which may also be one of the two ends. */
   static PartEncoder ofTimeText(KeyColumn column, UntypedOrder order) {
     Schema readAs = column.readAs();
-    if (readAs == null || Domain.of(readAs).equals(Optional.of(Domain.FLOATING))) {
+    if (readAs == null || KeyDomain.of(readAs).equals(Optional.of(KeyDomain.FLOATING))) {
       return ofText(column);
     }
     PartEncoder finite =
-        readAs.isUnion() ? order.encoder(column.spelling()) : ofTextAs(readAs, column.spelling());
+        readAs.isUnion()
+            ? order.encoder(column.valueFormat())
+            : ofTextAs(readAs, column.valueFormat());
     return orText(
         (text, out) -> {
           boolean word = !text.isEmpty() && (text.array[text.to - 1] | ' ') == 'y';
@@ -117,41 +121,41 @@ public interface PartEncoder {
             default -> finite.encode(text, out);
           }
         },
-        Looseness.EXACT);
+        KeyNormalization.EXACT);
   }
 
-  private static PartEncoder orText(PartEncoder typed, Looseness looseness) {
+  private static PartEncoder orText(PartEncoder typed, KeyNormalization normalization) {
     return (text, out) -> {
       try {
-        typed.encode(looseness.trim() ? Looseness.trimmed(text) : text, out);
+        typed.encode(normalization.trim() ? KeyNormalization.trimmed(text) : text, out);
       } catch (BadValueException e) {
-        looseness.add(text, out);
+        normalization.add(text, out);
       }
     };
   }
 
-  private static PartEncoder ofTextAs(Schema type, Spelling spelling) {
+  private static PartEncoder ofTextAs(Schema type, ValueFormat valueFormat) {
 
     // Numbers and timestamps compare across scales and units, so their text need not fit the other
     // side's.
-    if (Domain.of(type).equals(Optional.of(Domain.NUMBER))) {
+    if (KeyDomain.of(type).equals(Optional.of(KeyDomain.NUMBER))) {
       return (text, out) -> {
-        long simple = Numbers.unscaled(text, 0, spelling.decimalComma());
+        long simple = Numbers.unscaled(text, 0, valueFormat.decimalComma());
         if (simple == Numbers.NOT_SIMPLE) {
-          KeyBytes.addNumber(Numbers.exact(text, spelling), out);
+          KeyBytes.addNumber(Numbers.exact(text, valueFormat), out);
         } else {
           KeyBytes.addNumber(simple, out);
         }
       };
     }
     if (Kind.of(type) == Kind.TIMESTAMP) {
-      Times times = Times.ofTimestamps(spelling);
+      Times times = Times.ofTimestamps(valueFormat);
       return (text, out) -> KeyBytes.addNumber(Times.seconds(times.instant(text)), out);
     }
-    Parser parser = Parsers.of(type, spelling);
-    PartEncoder encoder = of(type, List.of(), Looseness.EXACT::add);
-    Bytes parsed = new Bytes();
-    Span value = new Span();
+    Parser parser = Parsers.of(type, valueFormat);
+    PartEncoder encoder = of(type, List.of(), KeyNormalization.EXACT::add);
+    ByteBuilder parsed = new ByteBuilder();
+    ByteSlice value = new ByteSlice();
     return (text, out) -> {
       parsed.clear();
       parser.parse(text, parsed);

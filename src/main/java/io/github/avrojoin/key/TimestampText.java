@@ -1,10 +1,10 @@
 package io.github.avrojoin.key;
 
-import io.github.avrojoin.row.Bytes;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.value.BadValueException;
-import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.value.Times;
+import io.github.avrojoin.value.ValueFormat;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -15,31 +15,31 @@ import java.util.regex.Pattern;
  *
  * <p>Such a cell is encoded as text that has the same order against the value's own text.
  */
-public final class TimestampText implements PartEncoder {
+final class TimestampText implements PartEncoder {
   private static final Pattern TIMESTAMP =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(.*)");
   private static final int SEPARATOR = "yyyy-MM-dd".length();
   private static final int COLON = "yyyy-MM-dd HH".length();
-  private static final Span EARLIER = Span.of("");
-  private static final Span LATER = Span.of("~");
+  private static final ByteSlice EARLIER = ByteSlice.of("");
+  private static final ByteSlice LATER = ByteSlice.of("~");
 
-  private final Times times = Times.ofTimestamps(Spelling.PLAIN);
-  private final Span value;
-  private final Span zone;
+  private final Times times = Times.ofTimestamps(ValueFormat.PLAIN);
+  private final ByteSlice value;
+  private final ByteSlice zone;
   private final Instant instant;
 
-  public TimestampText(String value) {
-    this.value = Span.of(value);
-    zone = Span.of(TIMESTAMP.matcher(value).replaceFirst("$1"));
+  TimestampText(String value) {
+    this.value = ByteSlice.of(value);
+    zone = ByteSlice.of(TIMESTAMP.matcher(value).replaceFirst("$1"));
     instant = times.instant(this.value);
   }
 
-  public static boolean matches(String value) {
+  static boolean matches(String value) {
     return TIMESTAMP.matcher(value).matches()
-        && read(Span.of(value), Times.ofTimestamps(Spelling.PLAIN)).isPresent();
+        && read(ByteSlice.of(value), Times.ofTimestamps(ValueFormat.PLAIN)).isPresent();
   }
 
-  private static Optional<Instant> read(Span text, Times times) {
+  private static Optional<Instant> read(ByteSlice text, Times times) {
     try {
       return Optional.of(times.instant(text));
     } catch (BadValueException e) {
@@ -48,7 +48,7 @@ public final class TimestampText implements PartEncoder {
   }
 
   @Override
-  public void encode(Span cell, Bytes out) {
+  public void encode(ByteSlice cell, ByteBuilder out) {
     boolean mayDiffer =
         cell.length() > COLON && cell.array[cell.from + COLON] == ':' && !isAlike(cell);
     KeyBytes.addText(
@@ -62,7 +62,7 @@ public final class TimestampText implements PartEncoder {
   }
 
   /** Whether the cell is spelled as the value is, so that text and time have one order. */
-  private boolean isAlike(Span cell) {
+  private boolean isAlike(ByteSlice cell) {
     int clockEnd = value.length() - zone.length();
     if (cell.length() != value.length()
         || !zone.sameAs(cell.array, cell.from + clockEnd, cell.to)) {

@@ -1,15 +1,15 @@
 package io.github.avrojoin.key;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Mergeable;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.value.BadValueException;
 import io.github.avrojoin.value.Numbers;
-import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.value.Times;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -33,15 +33,15 @@ public final class UntypedOrder implements Mergeable<UntypedOrder> {
   private @Nullable String time;
 
   /** The encoder of a table's text. It throws {@link BadValueException} for what is neither. */
-  public PartEncoder encoder(Spelling spelling) {
-    boolean datesOnly = spelling.dateFormat() != null && spelling.timestampFormat() == null;
-    Times times = datesOnly ? Times.ofDates(spelling) : Times.ofTimestamps(spelling);
-    boolean hasPattern = datesOnly || spelling.timestampFormat() != null;
+  PartEncoder encoder(ValueFormat valueFormat) {
+    boolean datesOnly = valueFormat.dateFormat() != null && valueFormat.timestampFormat() == null;
+    Times times = datesOnly ? Times.ofDates(valueFormat) : Times.ofTimestamps(valueFormat);
+    boolean hasPattern = datesOnly || valueFormat.timestampFormat() != null;
     return (text, out) -> {
       if ((hasPattern || !Numbers.isPlain(text)) && addTime(text, times, out)) {
         return;
       }
-      BigDecimal value = Numbers.exact(text, spelling);
+      BigDecimal value = Numbers.exact(text, valueFormat);
       if (number == null && (text.length() != COMPACT_DATE || asTime(value).isEmpty())) {
         number = text.toString();
       }
@@ -49,7 +49,7 @@ public final class UntypedOrder implements Mergeable<UntypedOrder> {
     };
   }
 
-  private boolean addTime(Span text, Times times, Bytes out) {
+  private boolean addTime(ByteSlice text, Times times, ByteBuilder out) {
     LocalDateTime utc;
     try {
       utc = LocalDateTime.ofInstant(times.instant(text), ZoneOffset.UTC);
@@ -104,8 +104,8 @@ public final class UntypedOrder implements Mergeable<UntypedOrder> {
               "--as-of cannot compare the number {} with the time {}. The values of both tables"
                   + " must be all numbers or all times.\n"
                   + "Write both alike, or name the pattern of the digits with --timestamp-format.",
-              Words.quote(number),
-              Words.quote(time)));
+              Display.quote(number),
+              Display.quote(time)));
     }
   }
 }

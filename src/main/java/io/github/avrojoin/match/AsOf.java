@@ -1,13 +1,14 @@
 package io.github.avrojoin.match;
 
-import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.KeyDomain;
 import io.github.avrojoin.key.Side;
 import io.github.avrojoin.key.UntypedOrder;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Span;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.Spill;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -25,13 +26,13 @@ public record AsOf(@Nullable BigDecimal tolerance) implements MatchCondition {
   }
 
   @Override
-  public RowIndex index(JoinRules rules, List<Span> pages) {
-    return new AsOfIndex(this, rules, pages);
+  public RowIndex index(JoinSpec spec, List<ByteSlice> pages) {
+    return new AsOfIndex(this, spec, pages);
   }
 
   @Override
-  public SortedJoin sortedJoin(Side buffered, Outcomes outcomes, Spill spill) {
-    return new SortedAsOfJoin(this, outcomes);
+  public SortedJoin sortedJoin(Side buildSide, JoinEmitter emitter, Spill spill) {
+    return new SortedAsOfJoin(this, emitter);
   }
 
   @Override
@@ -60,8 +61,8 @@ public record AsOf(@Nullable BigDecimal tolerance) implements MatchCondition {
   }
 
   /** Whether a left key takes the last right key that is not after it. */
-  public boolean takes(JoinRules rules, Span left, Span right) {
-    Span equal = KeyBytes.prefix(left, rules.equalParts(), new Span());
+  boolean takes(JoinSpec spec, ByteSlice left, ByteSlice right) {
+    ByteSlice equal = KeyBytes.prefix(left, spec.equalParts(), new ByteSlice());
     int rightTime = right.from + equal.length();
     if (rightTime >= right.to || !equal.sameAs(right.array, right.from, rightTime)) {
       return false;
@@ -79,18 +80,18 @@ public record AsOf(@Nullable BigDecimal tolerance) implements MatchCondition {
             <= 0;
   }
 
-  public static Problem tie(JoinRules rules, Span right) {
-    Span equal = KeyBytes.prefix(right, rules.equalParts(), new Span());
-    Domain domain = rules.domains().get(rules.equalParts());
+  static Problem tie(JoinSpec spec, ByteSlice right) {
+    ByteSlice equal = KeyBytes.prefix(right, spec.equalParts(), new ByteSlice());
+    KeyDomain domain = spec.domains().get(spec.equalParts());
     String time =
-        domain == Domain.TEXT && KeyBytes.isFinite(right.array, equal.to)
+        domain == KeyDomain.TEXT && KeyBytes.isFinite(right.array, equal.to)
             ? UntypedOrder.describe(KeyBytes.number(right.array, equal.to))
             : KeyBytes.describePart(right.array, equal.to, domain);
     return Problem.badData(
         Message.of(
             "--as-of found a tie: several right rows have the key {} and the time {}.\n"
                 + "Remove all but one, or add a column that tells them apart to --on.",
-            Words.quote(rules.describe(equal)),
+            Display.quote(spec.describe(equal)),
             time));
   }
 }

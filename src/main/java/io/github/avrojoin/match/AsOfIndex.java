@@ -1,21 +1,22 @@
 package io.github.avrojoin.match;
 
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.PageCursor;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** The right rows of an as-of join, sorted by key and time and searched by halving. */
-public final class AsOfIndex extends RowIndex {
+final class AsOfIndex extends RowIndex {
   private final AsOf condition;
-  private final JoinRules rules;
+  private final JoinSpec spec;
   private final int[] sorted;
 
-  public AsOfIndex(AsOf condition, JoinRules rules, List<Span> pages) {
+  AsOfIndex(AsOf condition, JoinSpec spec, List<ByteSlice> pages) {
     super(pages);
     this.condition = condition;
-    this.rules = rules;
-    Entries a = new Entries();
-    Entries b = new Entries();
+    this.spec = spec;
+    PageCursor a = new PageCursor();
+    PageCursor b = new PageCursor();
     sorted =
         IntStream.range(0, size())
             .boxed()
@@ -25,7 +26,7 @@ public final class AsOfIndex extends RowIndex {
   }
 
   @Override
-  public int find(Span key, long hash, Entries cursor) {
+  public int find(ByteSlice key, long hash, PageCursor cursor) {
     int notAfter = 0;
     for (int after = sorted.length; notAfter < after; ) {
       int middle = (notAfter + after) >>> 1;
@@ -35,12 +36,12 @@ public final class AsOfIndex extends RowIndex {
         after = middle;
       }
     }
-    if (notAfter == 0 || !condition.takes(rules, key, read(sorted[notAfter - 1], cursor).key)) {
+    if (notAfter == 0 || !condition.takes(spec, key, read(sorted[notAfter - 1], cursor).key)) {
       return -1;
     }
     if (notAfter > 1
-        && read(sorted[notAfter - 2], new Entries()).key.compareWith(cursor.key) == 0) {
-      throw AsOf.tie(rules, cursor.key);
+        && read(sorted[notAfter - 2], new PageCursor()).key.compareWith(cursor.key) == 0) {
+      throw AsOf.tie(spec, cursor.key);
     }
     return sorted[notAfter - 1];
   }

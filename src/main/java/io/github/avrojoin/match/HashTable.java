@@ -1,7 +1,8 @@
 package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Hashes;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.PageCursor;
 import java.util.BitSet;
 import java.util.List;
 
@@ -9,25 +10,25 @@ import java.util.List;
  * A flat hash table with linear probing: no object for a row, so the garbage collector has nothing
  * to trace.
  */
-public final class HashTable extends RowIndex {
+final class HashTable extends RowIndex {
   private static final long TAG = 0xFFFFFFFF00000000L;
 
   /**
-   * The upper half of a key's hash, so that a stranger is mostly told without touching its row;
-   * then its first row plus one.
+   * The upper half of a key's hash, so that another key is mostly told apart without touching its
+   * row; then its first row plus one.
    */
   private final long[] slots;
 
   private final int[] links;
   private final BitSet firsts;
 
-  public HashTable(List<Span> pages) {
+  HashTable(List<ByteSlice> pages) {
     super(pages);
     slots = new long[Integer.highestOneBit(Math.max(2, Math.addExact(size(), size() / 2))) * 2];
     links = new int[size()];
     firsts = new BitSet(size());
-    Entries entry = new Entries();
-    Entries cursor = new Entries();
+    PageCursor entry = new PageCursor();
+    PageCursor cursor = new PageCursor();
     // Backwards, so that each key's rows end up linked in their own order.
     for (int row = size() - 1; row >= 0; row--) {
       long hash = Hashes.of(read(row, entry).key);
@@ -42,7 +43,7 @@ public final class HashTable extends RowIndex {
   }
 
   /** The key's slot, or the empty one where it belongs. */
-  private int slotOf(Span key, long hash, Entries cursor) {
+  private int slotOf(ByteSlice key, long hash, PageCursor cursor) {
     int mask = slots.length - 1;
     for (int slot = (int) hash & mask; ; slot = (slot + 1) & mask) {
       long held = slots[slot];
@@ -65,7 +66,7 @@ public final class HashTable extends RowIndex {
   }
 
   @Override
-  public int find(Span key, long hash, Entries cursor) {
+  public int find(ByteSlice key, long hash, PageCursor cursor) {
     return (int) slots[slotOf(key, hash, cursor)] - 1;
   }
 

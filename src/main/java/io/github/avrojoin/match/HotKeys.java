@@ -2,8 +2,9 @@ package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.key.Key;
-import io.github.avrojoin.row.Bytes;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.PageCursor;
 import java.util.List;
 
 /** The few keys whose rows are spread over all reducers. For one thread. */
@@ -11,20 +12,20 @@ public final class HotKeys {
   public static final HotKeys NONE = new HotKeys(List.of());
 
   private final HashTable table;
-  private final Entries cursor = new Entries();
+  private final PageCursor cursor = new PageCursor();
 
   public HotKeys(List<Key> keys) {
-    Bytes page = new Bytes();
-    keys.forEach(key -> Entries.append(key.span(), new Span(), page));
+    ByteBuilder page = new ByteBuilder();
+    keys.forEach(key -> PageCursor.append(key.span(), new ByteSlice(), page));
     table = new HashTable(List.of(page.span()));
   }
 
   /** The key's number among them, or -1. */
-  public int find(Span key) {
+  public int find(ByteSlice key) {
     return table.size() == 0 ? -1 : table.find(key, Hashes.of(key), cursor);
   }
 
-  public boolean contains(Span key) {
+  boolean contains(ByteSlice key) {
     return find(key) >= 0;
   }
 }

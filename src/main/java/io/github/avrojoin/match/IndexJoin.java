@@ -2,8 +2,10 @@ package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.row.Bytes;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.KeyedSink;
+import io.github.avrojoin.sort.PageCursor;
 import java.io.IOException;
 
 /**
@@ -14,14 +16,14 @@ public final class IndexJoin implements KeyedSink {
   private static final int GROUP_BYTES = 64 << 10;
 
   private final RowIndex index;
-  private final Side built;
-  private final Side streamed;
-  private final Outcomes outcomes;
+  private final Side buildSide;
+  private final Side probeSide;
+  private final JoinEmitter emitter;
   private final boolean emitsPairs;
   private final long[] hits;
-  private final Entries partner = new Entries();
-  private final Bytes group = new Bytes();
-  private final Entries member = new Entries();
+  private final PageCursor partner = new PageCursor();
+  private final ByteBuilder group = new ByteBuilder();
+  private final PageCursor member = new PageCursor();
   private final long[] hashes = new long[GROUP_ROWS];
   private final int[] guesses = new int[GROUP_ROWS];
   private int waiting;
@@ -29,18 +31,18 @@ public final class IndexJoin implements KeyedSink {
   @SuppressWarnings("unused") // Storing it makes the reads happen.
   private long touched;
 
-  public IndexJoin(RowIndex index, Side built, Outcomes outcomes) {
+  public IndexJoin(RowIndex index, Side buildSide, JoinEmitter emitter) {
     this.index = index;
-    this.built = built;
-    this.outcomes = outcomes;
-    streamed = built.other();
-    emitsPairs = outcomes.rules().emitsPairs();
+    this.buildSide = buildSide;
+    this.emitter = emitter;
+    probeSide = buildSide.other();
+    emitsPairs = emitter.spec().emitsPairs();
     hits = new long[index.size()];
   }
 
   @Override
-  public void accept(Span key, Span row) throws IOException {
-    Entries.append(key, row, group);
+  public void accept(ByteSlice key, ByteSlice row) throws IOException {
+    PageCursor.append(key, row, group);
     hashes[waiting++] = Hashes.of(key);
     if (waiting == GROUP_ROWS || group.length() > GROUP_BYTES) {
       flush();
@@ -70,24 +72,24 @@ public final class IndexJoin implements KeyedSink {
     waiting = 0;
   }
 
-  private void join(Span key, long hash, Span row) throws IOException {
+  private void join(ByteSlice key, long hash, ByteSlice row) throws IOException {
     int found = index.find(key, hash, partner);
     if (found < 0) {
-      outcomes.stray(streamed, key, row);
+      emitter.ungrouped(probeSide, key, row);
       return;
     }
     hits[found]++;
-    outcomes.matched(streamed, row);
+    emitter.matched(probeSide, row);
     if (emitsPairs) {
-      outcomes.pair(streamed, row, partner.row);
+      emitter.pair(probeSide, row, partner.row);
       for (int more = index.next(found); more >= 0; more = index.next(more)) {
-        outcomes.pair(streamed, row, index.read(more, partner).row);
+        emitter.pair(probeSide, row, index.read(more, partner).row);
       }
     }
   }
 
   /**
-   * How many streamed rows found each indexed row first. Tasks that share an index add theirs up
+   * How many probe rows found each indexed row first. Tasks that share an index add theirs up
    * before finishing.
    */
   public long[] hits() {
@@ -102,12 +104,12 @@ public final class IndexJoin implements KeyedSink {
         for (int row = first; row >= 0; row = index.next(row)) {
           rows++;
           if (hits[first] > 0) {
-            outcomes.matched(built, index.read(row, partner).row);
+            emitter.matched(buildSide, index.read(row, partner).row);
           } else {
-            outcomes.unmatched(built, index.read(row, partner).row);
+            emitter.unmatched(buildSide, index.read(row, partner).row);
           }
         }
-        outcomes.key(partner.key, built, rows, hits[first]);
+        emitter.key(partner.key, buildSide, rows, hits[first]);
       }
     }
   }

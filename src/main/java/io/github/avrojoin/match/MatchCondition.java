@@ -1,7 +1,8 @@
 package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.Spill;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -12,10 +13,10 @@ public sealed interface MatchCondition extends Serializable permits MatchConditi
   int orderedParts();
 
   /** Finds the partners of a row among these pages of the build side. */
-  RowIndex index(JoinRules rules, List<Span> pages);
+  RowIndex index(JoinSpec spec, List<ByteSlice> pages);
 
-  /** Joins rows that arrive in key order, the buffered side's first. */
-  SortedJoin sortedJoin(Side buffered, Outcomes outcomes, Spill spill);
+  /** Joins rows that arrive in key order, the build side's first. */
+  SortedJoin sortedJoin(Side buildSide, JoinEmitter emitter, Spill spill);
 
   /** The side that must be the build side, if the two are not alike. */
   Optional<Side> buildSide();
@@ -40,13 +41,13 @@ public sealed interface MatchCondition extends Serializable permits MatchConditi
     }
 
     @Override
-    public RowIndex index(JoinRules rules, List<Span> pages) {
+    public RowIndex index(JoinSpec spec, List<ByteSlice> pages) {
       return new HashTable(pages);
     }
 
     @Override
-    public SortedJoin sortedJoin(Side buffered, Outcomes outcomes, Spill spill) {
-      return new SortedEqualJoin(buffered, outcomes, spill);
+    public SortedJoin sortedJoin(Side buildSide, JoinEmitter emitter, Spill spill) {
+      return new SortedEqualJoin(buildSide, emitter, spill);
     }
 
     @Override

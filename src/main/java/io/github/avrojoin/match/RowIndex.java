@@ -1,6 +1,7 @@
 package io.github.avrojoin.match;
 
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.PageCursor;
 import java.util.List;
 
 /**
@@ -16,10 +17,10 @@ public abstract class RowIndex {
   private final byte[][] pages;
   private final long[] addresses;
 
-  public RowIndex(List<Span> spans) {
+  RowIndex(List<ByteSlice> spans) {
     pages = spans.stream().map(page -> page.array).toArray(byte[][]::new);
-    addresses = new long[spans.stream().mapToInt(Entries::count).reduce(0, Math::addExact)];
-    Entries entries = new Entries();
+    addresses = new long[spans.stream().mapToInt(PageCursor::count).reduce(0, Math::addExact)];
+    PageCursor entries = new PageCursor();
     int row = 0;
     for (int page = 0; page < pages.length; page++) {
       entries.over(spans.get(page));
@@ -29,26 +30,26 @@ public abstract class RowIndex {
     }
   }
 
-  public static RowIndex of(JoinRules rules, List<Span> pages) {
-    return rules.condition().index(rules, pages);
+  public static RowIndex of(JoinSpec spec, List<ByteSlice> pages) {
+    return spec.condition().index(spec, pages);
   }
 
   public static long heapBytes(long entryBytes, long rows) {
     return entryBytes + rows * OVERHEAD_PER_ROW;
   }
 
-  public final int size() {
+  final int size() {
     return addresses.length;
   }
 
-  public final Entries read(int row, Entries cursor) {
+  final PageCursor read(int row, PageCursor cursor) {
     return cursor.at(pages[(int) (addresses[row] >>> 32)], (int) addresses[row]);
   }
 
   /**
    * The row that a key of this hash will probably find, or -1. It is told without reading any row.
    */
-  public int guess(long hash) {
+  int guess(long hash) {
     return -1;
   }
 
@@ -56,7 +57,7 @@ public abstract class RowIndex {
    * Brings a row into the processor's cache. The number only keeps the compiler from dropping the
    * reads.
    */
-  public int touch(int row) {
+  int touch(int row) {
     byte[] page = pages[(int) (addresses[row] >>> 32)];
     int at = (int) addresses[row];
     int last = page.length - 1;
@@ -67,11 +68,11 @@ public abstract class RowIndex {
   }
 
   /** The first of the key's partners, with the cursor on it; or -1. */
-  public abstract int find(Span key, long hash, Entries cursor);
+  abstract int find(ByteSlice key, long hash, PageCursor cursor);
 
   /** The next row that has the same partners, or -1. */
-  public abstract int next(int row);
+  abstract int next(int row);
 
   /** Whether {@link #find} can give this row. */
-  public abstract boolean isFirst(int row);
+  abstract boolean isFirst(int row);
 }

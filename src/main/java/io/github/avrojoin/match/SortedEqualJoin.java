@@ -1,66 +1,68 @@
 package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.row.Bytes;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.RowBuffer;
+import io.github.avrojoin.sort.Spill;
 import java.io.IOException;
 
 /**
  * The classic reduce-side join: it keeps one key's rows of one side, and streams those of the other
  * past them.
  */
-public final class SortedEqualJoin implements SortedJoin {
-  private final Side buffered;
-  private final Outcomes outcomes;
+final class SortedEqualJoin implements SortedJoin {
+  private final Side buildSide;
+  private final JoinEmitter emitter;
   private final RowBuffer partners;
-  private final Bytes key = new Bytes();
-  private final Span keyView = new Span();
-  private long streamedRows;
+  private final ByteBuilder key = new ByteBuilder();
+  private final ByteSlice keyView = new ByteSlice();
+  private long probeRows;
 
-  public SortedEqualJoin(Side buffered, Outcomes outcomes, Spill spill) {
-    this.buffered = buffered;
-    this.outcomes = outcomes;
+  SortedEqualJoin(Side buildSide, JoinEmitter emitter, Spill spill) {
+    this.buildSide = buildSide;
+    this.emitter = emitter;
     partners = new RowBuffer(spill);
   }
 
   @Override
-  public void accept(Side side, Span rowKey, Span row) throws IOException {
+  public void accept(Side side, ByteSlice rowKey, ByteSlice row) throws IOException {
     if (!rowKey.sameAs(key)) {
       finish();
       rowKey.copyTo(key);
     }
-    if (side == buffered) {
+    if (side == buildSide) {
       partners.add(row);
       return;
     }
-    streamedRows++;
-    account(side, row, partners.size());
-    if (outcomes.rules().emitsPairs()) {
-      for (Span partner = partners.first(); partner != null; partner = partners.next()) {
-        outcomes.pair(side, row, partner);
+    probeRows++;
+    reporter(side, row, partners.size());
+    if (emitter.spec().emitsPairs()) {
+      for (ByteSlice partner = partners.first(); partner != null; partner = partners.next()) {
+        emitter.pair(side, row, partner);
       }
     }
   }
 
-  private void account(Side side, Span row, long partnerCount) throws IOException {
+  private void reporter(Side side, ByteSlice row, long partnerCount) throws IOException {
     if (partnerCount > 0) {
-      outcomes.matched(side, row);
+      emitter.matched(side, row);
     } else {
-      outcomes.unmatched(side, row);
+      emitter.unmatched(side, row);
     }
   }
 
   @Override
   public void finish() throws IOException {
     if (key.length() > 0) {
-      for (Span row = partners.first(); row != null; row = partners.next()) {
-        account(buffered, row, streamedRows);
+      for (ByteSlice row = partners.first(); row != null; row = partners.next()) {
+        reporter(buildSide, row, probeRows);
       }
-      outcomes.key(keyView.set(key), buffered, partners.size(), streamedRows);
+      emitter.key(keyView.set(key), buildSide, partners.size(), probeRows);
     }
     partners.clear();
     key.clear();
-    streamedRows = 0;
+    probeRows = 0;
   }
 
   @Override

@@ -1,15 +1,16 @@
 package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.Spill;
 import java.io.Closeable;
 import java.io.IOException;
 
 /**
- * Joins rows that arrive in key order. Within a key, the rows of the buffered side must come first.
+ * Joins rows that arrive in key order. Within a key, the rows of the build side must come first.
  */
 public interface SortedJoin extends Closeable {
-  void accept(Side side, Span key, Span row) throws IOException;
+  void accept(Side side, ByteSlice key, ByteSlice row) throws IOException;
 
   void finish() throws IOException;
 
@@ -17,7 +18,7 @@ public interface SortedJoin extends Closeable {
   @Override
   default void close() throws IOException {}
 
-  static SortedJoin of(Side buffered, Outcomes outcomes, Spill spill) {
-    return outcomes.rules().condition().sortedJoin(buffered, outcomes, spill);
+  static SortedJoin of(Side buildSide, JoinEmitter emitter, Spill spill) {
+    return emitter.spec().condition().sortedJoin(buildSide, emitter, spill);
   }
 }

@@ -1,4 +1,2 @@
-/**
- * Matching rows by key in bounded memory, and what each join type emits and counts. Free of Hadoop.
- */
+/** Finds each row's partners, and knows what each join type emits. Free of Hadoop. */
 package io.github.avrojoin.match;

@@ -2,8 +2,8 @@ package io.github.avrojoin.option;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.spec.InvalidRequestException;
-import io.github.avrojoin.words.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -55,7 +55,7 @@ public record Option<T>(
   private static final Pattern COMMA = Pattern.compile("(?<!\\\\),(?![^()]*\\))");
 
   /** Unless it is {@link #calling} another, {@code skip-footer} calls {@code withSkipFooter}. */
-  public static <T> Option<T> of(
+  static <T> Option<T> of(
       String name, Kind kind, String label, String help, BiFunction<T, List<String>, T> change) {
     StringBuilder method = new StringBuilder("with");
     for (String word : name.split("-", -1)) {
@@ -64,31 +64,31 @@ public record Option<T>(
     return new Option<>(name, kind, label, help, change, method.toString(), false, null);
   }
 
-  public static <T> Option<T> flag(String name, String help, UnaryOperator<T> change) {
+  static <T> Option<T> flag(String name, String help, UnaryOperator<T> change) {
     return of(name, Kind.FLAG, "", help, (request, none) -> change.apply(request));
   }
 
-  public static <T> Option<T> one(
+  static <T> Option<T> one(
       String name, String label, String help, BiFunction<T, String, T> change) {
     return path(name, Kind.ONE, label, help, change);
   }
 
-  public static <T> Option<T> path(
+  static <T> Option<T> path(
       String name, Kind kind, String label, String help, BiFunction<T, String, T> change) {
     return of(name, kind, label, help, (request, values) -> change.apply(request, values.get(0)));
   }
 
-  public static <T, E extends Enum<E>> Option<T> choice(
+  static <T, E extends Enum<E>> Option<T> choice(
       String name, Class<E> type, String help, BiFunction<T, E, T> change) {
     return one(
         name,
-        Stream.of(type.getEnumConstants()).map(Words::of).collect(joining("|")),
+        Stream.of(type.getEnumConstants()).map(Display::of).collect(joining("|")),
         help,
         (request, typed) -> change.apply(request, OptionValues.constant(name, type, typed)));
   }
 
   /** An option whose values apply one after another. */
-  public static <T> Option<T> each(
+  static <T> Option<T> each(
       String name, Kind kind, String label, String help, BiFunction<T, String, T> change) {
     return of(
         name,
@@ -104,16 +104,16 @@ public record Option<T>(
         });
   }
 
-  public Option<T> calling(String otherMethod) {
+  Option<T> calling(String otherMethod) {
     return new Option<>(name, kind, label, help, change, otherMethod, addsUp, textValue);
   }
 
-  public Option<T> addingUp() {
+  Option<T> addingUp() {
     return new Option<>(name, kind, label, help, change, method, true, textValue);
   }
 
   /** {@code value} is false or empty where the option is not set. */
-  public Option<T> forText(Function<T, Object> value) {
+  Option<T> forText(Function<T, Object> value) {
     return new Option<>(name, kind, label, help, change, method, addsUp, value);
   }
 

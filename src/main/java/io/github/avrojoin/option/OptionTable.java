@@ -1,5 +1,6 @@
 package io.github.avrojoin.option;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.spec.Cardinality;
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.Format;
@@ -13,7 +14,6 @@ import io.github.avrojoin.spec.Sides;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.spec.Toggle;
-import io.github.avrojoin.words.Words;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
@@ -431,7 +431,7 @@ public final class OptionTable {
   private static Table withType(Table table, String typed) {
     if (!OptionValues.isPair(typed)) {
       throw new InvalidRequestException(
-          "--types needs COLUMN=TYPE, not " + Words.quote(typed) + ".");
+          "--types needs COLUMN=TYPE, not " + Display.quote(typed) + ".");
     }
     return table.withType(OptionValues.pair(typed).left(), OptionValues.pair(typed).right());
   }
@@ -439,7 +439,7 @@ public final class OptionTable {
   private static Table withQuote(Table table, String typed) {
     if (typed.length() != 1 && !typed.equalsIgnoreCase("none")) {
       throw new InvalidRequestException(
-          "--quote is one character or none, not " + Words.quote(typed) + ".");
+          "--quote is one character or none, not " + Display.quote(typed) + ".");
     }
     return typed.length() == 1 ? table.withQuote(typed.charAt(0)) : table.withoutQuote();
   }
@@ -454,7 +454,7 @@ public final class OptionTable {
   private static Table withEscape(Table table, String typed) {
     if (typed.length() != 1) {
       throw new InvalidRequestException(
-          "--escape is one character, not " + Words.quote(typed) + ".");
+          "--escape is one character, not " + Display.quote(typed) + ".");
     }
     return table.withEscape(typed.charAt(0));
   }
@@ -464,7 +464,7 @@ public final class OptionTable {
     Sides sides = OptionValues.constant("expect-matched", Sides.class, parts[0]);
     if (parts.length > 1 && !parts[1].matches("\\d{1,3}(\\.\\d{1,12})?%")) {
       throw new InvalidRequestException(
-          "--expect-matched takes a share like left:99.5%, not " + Words.quote(typed) + ".");
+          "--expect-matched takes a share like left:99.5%, not " + Display.quote(typed) + ".");
     }
     double percent = parts.length > 1 ? Double.parseDouble(parts[1].replace("%", "")) : 100;
     if (percent > 100) {
@@ -477,7 +477,9 @@ public final class OptionTable {
     String[] ends = typed.split("\\.\\.", -1);
     if (ends.length > 2 || !typed.matches("\\d+|\\d+\\.\\.\\d*|\\.\\.\\d+")) {
       throw new InvalidRequestException(
-          "--expect-rows takes a range like 10..20, 1.. or ..500, not " + Words.quote(typed) + ".");
+          "--expect-rows takes a range like 10..20, 1.. or ..500, not "
+              + Display.quote(typed)
+              + ".");
     }
     String last = ends[ends.length - 1];
     long least =

@@ -1,9 +1,9 @@
 package io.github.avrojoin.option;
 
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.display.Suggestions;
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.InvalidRequestException;
-import io.github.avrojoin.words.Guess;
-import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -30,18 +30,18 @@ public final class OptionValues {
    * Both halves of {@code a=b}, or the one name twice. A backslash keeps an equals sign within a
    * name.
    */
-  public static ColumnPair pair(String typed) {
+  static ColumnPair pair(String typed) {
     List<String> halves =
         Stream.of(EQUALS.split(typed, 2)).map(half -> half.strip().replace("\\=", "=")).toList();
     return new ColumnPair(halves.get(0), halves.get(halves.size() - 1));
   }
 
-  public static boolean isPair(String typed) {
+  static boolean isPair(String typed) {
     return EQUALS.matcher(typed).find();
   }
 
   /** The text with {@code \t}, {@code \001} and the like turned into their characters. */
-  public static String unescaped(String typed) {
+  static String unescaped(String typed) {
     return ESCAPE
         .matcher(typed)
         .replaceAll(
@@ -57,15 +57,15 @@ public final class OptionValues {
             });
   }
 
-  public static long number(String option, String typed, long least, long most) {
+  static long number(String option, String typed, long least, long most) {
     if (!typed.matches("-?\\d{1,18}") || Math.abs(Long.parseLong(typed)) > most) {
       throw new InvalidRequestException(
           "--"
               + option
               + " needs a whole number up to "
-              + Words.number(most)
+              + Display.number(most)
               + ", not "
-              + Words.quote(typed)
+              + Display.quote(typed)
               + ".");
     }
     if (Long.parseLong(typed) < least) {
@@ -75,13 +75,13 @@ public final class OptionValues {
     return Long.parseLong(typed);
   }
 
-  public static Charset charset(String typed) {
+  static Charset charset(String typed) {
     try {
       return Charset.forName(typed);
     } catch (IllegalArgumentException e) {
       throw new InvalidRequestException(
           "--encoding "
-              + Words.quote(typed)
+              + Display.quote(typed)
               + " is not known. Common ones are UTF-8, UTF-16LE, windows-1252, ISO-8859-1, GBK and"
               + " Shift_JIS.",
           e);
@@ -101,7 +101,7 @@ public final class OptionValues {
     }
   }
 
-  public static Schema schema(String file) {
+  static Schema schema(String file) {
     String json = text(file);
     try {
       return new Schema.Parser().parse(json);
@@ -117,8 +117,8 @@ public final class OptionValues {
     }
   }
 
-  public static <E extends Enum<E>> E constant(String option, Class<E> type, String typed) {
-    List<String> names = Stream.of(type.getEnumConstants()).map(Words::of).toList();
+  static <E extends Enum<E>> E constant(String option, Class<E> type, String typed) {
+    List<String> names = Stream.of(type.getEnumConstants()).map(Display::of).toList();
     int found = names.indexOf(typed.toLowerCase(Locale.ROOT).replace('_', '-'));
     if (found < 0) {
       throw new InvalidRequestException(
@@ -127,9 +127,9 @@ public final class OptionValues {
               + " is one of "
               + String.join(", ", names)
               + ", not "
-              + Words.quote(typed)
+              + Display.quote(typed)
               + "."
-              + Guess.didYouMean(typed, names));
+              + Suggestions.didYouMean(typed, names));
     }
     return type.getEnumConstants()[found];
   }

@@ -1,9 +1,10 @@
 package io.github.avrojoin.plan;
 
-import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.key.KeyColumn;
+import io.github.avrojoin.key.KeyDomain;
+import io.github.avrojoin.key.KeyNormalization;
 import io.github.avrojoin.key.KeySpec;
-import io.github.avrojoin.key.Looseness;
 import io.github.avrojoin.match.AsOf;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -11,8 +12,7 @@ import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.spec.Toggle;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.Map;
@@ -25,7 +25,7 @@ import org.apache.avro.Schema;
 /**
  * Binds the time of an as-of join. Text is never compared as text there: "9" would come after "10".
  */
-public final class AsOfBinding {
+final class AsOfBinding {
   private static final Pattern DURATION =
       Pattern.compile("(\\d+(?:\\.\\d+)?) ?(ms|s|min|m|h|d|w)?");
   private static final Map<String, String> SECONDS =
@@ -36,7 +36,7 @@ public final class AsOfBinding {
   private AsOfBinding() {}
 
   /** Refuses the options that an as-of join rules out, or that need one. */
-  public static void checkOptions(JoinStep step) {
+  static void checkOptions(JoinStep step) {
     if (step.asOf().isEmpty()) {
       StepBinding.refuseIf(
           step.tolerance().isPresent(), "tolerance", Message.of("--tolerance needs --as-of."));
@@ -45,7 +45,7 @@ public final class AsOfBinding {
     StepBinding.refuseIf(
         step.type() != JoinType.INNER && step.type() != JoinType.LEFT,
         "type",
-        Message.of("--as-of works with --type inner or left, not {}.", Words.of(step.type())));
+        Message.of("--as-of works with --type inner or left, not {}.", Display.of(step.type())));
     StepBinding.refuseIf(
         step.expect().isPresent(),
         "expect",
@@ -59,17 +59,17 @@ public final class AsOfBinding {
   }
 
   /** Adds the two times as the last part of the keys. */
-  public static AsOf bind(JoinStep step, KeyRef a, KeyRef b, KeyBinding keys) {
+  static AsOf bind(JoinStep step, KeyRef a, KeyRef b, KeyBinding keys) {
     Optional<Matcher> span = step.tolerance().map(DURATION::matcher);
     if (span.isPresent() && !span.get().matches()) {
       throw Problem.invalid(
           Message.of(
               "--tolerance {} is not a span such as 500ms, 90s, 15m, 1h, 7d or 2w, nor a number.",
-              Words.quote(step.tolerance().orElseThrow())));
+              Display.quote(step.tolerance().orElseThrow())));
     }
     Optional<String> unit = span.map(match -> match.group(2));
     Optional<BigDecimal> amount = span.map(match -> new BigDecimal(match.group(1)));
-    KeyRef typed = a.domain() == Domain.TEXT ? b : a;
+    KeyRef typed = a.domain() == KeyDomain.TEXT ? b : a;
     Schema readAs =
         switch (typed.domain()) {
           case TEXT ->
@@ -82,14 +82,15 @@ public final class AsOfBinding {
               throw Problem.invalid(
                   Message.of("--as-of needs times or numbers, which {} is not.", typed));
         };
-    Set<Domain> both = EnumSet.of(a.domain(), b.domain());
-    both.remove(Domain.TEXT);
+    Set<KeyDomain> both = EnumSet.of(a.domain(), b.domain());
+    both.remove(KeyDomain.TEXT);
     if (both.size() > 1
-        && !(both.remove(Domain.DATE)
-            && (both.contains(Domain.TIMESTAMP) || both.contains(Domain.LOCAL_TIMESTAMP)))) {
+        && !(both.remove(KeyDomain.DATE)
+            && (both.contains(KeyDomain.TIMESTAMP) || both.contains(KeyDomain.LOCAL_TIMESTAMP)))) {
       throw Problem.invalid(Message.of("--as-of cannot compare {} with {}.", a, b));
     }
-    Domain domain = b.domain() != Domain.TEXT ? b.domain() : Domain.of(readAs).orElse(Domain.TEXT);
+    KeyDomain domain =
+        b.domain() != KeyDomain.TEXT ? b.domain() : KeyDomain.of(readAs).orElse(KeyDomain.TEXT);
     if (amount.isPresent() && unit.isPresent() != domain.isTime() && amount.get().signum() != 0) {
       throw Problem.invalid(
           Message.of(
@@ -105,14 +106,14 @@ public final class AsOfBinding {
   }
 
   private static KeyColumn timeColumn(KeyRef time, Schema readAs) {
-    Spelling spelling = time.top().spelling();
+    ValueFormat valueFormat = time.top().valueFormat();
     boolean datesOnly =
-        spelling.dateFormat() != null
-            && spelling.timestampFormat() == null
+        valueFormat.dateFormat() != null
+            && valueFormat.timestampFormat() == null
             && !readAs.isUnion()
-            && !Domain.of(readAs).equals(Optional.of(Domain.NUMBER));
+            && !KeyDomain.of(readAs).equals(Optional.of(KeyDomain.NUMBER));
     return time.column(
-        Looseness.EXACT,
-        time.domain() != Domain.TEXT ? null : datesOnly ? Types.named("date") : readAs);
+        KeyNormalization.EXACT,
+        time.domain() != KeyDomain.TEXT ? null : datesOnly ? Types.named("date") : readAs);
   }
 }

@@ -2,24 +2,24 @@ package io.github.avrojoin.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.key.KeyColumn;
 import io.github.avrojoin.key.KeySpec;
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.SideRules;
+import io.github.avrojoin.match.JoinSpec;
+import io.github.avrojoin.match.SideSpec;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
-import io.github.avrojoin.row.Generated;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.SchemaMerge;
+import io.github.avrojoin.row.SpecificRows;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Cardinality;
 import io.github.avrojoin.spec.Combiner;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.table.OpenTable;
-import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -52,7 +52,7 @@ public final class Binder {
   }
 
   private Stage bind() {
-    List<Bound> columns = Bound.of(tables.get(0).source(), join.first().name());
+    List<ResolvedColumn> columns = ResolvedColumn.of(tables.get(0).source(), join.first().name());
     for (JoinStep step : join.steps()) {
       int index = steps.size();
       try {
@@ -81,7 +81,7 @@ public final class Binder {
   }
 
   /** A step that gives the wanted columns, from inputs that have only what it needs for them. */
-  private Stage stage(int index, List<Bound> wanted) {
+  private Stage stage(int index, List<ResolvedColumn> wanted) {
     StepBinding step = steps.get(index);
     List<Integer> leftNeeded = needed(step, Side.LEFT, wanted);
     Stage left =
@@ -89,27 +89,28 @@ public final class Binder {
             ? Stage.reading(tables.get(0), leftNeeded)
             : stage(index - 1, leftNeeded.stream().map(step.left::get).toList());
     Stage right = Stage.reading(tables.get(index + 1), needed(step, Side.RIGHT, wanted));
-    return new Stage.Join(left, right, step.step, rules(index, wanted, left, right));
+    return new Stage.Join(left, right, step.step, spec(index, wanted, left, right));
   }
 
-  private List<Bound> selected(List<Bound> columns) {
+  private List<ResolvedColumn> selected(List<ResolvedColumn> columns) {
     if (join.select().isEmpty()) {
       return columns;
     }
     try {
-      List<Bound> selected = new ArrayList<>();
+      List<ResolvedColumn> selected = new ArrayList<>();
       Set<String> taken = new HashSet<>();
       for (Join.Selected choice : join.select()) {
-        Bound bound = columns.get(Bound.require(choice.column(), columns, "The result"));
-        String name = choice.newName().orElse(bound.column().name());
+        ResolvedColumn resolved =
+            columns.get(ResolvedColumn.require(choice.column(), columns, "The result"));
+        String name = choice.newName().orElse(resolved.column().name());
         if (name.isEmpty() || !taken.add(name)) {
           throw Problem.invalid(
               Message.of(
                   "--select needs names that differ and are not empty, unlike {}. Rename one with"
                       + " new=old.",
-                  Words.quote(name)));
+                  Display.quote(name)));
         }
-        selected.add(bound.as(bound.column().renamed(name)));
+        selected.add(resolved.as(resolved.column().renamed(name)));
       }
       return selected;
     } catch (Problem e) {
@@ -117,14 +118,15 @@ public final class Binder {
     }
   }
 
-  private List<Bound> dropped(List<Bound> selected, List<Bound> columns) {
+  private List<ResolvedColumn> dropped(
+      List<ResolvedColumn> selected, List<ResolvedColumn> columns) {
     try {
       Set<Integer> gone = new HashSet<>();
       join.drop()
           .forEach(
               name ->
                   gone.add(
-                      Bound.require(
+                      ResolvedColumn.require(
                           name,
                           selected,
                           selected.size() == columns.size() ? "The result" : "The selection")));
@@ -140,25 +142,25 @@ public final class Binder {
     }
   }
 
-  private static List<Integer> all(List<Bound> columns) {
+  private static List<Integer> all(List<ResolvedColumn> columns) {
     return IntStream.range(0, columns.size()).boxed().toList();
   }
 
-  private static List<Integer> carried(StepBinding step, Side side, List<Bound> wanted) {
+  private static List<Integer> carried(StepBinding step, Side side, List<ResolvedColumn> wanted) {
     boolean whole =
         step.step.combiner().isPresent()
             || side.pick(step.step.leftUnmatched(), step.step.rightUnmatched()).isPresent();
     return whole
         ? all(side.pick(step.left, step.right))
         : wanted.stream()
-            .map(bound -> side.pick(bound.left(), bound.right()))
+            .map(resolved -> side.pick(resolved.left(), resolved.right()))
             .filter(position -> position >= 0)
             .distinct()
             .sorted()
             .toList();
   }
 
-  private static List<Integer> needed(StepBinding step, Side side, List<Bound> wanted) {
+  private static List<Integer> needed(StepBinding step, Side side, List<ResolvedColumn> wanted) {
     return Stream.concat(
             carried(step, side, wanted).stream(),
             side.pick(step.keys.left, step.keys.right).stream().map(key -> key.path().get(0)))
@@ -167,32 +169,33 @@ public final class Binder {
         .toList();
   }
 
-  private JoinRules rules(int index, List<Bound> wanted, Stage leftInput, Stage rightInput) {
+  private JoinSpec spec(int index, List<ResolvedColumn> wanted, Stage leftInput, Stage rightInput) {
     StepBinding binding = steps.get(index);
     JoinStep step = binding.step;
     List<Integer> leftCarried = carried(binding, Side.LEFT, wanted);
     List<Integer> rightCarried = carried(binding, Side.RIGHT, wanted);
-    SideRules left = side(binding, Side.LEFT, leftInput.schema(), wanted);
-    SideRules right = side(binding, Side.RIGHT, rightInput.schema(), wanted);
+    SideSpec left = side(binding, Side.LEFT, leftInput.schema(), wanted);
+    SideSpec right = side(binding, Side.RIGHT, rightInput.schema(), wanted);
     Combiner<?, ?, ?> combiner = step.combiner().orElse(null);
     if (combiner != null) {
       requireReadable(left.payload(), combiner.left(), leftInput.name());
       requireReadable(right.payload(), combiner.right(), rightInput.name());
     }
-    List<JoinRules.Source> fields =
+    List<JoinSpec.Source> fields =
         wanted.stream()
             .map(
-                bound ->
-                    new JoinRules.Source(
-                        position(leftCarried, bound.left()), position(rightCarried, bound.right())))
+                resolved ->
+                    new JoinSpec.Source(
+                        position(leftCarried, resolved.left()),
+                        position(rightCarried, resolved.right())))
             .toList();
-    return new JoinRules(
+    return new JoinSpec(
         index,
         step.type(),
         left,
         right,
         List.copyOf(binding.keys.domains),
-        combiner == null ? record(wanted) : Generated.schemaOf(combiner.result()),
+        combiner == null ? record(wanted) : SpecificRows.schemaOf(combiner.result()),
         combiner == null ? fields : List.of(),
         combiner,
         binding.condition,
@@ -203,11 +206,12 @@ public final class Binder {
     return Math.max(-1, Collections.binarySearch(sorted, column));
   }
 
-  private static Schema record(List<Bound> columns) {
-    return Records.of("avrojoin.Joined", columns.stream().map(Bound::column).toList());
+  private static Schema record(List<ResolvedColumn> columns) {
+    return Records.of("avrojoin.Joined", columns.stream().map(ResolvedColumn::column).toList());
   }
 
-  private static SideRules side(StepBinding binding, Side side, Schema input, List<Bound> wanted) {
+  private static SideSpec side(
+      StepBinding binding, Side side, Schema input, List<ResolvedColumn> wanted) {
     JoinStep step = binding.step;
     List<Integer> arriving = needed(binding, side, wanted);
     List<KeyColumn> key =
@@ -222,7 +226,7 @@ public final class Binder {
                 expected -> expected != side.pick(Cardinality.MANY_TO_ONE, Cardinality.ONE_TO_MANY))
             .isPresent();
     String time = step.asOf().map(pair -> side.pick(pair.left(), pair.right())).orElse(null);
-    return new SideRules(
+    return new SideSpec(
         input,
         new KeySpec(key, step.nullsMatch(), time),
         carried,
@@ -234,7 +238,7 @@ public final class Binder {
   /** Refuses rows that cannot be decoded as a generated class. */
   public static void requireReadable(
       Schema rows, Class<? extends SpecificRecord> type, String owner) {
-    Schema wanted = Generated.schemaOf(type);
+    Schema wanted = SpecificRows.schemaOf(type);
     if (!SchemaMerge.readsAs(Records.of(wanted.getFullName(), Column.of(rows)), wanted)
         && !rows.equals(wanted)) {
       throw Problem.invalid(
@@ -251,7 +255,7 @@ public final class Binder {
   }
 
   private static String fields(Schema record) {
-    return Words.list(
+    return Display.list(
         Column.of(record).stream()
             .map(
                 column ->

@@ -1,12 +1,12 @@
 package io.github.avrojoin.plan;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.key.Key;
-import io.github.avrojoin.match.Extractor;
+import io.github.avrojoin.match.KeyExtractor;
 import io.github.avrojoin.match.RowIndex;
-import io.github.avrojoin.match.SideRules;
+import io.github.avrojoin.match.SideSpec;
 import io.github.avrojoin.table.Sampler;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -31,9 +31,9 @@ public record Estimate(
     boolean exact) {
   private static final int MOST_KEY_BYTES = 8 << 20;
 
-  public static Estimate of(SourceTable table, SideRules side, int places, Configuration conf)
+  static Estimate of(SourceTable table, SideSpec side, int places, Configuration conf)
       throws IOException {
-    Extractor extractor = new Extractor(side);
+    KeyExtractor extractor = new KeyExtractor(side);
     Map<Key, Integer> keys = new HashMap<>();
     class Totals {
       long rows;
@@ -87,9 +87,9 @@ public record Estimate(
   @Override
   public String toString() {
     return (exact ? "" : "about ")
-        + Words.count(rows, "row")
+        + Display.count(rows, "row")
         + ", "
-        + Words.size(bytes)
+        + Display.size(bytes)
         + " of keys and needed columns";
   }
 }

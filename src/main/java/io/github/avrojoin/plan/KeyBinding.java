@@ -1,8 +1,8 @@
 package io.github.avrojoin.plan;
 
-import io.github.avrojoin.key.Domain;
 import io.github.avrojoin.key.KeyColumn;
-import io.github.avrojoin.key.Looseness;
+import io.github.avrojoin.key.KeyDomain;
+import io.github.avrojoin.key.KeyNormalization;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Kind;
@@ -17,26 +17,27 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of one step: which columns they are, and how the two sides are made comparable. */
-public final class KeyBinding {
+final class KeyBinding {
 
-  private final Looseness looseness;
-  public final List<KeyColumn> left = new ArrayList<>();
-  public final List<KeyColumn> right = new ArrayList<>();
-  public final List<Domain> domains = new ArrayList<>();
+  private final KeyNormalization normalization;
+  final List<KeyColumn> left = new ArrayList<>();
+  final List<KeyColumn> right = new ArrayList<>();
+  final List<KeyDomain> domains = new ArrayList<>();
 
   /** The left position of each right column that is the same key under the same name. */
-  public final Map<Integer, Integer> shared = new HashMap<>();
+  final Map<Integer, Integer> shared = new HashMap<>();
 
-  public KeyBinding(JoinStep step) {
+  KeyBinding(JoinStep step) {
 
-    looseness =
-        new Looseness(step.trimKeys(), step.ignoreCase(), step.numericKeys(), step.normalizeKeys());
+    normalization =
+        new KeyNormalization(
+            step.trimKeys(), step.ignoreCase(), step.numericKeys(), step.normalizeKeys());
   }
 
-  public void addEqual(KeyRef a, KeyRef b) {
-    Domain domain = a.domain() == Domain.TEXT ? b.domain() : a.domain();
-    left.add(a.column(looseness, readAs(a, b, domain)));
-    right.add(b.column(looseness, readAs(b, a, domain)));
+  void addEqual(KeyRef a, KeyRef b) {
+    KeyDomain domain = a.domain() == KeyDomain.TEXT ? b.domain() : a.domain();
+    left.add(a.column(normalization, readAs(a, b, domain)));
+    right.add(b.column(normalization, readAs(b, a, domain)));
     domains.add(domain);
     boolean sameName =
         a.typed().equals(b.typed()) || a.top().column().name().equals(b.top().column().name());
@@ -48,17 +49,19 @@ public final class KeyBinding {
     }
   }
 
-  private @Nullable Schema readAs(KeyRef own, KeyRef other, Domain domain) {
+  private @Nullable Schema readAs(KeyRef own, KeyRef other, KeyDomain domain) {
     Schema theirs = Types.valueBranches(other.type()).stream().findFirst().orElse(Types.STRING);
     if (own.domain() == domain) {
       return own.untyped() && Kind.of(theirs) == Kind.UUID_FIXED ? theirs : null;
     }
     if (own.untyped()
-        || (own.domain() == Domain.TEXT && looseness.numeric() && domain == Domain.NUMBER)) {
+        || (own.domain() == KeyDomain.TEXT
+            && normalization.numeric()
+            && domain == KeyDomain.NUMBER)) {
       return theirs;
     }
     boolean mendable =
-        Set.of(own.domain(), other.domain()).equals(Set.of(Domain.TEXT, Domain.NUMBER));
+        Set.of(own.domain(), other.domain()).equals(Set.of(KeyDomain.TEXT, KeyDomain.NUMBER));
     throw Problem.invalid(
         Message.of(
             "Cannot compare {} with {}.\n{}",

@@ -1,13 +1,13 @@
 package io.github.avrojoin.plan;
 
-import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.key.KeyColumn;
-import io.github.avrojoin.key.Looseness;
+import io.github.avrojoin.key.KeyDomain;
+import io.github.avrojoin.key.KeyNormalization;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -19,15 +19,15 @@ import org.jspecify.annotations.Nullable;
  * @param path its position, then those within nested records
  * @param top the column that is it, or holds it
  */
-public record KeyRef(String typed, String owner, List<Integer> path, Bound top, Schema type) {
-  public static KeyRef resolve(String typed, List<Bound> columns, String owner) {
-    int whole = Bound.find(typed, columns);
+record KeyRef(String typed, String owner, List<Integer> path, ResolvedColumn top, Schema type) {
+  static KeyRef resolve(String typed, List<ResolvedColumn> columns, String owner) {
+    int whole = ResolvedColumn.find(typed, columns);
     if (whole >= 0) {
       return new KeyRef(
           typed, owner, List.of(whole), columns.get(whole), columns.get(whole).column().type());
     }
     for (int dot = typed.lastIndexOf('.'); dot > 0; dot = typed.lastIndexOf('.', dot - 1)) {
-      int top = Bound.find(typed.substring(0, dot), columns);
+      int top = ResolvedColumn.find(typed.substring(0, dot), columns);
       if (top >= 0) {
         List<Integer> path = new ArrayList<>(List.of(top));
         Column column = columns.get(top).column();
@@ -35,9 +35,9 @@ public record KeyRef(String typed, String owner, List<Integer> path, Bound top, 
           Schema record = Types.valueType(column.type());
           if (record.getType() != Schema.Type.RECORD) {
             throw Problem.invalid(
-                Words.quote(typed)
+                Display.quote(typed)
                     + " leads into "
-                    + Words.quote(column.name())
+                    + Display.quote(column.name())
                     + " of "
                     + owner
                     + ", which is "
@@ -53,11 +53,11 @@ public record KeyRef(String typed, String owner, List<Integer> path, Bound top, 
         return new KeyRef(typed, owner, List.copyOf(path), columns.get(top), column.type());
       }
     }
-    throw Problem.invalid(Names.missing(typed, Bound.names(columns), owner));
+    throw Problem.invalid(Names.missing(typed, ResolvedColumn.names(columns), owner));
   }
 
-  public Domain domain() {
-    return Domain.of(type)
+  KeyDomain domain() {
+    return KeyDomain.of(type)
         .orElseThrow(
             () ->
                 Problem.invalid(
@@ -66,16 +66,16 @@ public record KeyRef(String typed, String owner, List<Integer> path, Bound top, 
                         + " date; a dotted path reaches into a record."));
   }
 
-  public boolean untyped() {
+  boolean untyped() {
     return top.untyped();
   }
 
-  public KeyColumn column(Looseness looseness, @Nullable Schema readAs) {
-    return new KeyColumn(path, looseness, readAs, top.spelling());
+  KeyColumn column(KeyNormalization normalization, @Nullable Schema readAs) {
+    return new KeyColumn(path, normalization, readAs, top.valueFormat());
   }
 
   @Override
   public String toString() {
-    return Words.quote(typed) + " of " + owner + " (" + Types.describe(type) + ")";
+    return Display.quote(typed) + " of " + owner + " (" + Types.describe(type) + ")";
   }
 }

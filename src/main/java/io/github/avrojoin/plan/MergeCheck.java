@@ -1,31 +1,30 @@
 package io.github.avrojoin.plan;
 
-import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.key.KeyColumn;
-import io.github.avrojoin.key.Looseness;
-import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.SideRules;
+import io.github.avrojoin.key.KeyDomain;
+import io.github.avrojoin.key.KeyNormalization;
+import io.github.avrojoin.match.JoinSpec;
+import io.github.avrojoin.match.SideSpec;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.table.Buckets;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.words.Words;
 import java.util.List;
 import java.util.Optional;
 
 /** Finds out whether two tables can be joined by merging their buckets. */
-public final class MergeCheck {
+final class MergeCheck {
   private MergeCheck() {}
 
   /** Why they cannot be; empty if they can. */
-  public static Optional<Message> obstacle(JoinRules rules, SourceTable left, SourceTable right) {
+  static Optional<Message> obstacle(JoinSpec spec, SourceTable left, SourceTable right) {
     Optional<Message> obstacle =
-        rules
-            .condition()
+        spec.condition()
             .obstacleToMerging()
             .map(Message::plain)
-            .or(() -> obstacle(left, rules.left(), rules.domains()))
-            .or(() -> obstacle(right, rules.right(), rules.domains()));
+            .or(() -> obstacle(left, spec.left(), spec.domains()))
+            .or(() -> obstacle(right, spec.right(), spec.domains()));
     if (obstacle.isPresent()) {
       return obstacle;
     }
@@ -43,7 +42,7 @@ public final class MergeCheck {
   }
 
   private static Optional<Message> obstacle(
-      SourceTable table, SideRules side, List<Domain> domains) {
+      SourceTable table, SideSpec side, List<KeyDomain> domains) {
     Optional<Buckets> buckets = Buckets.of(table);
     if (buckets.isEmpty()) {
       return Optional.of(
@@ -64,13 +63,13 @@ public final class MergeCheck {
           Message.plain(
               table.name()
                   + " is bucketed by "
-                  + Words.list(bucketed)
+                  + Display.list(bucketed)
                   + ", not by the join's keys in their order"));
     }
     for (int part = 0; part < key.size(); part++) {
       if (key.get(part).readAs() != null
-          || (domains.get(part) == Domain.TEXT
-              && !key.get(part).looseness().equals(Looseness.EXACT))) {
+          || (domains.get(part) == KeyDomain.TEXT
+              && !key.get(part).normalization().equals(KeyNormalization.EXACT))) {
         return Optional.of(
             Message.plain(
                 "the buckets of "

@@ -1,11 +1,11 @@
 package io.github.avrojoin.plan;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.job.Capacity;
-import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.JoinSpec;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.table.Buckets;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.words.Words;
 import java.util.Optional;
 
 /**
@@ -13,29 +13,28 @@ import java.util.Optional;
  *
  * @param reason empty unless both tables have buckets, when users will wonder about a merge
  */
-public record MergeChoice(Verdict verdict, Optional<Message> reason) {
-  public static final MergeChoice NONE = new MergeChoice(Verdict.NO, Optional.empty());
+record MergeChoice(Verdict verdict, Optional<Message> reason) {
+  static final MergeChoice NONE = new MergeChoice(Verdict.NO, Optional.empty());
 
   /** An open bucket has a buffer for its file, and one block both compressed and not. */
   private static final long OPEN_BUCKET_BYTES = 256 << 10;
 
-  public enum Verdict {
+  enum Verdict {
     YES,
     UNLESS_BROADCAST_FITS,
     NO
   }
 
-  public static MergeChoice asked(SourceTable left, SourceTable right) {
+  static MergeChoice asked(SourceTable left, SourceTable right) {
     return new MergeChoice(
         Verdict.YES, Optional.of(Message.plain("as asked; " + sorted(left, right))));
   }
 
-  public static MergeChoice weigh(
-      JoinRules rules, SourceTable left, SourceTable right, Capacity capacity) {
+  static MergeChoice weigh(JoinSpec spec, SourceTable left, SourceTable right, Capacity capacity) {
     if (!Buckets.anyIn(left) || !Buckets.anyIn(right)) {
       return NONE;
     }
-    Optional<Message> obstacle = MergeCheck.obstacle(rules, left, right);
+    Optional<Message> obstacle = MergeCheck.obstacle(spec, left, right);
     if (obstacle.isPresent()) {
       return against(obstacle.get());
     }
@@ -45,11 +44,11 @@ public record MergeChoice(Verdict verdict, Optional<Message> reason) {
       return against(
           Message.plain(
               "a task would hold "
-                  + Words.count(open, "bucket")
+                  + Display.count(open, "bucket")
                   + " open, in up to "
-                  + Words.size(open * OPEN_BUCKET_BYTES)
+                  + Display.size(open * OPEN_BUCKET_BYTES)
                   + " of its "
-                  + Words.size(capacity.mapHeap())));
+                  + Display.size(capacity.mapHeap())));
     }
     return new MergeChoice(
         fewer >= capacity.slots() ? Verdict.YES : Verdict.UNLESS_BROADCAST_FITS,
@@ -57,7 +56,7 @@ public record MergeChoice(Verdict verdict, Optional<Message> reason) {
   }
 
   /** The choice, once it is known whether a broadcast could be had. */
-  public MergeChoice given(boolean broadcastFits) {
+  MergeChoice given(boolean broadcastFits) {
     if (verdict != Verdict.UNLESS_BROADCAST_FITS) {
       return this;
     }
@@ -72,9 +71,9 @@ public record MergeChoice(Verdict verdict, Optional<Message> reason) {
 
   private static String sorted(SourceTable left, SourceTable right) {
     return "both tables are sorted in buckets by their keys ("
-        + Words.number(left.files().size())
+        + Display.number(left.files().size())
         + " and "
-        + Words.number(right.files().size())
+        + Display.number(right.files().size())
         + "), so they are merged with no shuffle";
   }
 }

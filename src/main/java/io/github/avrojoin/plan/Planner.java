@@ -1,9 +1,10 @@
 package io.github.avrojoin.plan;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.job.Capacity;
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.SideRules;
+import io.github.avrojoin.match.JoinSpec;
+import io.github.avrojoin.match.SideSpec;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.JoinStep;
@@ -11,7 +12,6 @@ import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.spec.Toggle;
 import io.github.avrojoin.table.Sampler;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,11 +25,11 @@ import org.apache.hadoop.conf.Configuration;
 public final class Planner {
   private final Capacity capacity;
   private final Configuration conf;
-  private final IdentityHashMap<SideRules, Estimate> estimates = new IdentityHashMap<>();
+  private final IdentityHashMap<SideSpec, Estimate> estimates = new IdentityHashMap<>();
   private final Map<Integer, String> overflowed = new HashMap<>();
 
   /** A join whose right table exists. */
-  public record Step(JoinStep options, JoinRules rules, SourceTable right) {}
+  public record Step(JoinStep options, JoinSpec spec, SourceTable right) {}
 
   public Planner(Capacity capacity, Configuration conf) {
     this.capacity = capacity;
@@ -49,10 +49,10 @@ public final class Planner {
       Optional<Message> obstacle =
           left.isEmpty() || right.isEmpty()
               ? Optional.of(Message.of("the result of the steps before is not in buckets"))
-              : MergeCheck.obstacle(join.rules(), left.get(), right.get());
+              : MergeCheck.obstacle(join.spec(), left.get(), right.get());
       if (obstacle.isPresent()) {
         throw Problem.invalid(Message.of("--strategy merge cannot be used: {}.", obstacle.get()))
-            .within("joins", String.valueOf(join.rules().step()), "strategy");
+            .within("joins", String.valueOf(join.spec().step()), "strategy");
       }
     }
   }
@@ -64,9 +64,9 @@ public final class Planner {
         first.options().strategy() == Strategy.MERGE
             ? MergeChoice.asked(left, first.right())
             : isAuto(first.options())
-                ? MergeChoice.weigh(first.rules(), left, first.right(), capacity)
+                ? MergeChoice.weigh(first.spec(), left, first.right(), capacity)
                 : MergeChoice.NONE;
-    return planPass(estimate(left, first.rules().left(), merge), steps, merge);
+    return planPass(estimate(left, first.spec().left(), merge), steps, merge);
   }
 
   /** The same for a left side that has not been written yet. */
@@ -77,15 +77,15 @@ public final class Planner {
   private List<StepPlan> planPass(Estimate left, List<Step> steps, MergeChoice merge)
       throws IOException {
     Step first = steps.get(0);
-    StepPlan plan = plan(first, left, estimate(first.right(), first.rules().right(), merge), merge);
+    StepPlan plan = plan(first, left, estimate(first.right(), first.spec().right(), merge), merge);
     List<StepPlan> pass = new ArrayList<>(List.of(plan));
     long budget = capacity.broadcastBudget();
     for (Step step : steps.subList(1, steps.size())) {
-      budget -= plan.estimate(plan.built()).heapBytes();
+      budget -= plan.estimate(plan.buildSide()).heapBytes();
       if (!plan.canFeedNext() || !mayBroadcast(step)) {
         break;
       }
-      Estimate right = estimate(step.right(), step.rules().right(), MergeChoice.NONE);
+      Estimate right = estimate(step.right(), step.spec().right(), MergeChoice.NONE);
       if (right.heapBytes() > budget) {
         break;
       }
@@ -95,7 +95,7 @@ public final class Planner {
               Message.of("runs in the same map pass as the step before, with no files between"));
       plan =
           new StepPlan(
-              step.rules(),
+              step.spec(),
               Strategy.BROADCAST,
               Side.RIGHT,
               plan.left().joinedWith(plan.right()),
@@ -107,7 +107,7 @@ public final class Planner {
     return pass;
   }
 
-  private Estimate estimate(SourceTable table, SideRules side, MergeChoice merge)
+  private Estimate estimate(SourceTable table, SideSpec side, MergeChoice merge)
       throws IOException {
     Estimate estimate = estimates.get(side);
     if (estimate == null) {
@@ -120,7 +120,7 @@ public final class Planner {
   }
 
   private boolean mayBroadcast(Step step) {
-    return !overflowed.containsKey(step.rules().step())
+    return !overflowed.containsKey(step.spec().step())
         && (step.options().strategy() == Strategy.BROADCAST || isAuto(step.options()));
   }
 
@@ -128,7 +128,7 @@ public final class Planner {
     return options.strategy() == Strategy.AUTO && !asksForShuffle(options);
   }
 
-  public static boolean asksForShuffle(JoinStep options) {
+  static boolean asksForShuffle(JoinStep options) {
     return options.reducers().isPresent()
         || options.bloom() == Toggle.ON
         || options.skew() == Toggle.ON
@@ -141,7 +141,7 @@ public final class Planner {
     boolean leftIsBetter =
         right.heapBytes() > Math.max(2 * left.heapBytes(), Math.min(1 << 20, budget))
             || (right.heapBytes() > budget && left.heapBytes() < right.heapBytes());
-    return step.rules()
+    return step.spec()
         .condition()
         .buildSide()
         .orElse(leftIsBetter && !step.options().keyOrder() ? Side.LEFT : Side.RIGHT);
@@ -149,46 +149,46 @@ public final class Planner {
 
   private StepPlan plan(Step step, Estimate left, Estimate right, MergeChoice byFiles) {
     JoinStep options = step.options();
-    JoinRules rules = step.rules();
+    JoinSpec spec = step.spec();
     Side smaller = buildSide(step, left, right);
     long budget = capacity.broadcastBudget();
-    Estimate built = smaller.pick(left, right);
+    Estimate build = smaller.pick(left, right);
     boolean auto = isAuto(options);
-    boolean fits = mayBroadcast(step) && built.heapBytes() <= budget;
+    boolean fits = mayBroadcast(step) && build.heapBytes() <= budget;
     List<Message> reasons = new ArrayList<>();
     MergeChoice merge = byFiles.given(fits);
     if (merge.verdict() == MergeChoice.Verdict.YES) {
       merge.reason().ifPresent(reasons::add);
-      return new StepPlan(rules, Strategy.MERGE, smaller, left, right, null, reasons);
+      return new StepPlan(spec, Strategy.MERGE, smaller, left, right, null, reasons);
     }
     if (fits || options.strategy() == Strategy.BROADCAST) {
-      reasons.add(Message.plain((auto ? "" : "as asked; ") + fits(smaller, built, budget)));
+      reasons.add(Message.plain((auto ? "" : "as asked; ") + fits(smaller, build, budget)));
       merge.reason().ifPresent(reasons::add);
-      return new StepPlan(rules, Strategy.BROADCAST, smaller, left, right, null, reasons);
+      return new StepPlan(spec, Strategy.BROADCAST, smaller, left, right, null, reasons);
     }
     reasons.add(
         Message.plain(
             overflowed.getOrDefault(
-                rules.step(),
+                spec.step(),
                 auto
-                    ? "even " + fits(smaller, built, budget)
+                    ? "even " + fits(smaller, build, budget)
                     : options.strategy() == Strategy.AUTO
                         ? "an option asks for a shuffle"
                         : "as asked")));
     merge.reason().ifPresent(reasons::add);
     StepPlan.Shuffling shuffle =
-        new ShufflePlanner(options, rules, capacity, built, smaller.pick(right, left), reasons)
+        new ShufflePlanner(options, spec, capacity, build, smaller.pick(right, left), reasons)
             .plan();
-    return new StepPlan(rules, Strategy.REPARTITION, smaller, left, right, shuffle, reasons);
+    return new StepPlan(spec, Strategy.REPARTITION, smaller, left, right, shuffle, reasons);
   }
 
   private static String fits(Side side, Estimate estimate, long budget) {
     return "the "
-        + Words.of(side)
+        + Display.of(side)
         + " table needs about "
-        + Words.size(estimate.heapBytes())
+        + Display.size(estimate.heapBytes())
         + " of the "
-        + Words.size(budget)
+        + Display.size(budget)
         + " that a broadcast may use";
   }
 }

@@ -1,6 +1,6 @@
 package io.github.avrojoin.plan;
 
-import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.key.KeyDomain;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Encodings;
 import io.github.avrojoin.row.Kind;
@@ -12,13 +12,13 @@ import org.apache.avro.Schema;
 /**
  * The type of a key that appears once but may come from either side: the narrowest that holds both.
  */
-public final class SharedKey {
+final class SharedKey {
   private static final int INT_DIGITS = 10;
   private static final int LONG_DIGITS = 19;
 
   private SharedKey() {}
 
-  public static Column of(Column left, Column right) {
+  static Column of(Column left, Column right) {
     Schema a = Types.valueType(left.type());
     Schema b = Types.valueType(right.type());
     Column column = left;
@@ -41,7 +41,8 @@ public final class SharedKey {
   }
 
   private static Schema wider(Schema a, Schema b) {
-    Domain domain = Domain.of(a).equals(Domain.of(b)) ? Domain.of(a).orElseThrow() : Domain.TEXT;
+    KeyDomain domain =
+        KeyDomain.of(a).equals(KeyDomain.of(b)) ? KeyDomain.of(a).orElseThrow() : KeyDomain.TEXT;
     return switch (domain) {
       case TEXT -> Types.STRING;
       case BYTES -> Types.named("bytes");

@@ -1,23 +1,23 @@
 package io.github.avrojoin.plan;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.job.Capacity;
 import io.github.avrojoin.key.BloomFilter;
 import io.github.avrojoin.key.Key;
-import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.JoinSpec;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Toggle;
-import io.github.avrojoin.words.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Chooses the reducers, buckets, hot keys and Bloom filter of a repartition. */
-public final class ShufflePlanner {
-  /** A bucket's index should stay within a processor's cache. */
-  private static final long BUCKET_BYTES = 2 << 20;
+/** Chooses the reducers, partitions, hot keys and Bloom filter of a repartition. */
+final class ShufflePlanner {
+  /** A partition's index should stay within a processor's cache. */
+  private static final long PARTITION_BYTES = 2 << 20;
 
-  private static final int MOST_BUCKETS = 2048;
+  private static final int MOST_PARTITIONS = 2048;
   private static final int MOST_HOT_KEYS = 100;
 
   /** Fewer sightings may be the luck of the sample, or one key's run in a sorted file. */
@@ -27,46 +27,48 @@ public final class ShufflePlanner {
 
   private final JoinStep step;
   private final Capacity capacity;
-  private final Estimate built;
-  private final Estimate streamed;
-  private final JoinRules rules;
+  private final Estimate build;
+  private final Estimate probe;
+  private final JoinSpec spec;
   private final List<Message> reasons;
 
-  public ShufflePlanner(
+  ShufflePlanner(
       JoinStep step,
-      JoinRules rules,
+      JoinSpec spec,
       Capacity capacity,
-      Estimate built,
-      Estimate streamed,
+      Estimate build,
+      Estimate probe,
       List<Message> reasons) {
     this.step = step;
-    this.rules = rules;
+    this.spec = spec;
     this.capacity = capacity;
-    this.built = built;
-    this.streamed = streamed;
+    this.build = build;
+    this.probe = probe;
     this.reasons = reasons;
   }
 
-  public StepPlan.Shuffling plan() {
+  StepPlan.Shuffling plan() {
     if (step.keyOrder()) {
       reasons.add(Message.plain("1 reducer takes the rows one by one, to write them in key order"));
       return new StepPlan.Shuffling(1, 1, List.of(), 0, false, true);
     }
-    long bytes = built.bytes() + streamed.bytes();
+    long bytes = build.bytes() + probe.bytes();
     int reducers =
         step.reducers()
             .orElse(Math.max(step.skew() == Toggle.ON ? 2 : 1, capacity.reducersFor(bytes)));
     long wanted =
         Math.min(
-            MOST_BUCKETS,
-            built.heapBytes() / Math.min(BUCKET_BYTES, capacity.taskBudget() / 2 + 1));
-    int buckets = (int) (wanted / reducers + 1) * reducers;
+            MOST_PARTITIONS,
+            build.heapBytes() / Math.min(PARTITION_BYTES, capacity.taskBudget() / 2 + 1));
+    int partitions = (int) (wanted / reducers + 1) * reducers;
     reasons.add(
         Message.plain(
-            Words.count(reducers, "reducer")
-                + (step.reducers().isPresent() ? ", as asked," : " for " + Words.size(bytes) + ",")
+            Display.count(reducers, "reducer")
+                + (step.reducers().isPresent()
+                    ? ", as asked,"
+                    : " for " + Display.size(bytes) + ",")
                 + " joining "
-                + Words.count(buckets, "hash bucket")));
+                + Display.count(partitions, "hash partition")));
     int bloomBytes =
         wantsBloom()
             ? (int)
@@ -74,48 +76,46 @@ public final class ShufflePlanner {
                     4096,
                     Math.min(
                         capacity.mapHeap() / 16,
-                        Math.min(64 << 20, built.rows() * BloomFilter.BITS_PER_KEY / 8)))
+                        Math.min(64 << 20, build.rows() * BloomFilter.BITS_PER_KEY / 8)))
             : 0;
     return new StepPlan.Shuffling(
         reducers,
-        buckets,
+        partitions,
         hotKeys(reducers),
         bloomBytes,
-        step.bloom() == Toggle.AUTO && !built.exact(),
+        step.bloom() == Toggle.AUTO && !build.exact(),
         false);
   }
 
   private boolean wantsBloom() {
     if (step.bloom() != Toggle.AUTO) {
-      reasons.add(Message.plain("bloom " + Words.of(step.bloom()) + ", as asked"));
+      reasons.add(Message.plain("bloom " + Display.of(step.bloom()) + ", as asked"));
       return step.bloom() == Toggle.ON;
     }
-    if (streamed.bytes() < WORTH_TUNING_BYTES || streamed.sampledRows() == 0) {
+    if (probe.bytes() < WORTH_TUNING_BYTES || probe.sampledRows() == 0) {
       reasons.add(
           Message.plain(
               "bloom off: the larger side is "
-                  + (streamed.sampledRows() == 0
-                      ? "not sampled"
-                      : "too small for a filter to pay")));
+                  + (probe.sampledRows() == 0 ? "not sampled" : "too small for a filter to pay")));
       return false;
     }
-    if (built.exact()) {
-      double matching = streamed.share(built.keys()::containsKey);
+    if (build.exact()) {
+      double matching = probe.share(build.keys()::containsKey);
       reasons.add(
           Message.plain(
               "bloom "
                   + (matching < 0.5 ? "on: " : "off: ")
-                  + Words.percent(matching)
+                  + Display.percent(matching)
                   + " of the larger side's sample has a partner"));
       return matching < 0.5;
     }
-    double cost = built.storedBytes() / (double) streamed.storedBytes();
+    double cost = build.storedBytes() / (double) probe.storedBytes();
     reasons.add(
         Message.plain(
             "bloom "
                 + (cost <= 0.1 ? "on trial" : "off")
                 + ": a filter means reading "
-                + Words.percent(cost)
+                + Display.percent(cost)
                 + " more"
                 + (cost <= 0.1
                     ? ", and is used if it stops over half of the sample"
@@ -125,7 +125,7 @@ public final class ShufflePlanner {
 
   private List<Key> hotKeys(int reducers) {
     boolean forced = step.skew() == Toggle.ON;
-    Optional<String> obstacle = rules.condition().obstacleToSpreading();
+    Optional<String> obstacle = spec.condition().obstacleToSpreading();
     if (step.skew() == Toggle.OFF || obstacle.isPresent() || reducers == 1) {
       reasons.add(
           Message.plain(
@@ -136,9 +136,9 @@ public final class ShufflePlanner {
       return List.of();
     }
     // A key is hot if it alone would add a fifth to a reducer's load.
-    double least = Math.max(forced ? 2 : LEAST_SIGHTINGS, 0.2 * streamed.sampledRows() / reducers);
+    double least = Math.max(forced ? 2 : LEAST_SIGHTINGS, 0.2 * probe.sampledRows() / reducers);
     List<Key> hot =
-        streamed.keys().entrySet().stream()
+        probe.keys().entrySet().stream()
             .filter(
                 entry ->
                     entry.getValue() >= least
@@ -153,13 +153,13 @@ public final class ShufflePlanner {
     reasons.add(
         Message.plain(
             hot.isEmpty()
-                ? "skew: no key is hot among " + Words.count(streamed.sampledRows(), "sampled row")
+                ? "skew: no key is hot among " + Display.count(probe.sampledRows(), "sampled row")
                 : "skew on: "
-                    + Words.count(hot.size(), "hot key")
+                    + Display.count(hot.size(), "hot key")
                     + " with "
-                    + Words.percent(streamed.share(hot::contains))
+                    + Display.percent(probe.share(hot::contains))
                     + " of the sample, led by "
-                    + Words.quote(rules.describe(hot.get(0).span()))
+                    + Display.quote(spec.describe(hot.get(0).span()))
                     + ", spread over all reducers"));
     return hot;
   }
@@ -169,11 +169,11 @@ public final class ShufflePlanner {
    * copies are.
    */
   private boolean isWorthCopying(Key key, int sightings, int reducers) {
-    double rows = sightings * (double) streamed.rows() / streamed.sampledRows();
+    double rows = sightings * (double) probe.rows() / probe.sampledRows();
     double partners =
-        built.keys().getOrDefault(key, 0)
-            * (double) built.rows()
-            / Math.max(1, built.sampledRows());
-    return rules.emitsPairs() || partners * reducers < rows;
+        build.keys().getOrDefault(key, 0)
+            * (double) build.rows()
+            / Math.max(1, build.sampledRows());
+    return spec.emitsPairs() || partners * reducers < rows;
   }
 }

@@ -2,10 +2,10 @@ package io.github.avrojoin.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.avrojoin.job.Channel;
 import io.github.avrojoin.key.Condition;
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.JoinSpec;
+import io.github.avrojoin.output.Channel;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.spec.JoinStep;
@@ -146,10 +146,10 @@ public sealed interface Stage {
    *
    * @param options what the request asks of its plan and its result
    */
-  record Join(Stage left, Stage right, JoinStep options, JoinRules rules) implements Stage {
+  record Join(Stage left, Stage right, JoinStep options, JoinSpec spec) implements Stage {
     @Override
     public Schema schema() {
-      return rules.result();
+      return spec.result();
     }
 
     @Override

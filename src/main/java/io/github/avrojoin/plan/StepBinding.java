@@ -1,5 +1,6 @@
 package io.github.avrojoin.plan;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.match.MatchCondition;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -11,8 +12,7 @@ import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.spec.Toggle;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,18 +23,18 @@ import java.util.stream.Stream;
  * One step with its names resolved: its keys, and all the columns that it would give before any are
  * left out.
  */
-public final class StepBinding {
-  public final JoinStep step;
-  public final List<Bound> left;
-  public final List<Bound> right;
-  public final KeyBinding keys;
-  public final MatchCondition condition;
-  public final List<Bound> result = new ArrayList<>();
+final class StepBinding {
+  final JoinStep step;
+  final List<ResolvedColumn> left;
+  final List<ResolvedColumn> right;
+  final KeyBinding keys;
+  final MatchCondition condition;
+  final List<ResolvedColumn> result = new ArrayList<>();
 
-  public StepBinding(JoinStep step, List<Bound> left, String leftName, SourceTable table) {
+  StepBinding(JoinStep step, List<ResolvedColumn> left, String leftName, SourceTable table) {
     this.step = step;
     this.left = left;
-    right = Bound.of(table, step.table().name());
+    right = ResolvedColumn.of(table, step.table().name());
     keys = new KeyBinding(step);
     checkOptions();
     try {
@@ -81,7 +81,7 @@ public final class StepBinding {
         "strategy",
         Message.of(
             "--reducers, --bloom on and --skew on are for --strategy repartition, not {}.",
-            Words.of(step.strategy())));
+            Display.of(step.strategy())));
     refuseIf(
         step.keyOrder()
             && (step.reducers().orElse(1) > 1
@@ -95,7 +95,7 @@ public final class StepBinding {
         Message.of("A combiner builds whole rows, so it takes no indicator and no suffix."));
   }
 
-  public static void refuseIf(boolean wrong, String key, Message message) {
+  static void refuseIf(boolean wrong, String key, Message message) {
     if (wrong) {
       throw Problem.invalid(message).within(key);
     }
@@ -103,24 +103,24 @@ public final class StepBinding {
 
   private void addLeftColumns() {
     boolean mayBeMissing = step.type() == JoinType.RIGHT || step.type() == JoinType.FULL;
-    for (Bound bound : left) {
+    for (ResolvedColumn resolved : left) {
       result.add(
-          bound
-              .as(mayBeMissing ? bound.column().nullable() : bound.column())
+          resolved
+              .as(mayBeMissing ? resolved.column().nullable() : resolved.column())
               .from(result.size(), -1));
     }
     keys.shared.forEach(
         (rightPosition, position) -> {
-          Bound a = left.get(position);
-          Bound b = right.get(rightPosition);
+          ResolvedColumn a = left.get(position);
+          ResolvedColumn b = right.get(rightPosition);
           List<String> qualified =
               Stream.concat(a.qualified().stream(), b.qualified().stream()).toList();
           result.set(
               position,
-              new Bound(
+              new ResolvedColumn(
                   mayBeMissing ? SharedKey.of(a.column(), b.column()) : a.column(),
                   a.untyped() || (mayBeMissing && b.untyped()),
-                  a.spelling(),
+                  a.valueFormat(),
                   qualified,
                   position,
                   mayBeMissing ? rightPosition : -1));
@@ -130,9 +130,9 @@ public final class StepBinding {
   private void addRightColumns() {
     boolean mayBeMissing = step.type() == JoinType.LEFT || step.type() == JoinType.FULL;
     String suffix = step.suffix().orElse("_" + step.table().name().orElse("right"));
-    Set<String> onLeft = new HashSet<>(Bound.names(left));
+    Set<String> onLeft = new HashSet<>(ResolvedColumn.names(left));
     Set<String> taken = new HashSet<>(onLeft);
-    taken.addAll(Bound.names(right));
+    taken.addAll(ResolvedColumn.names(right));
     for (int i = 0; i < right.size(); i++) {
       Column column = right.get(i).column();
       if (!keys.shared.containsKey(i)) {
@@ -147,9 +147,11 @@ public final class StepBinding {
 
   private void addIndicator(String name) {
     refuseIf(
-        name.isEmpty() || Bound.names(result).contains(name),
+        name.isEmpty() || ResolvedColumn.names(result).contains(name),
         "indicator",
-        Message.of("--indicator needs a name that no column has, not {}.", Words.quote(name)));
-    result.add(new Bound(Column.of(name, Types.STRING), false, Spelling.PLAIN, List.of(), -1, -1));
+        Message.of("--indicator needs a name that no column has, not {}.", Display.quote(name)));
+    result.add(
+        new ResolvedColumn(
+            Column.of(name, Types.STRING), false, ValueFormat.PLAIN, List.of(), -1, -1));
   }
 }

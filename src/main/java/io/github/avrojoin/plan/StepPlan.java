@@ -2,7 +2,7 @@ package io.github.avrojoin.plan;
 
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.JoinSpec;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.spec.Strategy;
 import java.io.Serializable;
@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one join runs, and why.
  *
- * @param built the side that is held: broadcast, indexed by bucket, or buffered by key
+ * @param buildSide the side that is kept: broadcast, indexed by partition, or buffered by key
  * @param shuffle the details of a repartition
  * @param reasons the main one first
  */
 public record StepPlan(
-    JoinRules rules,
+    JoinSpec spec,
     Strategy strategy,
-    Side built,
+    Side buildSide,
     Estimate left,
     Estimate right,
     @Nullable Shuffling shuffle,
@@ -27,15 +27,15 @@ public record StepPlan(
   /**
    * How the rows of a repartition travel.
    *
-   * @param buckets the hash buckets, in which rows are batched
+   * @param partitions the hash partitions, in which rows are batched
    * @param hotKeys the keys that are spread over all reducers
-   * @param bloomBytes the size of the filter of the built side's keys, or 0
+   * @param bloomBytes the size of the filter of the build side's keys, or 0
    * @param bloomOnTrial whether the filter is dropped again if most of the sample passes it
    * @param keyOrder whether rows travel one by one, so that Hadoop sorts them by key
    */
   public record Shuffling(
       int reducers,
-      int buckets,
+      int partitions,
       List<Key> hotKeys,
       int bloomBytes,
       boolean bloomOnTrial,
@@ -50,9 +50,9 @@ public record StepPlan(
    * Whether the next step can run in the same map pass. Rows that this one emits at its end would
    * miss it.
    */
-  public boolean canFeedNext() {
+  boolean canFeedNext() {
     return strategy == Strategy.BROADCAST
-        && built == Side.RIGHT
-        && !rules.emitsUnmatched(Side.RIGHT);
+        && buildSide == Side.RIGHT
+        && !spec.emitsUnmatched(Side.RIGHT);
   }
 }

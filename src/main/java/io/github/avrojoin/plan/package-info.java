@@ -1,4 +1,2 @@
-/**
- * Checks a request against its tables, derives the result's schema, and chooses how each join runs.
- */
+/** The stages of a plan, how names are bound to them, and how a join's strategy is chosen. */
 package io.github.avrojoin.plan;

@@ -4,6 +4,7 @@ import static java.util.Collections.nCopies;
 
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Words for a user that name options, and so can be put only once the caller is known. The template
@@ -24,7 +25,7 @@ public final class Message implements Serializable {
   }
 
   /** A value may be a message itself. Any other stands as its text. */
-  public static Message of(String template, Object... values) {
+  public static Message of(String template, @Nullable Object... values) {
     Serializable[] kept = new Serializable[values.length];
     for (int i = 0; i < kept.length; i++) {
       kept[i] = values[i] instanceof Message inner ? inner : String.valueOf(values[i]);

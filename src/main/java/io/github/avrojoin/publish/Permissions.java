@@ -2,7 +2,7 @@ package io.github.avrojoin.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.fs.FileSystems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFileAttributeView;
@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Gives new output the permissions of what it replaces, so that no one gains access by that. */
-public final class Permissions {
+final class Permissions {
   private static final int OWNER = 0700;
   private static final int GROUP = 0070;
   private static final int NOT_EXECUTE = 0666;
@@ -28,21 +28,22 @@ public final class Permissions {
   }
 
   /** A folder passes its own on to the new folders, and those of its rows' files to the files. */
-  public static void carryOver(Path old, Path staged, Configuration conf) throws IOException {
-    if (Moves.isObjectStore(old)
-        || (Disk.isLocal(old)
-            && Files.getFileAttributeView(Disk.local(old), PosixFileAttributeView.class) == null)) {
+  static void carryOver(Path old, Path staged, Configuration conf) throws IOException {
+    if (FileMoves.isObjectStore(old)
+        || (FileSystems.isLocal(old)
+            && Files.getFileAttributeView(FileSystems.local(old), PosixFileAttributeView.class)
+                == null)) {
       return;
     }
     Permissions top = of(old, conf);
-    if (!Disk.status(old, conf).orElseThrow().isDirectory()) {
+    if (!FileSystems.status(old, conf).orElseThrow().isDirectory()) {
       // Whoever may read the file may enter a folder that takes its place.
       apply(staged, new Permissions(top.mode | (top.mode & 0444) >> 2, top.group), top, conf);
       return;
     }
-    Optional<Path> rows = Moves.firstDataFile(old, conf);
+    Optional<Path> rows = FileMoves.firstDataFile(old, conf);
     Permissions files = rows.isPresent() ? of(rows.get(), conf) : top.without(~NOT_EXECUTE);
-    boolean stagedFolder = Disk.status(staged, conf).orElseThrow().isDirectory();
+    boolean stagedFolder = FileSystems.status(staged, conf).orElseThrow().isDirectory();
     apply(staged, top, stagedFolder ? files : files.without(~top.mode), conf);
   }
 
@@ -52,11 +53,11 @@ public final class Permissions {
 
   private static void apply(Path path, Permissions folders, Permissions files, Configuration conf)
       throws IOException {
-    if (!Disk.status(path, conf).orElseThrow().isDirectory()) {
+    if (!FileSystems.status(path, conf).orElseThrow().isDirectory()) {
       files.set(path, conf);
       return;
     }
-    for (FileStatus entry : Disk.list(path, conf)) {
+    for (FileStatus entry : FileSystems.list(path, conf)) {
       apply(entry.getPath(), folders, files, conf);
     }
     // The run must still be able to move it.
@@ -64,12 +65,12 @@ public final class Permissions {
   }
 
   private static Permissions of(Path path, Configuration conf) throws IOException {
-    if (Disk.isLocal(path)) {
-      Map<String, Object> unix = Files.readAttributes(Disk.local(path), "unix:mode,gid");
+    if (FileSystems.isLocal(path)) {
+      Map<String, Object> unix = Files.readAttributes(FileSystems.local(path), "unix:mode,gid");
       return new Permissions(
           (Integer) requireNonNull(unix.get("mode")) & 07777, String.valueOf(unix.get("gid")));
     }
-    FileStatus status = Disk.of(path, conf).getFileStatus(path);
+    FileStatus status = FileSystems.of(path, conf).getFileStatus(path);
     return new Permissions(status.getPermission().toShort(), status.getGroup());
   }
 
@@ -79,20 +80,20 @@ public final class Permissions {
     if (granted == now.mode) {
       return;
     }
-    if (Disk.isLocal(path)) {
-      Files.setAttribute(Disk.local(path), "unix:mode", granted);
+    if (FileSystems.isLocal(path)) {
+      Files.setAttribute(FileSystems.local(path), "unix:mode", granted);
     } else {
-      Disk.of(path, conf).setPermission(path, new FsPermission((short) granted));
+      FileSystems.of(path, conf).setPermission(path, new FsPermission((short) granted));
     }
   }
 
   /** False if the user is not in the group. What it was allowed must then not go to another. */
   private boolean setGroup(Path path, Configuration conf) {
     try {
-      if (Disk.isLocal(path)) {
-        Files.setAttribute(Disk.local(path), "unix:gid", Integer.valueOf(group));
+      if (FileSystems.isLocal(path)) {
+        Files.setAttribute(FileSystems.local(path), "unix:gid", Integer.valueOf(group));
       } else {
-        Disk.of(path, conf).setOwner(path, null, group);
+        FileSystems.of(path, conf).setOwner(path, null, group);
       }
       return true;
     } catch (IOException e) {

@@ -1,7 +1,7 @@
 package io.github.avrojoin.publish;
 
-import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.format.WorkFileStream;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.WorkFileStream;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import java.io.Closeable;
@@ -49,13 +49,14 @@ public final class Publisher {
       }
       throw Problem.invalid(obstacle.get());
     } catch (IOException e) {
-      throw Problem.invalid("Cannot write " + target.typed() + ": " + Disk.reason(e)).because(e);
+      throw Problem.invalid("Cannot write " + target.typed() + ": " + FileSystems.reason(e))
+          .because(e);
     }
   }
 
   /** Throws if the outputs could not be published now. */
-  public void check(List<Staged> outputs) throws IOException {
-    for (Staged output : outputs) {
+  public void check(List<StagedOutput> outputs) throws IOException {
+    for (StagedOutput output : outputs) {
       Optional<Message> obstacle = output.target().obstacle(overwrite, conf);
       if (obstacle.isPresent()) {
         throw Problem.failed(
@@ -72,7 +73,7 @@ public final class Publisher {
    * Publishes in this order, and then calls {@code published}. A shutdown waits for both. If this
    * throws, nothing is published.
    */
-  public void publish(List<Staged> outputs, Runnable published) throws IOException {
+  public void publish(List<StagedOutput> outputs, Runnable published) throws IOException {
     synchronized (staging) {
       staging.requireOpen();
       Deque<Closeable> locks = new ArrayDeque<>();
@@ -95,9 +96,9 @@ public final class Publisher {
     }
   }
 
-  private void moveAll(List<Staged> outputs) throws IOException {
+  private void moveAll(List<StagedOutput> outputs) throws IOException {
     try {
-      for (Staged output : outputs) {
+      for (StagedOutput output : outputs) {
         move(output);
         output.requireArrived(conf);
       }
@@ -114,11 +115,11 @@ public final class Publisher {
     for (Path aside : setAside) {
       try {
         // Out of the way in one step first: a half-deleted copy must never be put back.
-        Path doomed = Moves.isObjectStore(aside) ? aside : staging.beside(aside);
+        Path doomed = FileMoves.isObjectStore(aside) ? aside : staging.beside(aside);
         if (!doomed.equals(aside)) {
-          Moves.rename(aside, doomed, conf);
+          FileMoves.rename(aside, doomed, conf);
         }
-        Disk.delete(doomed, conf);
+        FileSystems.delete(doomed, conf);
       } catch (IOException e) {
         // It is hidden and the outcome is settled. The next run that passes by deletes it.
       }
@@ -138,41 +139,44 @@ public final class Publisher {
     return all;
   }
 
-  private boolean isByPartition(Staged output) throws IOException {
+  private boolean isByPartition(StagedOutput output) throws IOException {
     return output.partitionDepth() > 0
-        && Disk.status(output.target().path(), conf).filter(FileStatus::isDirectory).isPresent();
+        && FileSystems.status(output.target().path(), conf)
+            .filter(FileStatus::isDirectory)
+            .isPresent();
   }
 
-  private void move(Staged output) throws IOException {
+  private void move(StagedOutput output) throws IOException {
     Path target = output.target().path();
     Path parent = target.getParent();
-    boolean folderThere = Disk.status(target, conf).filter(FileStatus::isDirectory).isPresent();
+    boolean folderThere =
+        FileSystems.status(target, conf).filter(FileStatus::isDirectory).isPresent();
     boolean byPartition = isByPartition(output);
-    boolean markLast = output.target().folder() && Moves.isObjectStore(target);
+    boolean markLast = output.target().folder() && FileMoves.isObjectStore(target);
     Path stagedMark = new Path(output.path(), Target.SUCCESS);
     Path mark = new Path(target, Target.SUCCESS);
 
     if (markLast) {
-      Disk.delete(stagedMark, conf);
-      if (folderThere && Disk.of(mark, conf).delete(mark, false)) {
+      FileSystems.delete(stagedMark, conf);
+      if (folderThere && FileSystems.of(mark, conf).delete(mark, false)) {
         undo.push(() -> WorkFileStream.create(mark, conf).close());
       }
     }
     if (byPartition) {
       for (String part : replacedParts(output.path())) {
-        replace(Disk.child(output.path(), part), parent, target.getName() + "/" + part);
+        replace(FileSystems.child(output.path(), part), parent, target.getName() + "/" + part);
       }
     } else {
       replace(output.path(), parent, target.getName());
     }
-    if (markLast || (byPartition && Disk.status(mark, conf).isEmpty())) {
+    if (markLast || (byPartition && FileSystems.status(mark, conf).isEmpty())) {
       WorkFileStream.create(mark, conf).close();
     }
   }
 
   /** The partitions that were written, and the report. */
   private List<String> replacedParts(Path staged) throws IOException {
-    return Moves.filesBelow(staged, conf).stream()
+    return FileMoves.filesBelow(staged, conf).stream()
         .map(file -> file.contains("/") ? file.substring(0, file.lastIndexOf('/')) : file)
         .filter(part -> !part.equals(Target.SUCCESS))
         .distinct()
@@ -180,7 +184,7 @@ public final class Publisher {
   }
 
   /** New partitions among files of another layout would leave old rows to be read beside them. */
-  private void requireSameLayout(Staged output) throws IOException {
+  private void requireSameLayout(StagedOutput output) throws IOException {
     Optional<String> written = layoutOf(output.path());
     Optional<String> there = layoutOf(output.target().path());
     if (written.isPresent() && there.isPresent() && !fit(written.get(), there.get())) {
@@ -203,33 +207,33 @@ public final class Publisher {
 
   private Optional<String> layoutOf(Path folder) throws IOException {
     // Spark writes a space in a timestamp, so its folder for the same time would not be replaced.
-    return Moves.firstDataFile(folder, conf)
+    return FileMoves.firstDataFile(folder, conf)
         .map(
             file ->
-                Moves.relative(folder, file)
+                FileMoves.relative(folder, file)
                     .replaceAll("=\\d{4}-\\d\\d-\\d\\d([ T])\\d\\d%3A[^/]*/", "=<date$1time>/")
                     .replaceAll("=(?!<date.time>)[^/]*/", "=*/")
                     .replaceFirst("([^/]*\\.)?([^/.]*)$", "*$2"));
   }
 
   private void replace(Path staged, Path parent, String relative) throws IOException {
-    Path target = Disk.child(parent, relative);
-    Optional<FileStatus> old = Disk.status(target, conf);
+    Path target = FileSystems.child(parent, relative);
+    Optional<FileStatus> old = FileSystems.status(target, conf);
     if (old.isPresent()) {
       Permissions.carryOver(target, staged, conf);
       Path asideRoot = staging.aside(parent, relative.split("/", -1).length);
-      Path aside = Disk.child(asideRoot, relative);
+      Path aside = FileSystems.child(asideRoot, relative);
       setAside.add(asideRoot);
-      if (!Disk.isLocal(target)
+      if (!FileSystems.isLocal(target)
           || old.get().isDirectory()
-          || Files.isDirectory(Disk.local(staged))
+          || Files.isDirectory(FileSystems.local(staged))
           || !link(target, aside)) {
-        Moves.rename(target, aside, conf);
+        FileMoves.rename(target, aside, conf);
       }
-      undo.push(() -> Moves.rename(aside, target, conf));
+      undo.push(() -> FileMoves.rename(aside, target, conf));
     }
-    Moves.rename(staged, target, conf);
-    undo.push(() -> Moves.rename(target, staged, conf));
+    FileMoves.rename(staged, target, conf);
+    undo.push(() -> FileMoves.rename(target, staged, conf));
   }
 
   /**
@@ -237,9 +241,9 @@ public final class Publisher {
    * empty.
    */
   private static boolean link(Path file, Path second) throws IOException {
-    Files.createDirectories(Disk.local(second).getParent());
+    Files.createDirectories(FileSystems.local(second).getParent());
     try {
-      Files.createLink(Disk.local(second), Disk.local(file));
+      Files.createLink(FileSystems.local(second), FileSystems.local(file));
       return true;
     } catch (UnsupportedOperationException | FileSystemException e) {
       return false;

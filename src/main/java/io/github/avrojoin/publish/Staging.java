@@ -1,6 +1,6 @@
 package io.github.avrojoin.publish;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import java.io.Closeable;
@@ -38,7 +38,7 @@ public final class Staging implements AutoCloseable {
   private static final Duration LONGEST_PUBLISHING = Duration.ofMinutes(30);
 
   private final Configuration conf;
-  private final Owner owner = new Owner();
+  private final RunOwner owner = new RunOwner();
   private final Map<Path, Path> byParent = new LinkedHashMap<>();
   private java.nio.file.@Nullable Path local;
   private int names;
@@ -52,17 +52,17 @@ public final class Staging implements AutoCloseable {
   public synchronized java.nio.file.Path local() {
     if (local == null) {
       Path parent =
-          Disk.fromLocal(
+          FileSystems.fromLocal(
               Paths.get(conf.get("avrojoin.tmp.dir", System.getProperty("java.io.tmpdir"))));
       try {
-        local = Disk.local(within(parent));
+        local = FileSystems.local(within(parent));
       } catch (IOException e) {
         throw Problem.failed(
                 Message.of(
                     "Cannot write temporary files to {}: {}. Name another folder with -D"
                         + " avrojoin.tmp.dir=PATH.",
-                    Disk.shown(parent),
-                    Disk.reason(e)))
+                    FileSystems.shown(parent),
+                    FileSystems.reason(e)))
             .because(e);
       }
     }
@@ -76,13 +76,13 @@ public final class Staging implements AutoCloseable {
    */
   public synchronized java.nio.file.Path localForHadoop() {
     java.nio.file.Path folder = local();
-    String path = Disk.fromLocal(folder).toUri().getRawPath();
+    String path = FileSystems.fromLocal(folder).toUri().getRawPath();
     if (!path.contains("%") && !path.contains(",")) {
       return folder;
     }
     try {
-      Path link = new Path(within(Disk.fromLocal(Paths.get("/tmp"))), "link-" + names++);
-      return Files.createSymbolicLink(Disk.local(link), folder);
+      Path link = new Path(within(FileSystems.fromLocal(Paths.get("/tmp"))), "link-" + names++);
+      return Files.createSymbolicLink(FileSystems.local(link), folder);
     } catch (IOException e) {
       throw Problem.invalid(
               Message.of(
@@ -99,7 +99,7 @@ public final class Staging implements AutoCloseable {
    */
   public synchronized Path beside(Path target) throws IOException {
     Path parent = target.getParent();
-    while (parent.getParent() != null && Disk.status(parent, conf).isEmpty()) {
+    while (parent.getParent() != null && FileSystems.status(parent, conf).isEmpty()) {
       parent = parent.getParent();
     }
     return new Path(within(parent), "staged-" + names++);
@@ -110,22 +110,22 @@ public final class Staging implements AutoCloseable {
     Path folder = byParent.get(parent);
     if (folder == null) {
       clearUp(parent);
-      folder = Disk.child(parent, owner.name(Owner.WORK));
+      folder = FileSystems.child(parent, owner.name(RunOwner.WORK));
       makePrivateFolder(folder);
       byParent.put(parent, folder);
-      if (Disk.isLocal(folder)) {
-        owner.showAlive(Disk.local(folder));
+      if (FileSystems.isLocal(folder)) {
+        owner.showAlive(FileSystems.local(folder));
       }
     }
     return folder;
   }
 
   private void makePrivateFolder(Path folder) throws IOException {
-    FileSystem files = Disk.of(folder, conf);
-    if (Disk.isLocal(folder)) {
-      java.nio.file.Path path = Disk.local(folder);
-      if (!Files.isDirectory(Disk.local(folder.getParent()))) {
-        Files.createDirectories(Disk.local(folder.getParent()));
+    FileSystem files = FileSystems.of(folder, conf);
+    if (FileSystems.isLocal(folder)) {
+      java.nio.file.Path path = FileSystems.local(folder);
+      if (!Files.isDirectory(FileSystems.local(folder.getParent()))) {
+        Files.createDirectories(FileSystems.local(folder.getParent()));
       }
       // Made so at once: a later chmod would also end the inheritance of its parent's group.
       if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
@@ -145,15 +145,15 @@ public final class Staging implements AutoCloseable {
   private void clearUp(Path parent) throws IOException {
     List<FileStatus> entries = new ArrayList<>(leftovers(parent));
     // A work folder goes last, since it holds the proof that its run has ended.
-    entries.sort(Comparator.comparing(entry -> Owner.kindOf(entry).equals(Owner.WORK)));
+    entries.sort(Comparator.comparing(entry -> RunOwner.kindOf(entry).equals(RunOwner.WORK)));
     for (FileStatus entry : entries) {
-      String kind = Owner.kindOf(entry);
-      if (Owner.isGone(entry, kind.equals(Owner.WORK) ? LONGEST_RUN : LONGEST_PUBLISHING)) {
+      String kind = RunOwner.kindOf(entry);
+      if (RunOwner.isGone(entry, kind.equals(RunOwner.WORK) ? LONGEST_RUN : LONGEST_PUBLISHING)) {
         try {
           if (kind.matches(OLD + "\\d{1,3}")) {
             putBack(entry.getPath(), parent, Integer.parseInt(kind.substring(OLD.length())));
           }
-          Disk.delete(entry.getPath(), conf);
+          FileSystems.delete(entry.getPath(), conf);
         } catch (IOException e) {
           // It is another user's, or another run is clearing it up right now.
         }
@@ -162,18 +162,20 @@ public final class Staging implements AutoCloseable {
   }
 
   private List<FileStatus> leftovers(Path parent) throws IOException {
-    if (!Disk.isLocal(parent)) {
-      return Disk.list(parent, conf);
+    if (!FileSystems.isLocal(parent)) {
+      return FileSystems.list(parent, conf);
     }
     // The folder may be large, and Hadoop looks at each entry before any filter can.
     List<FileStatus> found = new ArrayList<>();
     for (String name :
         Objects.requireNonNullElse(
-            Disk.local(parent).toFile().list((folder, entry) -> entry.startsWith(Owner.PREFIX)),
+            FileSystems.local(parent)
+                .toFile()
+                .list((folder, entry) -> entry.startsWith(RunOwner.PREFIX)),
             new String[0])) {
-      Path entry = Disk.child(parent, name);
-      if (isOwnFolder(Disk.local(entry))) {
-        Disk.status(entry, conf).ifPresent(found::add);
+      Path entry = FileSystems.child(parent, name);
+      if (isOwnFolder(FileSystems.local(entry))) {
+        FileSystems.status(entry, conf).ifPresent(found::add);
       }
     }
     return found;
@@ -188,13 +190,13 @@ public final class Staging implements AutoCloseable {
    * Moves what lies {@code depth} levels below {@code aside} to the same place below {@code home},
    * where that is free.
    */
-  public void putBack(Path aside, Path home, int depth) throws IOException {
-    for (FileStatus entry : Disk.list(aside, conf)) {
-      Path place = Disk.child(home, entry.getPath().getName());
+  void putBack(Path aside, Path home, int depth) throws IOException {
+    for (FileStatus entry : FileSystems.list(aside, conf)) {
+      Path place = FileSystems.child(home, entry.getPath().getName());
       if (depth > 1) {
         putBack(entry.getPath(), place, depth - 1);
-      } else if (Disk.status(place, conf).isEmpty()) {
-        Moves.rename(entry.getPath(), place, conf);
+      } else if (FileSystems.status(place, conf).isEmpty()) {
+        FileMoves.rename(entry.getPath(), place, conf);
       }
     }
   }
@@ -203,8 +205,8 @@ public final class Staging implements AutoCloseable {
    * Where earlier output waits, at this depth below it, while the new takes its place in {@code
    * parent}.
    */
-  public Path aside(Path parent, int depth) throws IOException {
-    Path aside = Disk.child(parent, owner.name(OLD + depth));
+  Path aside(Path parent, int depth) throws IOException {
+    Path aside = FileSystems.child(parent, owner.name(OLD + depth));
     makePrivateFolder(aside);
     return aside;
   }
@@ -214,8 +216,8 @@ public final class Staging implements AutoCloseable {
    * for others', which needs no exclusive create, and lets the mark of a killed run be told from a
    * live one.
    */
-  public Closeable lock(Path parent) throws IOException {
-    Path mark = Disk.child(parent, owner.name(LOCK));
+  Closeable lock(Path parent) throws IOException {
+    Path mark = FileSystems.child(parent, owner.name(LOCK));
     within(parent);
     while (true) {
       requireOpen();
@@ -224,23 +226,23 @@ public final class Staging implements AutoCloseable {
       if (leftovers(parent).stream()
           .noneMatch(
               entry ->
-                  Owner.kindOf(entry).equals(LOCK)
+                  RunOwner.kindOf(entry).equals(LOCK)
                       && !entry.getPath().getName().equals(mark.getName())
-                      && !Owner.isGone(entry, LONGEST_PUBLISHING))) {
-        return () -> Disk.delete(mark, conf);
+                      && !RunOwner.isGone(entry, LONGEST_PUBLISHING))) {
+        return () -> FileSystems.delete(mark, conf);
       }
-      Disk.delete(mark, conf);
+      FileSystems.delete(mark, conf);
       try {
         wait(ThreadLocalRandom.current().nextInt(10, 200));
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new InterruptedIOException(
-            "stopped while another run was publishing in " + Disk.shown(parent));
+            "stopped while another run was publishing in " + FileSystems.shown(parent));
       }
     }
   }
 
-  public void requireOpen() {
+  void requireOpen() {
     if (closed) {
       throw Problem.failed("The run was stopped. Nothing was published.");
     }
@@ -255,9 +257,9 @@ public final class Staging implements AutoCloseable {
       try {
         // The embedded runner may still be deleting its own files in there, which can make one pass
         // fail.
-        for (int pass = 0; pass < 10 && Disk.status(folder, conf).isPresent(); pass++) {
+        for (int pass = 0; pass < 10 && FileSystems.status(folder, conf).isPresent(); pass++) {
           LockSupport.parkNanos(Duration.ofMillis(20L * pass).toNanos());
-          Disk.delete(folder, conf);
+          FileSystems.delete(folder, conf);
         }
       } catch (IOException e) {
         // It is hidden, and the next run that passes by deletes it.

@@ -1,6 +1,6 @@
 package io.github.avrojoin.publish;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import java.io.IOException;
@@ -22,7 +22,7 @@ public record Target(Message option, String typed, Path path, boolean folder) {
   public static final String SUCCESS = "_SUCCESS";
 
   public Target {
-    path = Disk.real(path);
+    path = FileSystems.real(path);
     if (path.getParent() == null) {
       throw Problem.invalid(Message.of("{} cannot be the root of a file system.", option));
     }
@@ -34,8 +34,8 @@ public record Target(Message option, String typed, Path path, boolean folder) {
     // The link itself may lie in the output, as well as what it leads to.
     Path parent = other.getParent();
     return Stream.of(
-            Disk.real(other),
-            parent == null ? other : Disk.child(Disk.real(parent), other.getName()))
+            FileSystems.real(other),
+            parent == null ? other : FileSystems.child(FileSystems.real(parent), other.getName()))
         .map(Target::place)
         .anyMatch(theirs -> own.startsWith(theirs) || theirs.startsWith(own));
   }
@@ -43,7 +43,7 @@ public record Target(Message option, String typed, Path path, boolean folder) {
   // Hosts are left out: one cluster goes by several names.
   private static String place(Path path) {
     return path.toUri().getScheme()
-        + (Moves.isObjectStore(path) ? path.toUri().getAuthority() : "")
+        + (FileMoves.isObjectStore(path) ? path.toUri().getAuthority() : "")
         + path.toUri().getPath().replaceAll("/$", "")
         + "/";
   }
@@ -60,21 +60,21 @@ public record Target(Message option, String typed, Path path, boolean folder) {
   }
 
   /** Why the path may not be written now; empty if it may. */
-  public Optional<Message> obstacle(boolean overwrite, Configuration conf) throws IOException {
-    Optional<FileStatus> existing = Disk.status(path, conf);
+  Optional<Message> obstacle(boolean overwrite, Configuration conf) throws IOException {
+    Optional<FileStatus> existing = FileSystems.status(path, conf);
     if (existing.isEmpty()) {
       return Optional.empty();
     }
     if (!existing.get().isDirectory()
-        && Disk.isLocal(path)
-        && !Files.isRegularFile(Disk.local(path))) {
+        && FileSystems.isLocal(path)
+        && !Files.isRegularFile(FileSystems.local(path))) {
       return Optional.of(
           Message.of("{} is a device or a pipe. Leave out -o to write to stdout.", typed));
     }
     if (!overwrite) {
       return Optional.of(Message.of("{} already exists. Add --overwrite to replace it.", typed));
     }
-    List<FileStatus> held = existing.get().isDirectory() ? Disk.list(path, conf) : List.of();
+    List<FileStatus> held = existing.get().isDirectory() ? FileSystems.list(path, conf) : List.of();
     boolean foreign =
         !held.isEmpty()
             && held.stream().noneMatch(entry -> entry.getPath().getName().equals(SUCCESS));

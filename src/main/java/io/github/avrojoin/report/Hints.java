@@ -3,24 +3,24 @@ package io.github.avrojoin.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.key.KeyBytes;
 import io.github.avrojoin.key.KeyColumn;
-import io.github.avrojoin.key.Looseness;
+import io.github.avrojoin.key.KeyDomain;
+import io.github.avrojoin.key.KeyNormalization;
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.match.Findings;
-import io.github.avrojoin.match.JoinRules;
-import io.github.avrojoin.match.KeySample;
-import io.github.avrojoin.match.TopKeys;
+import io.github.avrojoin.match.JoinSpec;
 import io.github.avrojoin.problem.Message;
-import io.github.avrojoin.row.Bytes;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Types;
+import io.github.avrojoin.stats.JoinStats;
+import io.github.avrojoin.stats.KeySample;
+import io.github.avrojoin.stats.TopKeys;
 import io.github.avrojoin.value.NullWords;
 import io.github.avrojoin.value.Numbers;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -35,13 +35,16 @@ import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
 /** Says what would have matched more rows, from the samples of keys that the tasks kept. */
-public final class Hints {
+final class Hints {
   /** The fewest options first, so that each key is put down to the least that would match it. */
-  private static final List<Looseness> REMEDIES =
+  private static final List<KeyNormalization> REMEDIES =
       IntStream.range(1, 1 << 4)
           .boxed()
           .sorted(Comparator.comparingInt(Integer::bitCount))
-          .map(set -> new Looseness((set & 1) != 0, (set & 2) != 0, (set & 4) != 0, (set & 8) != 0))
+          .map(
+              set ->
+                  new KeyNormalization(
+                      (set & 1) != 0, (set & 2) != 0, (set & 4) != 0, (set & 8) != 0))
           .toList();
 
   /** A key of the other side, and how many keys it stands for. */
@@ -49,24 +52,24 @@ public final class Hints {
 
   /** What one remedy would gain. */
   private static final class Gain {
-    public final Map<Side, Double> rows = new EnumMap<>(Side.class);
-    public String example = "";
-    public boolean exact = true;
+    final Map<Side, Double> rows = new EnumMap<>(Side.class);
+    String example = "";
+    boolean exact = true;
   }
 
-  private final JoinRules rules;
-  private final Findings findings;
+  private final JoinSpec spec;
+  private final JoinStats joinStats;
   private final List<Message> hints = new ArrayList<>();
 
-  private Hints(JoinRules rules, Findings findings) {
-    this.rules = rules;
-    this.findings = findings;
+  private Hints(JoinSpec spec, JoinStats joinStats) {
+    this.spec = spec;
+    this.joinStats = joinStats;
   }
 
-  public static List<Message> of(JoinRules rules, Findings findings, Set<Side> textSides) {
-    Hints hints = new Hints(rules, findings);
+  static List<Message> of(JoinSpec spec, JoinStats joinStats, Set<Side> textSides) {
+    Hints hints = new Hints(spec, joinStats);
     hints.addMultiplication();
-    if (rules.domains().contains(Domain.TEXT)) {
+    if (spec.domains().contains(KeyDomain.TEXT)) {
       hints.addLooserMatches();
     }
     Stream.of(Side.values()).forEach(hints::addUnreadable);
@@ -76,15 +79,15 @@ public final class Hints {
   }
 
   private void addMultiplication() {
-    if (findings.multiplyingKeys() > 0) {
-      TopKeys.Entry worst = findings.multiplying().entries().get(0);
+    if (joinStats.multiplyingKeys() > 0) {
+      TopKeys.Entry worst = joinStats.multiplying().entries().get(0);
       hints.add(
           Message.of(
               "{}{} on both sides, which multiplies rows: {} come from that, {} of them from {}{}",
-              Words.count(findings.multiplyingKeys(), "key"),
-              findings.multiplyingKeys() == 1 ? " repeats" : " repeat",
-              Words.number(findings.multipliedRows()),
-              Words.number(worst.count()),
+              Display.count(joinStats.multiplyingKeys(), "key"),
+              joinStats.multiplyingKeys() == 1 ? " repeats" : " repeat",
+              Display.number(joinStats.multipliedRows()),
+              Display.number(worst.count()),
               quote(worst.key()),
               isNullWord(worst.key())
                   ? Message.of(". If that means no value, say so with --null.")
@@ -95,23 +98,25 @@ public final class Hints {
   }
 
   private void addLooserMatches() {
-    Map<Looseness, Gain> gains = new HashMap<>();
+    Map<KeyNormalization, Gain> gains = new HashMap<>();
     for (Side side : Side.values()) {
-      KeySample unmatched = findings.side(side).unmatchedKeys();
+      KeySample unmatched = joinStats.side(side).unmatchedKeys();
       Map<Key, List<Partner>> partners = partnersOf(side);
       unmatched
           .rows()
           .forEach(
               (key, rows) -> {
                 List<Partner> near =
-                    partners.getOrDefault(loosen(key, Looseness.LOOSEST), List.of());
-                for (Looseness remedy : near.isEmpty() ? List.<Looseness>of() : REMEDIES) {
+                    partners.getOrDefault(normalize(key, KeyNormalization.LOOSEST), List.of());
+                for (KeyNormalization remedy :
+                    near.isEmpty() ? List.<KeyNormalization>of() : REMEDIES) {
                   Optional<Partner> found =
                       near.stream()
                           .filter(
                               partner ->
                                   !partner.key().equals(key)
-                                      && loosen(partner.key(), remedy).equals(loosen(key, remedy)))
+                                      && normalize(partner.key(), remedy)
+                                          .equals(normalize(key, remedy)))
                           .findFirst();
                   if (found.isPresent()) {
                     Gain gain = gains.computeIfAbsent(remedy, absent -> new Gain());
@@ -136,29 +141,30 @@ public final class Hints {
     REMEDIES.stream()
         .filter(gains::containsKey)
         .forEach(remedy -> hints.add(describe(remedy, requireNonNull(gains.get(remedy)))));
-    if (gains.keySet().stream().noneMatch(Looseness::trim)) {
+    if (gains.keySet().stream().noneMatch(KeyNormalization::trim)) {
       Stream.of(Side.values()).forEach(this::addRareSpaces);
     }
   }
 
-  /** The other side's sampled keys, by their loosest form. */
+  /** The other side's sampled keys, by their most normalized form. */
   private Map<Key, List<Partner>> partnersOf(Side side) {
     Map<Key, List<Partner>> partners = new HashMap<>();
     for (KeySample sample :
-        List.of(findings.matchedKeys(), findings.side(side.other()).unmatchedKeys())) {
+        List.of(joinStats.matchedKeys(), joinStats.side(side.other()).unmatchedKeys())) {
       sample
           .rows()
           .keySet()
           .forEach(
               key ->
                   partners
-                      .computeIfAbsent(loosen(key, Looseness.LOOSEST), absent -> new ArrayList<>())
+                      .computeIfAbsent(
+                          normalize(key, KeyNormalization.LOOSEST), absent -> new ArrayList<>())
                       .add(new Partner(key, sample.weight(), sample.isComplete())));
     }
     return partners;
   }
 
-  private static Message describe(Looseness remedy, Gain gain) {
+  private static Message describe(KeyNormalization remedy, Gain gain) {
     Message options =
         Message.joining(
             " with ",
@@ -174,8 +180,8 @@ public final class Hints {
         gain.rows.entrySet().stream()
             .map(
                 side ->
-                    Words.count(
-                        Math.round(side.getValue()), "more " + Words.of(side.getKey()) + " row"))
+                    Display.count(
+                        Math.round(side.getValue()), "more " + Display.of(side.getKey()) + " row"))
             .collect(joining(" and "));
     return Message.of(
         "{} would match {}, such as {}.",
@@ -189,13 +195,13 @@ public final class Hints {
    * other.
    */
   private void addRareSpaces(Side side) {
-    if (findings.matchedKeys().isComplete()
-        && findings.side(side.other()).unmatchedKeys().isComplete()) {
+    if (joinStats.matchedKeys().isComplete()
+        && joinStats.side(side.other()).unmatchedKeys().isComplete()) {
       return;
     }
-    KeySample unmatched = findings.side(side).unmatchedKeys();
+    KeySample unmatched = joinStats.side(side).unmatchedKeys();
     Map<Key, Long> spaced = unmatched.rows();
-    spaced.keySet().removeIf(key -> loosen(key, REMEDIES.get(0)).equals(key));
+    spaced.keySet().removeIf(key -> normalize(key, REMEDIES.get(0)).equals(key));
     if (!spaced.isEmpty()) {
       long rows =
           Math.round(
@@ -203,7 +209,7 @@ public final class Hints {
       hints.add(
           Message.of(
               "--trim-keys may match {}{} with spaces or =\"…\" around the key, such as {}.",
-              Words.count(rows, Words.of(side) + " row"),
+              Display.count(rows, Display.of(side) + " row"),
               unmatched.isComplete() ? "" : " (an estimate from a sample)",
               quote(spaced.keySet().iterator().next())));
     }
@@ -211,9 +217,9 @@ public final class Hints {
 
   /** Text that cannot be read as the other side's type stays text, and so matches nothing. */
   private void addUnreadable(Side side) {
-    KeySample unmatched = findings.side(side).unmatchedKeys();
-    for (int part = 0; part < rules.equalParts(); part++) {
-      KeyColumn column = rules.side(side).key().columns().get(part);
+    KeySample unmatched = joinStats.side(side).unmatchedKeys();
+    for (int part = 0; part < spec.equalParts(); part++) {
+      KeyColumn column = spec.side(side).key().columns().get(part);
       Schema readAs = column.readAs();
       if (readAs == null) {
         continue;
@@ -221,10 +227,10 @@ public final class Hints {
       long rows = 0;
       String example = "";
       for (Map.Entry<Key, Long> sampled : unmatched.rows().entrySet()) {
-        Span key = sampled.getKey().span();
-        int at = KeyBytes.prefix(key, part, new Span()).to;
-        if (KeyBytes.isText(key.array, at) && rules.domains().get(part) != Domain.BYTES) {
-          String text = KeyBytes.describePart(key.array, at, Domain.TEXT);
+        ByteSlice key = sampled.getKey().span();
+        int at = KeyBytes.prefix(key, part, new ByteSlice()).to;
+        if (KeyBytes.isText(key.array, at) && spec.domains().get(part) != KeyDomain.BYTES) {
+          String text = KeyBytes.describePart(key.array, at, KeyDomain.TEXT);
           if (!NullWords.contains(text)) {
             example = rows == 0 ? text : example;
             rows += sampled.getValue();
@@ -237,14 +243,14 @@ public final class Hints {
                 "The key cannot be read as the other side's {} in {}{}, such as {}.{}",
                 Types.describe(readAs),
                 unmatched.isComplete() ? "" : "about ",
-                Words.count(Math.round(rows * unmatched.weight()), Words.of(side) + " row"),
-                Words.quote(example),
-                remedyFor(example, rules.domains().get(part), column.spelling())));
+                Display.count(Math.round(rows * unmatched.weight()), Display.of(side) + " row"),
+                Display.quote(example),
+                remedyFor(example, spec.domains().get(part), column.valueFormat())));
       }
     }
   }
 
-  private static Message remedyFor(String unreadable, Domain domain, Spelling spelling) {
+  private static Message remedyFor(String unreadable, KeyDomain domain, ValueFormat valueFormat) {
     if (unreadable.startsWith("=\"")) {
       return Message.of(" --trim-keys takes off the =\"…\".");
     }
@@ -257,28 +263,28 @@ public final class Hints {
         };
     return option.isEmpty()
         ? Message.NONE
-        : Message.of(" Name its pattern with {}.", spelling.option(option));
+        : Message.of(" Name its pattern with {}.", valueFormat.option(option));
   }
 
   private void addNullWord(Side side) {
     Map<Key, String> counts = new LinkedHashMap<>();
-    findings
+    joinStats
         .side(side)
         .unmatchedKeys()
         .rows()
         .forEach(
             (key, rows) ->
-                counts.put(key, Words.count(rows, "unmatched " + Words.of(side) + " row")));
-    findings
+                counts.put(key, Display.count(rows, "unmatched " + Display.of(side) + " row")));
+    joinStats
         .side(side)
-        .frequentStrays()
+        .frequentUngrouped()
         .entries()
         .forEach(
             entry ->
                 counts.putIfAbsent(
                     entry.key(),
                     "At least "
-                        + Words.count(entry.count(), "unmatched " + Words.of(side) + " row")));
+                        + Display.count(entry.count(), "unmatched " + Display.of(side) + " row")));
     counts.entrySet().stream()
         .filter(entry -> isNullWord(entry.getKey()))
         .findFirst()
@@ -293,35 +299,35 @@ public final class Hints {
   }
 
   private void addNullKeys() {
-    long left = findings.side(Side.LEFT).nullKeys();
-    long right = findings.side(Side.RIGHT).nullKeys();
-    if (left > 0 && right > 0 && !rules.left().key().nullsMatch()) {
+    long left = joinStats.side(Side.LEFT).nullKeys();
+    long right = joinStats.side(Side.RIGHT).nullKeys();
+    if (left > 0 && right > 0 && !spec.left().key().nullsMatch()) {
       hints.add(
           Message.of(
               "A null in the key kept {} and {} from matching. --nulls-match lets such keys meet.",
-              Words.count(left, "left row"),
-              Words.count(right, "right row")));
+              Display.count(left, "left row"),
+              Display.count(right, "right row")));
     }
   }
 
   private static boolean isNullWord(Key key) {
-    Span bytes = key.span();
+    ByteSlice bytes = key.span();
     for (int at = 0; at < bytes.to; at = KeyBytes.endOfPart(bytes.array, at)) {
       if (KeyBytes.isText(bytes.array, at)
-          && NullWords.contains(KeyBytes.describePart(bytes.array, at, Domain.TEXT))) {
+          && NullWords.contains(KeyBytes.describePart(bytes.array, at, KeyDomain.TEXT))) {
         return true;
       }
     }
     return false;
   }
 
-  private static Key loosen(Key key, Looseness looseness) {
-    Bytes loosened = new Bytes(32);
-    looseness.loosen(key.span(), new Span(), loosened);
-    return new Key(loosened.span());
+  private static Key normalize(Key key, KeyNormalization normalization) {
+    ByteBuilder normalized = new ByteBuilder(32);
+    normalization.normalize(key.span(), new ByteSlice(), normalized);
+    return new Key(normalized.span());
   }
 
   private String quote(Key key) {
-    return Words.quote(rules.describe(key.span()));
+    return Display.quote(spec.describe(key.span()));
   }
 }

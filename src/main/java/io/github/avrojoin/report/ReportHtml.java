@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Strategy;
-import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class ReportHtml {
   }
 
   private static String escape(String text) {
-    return Words.visible(text)
+    return Display.visible(text)
         .replace("&", "&amp;")
         .replace("<", "&lt;")
         .replace(">", "&gt;")
@@ -73,11 +73,11 @@ public final class ReportHtml {
         "</style></head><body><main><p class=\"brand\">avrojoin report</p><h1>{}</h1><div"
             + " class=\"figures\">",
         title);
-    figure(Words.number(report.rowsRead()), "rows read");
+    figure(Display.number(report.rowsRead()), "rows read");
     figure(
-        Words.number(report.rowsWritten()),
+        Display.number(report.rowsWritten()),
         report.brokenExpectations().isEmpty() ? "rows written" : "rows withheld");
-    figure(Words.number(report.rowsRejected()), "bad rows set aside");
+    figure(Display.number(report.rowsRejected()), "bad rows set aside");
     figure(seconds(report.seconds()), "from start to finish");
     add("</div>");
     report
@@ -138,7 +138,7 @@ public final class ReportHtml {
     write("Right", step.right());
     add(
         "</div><section><h3>Plan: {}</h3><p class=\"note\">{}</p><ul>",
-        Words.of(step.plan().strategy()),
+        Display.of(step.plan().strategy()),
         meaning(step.plan().strategy()));
     step.plan().reasons().forEach(reason -> add("<li>{}</li>", reason));
     add("</ul></section>");
@@ -194,7 +194,7 @@ public final class ReportHtml {
         "<section><h3>{}: {}</h3><p class=\"note\">{}</p><div class=\"stack\">",
         side,
         counts.name(),
-        Words.count(counts.rows(), "row"));
+        Display.count(counts.rows(), "row"));
     fates.stream()
         .filter(fate -> fate.rows() > 0)
         .forEach(
@@ -202,7 +202,7 @@ public final class ReportHtml {
                 add(
                     "<i class=\"{}\" style=\"width:{}\" title=\"{}\"></i>",
                     fate.style(),
-                    Words.percent(fate.rows() / rows),
+                    Display.percent(fate.rows() / rows),
                     fate.label()));
     add("</div><table class=\"legend\">");
     fates.forEach(
@@ -214,8 +214,8 @@ public final class ReportHtml {
                 fate.style(),
                 fate.label(),
                 fate.meaning(),
-                Words.number(fate.rows()),
-                Words.percent(fate.rows() / rows)));
+                Display.number(fate.rows()),
+                Display.percent(fate.rows() / rows)));
     add("</table><h4>Keys with the most rows</h4>");
     if (counts.repeatedKeys().isEmpty()) {
       add("<p class=\"note\">No repeated key was seen.</p>");
@@ -228,7 +228,7 @@ public final class ReportHtml {
                   bar(
                       shown(key.key()),
                       key.rows() / (double) counts.repeatedKeys().get(0).rows(),
-                      (key.exact() ? "" : "at least ") + Words.number(key.rows())));
+                      (key.exact() ? "" : "at least ") + Display.number(key.rows())));
       add("</table>");
     }
     if (!counts.unmatchedKeys().isEmpty()) {
@@ -243,7 +243,7 @@ public final class ReportHtml {
     add(
         "<tr><th>{}</th><td class=\"bar\"><i style=\"width:{}\"></i></td><td>{}</td></tr>",
         label,
-        Words.percent(share),
+        Display.percent(share),
         value);
   }
 

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.spec.Report;
-import io.github.avrojoin.words.Words;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
@@ -91,9 +91,9 @@ public final class ReportJson {
   }
 
   private void writeFields(Report.Step step) throws IOException {
-    json.writeStringField("type", Words.of(step.type()));
+    json.writeStringField("type", Display.of(step.type()));
     json.writeObjectFieldStart("plan");
-    json.writeStringField("strategy", Words.of(step.plan().strategy()));
+    json.writeStringField("strategy", Display.of(step.plan().strategy()));
     json.writeStringField("reason", step.plan().reason());
     json.writeEndObject();
     json.writeObjectFieldStart("shuffle");

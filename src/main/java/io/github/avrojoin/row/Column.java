@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Column(String name, Schema.Field field) {
   /** The field property that holds a name which Avro does not allow. */
-  public static final String SOURCE_NAME = "sourceName";
+  static final String SOURCE_NAME = "sourceName";
 
   /** A column that is null by default, if it can be. */
   public static Column of(String name, Schema type) {
@@ -74,7 +74,7 @@ public record Column(String name, Schema.Field field) {
   /**
    * The type with the branch that this column's default fits first, as Avro before 1.12 demands.
    */
-  public Schema defaultFirst(Schema type) {
+  Schema defaultFirst(Schema type) {
     JsonNode value = defaultValue();
     if (value == null || !type.isUnion() || isUnfinished(type)) {
       return type;
@@ -88,18 +88,18 @@ public record Column(String name, Schema.Field field) {
     return Schema.createUnion(branches);
   }
 
-  public Column nullByDefault() {
+  Column nullByDefault() {
     return new Column(name, copy(field.name(), type(), NullNode.getInstance()));
   }
 
   /** Whether either column's name or aliases name the other. */
-  public boolean isAliasOf(Column other) {
+  boolean isAliasOf(Column other) {
     return field.aliases().contains(other.field.name())
         || other.field.aliases().contains(field.name());
   }
 
   /** A new field for a record, under a name that is legal and free there. */
-  public Schema.Field asField(String fieldName, Schema type) {
+  Schema.Field asField(String fieldName, Schema type) {
     Schema.Field copy = copy(fieldName, type, defaultValue());
     if (!fieldName.equals(name)) {
       copy.addProp(SOURCE_NAME, name);

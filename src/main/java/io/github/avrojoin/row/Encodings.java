@@ -21,7 +21,7 @@ public final class Encodings {
    * takes.
    */
   public static Optional<byte[]> prefix(Schema from, Schema to) {
-    Bytes prefix = new Bytes(10);
+    ByteBuilder prefix = new ByteBuilder(10);
     if (from.isUnion() || !to.isUnion()) {
       return new Encodings().fits(from, to) ? Optional.of(prefix.toArray()) : Optional.empty();
     }

@@ -27,7 +27,7 @@ public final class EnumSymbols {
   }
 
   /** An enum with these symbols, and the doc and default of another. */
-  public static Schema create(String name, List<String> symbols, Schema like) {
+  static Schema create(String name, List<String> symbols, Schema like) {
     String fallback = like.getEnumDefault();
     Schema type =
         Schema.createEnum(

@@ -1,8 +1,8 @@
 package io.github.avrojoin.row;
 
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.display.Suggestions;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.words.Guess;
-import io.github.avrojoin.words.Words;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +13,7 @@ public final class Names {
   private Names() {}
 
   /** The name with every character that some Avro reader refuses replaced. */
-  public static String legal(String name) {
+  static String legal(String name) {
     StringBuilder legal = new StringBuilder();
     for (int i = 0; i < name.length(); i++) {
       char c = name.charAt(i);
@@ -75,20 +75,20 @@ public final class Names {
   public static String missing(String typed, List<String> names, String owner) {
     List<String> fitting = fitting(typed, names);
     if (fitting.size() > 1) {
-      return Words.quote(typed)
+      return Display.quote(typed)
           + " fits several columns of "
           + owner
           + ": "
-          + Words.list(fitting)
+          + Display.list(fitting)
           + ". Type one exactly.";
     }
     return owner
         + " has no column "
-        + Words.quote(typed)
+        + Display.quote(typed)
         + "."
-        + Guess.didYouMean(typed, names)
+        + Suggestions.didYouMean(typed, names)
         + "\nIts columns: "
-        + Words.list(names)
+        + Display.list(names)
         + ".";
   }
 

@@ -4,5 +4,5 @@ package io.github.avrojoin.row;
 @FunctionalInterface
 public interface Recoder {
   /** Appends the value that is all of {@code value}, which it may move. */
-  void recode(Span value, Bytes out);
+  void recode(ByteSlice value, ByteBuilder out);
 }

@@ -154,7 +154,7 @@ public final class Records {
     return copy;
   }
 
-  public static Schema withProperties(Schema copy, Schema original) {
+  static Schema withProperties(Schema copy, Schema original) {
     copy.addAllProps(original);
     LogicalType logical = original.getLogicalType();
     return logical == null ? copy : logical.addToSchema(copy);

@@ -70,13 +70,13 @@ public final class Resolution implements Recoder {
     }
     Schema none = Schema.createRecord("avrojoin.Default", null, null, false, List.of());
     Schema one = Records.of(none.getFullName(), List.of(Column.of(field)));
-    Bytes out = new Bytes();
-    new Resolution(none, one).recode(new Span(), out);
+    ByteBuilder out = new ByteBuilder();
+    new Resolution(none, one).recode(new ByteSlice(), out);
     return out.toArray();
   }
 
   @Override
-  public void recode(Span value, Bytes out) {
+  public void recode(ByteSlice value, ByteBuilder out) {
     decoder = DecoderFactory.get().binaryDecoder(value.array, value.from, value.length(), decoder);
     encoded.reset();
     try {

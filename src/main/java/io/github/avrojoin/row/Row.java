@@ -7,17 +7,17 @@ import org.apache.avro.Schema;
  * copied whole is never walked.
  */
 public final class Row {
-  private final Shape[] fields;
+  private final FieldSkipper[] fields;
   private final int[] starts;
-  private final Span bytes = new Span();
+  private final ByteSlice bytes = new ByteSlice();
   private int walked;
 
   public Row(Schema record) {
-    fields = Shape.ofFields(record);
+    fields = FieldSkipper.ofFields(record);
     starts = new int[fields.length + 1];
   }
 
-  public Row wrap(Span row) {
+  public Row wrap(ByteSlice row) {
     bytes.set(row);
     starts[0] = row.from;
     walked = 0;
@@ -25,7 +25,7 @@ public final class Row {
   }
 
   /** Wraps a row whose fields' starts were noted in {@link #starts()} while it was written. */
-  public Row wrapWritten(Bytes row) {
+  public Row wrapWritten(ByteBuilder row) {
     bytes.set(row);
     starts[fields.length] = row.length();
     walked = fields.length;
@@ -37,18 +37,18 @@ public final class Row {
   }
 
   /** Wraps the first row of several, and takes it off them. */
-  public Row takeFrom(Span rows) {
+  public Row takeFrom(ByteSlice rows) {
     wrap(rows).walkTo(fields.length);
     bytes.to = starts[fields.length];
     rows.from = bytes.to;
     return this;
   }
 
-  public Span bytes() {
+  public ByteSlice bytes() {
     return bytes;
   }
 
-  public int start(int field) {
+  int start(int field) {
     if (field > walked) {
       if (field == fields.length) {
         return bytes.to;
@@ -59,12 +59,12 @@ public final class Row {
   }
 
   /** Points {@code value} at the row from this field on. */
-  public Span from(int field, Span value) {
+  public ByteSlice from(int field, ByteSlice value) {
     return value.set(bytes.array, start(field), bytes.to);
   }
 
   /** Points {@code value} at this field alone. */
-  public Span field(int field, Span value) {
+  public ByteSlice field(int field, ByteSlice value) {
     return value.set(bytes.array, start(field), start(field + 1));
   }
 

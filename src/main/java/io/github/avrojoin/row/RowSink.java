@@ -5,5 +5,5 @@ import java.io.IOException;
 /** Takes encoded rows. A row's bytes are valid only during the call. */
 @FunctionalInterface
 public interface RowSink {
-  void accept(Span row) throws IOException;
+  void accept(ByteSlice row) throws IOException;
 }

@@ -1,6 +1,6 @@
 package io.github.avrojoin.row;
 
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.display.Display;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ public final class SchemaMerge {
     private ConflictException(String path, Schema a, Schema b) {
       super(
           "field "
-              + Words.quote(path)
+              + Display.quote(path)
               + " is "
               + Types.describe(a)
               + " in the first and "

@@ -2,9 +2,9 @@ package io.github.avrojoin.row;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.words.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,7 +35,7 @@ public final class Types {
   }
 
   /** The types directly within a type. */
-  public static List<Schema> parts(Schema type) {
+  static List<Schema> parts(Schema type) {
     return switch (type.getType()) {
       case UNION -> type.getTypes();
       case RECORD -> type.getFields().stream().map(Schema.Field::schema).toList();
@@ -77,7 +77,7 @@ public final class Types {
 
   /** The encoding of null in a type that has it. */
   public static byte[] encodedNull(Schema type) {
-    Bytes encoded = new Bytes(10);
+    ByteBuilder encoded = new ByteBuilder(10);
     if (type.isUnion()) {
       encoded.addLong(type.getIndexNamed("null"));
     }
@@ -94,7 +94,7 @@ public final class Types {
     return type.isUnion() ? nullLast(type) : Schema.createUnion(NULL, type);
   }
 
-  public static Schema nullLast(Schema type) {
+  static Schema nullLast(Schema type) {
     List<Schema> branches = new ArrayList<>(branches(type));
     branches.add(NULL);
     return Schema.createUnion(branches);
@@ -167,7 +167,7 @@ public final class Types {
                   "There is no type {}. --types knows string, boolean, int, long, float, double,"
                       + " decimal(P,S), bytes, uuid, date, time, timestamp and local-timestamp; the"
                       + " last three may end in -millis or -micros.",
-                  Words.quote(typed)));
+                  Display.quote(typed)));
     };
   }
 

@@ -224,7 +224,7 @@ public final class JoinStep {
     return options.get(STRATEGY).orElse(Strategy.AUTO);
   }
 
-  /** Whether a filter keeps hopeless rows out of the shuffle. */
+  /** Whether a filter keeps rows with no partner out of the shuffle. */
   public JoinStep withBloom(Toggle bloom) {
     return with(BLOOM, bloom);
   }

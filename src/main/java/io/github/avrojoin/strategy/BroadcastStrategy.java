@@ -1,15 +1,15 @@
 package io.github.avrojoin.strategy;
 
-import io.github.avrojoin.format.WorkFile;
-import io.github.avrojoin.job.Batches;
+import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.job.JobRequest;
+import io.github.avrojoin.job.JobResult;
 import io.github.avrojoin.job.JobRunner;
-import io.github.avrojoin.job.TooLargeException;
-import io.github.avrojoin.job.Yield;
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.JoinSpec;
 import io.github.avrojoin.plan.StepPlan;
+import io.github.avrojoin.shuffle.Batches;
 import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.task.TooLargeException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.List;
  * job writes the table to files, once, so that all tasks number its rows alike and its bad rows
  * count once.
  */
-public final class BroadcastStrategy implements JoinStrategy {
+final class BroadcastStrategy implements JoinStrategy {
   /**
    * Each mapper sends a byte or two for each key that it hit. One reducer adds up about this many.
    */
@@ -29,50 +29,50 @@ public final class BroadcastStrategy implements JoinStrategy {
   private static final long TYPICAL_SPLIT_BYTES = 256 << 20;
 
   @Override
-  public Yield run(Pass pass) throws IOException {
+  public JobResult run(JoinPass pass) throws IOException {
     JobRunner runner = pass.runner();
-    Yield all = new Yield();
+    JobResult all = new JobResult();
     List<WorkFile> files = new ArrayList<>();
-    List<ProbeWork.Step> steps = new ArrayList<>();
+    List<ProbeLogic.Step> steps = new ArrayList<>();
     long heapBytes = 0;
     long rows = 0;
     for (StepPlan plan : pass.steps()) {
-      JoinRules rules = plan.rules();
-      SourceTable table = plan.built().pick(pass.left(), pass.rights().get(steps.size()));
+      JoinSpec spec = plan.spec();
+      SourceTable table = plan.buildSide().pick(pass.left(), pass.rights().get(steps.size()));
       long budget = runner.capacity().broadcastBudget() - heapBytes;
-      Yield built =
+      JobResult loaded =
           runner.run(
-              new JobRequest("load " + table.name(), new BuildWork(rules, budget))
-                  .reading(Pass.input(rules, plan.built()), table)
+              new JobRequest("load " + table.name(), new BuildLogic(spec, budget))
+                  .reading(JoinPass.input(spec, plan.buildSide()), table)
                   .writing(pass.sink()));
-      if (built.notes().count(BuildWork.Size.HEAP_BYTES) > budget) {
-        throw new TooLargeException(rules.step());
+      if (loaded.stats().count(BuildLogic.Size.HEAP_BYTES) > budget) {
+        throw new TooLargeException(spec.step());
       }
-      heapBytes += built.notes().count(BuildWork.Size.HEAP_BYTES);
-      rows += built.notes().reading(Pass.input(rules, plan.built())).rows();
+      heapBytes += loaded.stats().count(BuildLogic.Size.HEAP_BYTES);
+      rows += loaded.stats().scanCounts(JoinPass.input(spec, plan.buildSide())).rows();
       int firstFile = files.size();
-      built.parts(BuildWork.PAGES).forEach(part -> files.add(part.file()));
-      steps.add(new ProbeWork.Step(rules, plan.built(), firstFile, files.size()));
-      all.add(built);
+      loaded.parts(BuildLogic.PAGES).forEach(part -> files.add(part.file()));
+      steps.add(new ProbeLogic.Step(spec, plan.buildSide(), firstFile, files.size()));
+      all.add(loaded);
     }
-    Side streamed = pass.first().built().other();
-    SourceTable table = pass.table(streamed);
-    boolean groupsStrays =
-        steps.stream().anyMatch(step -> step.rules().side(step.built().other()).unique());
+    Side probeSide = pass.first().buildSide().other();
+    SourceTable table = pass.table(probeSide);
+    boolean countsUngrouped =
+        steps.stream().anyMatch(step -> step.spec().side(step.buildSide().other()).unique());
     int reducers =
         (int) Math.min(64, 1 + table.bytes() / TYPICAL_SPLIT_BYTES * rows / HITS_PER_REDUCER);
     reducers =
         Math.max(
             reducers,
-            runner.capacity().embedded() && rows > 4L * ProbeWork.SHARD_ROWS
+            runner.capacity().embedded() && rows > 4L * ProbeLogic.SHARD_ROWS
                 ? runner.capacity().slots()
                 : 1);
     double expansion =
-        groupsStrays ? 0.5 : Math.min(0.5, 3.0 * rows / Math.min(table.bytes() + 1, 32 << 20));
+        countsUngrouped ? 0.5 : Math.min(0.5, 3.0 * rows / Math.min(table.bytes() + 1, 32 << 20));
     return all.add(
         runner.run(
-            new JobRequest(pass.describe("broadcast"), new ProbeWork(steps, reducers))
-                .reading(Pass.input(pass.first().rules(), streamed), table)
+            new JobRequest(pass.describe("broadcast"), new ProbeLogic(steps, reducers))
+                .reading(JoinPass.input(pass.first().spec(), probeSide), table)
                 .writing(pass.sink())
                 .sharing(files)
                 .splitsOfAtLeast(runner.capacity().embedded() ? 1 : heapBytes)

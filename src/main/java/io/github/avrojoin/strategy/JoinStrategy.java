@@ -1,12 +1,12 @@
 package io.github.avrojoin.strategy;
 
-import io.github.avrojoin.job.Yield;
+import io.github.avrojoin.job.JobResult;
 import io.github.avrojoin.spec.Strategy;
 import java.io.IOException;
 
 /** One way to run a join. All strategies yield the same rows and counts, in any order. */
 public interface JoinStrategy {
-  Yield run(Pass pass) throws IOException;
+  JobResult run(JoinPass pass) throws IOException;
 
   static JoinStrategy of(Strategy strategy) {
     return switch (strategy) {

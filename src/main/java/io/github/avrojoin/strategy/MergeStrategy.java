@@ -1,12 +1,12 @@
 package io.github.avrojoin.strategy;
 
 import io.github.avrojoin.format.DataFile;
-import io.github.avrojoin.job.Piece;
-import io.github.avrojoin.job.Work;
-import io.github.avrojoin.job.Yield;
+import io.github.avrojoin.job.JobResult;
 import io.github.avrojoin.key.Side;
-import io.github.avrojoin.match.JoinRules;
+import io.github.avrojoin.match.JoinSpec;
 import io.github.avrojoin.table.Buckets;
+import io.github.avrojoin.task.InputSlice;
+import io.github.avrojoin.task.TaskLogic;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,21 +17,22 @@ import java.util.stream.Stream;
  * memory. A group is one bucket of the table that has fewer, with all those of the other that can
  * hold its keys.
  */
-public final class MergeStrategy implements JoinStrategy {
+final class MergeStrategy implements JoinStrategy {
   @Override
-  public Yield run(Pass pass) throws IOException {
-    JoinRules rules = pass.first().rules();
+  public JobResult run(JoinPass pass) throws IOException {
+    JoinSpec spec = pass.first().spec();
     int count =
         Math.min(pass.table(Side.LEFT).files().size(), pass.table(Side.RIGHT).files().size());
-    List<List<Piece>> groups = Stream.<List<Piece>>generate(ArrayList::new).limit(count).toList();
+    List<List<InputSlice>> groups =
+        Stream.<List<InputSlice>>generate(ArrayList::new).limit(count).toList();
     for (Side side : Side.values()) {
       for (DataFile bucket : Buckets.of(pass.table(side)).orElseThrow().files()) {
         groups
-            .get(MergeWork.groupOf(bucket, count))
-            .add(new Piece(Pass.input(rules, side), bucket.whole()));
+            .get(MergeLogic.groupOf(bucket, count))
+            .add(new InputSlice(JoinPass.input(spec, side), bucket.whole()));
       }
     }
-    Work work = new MergeWork(rules, pass.first().built(), count);
-    return pass.runner().run(pass.job("merge", work).inGroups(groups));
+    TaskLogic logic = new MergeLogic(spec, pass.first().buildSide(), count);
+    return pass.runner().run(pass.job("merge", logic).inGroups(groups));
   }
 }

@@ -1,11 +1,11 @@
 package io.github.avrojoin.table;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.DataFile;
-import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.key.Domain;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.key.KeyDomain;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.words.Words;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,7 +57,7 @@ public record Buckets(List<Integer> fields, List<DataFile> files) {
               Schema.Field stored = file.layout().schema().getField(name);
               return read != null
                   && stored != null
-                  && Domain.of(read.schema()).equals(Domain.of(stored.schema()));
+                  && KeyDomain.of(read.schema()).equals(KeyDomain.of(stored.schema()));
             });
   }
 
@@ -69,14 +69,14 @@ public record Buckets(List<Integer> fields, List<DataFile> files) {
    * Refuses a folder that has lost a bucket, under any strategy. It may hold several whole sets.
    * Files that were named one by one may be any subset.
    */
-  public static void checkComplete(SourceTable table, List<Path> namedPaths) {
-    record Layout(Path folder, List<String> columns, int count) {}
-    Map<Layout, int[]> copies = new LinkedHashMap<>();
+  static void checkComplete(SourceTable table, List<Path> namedPaths) {
+    record BucketSet(Path folder, List<String> columns, int count) {}
+    Map<BucketSet, int[]> copies = new LinkedHashMap<>();
     Set<Path> named = new HashSet<>(namedPaths);
     for (DataFile file : table.files()) {
       Bucket bucket = bucketOf(file);
       if (bucket != null && !named.contains(file.path())) {
-        Layout layout = new Layout(file.path().getParent(), bucket.columns(), bucket.count());
+        BucketSet layout = new BucketSet(file.path().getParent(), bucket.columns(), bucket.count());
         copies.computeIfAbsent(layout, absent -> new int[bucket.count()])[bucket.index()]++;
       }
     }
@@ -93,12 +93,12 @@ public record Buckets(List<Integer> fields, List<DataFile> files) {
             .toList();
     if (odd.size() < copies.length) {
       throw Problem.badData(
-          Disk.shown(folder)
+          FileSystems.shown(folder)
               + " is a table of "
-              + Words.count(copies.length, "bucket")
+              + Display.count(copies.length, "bucket")
               + (odd.size() == 1
                   ? ", but bucket " + odd.get(0) + " is"
-                  : ", but buckets " + Words.list(odd) + " are")
+                  : ", but buckets " + Display.list(odd) + " are")
               + (lost ? " missing" : " there more often than the others")
               + ". Write it again, or name its files with a glob to read what is there.");
     }

@@ -2,22 +2,22 @@ package io.github.avrojoin.table;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.key.Condition;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Encodings;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Recoder;
 import io.github.avrojoin.row.Resolution;
 import io.github.avrojoin.row.SchemaMerge;
-import io.github.avrojoin.row.Span;
-import io.github.avrojoin.row.Splice;
+import io.github.avrojoin.row.Splicer;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.words.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ import java.util.function.Consumer;
 import org.apache.avro.Schema;
 
 /** Finds the columns of a scan in one file, whose schema may not be the table's. */
-public final class FileAdapter {
+final class FileAdapter {
   private final TableScan scan;
   private final DataFile file;
   private final List<Column> own;
@@ -37,7 +37,7 @@ public final class FileAdapter {
   /** For each column that is read, its position in the file, or -1. */
   private final List<Integer> places = new ArrayList<>();
 
-  public FileAdapter(TableScan scan, DataFile file) {
+  FileAdapter(TableScan scan, DataFile file) {
     this.scan = scan;
     this.file = file;
     own = Column.of(scan.schema());
@@ -57,7 +57,7 @@ public final class FileAdapter {
     return positions;
   }
 
-  public ScanRequest request() {
+  ScanRequest request() {
     // A predicate means the same in the file only if its column has the table's type there.
     List<Condition> predicates = new ArrayList<>();
     for (int i = 0; i < places.size() && !scan.predicates().isEmpty(); i++) {
@@ -77,13 +77,13 @@ public final class FileAdapter {
    * What drops, reorders, converts and fills in fields, unless the rows that are read need none of
    * it.
    */
-  public Optional<Splice> splice(Schema read, Schema wanted, Consumer<RowWarning> warnings) {
+  Optional<Splicer> splice(Schema read, Schema wanted, Consumer<RowWarning> warnings) {
     if (Encodings.prefix(read, wanted).isPresent()) {
       return Optional.empty();
     }
     Map<String, Integer> byName = positions(Column.of(read));
-    Splice.Builder splice =
-        new Splice.Builder(read, read, (from, to) -> recoder(from, to, warnings));
+    Splicer.Builder splice =
+        new Splicer.Builder(read, read, (from, to) -> recoder(from, to, warnings));
     for (int i = 0; i < places.size(); i++) {
       Column column = own.get(scan.columns().get(i));
       String folderValue = file.partition().get(column.name());
@@ -97,7 +97,7 @@ public final class FileAdapter {
         throw Problem.badData(
             file.name()
                 + " has no value for the column "
-                + Words.quote(column.name())
+                + Display.quote(column.name())
                 + ", whose type allows no null.");
       }
     }
@@ -111,7 +111,7 @@ public final class FileAdapter {
         || Kind.of(Types.valueType(to)) != Kind.DOUBLE) {
       return resolution;
     }
-    Span in = new Span();
+    ByteSlice in = new ByteSlice();
     AtomicBoolean warned = new AtomicBoolean();
     return (value, out) -> {
       in.set(value);

@@ -1,13 +1,13 @@
 package io.github.avrojoin.table;
 
-import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.format.FileVersion;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.InputFile;
-import io.github.avrojoin.format.WorkFile;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.FileVersion;
+import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.Table;
-import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the files of a table: a file, a folder or a glob. */
-public final class FileFinder {
+final class FileFinder {
   private static final int DEEPEST = 30;
 
   private final Configuration conf;
@@ -41,7 +41,7 @@ public final class FileFinder {
   private boolean hasLinks;
 
   /** A {@code k=v} folder is not opened unless {@code isWanted} accepts its column and value. */
-  public FileFinder(
+  FileFinder(
       Table table,
       Configuration conf,
       Spool spool,
@@ -65,16 +65,16 @@ public final class FileFinder {
   }
 
   private void find(String typed) throws IOException {
-    Path path = Disk.resolve(typed, conf);
+    Path path = FileSystems.resolve(typed, conf);
     // A name that exists is taken as it is, even if it has a glob's characters.
     Optional<FolderEntry> literal = FolderEntry.at(path, conf);
     if (literal.filter(FolderEntry::isPipe).isPresent()) {
-      addSpooled(typed, spool.ofPipe(Disk.local(path)));
+      addSpooled(typed, spool.ofPipe(FileSystems.local(path)));
       return;
     }
     List<FolderEntry> matches = literal.isPresent() ? List.of(literal.get()) : glob(path);
     if (matches.isEmpty()) {
-      boolean elsewhere = !Disk.isLocal(path) && !typed.contains("://");
+      boolean elsewhere = !FileSystems.isLocal(path) && !typed.contains("://");
       throw Problem.invalid(
           "No file or folder matches "
               + typed
@@ -91,7 +91,7 @@ public final class FileFinder {
       walk(
           literal.isPresent() && !typed.startsWith("file:")
               ? typed.replaceAll("/+$", "")
-              : Disk.shown(match.path()),
+              : FileSystems.shown(match.path()),
           match,
           Map.of(),
           0);
@@ -132,7 +132,8 @@ public final class FileFinder {
     String name = entry.name();
     if (name.endsWith("._COPYING_")) {
       feedback.notice(
-          Words.visible(Disk.shown(entry.path())) + " is still being copied, and is passed over.");
+          Display.visible(FileSystems.shown(entry.path()))
+              + " is still being copied, and is passed over.");
       return true;
     }
     return name.startsWith(".")
@@ -145,7 +146,7 @@ public final class FileFinder {
     if (!entry.isFolder()) {
       if (version.length() == 0 && entry.isPipe()) {
         throw new IOException(
-            Words.visible(name)
+            Display.visible(name)
                 + " is a pipe or a device, which is read only if it is named alone");
       }
       add(new InputFile(name, entry.path(), version, partition));
@@ -202,7 +203,7 @@ public final class FileFinder {
       InputFile twin = seen.putIfAbsent(List.of(file.version(), file.partition()), file);
       if (twin != null && !file.version().identity().isEmpty()) {
         feedback.warning(
-            Words.visible(twin.name() + " and " + file.name())
+            Display.visible(twin.name() + " and " + file.name())
                 + " are one file, so its rows are read twice. A glob can leave one out."
                 + " both.");
         return;
@@ -210,26 +211,26 @@ public final class FileFinder {
     }
   }
 
-  public List<InputFile> files() {
+  List<InputFile> files() {
     return List.copyOf(files.values());
   }
 
-  public Set<String> partitionColumns() {
+  Set<String> partitionColumns() {
     return partitionColumns;
   }
 
   /** The files and folders that the table's paths name. */
-  public List<Path> roots() {
+  List<Path> roots() {
     return roots;
   }
 
   /** The symbolic links below the roots, which may lead anywhere. */
-  public List<Path> links() {
+  List<Path> links() {
     return links;
   }
 
   /** The columns whose conditions left a folder out. */
-  public Set<String> prunedBy() {
+  Set<String> prunedBy() {
     return prunedBy;
   }
 }

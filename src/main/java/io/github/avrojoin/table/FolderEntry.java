@@ -2,9 +2,9 @@ package io.github.avrojoin.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.format.FileVersion;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.FileVersion;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * A file or folder. Hadoop's local listing leaves out whatever it cannot look at; this one lists
  * every name, and {@link #version} says what is wrong with one.
  */
-public final class FolderEntry {
+final class FolderEntry {
 
   private final Path path;
   private final java.nio.file.@Nullable Path local;
@@ -42,13 +42,14 @@ public final class FolderEntry {
   }
 
   /** What is at a path, if anything. */
-  public static Optional<FolderEntry> at(Path path, Configuration conf) throws IOException {
-    if (!Disk.isLocal(path)) {
-      return Disk.status(path, conf).map(FolderEntry::remote);
+  static Optional<FolderEntry> at(Path path, Configuration conf) throws IOException {
+    if (!FileSystems.isLocal(path)) {
+      return FileSystems.status(path, conf).map(FolderEntry::remote);
     }
     try {
-      Files.readAttributes(Disk.local(path), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-      return Optional.of(new FolderEntry(path, Disk.local(path), null));
+      Files.readAttributes(
+          FileSystems.local(path), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      return Optional.of(new FolderEntry(path, FileSystems.local(path), null));
     } catch (AccessDeniedException e) {
       throw e;
     } catch (FileSystemException absent) {
@@ -60,26 +61,27 @@ public final class FolderEntry {
     return new FolderEntry(status.getPath(), null, status);
   }
 
-  public Path path() {
+  Path path() {
     return path;
   }
 
-  public String name() {
+  String name() {
     return path.getName();
   }
 
   /** What the folder holds, by name. */
-  public List<FolderEntry> children(Configuration conf) throws IOException {
+  List<FolderEntry> children(Configuration conf) throws IOException {
     List<FolderEntry> children = new ArrayList<>();
     if (local == null) {
-      for (FileStatus child : Disk.of(path, conf).listStatus(path)) {
+      for (FileStatus child : FileSystems.of(path, conf).listStatus(path)) {
         children.add(remote(child));
       }
     } else {
       try (DirectoryStream<java.nio.file.Path> entries = Files.newDirectoryStream(local)) {
         for (java.nio.file.Path child : entries) {
           children.add(
-              new FolderEntry(Disk.child(path, child.getFileName().toString()), child, null));
+              new FolderEntry(
+                  FileSystems.child(path, child.getFileName().toString()), child, null));
         }
       } catch (DirectoryIteratorException e) {
         throw e.getCause();
@@ -89,28 +91,28 @@ public final class FolderEntry {
     return children;
   }
 
-  public boolean isFolder() {
+  boolean isFolder() {
     return local == null ? requireNonNull(remote).isDirectory() : Files.isDirectory(local);
   }
 
-  public boolean isLink() {
+  boolean isLink() {
     return local != null && Files.isSymbolicLink(local);
   }
 
   /** Whether it is a pipe or a device, which can be read only once. */
-  public boolean isPipe() {
+  boolean isPipe() {
     return local != null && Files.exists(local) && !isFolder() && !Files.isRegularFile(local);
   }
 
   /** Its version. Throws for an entry that cannot be read as a file or folder. */
-  public FileVersion version() throws IOException {
+  FileVersion version() throws IOException {
     if (local == null) {
       return FileVersion.of(requireNonNull(remote));
     }
     if (!hasSpeakableName(local)) {
       throw new IOException(
           "the name of "
-              + Words.quote(local.toString())
+              + Display.quote(local.toString())
               + " is not "
               + System.getProperty("sun.jnu.encoding")
               + " text. Rename it, or set LC_ALL to the locale that it was named in");
@@ -122,9 +124,9 @@ public final class FolderEntry {
         throw e;
       }
       throw new IOException(
-          Words.visible(Disk.shown(path))
+          Display.visible(FileSystems.shown(path))
               + " is a link to "
-              + Words.visible(Files.readSymbolicLink(local).toString())
+              + Display.visible(Files.readSymbolicLink(local).toString())
               + ", which is not there. Mend or remove the link");
     }
   }

@@ -1,6 +1,6 @@
 package io.github.avrojoin.table;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import java.io.IOException;
@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.Path;
  * Refuses folders that only a table's log explains. Read as plain files, they would bring back rows
  * that were deleted, replaced or never committed.
  */
-public final class LoggedTables {
+final class LoggedTables {
   private static final String DELTA = "a Delta table";
   private static final String ICEBERG = "an Iceberg table";
   private static final String ICEBERG_LOG = "metadata";
@@ -39,17 +39,17 @@ public final class LoggedTables {
   private final Configuration conf;
   private final Set<Path> cleared = new HashSet<>();
 
-  public LoggedTables(Configuration conf) {
+  LoggedTables(Configuration conf) {
     this.conf = conf;
   }
 
   /** Checks a folder that is about to be read. */
-  public void check(FolderEntry folder, List<FolderEntry> children) throws IOException {
+  void check(FolderEntry folder, List<FolderEntry> children) throws IOException {
     refuseHive(folder.path());
     for (FolderEntry child : children) {
       Optional<String> table = tableOfLog(child);
       if (table.isPresent()) {
-        throw refusal(Disk.shown(folder.path()) + " is " + table.get());
+        throw refusal(FileSystems.shown(folder.path()) + " is " + table.get());
       }
     }
   }
@@ -58,8 +58,10 @@ public final class LoggedTables {
    * Checks the folders above one of a table's paths. A file that is named alone is what the user
    * wants, unless a log may delete single rows of it.
    */
-  public void checkAbove(Path path, boolean namedFile) throws IOException {
-    for (Path folder = Disk.real(path).getParent(); folder != null; folder = folder.getParent()) {
+  void checkAbove(Path path, boolean namedFile) throws IOException {
+    for (Path folder = FileSystems.real(path).getParent();
+        folder != null;
+        folder = folder.getParent()) {
       if (namedFile ? cleared.contains(folder) : !cleared.add(folder)) {
         return;
       }
@@ -70,7 +72,11 @@ public final class LoggedTables {
         boolean matters = !namedFile || Set.of(DELTA, ICEBERG).contains(log.getValue());
         if (matters && holdsLog(folder, log.getKey())) {
           throw refusal(
-              Disk.shown(path) + " lies in " + Disk.shown(folder) + ", " + log.getValue());
+              FileSystems.shown(path)
+                  + " lies in "
+                  + FileSystems.shown(folder)
+                  + ", "
+                  + log.getValue());
         }
       }
     }
@@ -78,7 +84,7 @@ public final class LoggedTables {
 
   private boolean holdsLog(Path folder, String name) {
     try {
-      Optional<FolderEntry> entry = FolderEntry.at(Disk.child(folder, name), conf);
+      Optional<FolderEntry> entry = FolderEntry.at(FileSystems.child(folder, name), conf);
       return entry.isPresent() && tableOfLog(entry.get()).isPresent();
     } catch (IOException closed) {
       // Users often may not look at what lies above their own folder.
@@ -99,7 +105,7 @@ public final class LoggedTables {
 
   private static void refuseHive(Path folder) {
     if (HIVE_FOLDER.matcher(folder.getName()).matches()) {
-      throw refusal(Disk.shown(folder) + " is part of a transactional Hive table");
+      throw refusal(FileSystems.shown(folder) + " is part of a transactional Hive table");
     }
   }
 

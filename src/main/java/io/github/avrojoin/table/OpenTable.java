@@ -28,6 +28,6 @@ public record OpenTable(
 
   /** The test of its conditions, for rows that have their columns. */
   public RowFilter filter(Schema rows) {
-    return new RowFilter(rows, conditions, source.scan().untyped(), source.scan().spelling());
+    return new RowFilter(rows, conditions, source.scan().untyped(), source.scan().valueFormat());
   }
 }

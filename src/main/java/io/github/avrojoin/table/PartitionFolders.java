@@ -2,15 +2,15 @@ package io.github.avrojoin.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Column;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.value.BadValueException;
 import io.github.avrojoin.value.Parsers;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.net.URLDecoder;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -29,11 +29,11 @@ public final class PartitionFolders {
     return name.indexOf('=') > 0;
   }
 
-  public static String column(String name) {
+  static String column(String name) {
     return unescape(name.substring(0, name.indexOf('=')));
   }
 
-  public static Optional<String> value(String name) {
+  static Optional<String> value(String name) {
     String value = name.substring(name.indexOf('=') + 1);
     return value.equals(NULL) ? Optional.empty() : Optional.of(unescape(value));
   }
@@ -66,16 +66,16 @@ public final class PartitionFolders {
   }
 
   /** A folder's value as one of its column. */
-  public static byte[] encode(Column column, String value) {
-    Bytes encoded = new Bytes();
+  static byte[] encode(Column column, String value) {
+    ByteBuilder encoded = new ByteBuilder();
     try {
-      Parsers.of(column.type(), Spelling.PLAIN).parse(Span.of(value), encoded);
+      Parsers.of(column.type(), ValueFormat.PLAIN).parse(ByteSlice.of(value), encoded);
     } catch (BadValueException e) {
       throw Problem.badData(
               Message.of(
                   "In the folder {}, {} {}.",
                   name(column.name(), value),
-                  Words.quote(value),
+                  Display.quote(value),
                   e.predicate()))
           .because(e);
     }

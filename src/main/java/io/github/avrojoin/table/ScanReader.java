@@ -8,7 +8,7 @@ import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.row.MalformedRowException;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Splice;
+import io.github.avrojoin.row.Splicer;
 import io.github.avrojoin.transform.RowTransform;
 import java.io.Closeable;
 import java.io.IOException;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScanReader implements Closeable {
   private final Slice slice;
   private final RowReader stored;
-  private final @Nullable Splice adapter;
+  private final @Nullable Splicer adapter;
   private final RowTransform.@Nullable Operator transforms;
   private final Row adapted;
   private final Configuration conf;

@@ -2,17 +2,17 @@ package io.github.avrojoin.table;
 
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Describer;
-import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.Formats;
 import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
-import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.format.WriteSpec;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.spec.Table;
-import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -48,18 +48,19 @@ public record SourceTable(
     Describer describer =
         format.describer(
             new ReadContext(
-                Table.at(name), Spelling.PLAIN, List.of(), Map.of(), Set.of(), feedback));
+                Table.at(name), ValueFormat.PLAIN, List.of(), Map.of(), Set.of(), feedback));
     for (WorkFile part : parts) {
       InputFile file =
           new InputFile(WorkFile.nameOf(part.path()), part.path(), part.version(), Map.of());
-      try (FSDataInputStream in = Disk.open(file.path(), file.version(), file.name(), conf)) {
+      try (FSDataInputStream in =
+          FileSystems.open(file.path(), file.version(), file.name(), conf)) {
         describer.add(file, in);
       }
     }
     return new SourceTable(
         name,
         format,
-        new TableScan(spec.schema(), Set.of(), Spelling.PLAIN),
+        new TableScan(spec.schema(), Set.of(), ValueFormat.PLAIN),
         parts.isEmpty() ? List.of() : describer.finish().files(),
         OptionalLong.of(rows));
   }

@@ -1,8 +1,8 @@
 package io.github.avrojoin.table;
 
-import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.format.WorkFile;
-import io.github.avrojoin.format.WorkFileStream;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.WorkFile;
+import io.github.avrojoin.fs.WorkFileStream;
 import io.github.avrojoin.problem.Problem;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -24,12 +24,12 @@ public final class Spool {
     this.conf = conf;
   }
 
-  public WorkFile of(InputStream stream) {
+  WorkFile of(InputStream stream) {
     WorkFile copy = copies.get(stream);
     return copy != null ? copy : copy(stream, stream);
   }
 
-  public WorkFile ofPipe(java.nio.file.Path pipe) throws IOException {
+  WorkFile ofPipe(java.nio.file.Path pipe) throws IOException {
     WorkFile copy = copies.get(pipe);
     if (copy != null) {
       return copy;
@@ -40,13 +40,17 @@ public final class Spool {
   }
 
   private WorkFile copy(Object source, InputStream stream) {
-    Path path = Disk.fromLocal(folder.get().resolve("spool-" + copies.size()));
+    Path path = FileSystems.fromLocal(folder.get().resolve("spool-" + copies.size()));
     try {
       WorkFile copy = WorkFileStream.copy(stream, path, conf);
       copies.put(source, copy);
       return copy;
     } catch (IOException e) {
-      throw Problem.failed("Cannot keep piped input in " + Disk.shown(path) + ": " + Disk.reason(e))
+      throw Problem.failed(
+              "Cannot keep piped input in "
+                  + FileSystems.shown(path)
+                  + ": "
+                  + FileSystems.reason(e))
           .because(e);
     }
   }

@@ -1,30 +1,30 @@
 package io.github.avrojoin.table;
 
-import io.github.avrojoin.format.ChangedFileException;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Describer;
-import io.github.avrojoin.format.Disk;
 import io.github.avrojoin.format.Formats;
 import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
 import io.github.avrojoin.format.RowFault;
+import io.github.avrojoin.fs.ChangedFileException;
+import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.key.Condition;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.NumberPattern;
 import io.github.avrojoin.value.Numbers;
-import io.github.avrojoin.value.Spelling;
 import io.github.avrojoin.value.Times;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,7 +44,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
  */
 public final class TableOpener {
   private final Table table;
-  private final Spelling spelling;
+  private final ValueFormat valueFormat;
   private final List<String> wanted;
   private final Configuration conf;
   private final Feedback feedback;
@@ -65,8 +65,8 @@ public final class TableOpener {
     this.wanted = wanted;
     this.conf = conf;
     this.feedback = feedback;
-    spelling =
-        new Spelling(
+    valueFormat =
+        new ValueFormat(
             table.dateFormat().orElse(null),
             table.timestampFormat().orElse(null),
             table.numberFormat().orElse(null),
@@ -105,7 +105,7 @@ public final class TableOpener {
     if (table.schema().filter(Types::isTooDeep).isPresent()) {
       throw Limits.tooDeep(name);
     }
-    NumberPattern.check(spelling);
+    NumberPattern.check(valueFormat);
     List<String> named = table.columns().stream().filter(column -> !column.equals("_")).toList();
     if (named.contains("")
         || new HashSet<>(named).size() < named.size()
@@ -113,7 +113,7 @@ public final class TableOpener {
       throw Problem.invalid(
           Message.of(
               "--columns needs names that differ and are not empty: {}",
-              Words.list(table.columns())));
+              Display.list(table.columns())));
     }
     if (table.schema().isPresent() && table.schema().get().getType() != Schema.Type.RECORD) {
       throw Problem.invalid(
@@ -153,9 +153,9 @@ public final class TableOpener {
     } catch (RowFault fault) {
       throw fault.asBadData();
     } catch (ChangedFileException e) {
-      throw Problem.failed(Disk.reason(e) + ".").because(e);
+      throw Problem.failed(FileSystems.reason(e) + ".").because(e);
     } catch (IOException e) {
-      throw Problem.invalid("Cannot read " + name + ": " + Disk.reason(e) + ".").because(e);
+      throw Problem.invalid("Cannot read " + name + ": " + FileSystems.reason(e) + ".").because(e);
     } catch (StackOverflowError e) {
       throw Limits.tooDeep(name);
     }
@@ -183,7 +183,7 @@ public final class TableOpener {
     Row row =
         new Row(record)
             .wrap(
-                Span.of(
+                ByteSlice.of(
                     value
                         .map(text -> PartitionFolders.encode(field, text))
                         .orElse(Types.encodedNull(field.type()))));
@@ -191,13 +191,13 @@ public final class TableOpener {
         .allMatch(
             condition ->
                 condition
-                    .compile(record, 0, declared.isEmpty(), spelling, this::warnOfFolder)
+                    .compile(record, 0, declared.isEmpty(), valueFormat, this::warnOfFolder)
                     .test(row));
   }
 
   private void warnOfFolder(Message message) {
     if (!warnedOfFolder) {
-      feedback.warning(Message.of("In the folders of {}, {}", Words.visible(name), message));
+      feedback.warning(Message.of("In the folders of {}, {}", Display.visible(name), message));
     }
     warnedOfFolder = true;
   }
@@ -210,11 +210,12 @@ public final class TableOpener {
 
   private OpenTable describe(FileFinder finder, List<InputFile> found) throws IOException {
     ReadContext context =
-        new ReadContext(table, spelling, wanted, inferred, finder.partitionColumns(), feedback);
+        new ReadContext(table, valueFormat, wanted, inferred, finder.partitionColumns(), feedback);
     ReadableFormat format = Formats.text();
     Describer describer = null;
     for (InputFile file : found) {
-      try (FSDataInputStream in = Disk.open(file.path(), file.version(), file.name(), conf)) {
+      try (FSDataInputStream in =
+          FileSystems.open(file.path(), file.version(), file.name(), conf)) {
         ReadableFormat own = Formats.of(in.readNBytes(ReadableFormat.HEAD_BYTES), file.name());
         if (describer == null) {
           format = own;
@@ -236,7 +237,7 @@ public final class TableOpener {
               "{} is empty: it has no rows and no header. Name its columns with {} or --schema to"
                   + " read it as an empty table.",
               name,
-              spelling.option("columns")));
+              valueFormat.option("columns")));
     }
     if (found.isEmpty()) {
       feedback.notice(name + " has no file with any content, and is read as an empty table.");
@@ -247,7 +248,7 @@ public final class TableOpener {
         new TableScan(
             withFolderColumns(schema, context.fromFolders(), untyped, typesUsed),
             untyped,
-            spelling);
+            valueFormat);
     OpenTable opened =
         new OpenTable(
             table,
@@ -257,8 +258,8 @@ public final class TableOpener {
             typesUsed);
     // Faults of the request that tasks would otherwise meet.
     opened.filter(scan.schema()).bind(warning -> {});
-    Times.ofDates(spelling);
-    Times.ofTimestamps(spelling);
+    Times.ofDates(valueFormat);
+    Times.ofTimestamps(valueFormat);
     return opened;
   }
 
@@ -294,7 +295,7 @@ public final class TableOpener {
     for (Condition condition : conditions) {
       if (Names.find(condition.column(), names) < 0) {
         Message advice =
-            spelling.side().isEmpty()
+            valueFormat.side().isEmpty()
                 ? Message.NONE
                 : Message.of(" To filter one table alone, use --left-where or --right-where.");
         throw Problem.invalid(
@@ -303,14 +304,14 @@ public final class TableOpener {
       }
       if (!condition.quoted()
           && names.contains(condition.value())
-          && !Numbers.isPlain(Span.of(condition.value()))) {
+          && !Numbers.isPlain(ByteSlice.of(condition.value()))) {
         feedback.warning(
             Message.of(
                 "--where compares {} with the text {}, though {} has a column of that name. Put the"
                     + " value in quotes to mean the text; --where cannot compare two columns.",
-                Words.quote(condition.column()),
-                Words.quote(condition.value()),
-                Words.visible(name)));
+                Display.quote(condition.column()),
+                Display.quote(condition.value()),
+                Display.visible(name)));
       }
     }
     return conditions.stream()

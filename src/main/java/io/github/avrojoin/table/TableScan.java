@@ -3,7 +3,7 @@ package io.github.avrojoin.table;
 import io.github.avrojoin.key.Condition;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.transform.RowTransform;
-import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
@@ -23,32 +23,32 @@ import org.apache.avro.Schema;
 public record TableScan(
     Schema schema,
     Set<String> untyped,
-    Spelling spelling,
+    ValueFormat valueFormat,
     List<Integer> columns,
     List<Condition> predicates,
     List<RowTransform> transforms)
     implements Serializable {
 
   /** A scan of every row and column. */
-  public TableScan(Schema schema, Set<String> untyped, Spelling spelling) {
+  TableScan(Schema schema, Set<String> untyped, ValueFormat valueFormat) {
     this(
         schema,
         untyped,
-        spelling,
+        valueFormat,
         IntStream.range(0, schema.getFields().size()).boxed().toList(),
         List.of(),
         List.of());
   }
 
   public TableScan of(List<Integer> wanted, List<Condition> skipping) {
-    return new TableScan(schema, untyped, spelling, wanted, skipping, List.of());
+    return new TableScan(schema, untyped, valueFormat, wanted, skipping, List.of());
   }
 
   public TableScan then(RowTransform next) {
     return new TableScan(
         schema,
         untyped,
-        spelling,
+        valueFormat,
         columns,
         predicates,
         Stream.concat(transforms.stream(), Stream.of(next)).toList());

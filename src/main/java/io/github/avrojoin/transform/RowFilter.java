@@ -4,7 +4,7 @@ import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.key.Condition;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.value.ValueFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,7 +18,7 @@ import org.apache.avro.Schema;
  * @param untyped the text columns that no type was given for
  */
 public record RowFilter(
-    Schema output, List<Condition> conditions, Set<String> untyped, Spelling spelling)
+    Schema output, List<Condition> conditions, Set<String> untyped, ValueFormat valueFormat)
     implements RowTransform {
   @Override
   public Operator bind(Consumer<RowWarning> warnings) {
@@ -31,7 +31,7 @@ public record RowFilter(
                         output,
                         names.indexOf(condition.column()),
                         untyped.contains(condition.column()),
-                        spelling,
+                        valueFormat,
                         message ->
                             warnings.accept(new RowWarning(condition.toString(), 0, message))))
             .reduce(Predicate::and)

@@ -3,7 +3,7 @@ package io.github.avrojoin.transform;
 import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Splice;
+import io.github.avrojoin.row.Splicer;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
@@ -17,7 +17,7 @@ public record RowProjection(Schema input, List<Integer> fields) implements RowTr
 
   @Override
   public Operator bind(Consumer<RowWarning> warnings) {
-    Splice splice = Splice.projecting(input, fields);
+    Splicer splice = Splicer.projecting(input, fields);
     Row projected = new Row(output());
     return row -> projected.wrap(splice.apply(row));
   }

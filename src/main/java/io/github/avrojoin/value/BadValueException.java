@@ -8,11 +8,11 @@ public final class BadValueException extends RuntimeException {
 
   private final Message predicate;
 
-  public BadValueException(String predicate) {
+  BadValueException(String predicate) {
     this(Message.plain(predicate));
   }
 
-  public BadValueException(Message predicate) {
+  BadValueException(Message predicate) {
     // Inference and rejects meet millions of these, and a stack trace is most of their cost.
     super(null, null, false, false);
     this.predicate = predicate;

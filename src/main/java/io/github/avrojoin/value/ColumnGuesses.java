@@ -1,8 +1,8 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Mergeable;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Span;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -28,11 +28,11 @@ public final class ColumnGuesses implements Mergeable<ColumnGuesses> {
   }
 
   /** What takes in the rows, for one thread. */
-  public Consumer<Row> observer(Spelling spelling) {
-    ValueTypeGuess.Readers readers = new ValueTypeGuess.Readers(spelling);
+  public Consumer<Row> observer(ValueFormat valueFormat) {
+    ValueTypeGuess.Readers readers = new ValueTypeGuess.Readers(valueFormat);
     TypeGuess.Trials trials = new TypeGuess.Trials();
-    Span value = new Span();
-    Span text = new Span();
+    ByteSlice value = new ByteSlice();
+    ByteSlice text = new ByteSlice();
     return row -> {
       for (int i = 0; i < fields.length; i++) {
         if (row.from(fields[i], value).takeInt() != 0) {

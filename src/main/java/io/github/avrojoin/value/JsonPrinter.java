@@ -2,10 +2,10 @@ package io.github.avrojoin.value;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
-import io.github.avrojoin.row.Span;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -18,12 +18,12 @@ public final class JsonPrinter implements Printer {
   private static final JsonFactory FACTORY = new JsonFactory().setRootValueSeparator(null);
 
   private interface Node {
-    void write(Span in) throws IOException;
+    void write(ByteSlice in) throws IOException;
   }
 
-  private final Bytes json = new Bytes();
-  private final Bytes scalar = new Bytes();
-  private final Span key = new Span();
+  private final ByteBuilder json = new ByteBuilder();
+  private final ByteBuilder scalar = new ByteBuilder();
+  private final ByteSlice key = new ByteSlice();
   private final JsonGenerator generator;
   private final Node root;
 
@@ -37,7 +37,7 @@ public final class JsonPrinter implements Printer {
   }
 
   @Override
-  public void print(Span in, Bytes out) {
+  public void print(ByteSlice in, ByteBuilder out) {
     json.clear();
     try {
       root.write(in);
@@ -114,7 +114,7 @@ public final class JsonPrinter implements Printer {
     };
   }
 
-  private static void writeItems(Span in, Node item) throws IOException {
+  private static void writeItems(ByteSlice in, Node item) throws IOException {
     for (long count = in.takeLong(); count != 0; count = in.takeLong()) {
       if (count < 0) {
         in.takeLong();

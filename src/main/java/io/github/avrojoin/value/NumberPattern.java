@@ -1,9 +1,9 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Limits;
-import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
@@ -17,19 +17,20 @@ import java.util.regex.Pattern;
 /** Reads numbers by a {@link DecimalFormat} pattern, such as that of an amount of money. */
 public final class NumberPattern {
   /** A format is slow to make, and is for one thread. */
-  private static final ThreadLocal<Map<Spelling, NumberPattern>> MADE =
+  private static final ThreadLocal<Map<ValueFormat, NumberPattern>> MADE =
       ThreadLocal.withInitial(HashMap::new);
 
   private final DecimalFormat format;
   private final Pattern misgrouped;
 
-  private NumberPattern(String pattern, Spelling spelling) {
+  private NumberPattern(String pattern, ValueFormat valueFormat) {
     DecimalFormatSymbols symbols = DecimalFormatSymbols.getInstance(Locale.ROOT);
-    if (spelling.decimalComma()) {
+    if (valueFormat.decimalComma()) {
       symbols.setDecimalSeparator(',');
       symbols.setGroupingSeparator('.');
     }
-    Message refusal = Message.of("{} {}", spelling.option("number-format"), Words.quote(pattern));
+    Message refusal =
+        Message.of("{} {}", valueFormat.option("number-format"), Display.quote(pattern));
     try {
       format = new DecimalFormat(pattern, symbols);
     } catch (IllegalArgumentException e) {
@@ -56,16 +57,18 @@ public final class NumberPattern {
   }
 
   /** Refuses a pattern that is none. */
-  public static void check(Spelling spelling) {
-    read("", spelling);
+  public static void check(ValueFormat valueFormat) {
+    read("", valueFormat);
   }
 
   /** The number, if the table has a pattern and all of the text fits it. */
-  public static Optional<BigDecimal> read(String text, Spelling spelling) {
-    String pattern = spelling.numberFormat();
+  static Optional<BigDecimal> read(String text, ValueFormat valueFormat) {
+    String pattern = valueFormat.numberFormat();
     return pattern == null
         ? Optional.empty()
-        : MADE.get().computeIfAbsent(spelling, key -> new NumberPattern(pattern, key)).parse(text);
+        : MADE.get()
+            .computeIfAbsent(valueFormat, key -> new NumberPattern(pattern, key))
+            .parse(text);
   }
 
   private Optional<BigDecimal> parse(String text) {

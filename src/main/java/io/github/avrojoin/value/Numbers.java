@@ -1,10 +1,10 @@
 package io.github.avrojoin.value;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Limits;
-import io.github.avrojoin.row.Span;
-import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Optional;
@@ -42,7 +42,7 @@ public final class Numbers {
    * The value times ten to the {@code scale}, if the text is a minus sign, a few digits and a point
    * at most.
    */
-  public static long unscaled(Span text, int scale, boolean decimalComma) {
+  public static long unscaled(ByteSlice text, int scale, boolean decimalComma) {
     byte[] bytes = text.array;
     int at = text.from;
     boolean negative = at < text.to && bytes[at] == '-';
@@ -74,7 +74,7 @@ public final class Numbers {
   }
 
   /** Whether the text is digits with at most a sign and a point. Codes such as 12E5 are not. */
-  public static boolean isPlain(Span text) {
+  public static boolean isPlain(ByteSlice text) {
     int digits = 0;
     int points = 0;
     for (int at = text.from; at < text.to; at++) {
@@ -88,12 +88,12 @@ public final class Numbers {
     return digits > 0 && digits <= Limits.NUMBER_DIGITS;
   }
 
-  public static BigDecimal exact(Span text, Spelling spelling) {
-    return new BigDecimal(normalize(text, spelling));
+  public static BigDecimal exact(ByteSlice text, ValueFormat valueFormat) {
+    return new BigDecimal(normalize(text, valueFormat));
   }
 
   /** The nearest float or double. */
-  public static double floating(Span text, boolean single, Spelling spelling) {
+  static double floating(ByteSlice text, boolean single, ValueFormat valueFormat) {
     if (text.length() <= "  -Infinity  ".length() && !isPlain(text)) {
       switch (Spaces.trim(text.toString()).toLowerCase(Locale.ROOT)) {
         case "nan" -> {
@@ -108,7 +108,7 @@ public final class Numbers {
         default -> {}
       }
     }
-    String number = normalize(text, spelling);
+    String number = normalize(text, valueFormat);
     double value =
         single ? NumberInput.parseFloat(number, true) : NumberInput.parseDouble(number, true);
     if (Double.isInfinite(value)) {
@@ -118,35 +118,35 @@ public final class Numbers {
   }
 
   /** The number as Java reads it. */
-  private static String normalize(Span text, Spelling spelling) {
-    if (!spelling.decimalComma() && isPlain(text)) {
+  private static String normalize(ByteSlice text, ValueFormat valueFormat) {
+    if (!valueFormat.decimalComma() && isPlain(text)) {
       return text.toString();
     }
     if (text.length() > Limits.NUMBER_DIGITS) {
       throw new BadValueException(
-          "is longer than the limit of " + Words.count(Limits.NUMBER_DIGITS, "digit"));
+          "is longer than the limit of " + Display.count(Limits.NUMBER_DIGITS, "digit"));
     }
     String number = Spaces.trim(text.toString()).replace('\u2212', '-');
-    Optional<BigDecimal> formatted = NumberPattern.read(number, spelling);
+    Optional<BigDecimal> formatted = NumberPattern.read(number, valueFormat);
     if (formatted.isPresent()) {
       return formatted.get().toPlainString();
     }
     Supplier<Object> formatAdvice =
         () ->
-            spelling.numberFormat() != null
-                ? "; nor does it fit the pattern " + spelling.numberFormat()
+            valueFormat.numberFormat() != null
+                ? "; nor does it fit the pattern " + valueFormat.numberFormat()
                 : isDecorated(number)
                     ? Message.of(
                         "; name its pattern, such as '$#,##0.00', with {}",
-                        spelling.option("number-format"))
+                        valueFormat.option("number-format"))
                     : "";
     boolean comma = COMMA.matcher(number).matches();
-    if (spelling.decimalComma()) {
+    if (valueFormat.decimalComma()) {
       if (!comma) {
         throw new BadValueException(
             Message.of(
                 "is not a number like 1.234,5, as {} asks{}",
-                spelling.option("decimal-comma"),
+                valueFormat.option("decimal-comma"),
                 formatAdvice.get()));
       }
       return number.replaceAll("[. \\u00a0\\u202f]", "").replace(',', '.');
@@ -158,14 +158,15 @@ public final class Numbers {
       throw new BadValueException(
           Message.of(
               "has two readings; if the comma is a decimal one use {}, else {} with '#,##0'",
-              spelling.option("decimal-comma"),
-              spelling.option("number-format")));
+              valueFormat.option("decimal-comma"),
+              valueFormat.option("number-format")));
     }
     throw new BadValueException(
         Message.of(
             "is not a number{}",
             comma
-                ? Message.of("; for numbers like 1.234,5 use {}", spelling.option("decimal-comma"))
+                ? Message.of(
+                    "; for numbers like 1.234,5 use {}", valueFormat.option("decimal-comma"))
                 : formatAdvice.get()));
   }
 }

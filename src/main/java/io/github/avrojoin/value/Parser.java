@@ -1,7 +1,7 @@
 package io.github.avrojoin.value;
 
-import io.github.avrojoin.row.Bytes;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 
 /** Turns the text of a value into its Avro encoding. */
 @FunctionalInterface
@@ -12,5 +12,5 @@ public interface Parser {
    * @throws BadValueException if the text does not fit the type; nothing is ever rounded to fit but
    *     a float
    */
-  void parse(Span text, Bytes out);
+  void parse(ByteSlice text, ByteBuilder out);
 }

@@ -1,12 +1,12 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.EnumSymbols;
 import io.github.avrojoin.row.Kind;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -34,44 +34,44 @@ public final class Parsers {
   /**
    * The parser of a type that is not nested. It never gives null: the reader knows which cells are.
    */
-  public static Parser of(Schema type, Spelling spelling) {
+  public static Parser of(Schema type, ValueFormat valueFormat) {
     return switch (Kind.of(type)) {
-      case STRING -> Span::copySizedTo;
+      case STRING -> ByteSlice::copySizedTo;
       case BOOLEAN -> (text, out) -> out.add(truth(text));
-      case INT -> whole(Integer.SIZE, spelling);
-      case LONG -> whole(Long.SIZE, spelling);
+      case INT -> whole(Integer.SIZE, valueFormat);
+      case LONG -> whole(Long.SIZE, valueFormat);
       case FLOAT ->
           (text, out) ->
               out.addLittleEndian(
-                  Float.floatToIntBits((float) Numbers.floating(text, true, spelling)), 4);
+                  Float.floatToIntBits((float) Numbers.floating(text, true, valueFormat)), 4);
       case DOUBLE ->
           (text, out) ->
               out.addLittleEndian(
-                  Double.doubleToLongBits(Numbers.floating(text, false, spelling)), 8);
-      case DECIMAL -> decimal(type, spelling);
-      case BIG_DECIMAL -> (text, out) -> addBigDecimal(Numbers.exact(text, spelling), out);
+                  Double.doubleToLongBits(Numbers.floating(text, false, valueFormat)), 8);
+      case DECIMAL -> decimal(type, valueFormat);
+      case BIG_DECIMAL -> (text, out) -> addBigDecimal(Numbers.exact(text, valueFormat), out);
       case BYTES -> (text, out) -> base64(text).copySizedTo(out);
       case FIXED ->
           (text, out) -> {
-            Span bytes = base64(text);
+            ByteSlice bytes = base64(text);
             if (bytes.length() != type.getFixedSize()) {
               throw new BadValueException("is not " + type.getFixedSize() + " bytes in base64");
             }
             bytes.copyTo(out);
           };
       case ENUM -> symbol(EnumSymbols.of(type));
-      case UUID_TEXT -> (text, out) -> Span.of(uuid(text)).copySizedTo(out);
+      case UUID_TEXT -> (text, out) -> ByteSlice.of(uuid(text)).copySizedTo(out);
       case UUID_FIXED ->
           (text, out) -> out.add(HexFormat.of().parseHex(uuid(text).replace("-", "")));
       case DATE -> {
-        Times dates = Times.ofDates(spelling);
+        Times dates = Times.ofDates(valueFormat);
         yield (text, out) -> out.addLong(fitting(dates.epochDay(text), Integer.SIZE));
       }
       case TIME -> time(type, Times::timeOfDay);
-      case TIMESTAMP -> time(type, Times.ofTimestamps(spelling)::instant);
-      case LOCAL_TIMESTAMP -> time(type, Times.ofTimestamps(spelling)::localInstant);
+      case TIMESTAMP -> time(type, Times.ofTimestamps(valueFormat)::instant);
+      case LOCAL_TIMESTAMP -> time(type, Times.ofTimestamps(valueFormat)::localInstant);
       case DURATION -> Parsers::duration;
-      case UNION -> union(type, spelling);
+      case UNION -> union(type, valueFormat);
       case NULL ->
           (text, out) -> {
             throw new BadValueException("is not null");
@@ -84,18 +84,18 @@ public final class Parsers {
     };
   }
 
-  private static Parser union(Schema type, Spelling spelling) {
+  private static Parser union(Schema type, ValueFormat valueFormat) {
     List<Schema> values = Types.valueBranches(type);
     if (values.size() <= 1) {
       Schema value = Types.valueType(type);
       int index = type.getTypes().indexOf(value);
-      Parser parser = of(value, spelling);
+      Parser parser = of(value, valueFormat);
       return (text, out) -> {
         out.addLong(index);
         parser.parse(text, out);
       };
     }
-    List<Parser> parsers = type.getTypes().stream().map(branch -> of(branch, spelling)).toList();
+    List<Parser> parsers = type.getTypes().stream().map(branch -> of(branch, valueFormat)).toList();
     return (text, out) -> {
       int start = out.length();
       for (int index = 0; index < parsers.size(); index++) {
@@ -117,13 +117,13 @@ public final class Parsers {
     return (text, out) -> {
       Integer ordinal = ordinals.get(Spaces.trim(text.toString()));
       if (ordinal == null) {
-        throw new BadValueException("is not one of " + Words.list(symbols));
+        throw new BadValueException("is not one of " + Display.list(symbols));
       }
       out.addLong(ordinal);
     };
   }
 
-  private static int truth(Span text) {
+  private static int truth(ByteSlice text) {
     return switch (Spaces.trim(text.toString()).toLowerCase(Locale.ROOT)) {
       case "true", "t", "yes", "y", "1" -> 1;
       case "false", "f", "no", "n", "0" -> 0;
@@ -131,11 +131,11 @@ public final class Parsers {
     };
   }
 
-  private static Parser whole(int bits, Spelling spelling) {
+  private static Parser whole(int bits, ValueFormat valueFormat) {
     return (text, out) -> {
-      long value = Numbers.unscaled(text, 0, spelling.decimalComma());
+      long value = Numbers.unscaled(text, 0, valueFormat.decimalComma());
       if (value == Numbers.NOT_SIMPLE) {
-        BigInteger exact = unscaled(text, 0, spelling);
+        BigInteger exact = unscaled(text, 0, valueFormat);
         if (exact.bitLength() >= Long.SIZE) {
           throw outOfRange(bits);
         }
@@ -157,26 +157,26 @@ public final class Parsers {
         "is out of range for " + (bits == Integer.SIZE ? "an int" : "a long"));
   }
 
-  private static BigInteger unscaled(Span text, int scale, Spelling spelling) {
+  private static BigInteger unscaled(ByteSlice text, int scale, ValueFormat valueFormat) {
     try {
-      return Numbers.exact(text, spelling)
+      return Numbers.exact(text, valueFormat)
           .setScale(scale, RoundingMode.UNNECESSARY)
           .unscaledValue();
     } catch (ArithmeticException e) {
       throw new BadValueException(
           scale == 0
               ? "is not a whole number"
-              : "has more than " + Words.count(scale, "digit") + " after the point");
+              : "has more than " + Display.count(scale, "digit") + " after the point");
     }
   }
 
-  private static Parser decimal(Schema type, Spelling spelling) {
+  private static Parser decimal(Schema type, ValueFormat valueFormat) {
     int scale = Types.scale(type);
     BigInteger bound = BigInteger.TEN.pow(Types.precision(type));
     long simpleBound = bound.min(BigInteger.valueOf(Long.MAX_VALUE)).longValue();
     int fixedSize = type.getType() == Schema.Type.FIXED ? type.getFixedSize() : 0;
     return (text, out) -> {
-      long simple = Numbers.unscaled(text, scale, spelling.decimalComma());
+      long simple = Numbers.unscaled(text, scale, valueFormat.decimalComma());
       if (simple != Numbers.NOT_SIMPLE && Math.abs(simple) < simpleBound) {
         int size = fixedSize;
         if (size == 0) {
@@ -186,7 +186,7 @@ public final class Parsers {
         out.addBigEndian(simple, size);
         return;
       }
-      BigInteger exact = unscaled(text, scale, spelling);
+      BigInteger exact = unscaled(text, scale, valueFormat);
       if (exact.abs().compareTo(bound) >= 0) {
         throw new BadValueException("is too large for " + Types.describe(type));
       }
@@ -200,14 +200,14 @@ public final class Parsers {
     };
   }
 
-  private static void addBigDecimal(BigDecimal value, Bytes out) {
-    Bytes inner = new Bytes(32);
-    Span.of(value.unscaledValue().toByteArray()).copySizedTo(inner);
+  private static void addBigDecimal(BigDecimal value, ByteBuilder out) {
+    ByteBuilder inner = new ByteBuilder(32);
+    ByteSlice.of(value.unscaledValue().toByteArray()).copySizedTo(inner);
     inner.addLong(value.scale());
     inner.span().copySizedTo(out);
   }
 
-  private static Parser time(Schema type, Function<Span, Instant> reader) {
+  private static Parser time(Schema type, Function<ByteSlice, Instant> reader) {
     int digits = Types.secondDigits(type);
     return (text, out) -> {
       BigDecimal units = Times.seconds(reader.apply(text)).movePointRight(digits);
@@ -219,7 +219,7 @@ public final class Parsers {
     };
   }
 
-  private static void duration(Span text, Bytes out) {
+  private static void duration(ByteSlice text, ByteBuilder out) {
     Matcher parts = DURATION.matcher(Spaces.trim(text.toString()));
     if (!parts.matches()) {
       throw new BadValueException("is not a duration like P1M2DT3.004S");
@@ -236,7 +236,7 @@ public final class Parsers {
     }
   }
 
-  private static String uuid(Span text) {
+  private static String uuid(ByteSlice text) {
     String uuid = Spaces.trim(text.toString());
     if (!UUID_TEXT.matcher(uuid).matches()) {
       throw new BadValueException("is not a UUID");
@@ -244,9 +244,9 @@ public final class Parsers {
     return uuid;
   }
 
-  private static Span base64(Span text) {
+  private static ByteSlice base64(ByteSlice text) {
     try {
-      return Span.of(Base64.getDecoder().decode(text.toArray()));
+      return ByteSlice.of(Base64.getDecoder().decode(text.toArray()));
     } catch (IllegalArgumentException e) {
       throw new BadValueException("is not base64");
     }

@@ -1,14 +1,14 @@
 package io.github.avrojoin.value;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.EnumSymbols;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.MalformedRowException;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -29,7 +29,7 @@ public final class Printers {
 
   /** A printer for one thread. It prints nothing for null. */
   public static Printer of(Schema type) {
-    Span part = new Span();
+    ByteSlice part = new ByteSlice();
     return switch (Kind.of(type)) {
       case NULL -> (in, out) -> {};
       case STRING, UUID_TEXT -> (in, out) -> in.takeSized(part).copyTo(out);
@@ -93,18 +93,19 @@ public final class Printers {
   }
 
   /** Takes the content of a bytes or fixed value. */
-  public static Span takeBytes(Schema type, Span in, Span content) {
+  public static ByteSlice takeBytes(Schema type, ByteSlice in, ByteSlice content) {
     return type.getType() == Schema.Type.FIXED
         ? in.take(type.getFixedSize(), content)
         : in.takeSized(content);
   }
 
-  public static BigDecimal takeBigDecimal(Span in) {
-    Span inner = in.takeSized(new Span());
-    BigDecimal value = new BigDecimal(inner.takeSized(new Span()).asBigInteger(), inner.takeInt());
+  public static BigDecimal takeBigDecimal(ByteSlice in) {
+    ByteSlice inner = in.takeSized(new ByteSlice());
+    BigDecimal value =
+        new BigDecimal(inner.takeSized(new ByteSlice()).asBigInteger(), inner.takeInt());
     if (Math.abs((long) value.scale()) > Limits.NUMBER_DIGITS) {
       throw new MalformedRowException(
-          "a number is longer than the limit of " + Words.count(Limits.NUMBER_DIGITS, "digit"));
+          "a number is longer than the limit of " + Display.count(Limits.NUMBER_DIGITS, "digit"));
     }
     return value;
   }
@@ -128,7 +129,7 @@ public final class Printers {
     };
   }
 
-  private static void addDate(LocalDate date, Bytes out) {
+  private static void addDate(LocalDate date, ByteBuilder out) {
     if (date.getYear() < 0 || date.getYear() > 9999) {
       out.addText(date.toString());
       return;
@@ -140,7 +141,7 @@ public final class Printers {
     addDigits(date.getDayOfMonth(), 2, out);
   }
 
-  private static void addDigits(int value, int count, Bytes out) {
+  private static void addDigits(int value, int count, ByteBuilder out) {
     byte[] to = out.reserve(count);
     for (int at = out.length() + count - 1; at >= out.length(); at--) {
       to[at] = (byte) ('0' + value % 10);
@@ -149,7 +150,7 @@ public final class Printers {
     out.setLength(out.length() + count);
   }
 
-  private static void addDecimal(long unscaled, int scale, Bytes out) {
+  private static void addDecimal(long unscaled, int scale, ByteBuilder out) {
     if (unscaled == Long.MIN_VALUE || (scale > 0 && Math.abs(unscaled) < Math.pow(10, scale))) {
       out.addText(BigDecimal.valueOf(unscaled, scale).toPlainString());
       return;

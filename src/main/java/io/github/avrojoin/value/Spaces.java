@@ -1,12 +1,12 @@
 package io.github.avrojoin.value;
 
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
 
 /** Trims white space, no-break spaces and byte order marks included. */
 public final class Spaces {
   private Spaces() {}
 
-  public static String trim(String text) {
+  static String trim(String text) {
     int from = 0;
     int to = text.length();
     while (from < to && isSpace(text.charAt(from))) {
@@ -19,11 +19,11 @@ public final class Spaces {
   }
 
   /** Narrows the view. Text that starts and ends in visible ASCII is not decoded. */
-  public static Span trim(Span text) {
+  public static ByteSlice trim(ByteSlice text) {
     if (text.isEmpty() || (text.array[text.from] > ' ' && text.array[text.to - 1] > ' ')) {
       return text;
     }
-    return text.set(Span.of(trim(text.toString())));
+    return text.set(ByteSlice.of(trim(text.toString())));
   }
 
   private static boolean isSpace(char c) {

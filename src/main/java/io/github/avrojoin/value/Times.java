@@ -1,9 +1,9 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Span;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.row.ByteSlice;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -50,12 +50,12 @@ public final class Times {
     this.formatter = pattern == null ? null : compile(pattern, option);
   }
 
-  public static Times ofDates(Spelling spelling) {
-    return new Times(spelling.dateFormat(), spelling.option("date-format"));
+  public static Times ofDates(ValueFormat valueFormat) {
+    return new Times(valueFormat.dateFormat(), valueFormat.option("date-format"));
   }
 
-  public static Times ofTimestamps(Spelling spelling) {
-    return new Times(spelling.timestampFormat(), spelling.option("timestamp-format"));
+  public static Times ofTimestamps(ValueFormat valueFormat) {
+    return new Times(valueFormat.timestampFormat(), valueFormat.option("timestamp-format"));
   }
 
   private static DateTimeFormatter compile(String pattern, Message option) {
@@ -80,7 +80,7 @@ public final class Times {
                 "{} {} does not fix a date and time. Use yyyy for the year, MM month, dd day, HH"
                     + " hour, mm minute, ss second.",
                 option,
-                Words.quote(pattern)));
+                Display.quote(pattern)));
       }
       return formatter;
     } catch (IllegalArgumentException | DateTimeException e) {
@@ -88,14 +88,14 @@ public final class Times {
               Message.of(
                   "{} {} is no java.time pattern: {}",
                   option,
-                  Words.quote(pattern),
+                  Display.quote(pattern),
                   e.getMessage()))
           .because(e);
     }
   }
 
   /** Days since 1970. */
-  public long epochDay(Span text) {
+  long epochDay(ByteSlice text) {
     byte[] bytes = text.array;
     int at = text.from;
     if (formatter == null && text.length() == 10 && bytes[at + 4] == '-' && bytes[at + 7] == '-') {
@@ -126,7 +126,7 @@ public final class Times {
   }
 
   /** The instant; in UTC if the text has no offset. */
-  public Instant instant(Span text) {
+  public Instant instant(ByteSlice text) {
     Written written = read(text, "timestamp");
     return written.time().toInstant(Objects.requireNonNullElse(written.offset(), ZoneOffset.UTC));
   }
@@ -138,7 +138,7 @@ public final class Times {
   }
 
   /** A time without a zone, counted as if it were UTC. */
-  public Instant localInstant(Span text) {
+  Instant localInstant(ByteSlice text) {
     Written written = read(text, "timestamp");
     if (written.offset() != null) {
       throw new BadValueException(
@@ -148,7 +148,7 @@ public final class Times {
   }
 
   /** A time of day, as that time on the first day of 1970. */
-  public static Instant timeOfDay(Span text) {
+  static Instant timeOfDay(ByteSlice text) {
     Matcher clock = TIME.matcher(Spaces.trim(text.toString()));
     try {
       if (clock.matches()) {
@@ -160,7 +160,7 @@ public final class Times {
     throw new BadValueException("is not a time like 17:45:00");
   }
 
-  private Written read(Span text, String what) {
+  private Written read(ByteSlice text, String what) {
     String trimmed = Spaces.trim(text.toString());
     try {
       if (formatter != null) {
@@ -179,7 +179,7 @@ public final class Times {
             parsed.query(TemporalQueries.zone()) == null ? null : zone.getRules().getOffset(time));
       }
       Matcher iso = ISO.matcher(trimmed);
-      if (!iso.matches() && !iso.reset(DateSpellings.asIso(trimmed).orElse("")).matches()) {
+      if (!iso.matches() && !iso.reset(DateFormats.asIso(trimmed).orElse("")).matches()) {
         throw refusal(what);
       }
       int first = iso.group(1) == null ? 4 : 1;

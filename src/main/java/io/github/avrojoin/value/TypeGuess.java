@@ -1,8 +1,8 @@
 package io.github.avrojoin.value;
 
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Mergeable;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Narrows down the type of a text column. A type stays in the running only while every value prints
  * back unchanged.
  */
-public final class TypeGuess implements Mergeable<TypeGuess> {
+final class TypeGuess implements Mergeable<TypeGuess> {
   private static final long serialVersionUID = 1L;
   private static final int LONG_DIGITS = 18;
   private static final int MOST_DIGITS = 38;
@@ -35,20 +35,21 @@ public final class TypeGuess implements Mergeable<TypeGuess> {
   private record Trial(Parser parser, Printer printer) {}
 
   /** The parsers, printers and buffers that the columns of one task share. */
-  public static final class Trials {
+  static final class Trials {
     private final Map<String, Trial> byType = new HashMap<>();
-    private final Bytes encoded = new Bytes();
-    private final Bytes printed = new Bytes();
+    private final ByteBuilder encoded = new ByteBuilder();
+    private final ByteBuilder printed = new ByteBuilder();
 
     private Trial of(String name) {
       return byType.computeIfAbsent(
           name,
           absent ->
               new Trial(
-                  Parsers.of(Types.named(name), Spelling.PLAIN), Printers.of(Types.named(name))));
+                  Parsers.of(Types.named(name), ValueFormat.PLAIN),
+                  Printers.of(Types.named(name))));
     }
 
-    private boolean printsBack(Trial trial, Span text) {
+    private boolean printsBack(Trial trial, ByteSlice text) {
       encoded.clear();
       printed.clear();
       try {
@@ -67,7 +68,7 @@ public final class TypeGuess implements Mergeable<TypeGuess> {
   private transient @Nullable List<Trial> trials;
 
   /** Takes in a value that is not null. */
-  public void see(Span text, Trials shared) {
+  void see(ByteSlice text, Trials shared) {
     if (trials == null) {
       String first = text.toString();
       scale =
@@ -99,7 +100,7 @@ public final class TypeGuess implements Mergeable<TypeGuess> {
   }
 
   /** The best type that fits, as {@code --types} names it. A column of nulls has none. */
-  public Optional<String> type() {
+  Optional<String> type() {
     return scale < 0
         ? Optional.empty()
         : possible.stream()
@@ -110,7 +111,7 @@ public final class TypeGuess implements Mergeable<TypeGuess> {
   }
 
   /** Few precisions, so that tables converted on different days tend to agree. */
-  public static String decimal(int digits, int scale) {
+  static String decimal(int digits, int scale) {
     return "decimal("
         + (digits <= LONG_DIGITS ? LONG_DIGITS : Math.max(digits, MOST_DIGITS))
         + ","

@@ -1,8 +1,8 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Mergeable;
-import io.github.avrojoin.row.Span;
-import io.github.avrojoin.words.Words;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Narrows down the type of a text column by what its values mean, however they are written. */
-public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
+final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
   private static final long serialVersionUID = 1L;
   private static final int MOST_DIGITS = 1000;
   private static final int DOUBLE_DIGITS = 15;
@@ -35,7 +35,7 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
     BOOLEAN(2),
     STRING(3);
 
-    public final int family;
+    final int family;
 
     Meaning(int family) {
       this.family = family;
@@ -43,9 +43,9 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
   }
 
   /** The readers that the columns of one task share. */
-  public record Readers(Spelling spelling, Times dates, Times timestamps) {
-    public Readers(Spelling spelling) {
-      this(spelling, Times.ofDates(spelling), Times.ofTimestamps(spelling));
+  record Readers(ValueFormat valueFormat, Times dates, Times timestamps) {
+    Readers(ValueFormat valueFormat) {
+      this(valueFormat, Times.ofDates(valueFormat), Times.ofTimestamps(valueFormat));
     }
   }
 
@@ -56,7 +56,7 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
   private boolean beyondNanos;
 
   /** Takes in a value that is not null. */
-  public void see(Span text, Readers readers) {
+  void see(ByteSlice text, Readers readers) {
     if (meaning != Meaning.STRING) {
       widen(text.length() > LONGEST_VALUE ? Meaning.STRING : meaningOf(text, readers));
     }
@@ -70,10 +70,10 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
     }
   }
 
-  private Meaning meaningOf(Span text, Readers readers) {
-    Spelling spelling = readers.spelling();
-    boolean hasFormat = spelling.dateFormat() != null || spelling.timestampFormat() != null;
-    if (!hasFormat && isSimpleNumber(text, spelling)) {
+  private Meaning meaningOf(ByteSlice text, Readers readers) {
+    ValueFormat valueFormat = readers.valueFormat();
+    boolean hasFormat = valueFormat.dateFormat() != null || valueFormat.timestampFormat() != null;
+    if (!hasFormat && isSimpleNumber(text, valueFormat)) {
       return scale > 0 ? Meaning.DECIMAL : Meaning.LONG;
     }
     String value = Spaces.trim(text.toString());
@@ -81,10 +81,13 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
       return Meaning.BOOLEAN;
     }
     // Digits alone are a time only by a pattern that says so.
-    boolean digits = Numbers.isPlain(Span.of(value));
-    return attempt(!digits || spelling.dateFormat() != null, () -> date(text, value, readers))
-        .or(() -> attempt(!digits || spelling.timestampFormat() != null, () -> time(text, readers)))
-        .or(() -> attempt(!CODE.matcher(value).matches(), () -> number(text, value, spelling)))
+    boolean digits = Numbers.isPlain(ByteSlice.of(value));
+    return attempt(!digits || valueFormat.dateFormat() != null, () -> date(text, value, readers))
+        .or(
+            () ->
+                attempt(
+                    !digits || valueFormat.timestampFormat() != null, () -> time(text, readers)))
+        .or(() -> attempt(!CODE.matcher(value).matches(), () -> number(text, value, valueFormat)))
         .orElse(Meaning.STRING);
   }
 
@@ -97,7 +100,7 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
   }
 
   /** Measures a short, plain number, which most are, without making a string. */
-  private boolean isSimpleNumber(Span text, Spelling spelling) {
+  private boolean isSimpleNumber(ByteSlice text, ValueFormat valueFormat) {
     int first = text.from + (!text.isEmpty() && text.array[text.from] == '-' ? 1 : 0);
     int point = first;
     while (point < text.to && text.array[point] >= '0' && text.array[point] <= '9') {
@@ -105,7 +108,7 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
     }
     int places = Math.max(0, text.to - point - 1);
     if ((point - first > 1 && text.array[first] == '0')
-        || Numbers.unscaled(text, places, spelling.decimalComma()) == Numbers.NOT_SIMPLE) {
+        || Numbers.unscaled(text, places, valueFormat.decimalComma()) == Numbers.NOT_SIMPLE) {
       return false;
     }
     wholeDigits = Math.max(wholeDigits, point - first);
@@ -113,12 +116,12 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
     return true;
   }
 
-  private Meaning number(Span text, String value, Spelling spelling) {
+  private Meaning number(ByteSlice text, String value, ValueFormat valueFormat) {
     if (FLOATING.matcher(value).matches()) {
-      hasDigits |= Double.isFinite(Numbers.floating(text, false, spelling));
+      hasDigits |= Double.isFinite(Numbers.floating(text, false, valueFormat));
       return Meaning.DOUBLE;
     }
-    BigDecimal number = Numbers.exact(text, spelling);
+    BigDecimal number = Numbers.exact(text, valueFormat);
     wholeDigits = Math.max(wholeDigits, number.precision() - number.scale());
     scale = Math.max(scale, number.scale());
     return number.scale() <= 0 && number.toBigInteger().bitLength() < Long.SIZE
@@ -126,15 +129,15 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
         : Meaning.DECIMAL;
   }
 
-  private static Meaning date(Span text, String value, Readers readers) {
-    if (value.contains(":") && readers.spelling().dateFormat() == null) {
+  private static Meaning date(ByteSlice text, String value, Readers readers) {
+    if (value.contains(":") && readers.valueFormat().dateFormat() == null) {
       throw new BadValueException("has a time of day");
     }
     readers.dates().epochDay(text);
     return Meaning.DATE;
   }
 
-  private Meaning time(Span text, Readers readers) {
+  private Meaning time(ByteSlice text, Readers readers) {
     Instant time = readers.timestamps().instant(text);
     beyondNanos |= Math.abs(time.getEpochSecond()) >= Long.MAX_VALUE / 1_000_000_000;
     return time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0
@@ -154,7 +157,7 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
   }
 
   /** The type as {@code --types} names it; none for text, or a column of nulls. */
-  public Optional<String> type() {
+  Optional<String> type() {
     if (meaning == Meaning.DECIMAL) {
       return Optional.of(TypeGuess.decimal(wholeDigits + scale, scale))
           .filter(type -> wholeDigits + scale <= MOST_DIGITS);
@@ -165,6 +168,6 @@ public final class ValueTypeGuess implements Mergeable<ValueTypeGuess> {
             || (meaning == Meaning.DOUBLE
                 && (wholeDigits > DOUBLE_DIGITS || (!hasDigits && wholeDigits == 0)))
             || (meaning == Meaning.TIMESTAMP_NANOS && beyondNanos);
-    return Optional.ofNullable(meaning).filter(found -> !unfit).map(Words::of);
+    return Optional.ofNullable(meaning).filter(found -> !unfit).map(Display::of);
   }
 }

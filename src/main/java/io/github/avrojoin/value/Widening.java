@@ -1,13 +1,13 @@
 package io.github.avrojoin.value;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Recoder;
 import io.github.avrojoin.row.Resolution;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.words.Words;
 import java.util.List;
 import org.apache.avro.Schema;
 
@@ -26,8 +26,8 @@ public final class Widening {
     }
     List<Schema> branches = Types.branches(from);
     List<Printer> printers = branches.stream().map(branch -> printerOf(branch, value)).toList();
-    Parser parser = Parsers.of(to, Spelling.PLAIN);
-    Bytes text = new Bytes();
+    Parser parser = Parsers.of(to, ValueFormat.PLAIN);
+    ByteBuilder text = new ByteBuilder();
     return (in, out) -> {
       int branch = from.isUnion() ? in.takeInt() : 0;
       if (branches.get(branch).isNullable()) {
@@ -42,7 +42,7 @@ public final class Widening {
         throw Problem.badData(
                 Message.of(
                     "The key {} {}, the type that both sides share.",
-                    Words.quote(text.toString()),
+                    Display.quote(text.toString()),
                     e.predicate()))
             .because(e);
       }

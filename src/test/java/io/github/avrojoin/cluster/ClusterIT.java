@@ -65,6 +65,7 @@ final class ClusterIT {
   /** Both make their rows with a combiner of the Java API, from generated classes. */
   @ParameterizedTest
   @CsvSource({"orders, 5", "students, 2"})
+  @Tag("slow")
   void exampleRunsFromAndToHdfs(String name, int rows) throws Exception {
     cluster.embedded("example " + name + " -o " + name).succeeds();
     cluster.avrojoin("example " + name + " data/" + name + " -o " + name).succeeds();
@@ -127,6 +128,7 @@ final class ClusterIT {
   }
 
   @Test
+  @Tag("slow")
   void mergeJoinsBucketsThatConvertWrote() throws Exception {
     String buckets = " --types customer=long --bucket-by customer --buckets 2 --all-strings";
     String orders = "convert in/orders.csv -o merged/orders --rejects merged/rejects.csv" + buckets;
@@ -149,6 +151,7 @@ final class ClusterIT {
   }
 
   @Test
+  @Tag("slow")
   void deadContainersAndSpeculativeTwinsChangeNothing() throws Exception {
     String join = fullJoin("in/customers.csv", "faults") + " --strategy repartition --reducers 2";
     cluster.embedded(join).succeeds();
@@ -218,6 +221,7 @@ final class ClusterIT {
   }
 
   @Test
+  @Tag("slow")
   void broadcastBudgetFollowsTheContainersHeap() throws Exception {
     String explain =
         " join in/orders.csv in/customers.csv --on customer --rejects unused --explain";

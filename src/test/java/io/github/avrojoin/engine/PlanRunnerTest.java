@@ -16,7 +16,7 @@ import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.testing.Sandbox;
 import io.github.avrojoin.transform.RowFilter;
 import io.github.avrojoin.transform.RowProjection;
-import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -94,7 +94,7 @@ class PlanRunnerTest extends Sandbox {
             root -> {
               Stage.Join last = (Stage.Join) root;
               return new Stage.Join(
-                  filtered(last.left()), last.right(), last.options(), last.rules());
+                  filtered(last.left()), last.right(), last.options(), last.spec());
             });
     assertFile("out.csv", "id,qty,city", "2,50,Lima");
     Report.Counts between = report.joins().get(1).left();
@@ -106,7 +106,7 @@ class PlanRunnerTest extends Sandbox {
     return new Stage.Filter(
         input,
         new RowFilter(
-            input.schema(), List.of(Condition.parse(BIG)), Set.of("qty"), Spelling.PLAIN));
+            input.schema(), List.of(Condition.parse(BIG)), Set.of("qty"), ValueFormat.PLAIN));
   }
 
   private Report run(Join join, UnaryOperator<Stage> extension) throws IOException {

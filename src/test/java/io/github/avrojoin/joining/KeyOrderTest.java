@@ -2,7 +2,7 @@ package io.github.avrojoin.joining;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -16,8 +16,8 @@ class KeyOrderTest {
   @Test
   void keysCompareAsUnsignedBytesWhereverTheyLie() {
     for (int i = 0; i < 100_000; i++) {
-      Span a = randomKey();
-      Span b = randomKey();
+      ByteSlice a = randomKey();
+      ByteSlice b = randomKey();
       int expected = Integer.signum(Arrays.compareUnsigned(a.toArray(), b.toArray()));
 
       assertThat(Integer.signum(a.compareWith(b))).isEqualTo(expected);
@@ -25,13 +25,13 @@ class KeyOrderTest {
     }
   }
 
-  private Span randomKey() {
+  private ByteSlice randomKey() {
     int from = random.nextInt(3);
     int to = from + random.nextInt(12);
     byte[] bytes = new byte[to + random.nextInt(10)];
     for (int i = 0; i < bytes.length; i++) {
       bytes[i] = EDGES[random.nextInt(EDGES.length)];
     }
-    return new Span().set(bytes, from, to);
+    return new ByteSlice().set(bytes, from, to);
   }
 }

@@ -3,8 +3,9 @@ package io.github.avrojoin.match;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.avrojoin.key.Hashes;
-import io.github.avrojoin.row.Bytes;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.PageCursor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,24 +21,24 @@ class HashTableTest {
   void findsEachKeysRowsInOrderAndNoOthers(int rows) {
     Random random = new Random(rows);
     Map<String, List<String>> expected = new HashMap<>();
-    List<Span> pages = new ArrayList<>();
-    Bytes page = new Bytes();
+    List<ByteSlice> pages = new ArrayList<>();
+    ByteBuilder page = new ByteBuilder();
     for (int row = 0; row < rows; row++) {
       String key = key(random.nextInt(1 + rows / 2));
       expected.computeIfAbsent(key, absent -> new ArrayList<>()).add("row " + row);
-      Entries.append(Span.of(key), Span.of("row " + row), page);
+      PageCursor.append(ByteSlice.of(key), ByteSlice.of("row " + row), page);
       if (random.nextInt(20) == 0) {
         pages.add(page.span());
-        page = new Bytes();
+        page = new ByteBuilder();
       }
     }
     pages.add(page.span());
 
     HashTable table = new HashTable(pages);
     Map<String, List<String>> found = new HashMap<>();
-    Entries cursor = new Entries();
+    PageCursor cursor = new PageCursor();
     for (int n = 0; n < rows + 2; n++) {
-      Span key = Span.of(key(n));
+      ByteSlice key = ByteSlice.of(key(n));
       for (int row = table.find(key, Hashes.of(key), cursor); row >= 0; row = table.next(row)) {
         assertThat(table.isFirst(row)).isEqualTo(!found.containsKey(key(n)));
         found
@@ -50,11 +51,11 @@ class HashTableTest {
 
   @Test
   void aStrangerWithTheSameHashIsNotFound() {
-    Bytes page = new Bytes();
-    Entries.append(Span.of("a"), Span.of("row"), page);
+    ByteBuilder page = new ByteBuilder();
+    PageCursor.append(ByteSlice.of("a"), ByteSlice.of("row"), page);
     assertThat(
             new HashTable(List.of(page.span()))
-                .find(Span.of("b"), Hashes.of(Span.of("a")), new Entries()))
+                .find(ByteSlice.of("b"), Hashes.of(ByteSlice.of("a")), new PageCursor()))
         .isEqualTo(-1);
   }
 

@@ -53,14 +53,14 @@ class PlannerTest extends Sandbox {
   void theSmallerSideIsBuiltAndBroadcastIfItFits(
       String left, String right, long budget, Strategy strategy, Side built) throws IOException {
     assertThat(plan(planner(budget), left, step(right)))
-        .extracting(StepPlan::strategy, StepPlan::built)
+        .extracting(StepPlan::strategy, StepPlan::buildSide)
         .containsExactly(tuple(strategy, built));
   }
 
   @Test
   void anAsOfJoinBuildsItsRightSideHoweverLarge() throws IOException {
     assertThat(plan(planner(ONE_SMALL_TABLE), "small.csv", step("large.csv").withAsOf("t", "t")))
-        .extracting(StepPlan::strategy, StepPlan::built)
+        .extracting(StepPlan::strategy, StepPlan::buildSide)
         .containsExactly(tuple(Strategy.REPARTITION, Side.RIGHT));
   }
 
@@ -87,7 +87,7 @@ class PlannerTest extends Sandbox {
     JoinStep shuffled = step("small.csv").withReducers(4);
     StepPlan skewed = plan(planner(PLENTY), "skewed.csv", shuffled).get(0);
     assertThat(skewed.shuffle().hotKeys())
-        .map(key -> skewed.rules().describe(key.span()))
+        .map(key -> skewed.spec().describe(key.span()))
         .containsExactly("7");
     assertThat(plan(planner(PLENTY), "large.csv", shuffled).get(0).shuffle().hotKeys()).isEmpty();
   }
@@ -132,7 +132,7 @@ class PlannerTest extends Sandbox {
             .map(
                 each ->
                     new Planner.Step(
-                        each.options(), each.rules(), each.right().asTable().orElseThrow()))
+                        each.options(), each.spec(), each.right().asTable().orElseThrow()))
             .toList());
   }
 

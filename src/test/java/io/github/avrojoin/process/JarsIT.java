@@ -7,6 +7,7 @@ import io.github.avrojoin.testing.Run;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,7 +30,8 @@ class JarsIT extends Processes {
   @ValueSource(strings = {"core-default.xml", "mapred-default.xml", "yarn-default.xml"})
   void theStandaloneJarKeepsEveryDefaultOfHadoop(String file) throws Exception {
     Configuration stock = new Configuration(false);
-    stock.addResource(file);
+    URL hadoop = Configuration.class.getProtectionDomain().getCodeSource().getLocation();
+    stock.addResource(URI.create("jar:" + hadoop + "!/" + file).toURL());
     Configuration shortened = new Configuration(false);
     shortened.addResource(URI.create("jar:" + Path.of(STANDALONE).toUri() + "!/" + file).toURL());
 

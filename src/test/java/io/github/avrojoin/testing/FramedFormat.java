@@ -2,7 +2,7 @@ package io.github.avrojoin.testing;
 
 import io.github.avrojoin.format.CombinedFile;
 import io.github.avrojoin.format.Describer;
-import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.format.FileLayout;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
 import io.github.avrojoin.format.RejectSink;
@@ -11,15 +11,15 @@ import io.github.avrojoin.format.RowWriter;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.SchemaDescriber;
 import io.github.avrojoin.format.Slice;
-import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.format.WritableFormat;
 import io.github.avrojoin.format.WriteSpec;
+import io.github.avrojoin.fs.WorkFile;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.transform.RowFilter;
 import io.github.avrojoin.transform.RowProjection;
 import io.github.avrojoin.transform.RowTransform;
-import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -70,7 +70,7 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
     List<byte[]> rows = new ArrayList<>();
     return new RowWriter() {
       @Override
-      public void accept(Span row) {
+      public void accept(ByteSlice row) {
         rows.add(row.toArray());
       }
 
@@ -126,7 +126,7 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
     return rows;
   }
 
-  private record Frames(Schema schema) implements Layout {
+  private record Frames(Schema schema) implements FileLayout {
     @Override
     public long dataStart() {
       return 0;
@@ -151,7 +151,7 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
       RowTransform.Operator wanted =
           RowTransform.bindAll(
               List.of(
-                  new RowFilter(schema, request.predicates(), Set.of(), Spelling.PLAIN),
+                  new RowFilter(schema, request.predicates(), Set.of(), ValueFormat.PLAIN),
                   projection),
               warning -> {});
       Iterator<byte[]> rows = readRows(in).iterator();
@@ -161,7 +161,7 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
         @Override
         public Row next() {
           for (; rows.hasNext(); skipped++) {
-            Row row = wanted.apply(new Row(schema).wrap(Span.of(rows.next())));
+            Row row = wanted.apply(new Row(schema).wrap(ByteSlice.of(rows.next())));
             if (row != null) {
               return row;
             }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.avrojoin.format.TextStyle;
 import io.github.avrojoin.format.text.DelimitedPrinter;
-import io.github.avrojoin.row.Bytes;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +38,7 @@ final class DelimitedPrinterTest {
         new DelimitedPrinter(RECORD, new TextStyle(delimiter, nullText, true, false, false, false));
     for (int round = 0; round < 5000; round++) {
       List<String> cells = new ArrayList<>();
-      Bytes row = new Bytes();
+      ByteBuilder row = new ByteBuilder();
       cells.add(addString(row));
       cells.add(addNullable(row, 1));
       row.addLong(round);
@@ -47,8 +47,8 @@ final class DelimitedPrinterTest {
       byte[] buffer = Arrays.copyOf(row.toArray(), row.length() + random.nextInt(100));
       Arrays.fill(buffer, row.length(), buffer.length, (byte) '"');
 
-      Bytes line = new Bytes(1);
-      printer.print(new Span().set(buffer, 0, row.length()), line);
+      ByteBuilder line = new ByteBuilder(1);
+      printer.print(new ByteSlice().set(buffer, 0, row.length()), line);
 
       assertThat(line.toString())
           .isEqualTo(
@@ -58,18 +58,18 @@ final class DelimitedPrinterTest {
     }
   }
 
-  private String addNullable(Bytes row, int stringBranch) {
+  private String addNullable(ByteBuilder row, int stringBranch) {
     boolean isNull = random.nextInt(5) == 0;
     row.addLong(isNull ? 1 - stringBranch : stringBranch);
     return isNull ? null : addString(row);
   }
 
-  private String addString(Bytes row) {
+  private String addString(ByteBuilder row) {
     String text =
         Stream.generate(() -> random.nextInt(30) == 0 ? RARE.get(random.nextInt(RARE.size())) : "a")
             .limit(random.nextInt(random.nextBoolean() ? 18 : 70))
             .collect(joining());
-    Span.of(text).copySizedTo(row);
+    ByteSlice.of(text).copySizedTo(row);
     return text;
   }
 

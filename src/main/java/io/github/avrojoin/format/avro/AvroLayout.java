@@ -3,19 +3,19 @@ package io.github.avrojoin.format.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Bucket;
-import io.github.avrojoin.format.Disk;
-import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.format.FileLayout;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.words.Words;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.HashMap;
@@ -40,16 +40,15 @@ import org.jspecify.annotations.Nullable;
  * @param sync the marker after each block, in hex
  * @param bucket its place in a bucketed table
  */
-public record AvroLayout(
-    Schema schema, String codec, String sync, long dataStart, @Nullable Bucket bucket)
-    implements Layout {
+record AvroLayout(Schema schema, String codec, String sync, long dataStart, @Nullable Bucket bucket)
+    implements FileLayout {
   private static final int MOST_HEADER_BYTES = 64 << 20;
 
   /**
    * Reads the header. The files of a table mostly share one schema, which {@code schemas} lets them
    * parse once.
    */
-  public static AvroLayout read(String name, FSDataInputStream in, Map<String, Schema> schemas)
+  static AvroLayout read(String name, FSDataInputStream in, Map<String, Schema> schemas)
       throws IOException {
     Map<String, String> metadata = new HashMap<>();
     byte[] sync = new byte[DataFileConstants.SYNC_SIZE];
@@ -67,9 +66,9 @@ public record AvroLayout(
         throw Problem.invalid(
             name
                 + " uses the Avro codec "
-                + Words.quote(codec)
+                + Display.quote(codec)
                 + ". Known are "
-                + Words.list(BlockCodec.NAMES)
+                + Display.list(BlockCodec.NAMES)
                 + ".");
       }
       Schema schema =
@@ -82,7 +81,8 @@ public record AvroLayout(
     } catch (InvalidNumberEncodingException
         | AvroRuntimeException
         | UnsupportedOperationException e) {
-      throw Problem.badData(name + " has a corrupt Avro header: " + Disk.reason(e)).because(e);
+      throw Problem.badData(name + " has a corrupt Avro header: " + FileSystems.reason(e))
+          .because(e);
     }
   }
 
@@ -113,7 +113,8 @@ public record AvroLayout(
       if (e.getCause() instanceof StreamConstraintsException) {
         throw Limits.tooDeep(name);
       }
-      throw Problem.badData(name + " has an Avro schema that cannot be read: " + Disk.reason(e))
+      throw Problem.badData(
+              name + " has an Avro schema that cannot be read: " + FileSystems.reason(e))
           .because(e);
     }
   }
@@ -137,7 +138,7 @@ public record AvroLayout(
     facts.put("codec", codec);
     facts.put("record", schema.getFullName());
     if (bucket != null) {
-      facts.put("buckets", bucket.count() + ", by " + Words.list(bucket.columns()));
+      facts.put("buckets", bucket.count() + ", by " + Display.list(bucket.columns()));
     }
     return facts;
   }

@@ -1,15 +1,15 @@
 package io.github.avrojoin.format.avro;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.Slice;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.MalformedRowException;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Span;
-import io.github.avrojoin.words.Words;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.Arrays;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * truncated file for whole and stops at an empty block; this one requires that every block ends in
  * the sync marker and that its rows use exactly its bytes.
  */
-public final class AvroReader implements RowReader {
+final class AvroReader implements RowReader {
   private static final int SEARCH_BYTES = 16 << 10;
 
   private final Slice slice;
@@ -35,14 +35,14 @@ public final class AvroReader implements RowReader {
   private final byte[] sync;
   private final BlockCodec codec;
   private final Row row;
-  private final Bytes stored = new Bytes();
-  private final Span rows = new Span();
+  private final ByteBuilder stored = new ByteBuilder();
+  private final ByteSlice rows = new ByteSlice();
   private final long start;
   private long blockStart;
   private long position;
   private long rowsLeft;
 
-  public AvroReader(Slice slice, AvroLayout layout, FSDataInputStream in) throws IOException {
+  AvroReader(Slice slice, AvroLayout layout, FSDataInputStream in) throws IOException {
     this.slice = slice;
     this.in = in;
     framing = DecoderFactory.get().directBinaryDecoder(in, null);
@@ -108,7 +108,7 @@ public final class AvroReader implements RowReader {
         throw new EOFException();
       }
       if (claimed > Limits.AVRO_BLOCK_BYTES) {
-        throw corrupt("it is larger than the limit of " + Words.size(Limits.AVRO_BLOCK_BYTES));
+        throw corrupt("it is larger than the limit of " + Display.size(Limits.AVRO_BLOCK_BYTES));
       }
       size = (int) claimed;
       in.readFully(stored.reserve(size + sync.length), 0, size + sync.length);
@@ -133,7 +133,7 @@ public final class AvroReader implements RowReader {
         codec.decompress(rows);
       }
     } catch (IOException | RuntimeException e) {
-      throw corrupt(Disk.reason(e));
+      throw corrupt(FileSystems.reason(e));
     }
   }
 

@@ -1,12 +1,12 @@
 package io.github.avrojoin.format.avro;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.RowWriter;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Records;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.spec.Codec;
-import io.github.avrojoin.words.Words;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,20 +23,19 @@ import org.jspecify.annotations.Nullable;
  * Writes encoded rows to a container file. Nothing checks that they fit the schema: that is the
  * caller's promise.
  */
-public final class AvroWriter implements RowWriter {
+final class AvroWriter implements RowWriter {
   private final OutputStream out;
   private final BlockCodec codec;
   private final byte[] marker;
-  private final Bytes block = new Bytes();
+  private final ByteBuilder block = new ByteBuilder();
   private long rows;
   private long earlierRows;
 
   /** Files that share {@code sync} can be joined by appending one's blocks to another. */
-  public AvroWriter(
-      OutputStream out, Schema schema, Codec codec, UUID sync, @Nullable Bucket bucket)
+  AvroWriter(OutputStream out, Schema schema, Codec codec, UUID sync, @Nullable Bucket bucket)
       throws IOException {
     this.out = out;
-    this.codec = BlockCodec.named(Words.of(codec));
+    this.codec = BlockCodec.named(Display.of(codec));
     marker =
         ByteBuffer.allocate(DataFileConstants.SYNC_SIZE)
             .putLong(sync.getMostSignificantBits())
@@ -46,7 +45,7 @@ public final class AvroWriter implements RowWriter {
     // three times.
     ByteArrayOutputStream header = new ByteArrayOutputStream();
     try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
-      writer.setCodec(CodecFactory.fromString(Words.of(codec)));
+      writer.setCodec(CodecFactory.fromString(Display.of(codec)));
       if (bucket != null) {
         bucket.metadata().forEach(writer::setMeta);
       }
@@ -56,7 +55,7 @@ public final class AvroWriter implements RowWriter {
   }
 
   @Override
-  public void accept(Span row) throws IOException {
+  public void accept(ByteSlice row) throws IOException {
     row.copyTo(block);
     rows++;
     if (block.length() >= DataFileConstants.DEFAULT_SYNC_INTERVAL) {
@@ -65,9 +64,9 @@ public final class AvroWriter implements RowWriter {
   }
 
   private void writeBlock() throws IOException {
-    Span stored = block.span();
+    ByteSlice stored = block.span();
     codec.compress(stored);
-    Bytes head = new Bytes();
+    ByteBuilder head = new ByteBuilder();
     head.addLong(rows);
     head.addLong(stored.length());
     out.write(head.array(), 0, head.length());

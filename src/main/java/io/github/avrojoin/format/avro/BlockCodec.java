@@ -1,6 +1,6 @@
 package io.github.avrojoin.format.avro;
 
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -11,14 +11,14 @@ import org.apache.avro.file.XZCodec;
 import org.apache.avro.file.ZstandardCodec;
 
 /** Compresses or decompresses the blocks of one file. */
-public interface BlockCodec {
+interface BlockCodec {
   List<String> NAMES = List.of("snappy", "zstandard", "deflate", "bzip2", "xz", "null");
 
   /** Points {@code block} at its own content, compressed. */
-  void compress(Span block) throws IOException;
+  void compress(ByteSlice block) throws IOException;
 
   /** Points {@code block} at its own content, decompressed. */
-  void decompress(Span block) throws IOException;
+  void decompress(ByteSlice block) throws IOException;
 
   static BlockCodec named(String name) {
     return switch (name) {
@@ -35,16 +35,16 @@ public interface BlockCodec {
   /** One of Avro's own codecs. */
   record Stock(org.apache.avro.file.Codec codec) implements BlockCodec {
     @Override
-    public void compress(Span block) throws IOException {
+    public void compress(ByteSlice block) throws IOException {
       point(block, codec.compress(ByteBuffer.wrap(block.array, block.from, block.length())));
     }
 
     @Override
-    public void decompress(Span block) throws IOException {
+    public void decompress(ByteSlice block) throws IOException {
       point(block, codec.decompress(ByteBuffer.wrap(block.array, block.from, block.length())));
     }
 
-    private static void point(Span block, ByteBuffer content) {
+    private static void point(ByteSlice block, ByteBuffer content) {
       byte[] copy = new byte[content.remaining()];
       content.get(copy);
       block.set(copy, 0, copy.length);
@@ -54,9 +54,9 @@ public interface BlockCodec {
   /** Leaves blocks as they are. */
   record Uncompressed() implements BlockCodec {
     @Override
-    public void compress(Span block) {}
+    public void compress(ByteSlice block) {}
 
     @Override
-    public void decompress(Span block) {}
+    public void decompress(ByteSlice block) {}
   }
 }

@@ -1,8 +1,8 @@
 package io.github.avrojoin.format.avro;
 
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Limits;
-import io.github.avrojoin.row.Span;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
@@ -12,12 +12,12 @@ import org.xerial.snappy.Snappy;
  * Avro's snappy blocks, in a reused buffer. Avro's own class for them cannot be constructed from
  * outside.
  */
-public final class SnappyBlocks implements BlockCodec {
-  private final Bytes result = new Bytes();
+final class SnappyBlocks implements BlockCodec {
+  private final ByteBuilder result = new ByteBuilder();
   private final CRC32 crc = new CRC32();
 
   @Override
-  public void compress(Span block) throws IOException {
+  public void compress(ByteSlice block) throws IOException {
     result.clear();
     byte[] room = result.reserve(Snappy.maxCompressedLength(block.length()));
     result.setLength(Snappy.compress(block.array, block.from, block.length(), room, 0));
@@ -26,7 +26,7 @@ public final class SnappyBlocks implements BlockCodec {
   }
 
   @Override
-  public void decompress(Span block) throws IOException {
+  public void decompress(ByteSlice block) throws IOException {
     int size = block.length() - Integer.BYTES;
     int length = size < 1 ? -1 : Snappy.uncompressedLength(block.array, block.from, size);
     // Snappy cannot shrink data by more than 64 to 3.
@@ -41,7 +41,7 @@ public final class SnappyBlocks implements BlockCodec {
     }
   }
 
-  private int checksum(Span rows) {
+  private int checksum(ByteSlice rows) {
     crc.reset();
     crc.update(rows.array, rows.from, rows.length());
     return (int) crc.getValue();

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** What a cell looks like, which tells a header from a row. */
-public enum CellKind {
+enum CellKind {
   /** Blank, or a word for null. */
   MISSING,
   NUMBER,
@@ -23,7 +23,7 @@ public enum CellKind {
           "[^@ ]++@[\\w-]+\\.[\\w.-]+|https?://\\S+|\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final int LONGEST = 200;
 
-  public static CellKind of(String cell) {
+  static CellKind of(String cell) {
     String text = cell.strip();
     if (text.isEmpty() || NullWords.contains(text)) {
       return MISSING;
@@ -39,7 +39,7 @@ public enum CellKind {
   }
 
   /** The kind that all the cells of a column have, if they are there; else TEXT. */
-  public static CellKind ofColumn(List<HeadRow> rows, int column) {
+  static CellKind ofColumn(List<HeadRow> rows, int column) {
     CellKind shared = MISSING;
     for (int i = 0; i < rows.size() && shared != TEXT; i++) {
       CellKind own = column < rows.get(i).width() ? of(rows.get(i).cells().get(column)) : MISSING;
@@ -48,7 +48,7 @@ public enum CellKind {
     return shared;
   }
 
-  public boolean isValue() {
+  boolean isValue() {
     return this != MISSING && this != TEXT;
   }
 }

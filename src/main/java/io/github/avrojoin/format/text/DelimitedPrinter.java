@@ -3,11 +3,11 @@ package io.github.avrojoin.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.format.TextStyle;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
-import io.github.avrojoin.row.Octets;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.PackedBytes;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.value.Printer;
 import io.github.avrojoin.value.Printers;
@@ -40,8 +40,8 @@ public final class DelimitedPrinter implements Printer {
   private final int[] stringMarks;
   // By column, then by branch. A null has no printer.
   private final @Nullable Printer[][] printers;
-  private final Bytes printed = new Bytes();
-  private final Span cell = new Span();
+  private final ByteBuilder printed = new ByteBuilder();
+  private final ByteSlice cell = new ByteSlice();
 
   public DelimitedPrinter(Schema record, TextStyle style) {
     this.style = style;
@@ -99,18 +99,18 @@ public final class DelimitedPrinter implements Printer {
   }
 
   /** What a file starts with: its byte order mark and its header, if it has them. */
-  public byte[] preamble() {
-    Bytes out = new Bytes();
+  byte[] preamble() {
+    ByteBuilder out = new ByteBuilder();
     out.addText(style.bom() ? "\uFEFF" : "");
     for (int i = 0; style.header() && i < names.size(); i++) {
-      addCell(Span.of(names.get(i)), out);
+      addCell(ByteSlice.of(names.get(i)), out);
       out.addText(i + 1 < names.size() ? style.delimiter() : "\n");
     }
     return out.toArray();
   }
 
   @Override
-  public void print(Span in, Bytes out) {
+  public void print(ByteSlice in, ByteBuilder out) {
     int start = out.length();
     for (int i = addPlainCells(0, in, out);
         i < printers.length;
@@ -139,7 +139,7 @@ public final class DelimitedPrinter implements Printer {
    * as they are, and returns the column at which that ends. Most cells are such, and this loop
    * takes half the time of {@link #addCell}.
    */
-  private int addPlainCells(int column, Span in, Bytes out) {
+  private int addPlainCells(int column, ByteSlice in, ByteBuilder out) {
     byte[] from = in.array;
     byte[] to = out.reserve(in.length() + printers.length + Long.BYTES);
     int at = in.from;
@@ -156,9 +156,9 @@ public final class DelimitedPrinter implements Printer {
       int plain = 0;
       long found;
       do {
-        long octet = Octets.get(from, head + 1 + plain);
-        Octets.set(to, end + plain, octet);
-        found = findSpecial(octet, separator);
+        long word = PackedBytes.get(from, head + 1 + plain);
+        PackedBytes.set(to, end + plain, word);
+        found = findSpecial(word, separator);
         plain += Long.numberOfTrailingZeros(found) >>> 3;
       } while (found == 0 && plain < length);
       if (plain < length
@@ -175,15 +175,15 @@ public final class DelimitedPrinter implements Printer {
     return column;
   }
 
-  /** Marks the first of eight bytes that forces quotes, as {@link Octets#find} does. */
-  private static long findSpecial(long octet, int separator) {
-    return Octets.find(octet, separator)
-        | Octets.find(octet, '"')
-        | Octets.find(octet, '\n')
-        | Octets.find(octet, '\r');
+  /** Marks the first of eight bytes that forces quotes, as {@link PackedBytes#find} does. */
+  private static long findSpecial(long word, int separator) {
+    return PackedBytes.find(word, separator)
+        | PackedBytes.find(word, '"')
+        | PackedBytes.find(word, '\n')
+        | PackedBytes.find(word, '\r');
   }
 
-  private void addCell(Span text, Bytes out) {
+  private void addCell(ByteSlice text, ByteBuilder out) {
     if (formulas != null) {
       text = formulas.defuse(text);
     }

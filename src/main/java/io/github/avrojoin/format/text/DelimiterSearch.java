@@ -1,10 +1,10 @@
 package io.github.avrojoin.format.text;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.Table;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,11 +16,11 @@ import java.util.regex.Pattern;
  * Finds the delimiter of a file: the one that cuts the most of its first rows into the same number
  * of cells.
  */
-public final class DelimiterSearch {
+final class DelimiterSearch {
   private static final Pattern NEVER_SPACED = Pattern.compile("(?is).*\\.[ct]sv(\\.\\w{2,7})?");
   private static final List<String> CANDIDATES = List.of(Dialect.HIVE, "\t", "|", ";", ",");
 
-  private final Head head;
+  private final FileHead head;
   private final Table options;
   private final List<String> names;
   private final int width;
@@ -31,67 +31,64 @@ public final class DelimiterSearch {
    * @param names columns that its header should have
    * @param width the number of cells that its rows should have, or 0
    */
-  public DelimiterSearch(Head head, Table options, List<String> names, int width) {
+  DelimiterSearch(FileHead head, Table options, List<String> names, int width) {
     this.head = head;
     this.options = options;
     this.names = names;
     this.width = width;
   }
 
-  public Reading find(Spelling spelling) throws IOException {
+  DialectFit find(ValueFormat valueFormat) throws IOException {
     Optional<String> given = options.delimiter().or(head::declaredDelimiter);
     if (given.isPresent()) {
       return read(given.get());
     }
-    List<Reading> readings = new ArrayList<>();
+    List<DialectFit> fits = new ArrayList<>();
     for (String candidate : CANDIDATES) {
-      readings.add(read(candidate));
+      fits.add(read(candidate));
     }
     // One column is read as CSV, unless its commas are decimal ones.
-    Reading single = readings.get(CANDIDATES.indexOf(options.decimalComma() ? ";" : ","));
-    single = new Reading(single.dialect(), single.rows(), 1, 0);
-    if (isHeaderOfOneColumn(single)
-        && readings.stream().allMatch(reading -> reading.rowNaming(names) < 0)) {
+    DialectFit single = fits.get(CANDIDATES.indexOf(options.decimalComma() ? ";" : ","));
+    single = new DialectFit(single.dialect(), single.rows(), 1, 0);
+    if (isHeaderOfOneColumn(single) && fits.stream().allMatch(fit -> fit.rowNaming(names) < 0)) {
       return single;
     }
-    readings.removeIf(reading -> !isPlausible(reading));
-    if (readings.stream()
-        .noneMatch(
-            reading ->
-                2 * reading.agreeing() > reading.rows().size() || reading.rowNaming(names) >= 0)) {
-      Optional<Reading> spaced = bySpaces();
+    fits.removeIf(fit -> !isPlausible(fit));
+    if (fits.stream()
+        .noneMatch(fit -> 2 * fit.agreeing() > fit.rows().size() || fit.rowNaming(names) >= 0)) {
+      Optional<DialectFit> spaced = bySpaces();
       if (spaced.isPresent()) {
         return spaced.get();
       }
     }
-    Comparator<Reading> merit =
-        Comparator.<Reading, Boolean>comparing(reading -> reading.rowNaming(names) >= 0)
-            .thenComparingInt(reading -> reading.agreeing() - reading.rows().size())
-            .thenComparing(reading -> reading.width() == width || reading.width() == width + 1)
-            .thenComparing(reading -> reading.rows().stream().noneMatch(HeadRow::strayQuote))
-            .thenComparing(reading -> reading.dialect().delimiter().charAt(0) < ' ')
-            .thenComparing(reading -> !isPunctuation(reading));
-    readings.sort(merit.reversed());
-    if (readings.size() > 1 && merit.compare(readings.get(0), readings.get(1)) == 0) {
+    Comparator<DialectFit> merit =
+        Comparator.<DialectFit, Boolean>comparing(fit -> fit.rowNaming(names) >= 0)
+            .thenComparingInt(fit -> fit.agreeing() - fit.rows().size())
+            .thenComparing(fit -> fit.width() == width || fit.width() == width + 1)
+            .thenComparing(fit -> fit.rows().stream().noneMatch(HeadRow::strayQuote))
+            .thenComparing(fit -> fit.dialect().delimiter().charAt(0) < ' ')
+            .thenComparing(fit -> !isPunctuation(fit));
+    fits.sort(merit.reversed());
+    if (fits.size() > 1 && merit.compare(fits.get(0), fits.get(1)) == 0) {
       throw Problem.invalid(
           Message.of(
               "{} reads equally well with {} and with {} between its cells. Choose with {}.",
               head.file(),
-              Words.quote(readings.get(0).dialect().delimiter()),
-              Words.quote(readings.get(1).dialect().delimiter()),
-              spelling.option("delimiter")));
+              Display.quote(fits.get(0).dialect().delimiter()),
+              Display.quote(fits.get(1).dialect().delimiter()),
+              valueFormat.option("delimiter")));
     }
-    return readings.isEmpty() ? single : withFollowingSpace(readings.get(0));
+    return fits.isEmpty() ? single : withFollowingSpace(fits.get(0));
   }
 
   /** The reading that cuts at single spaces, or at runs of them if the columns are aligned. */
-  private Optional<Reading> bySpaces() throws IOException {
+  private Optional<DialectFit> bySpaces() throws IOException {
     if (NEVER_SPACED.matcher(head.file()).matches()) {
       return Optional.empty();
     }
-    Reading single = read(" ");
+    DialectFit single = read(" ");
     if (single.rows().stream().anyMatch(row -> row.filled() < row.width())) {
-      Reading aligned = read(Dialect.WHITESPACE);
+      DialectFit aligned = read(Dialect.WHITESPACE);
       if (suits(aligned)
           && (!suits(single)
               || aligned.agreeing() > single.agreeing()
@@ -104,7 +101,7 @@ public final class DelimiterSearch {
     return Optional.of(single).filter(this::suits);
   }
 
-  private boolean suits(Reading spaced) {
+  private boolean suits(DialectFit spaced) {
     return spaced.agreeing() > 0
         && ((spaced.agreeing() == spaced.rows().size() && width != 1)
             || spaced.width() == width
@@ -115,18 +112,18 @@ public final class DelimiterSearch {
    * People type "a, b, c". If the space follows throughout, it belongs to the delimiter and not to
    * the values.
    */
-  private Reading withFollowingSpace(Reading reading) throws IOException {
-    if (reading.rows().stream().noneMatch(HeadRow::hasSpaceBeforeEachCell)
-        || reading.rows().stream().filter(HeadRow::hasSpaceBeforeACell).count() < 2) {
-      return reading;
+  private DialectFit withFollowingSpace(DialectFit fit) throws IOException {
+    if (fit.rows().stream().noneMatch(HeadRow::hasSpaceBeforeEachCell)
+        || fit.rows().stream().filter(HeadRow::hasSpaceBeforeACell).count() < 2) {
+      return fit;
     }
-    Reading spaced = read(reading.dialect().withSpace());
+    DialectFit spaced = read(fit.dialect().withSpace());
     boolean throughout =
-        spaced.agreeing() >= Math.max(2, reading.agreeing()) && spaced.width() == reading.width();
-    return throughout ? spaced : reading;
+        spaced.agreeing() >= Math.max(2, fit.agreeing()) && spaced.width() == fit.width();
+    return throughout ? spaced : fit;
   }
 
-  private boolean isHeaderOfOneColumn(Reading single) {
+  private boolean isHeaderOfOneColumn(DialectFit single) {
     return names.size() == 1
         && !single.rows().isEmpty()
         && single.rows().get(0).width() == 1
@@ -134,29 +131,28 @@ public final class DelimiterSearch {
   }
 
   /** A delimiter must cut the first row, or most rows below some titles. */
-  private boolean isPlausible(Reading reading) {
-    if (reading.agreeing() == 0) {
+  private boolean isPlausible(DialectFit fit) {
+    if (fit.agreeing() == 0) {
       return false;
     }
-    int titles = reading.titles();
-    boolean mostAgree =
-        reading.agreeing() >= 2 && 2 * reading.agreeing() > reading.rows().size() - titles;
-    return reading.rows().get(0).width() > 1
-        || reading.rowNaming(names) >= 0
-        || (mostAgree && !isPunctuation(reading));
+    int titles = fit.titles();
+    boolean mostAgree = fit.agreeing() >= 2 && 2 * fit.agreeing() > fit.rows().size() - titles;
+    return fit.rows().get(0).width() > 1
+        || fit.rowNaming(names) >= 0
+        || (mostAgree && !isPunctuation(fit));
   }
 
   /** Whether these are decimal commas, or a space follows each, as in "Smith, John". */
-  private boolean isPunctuation(Reading reading) {
-    return (options.decimalComma() && reading.dialect().delimiter().equals(","))
-        || reading.rows().stream().allMatch(row -> row.width() < 2 || row.hasSpaceBeforeEachCell());
+  private boolean isPunctuation(DialectFit fit) {
+    return (options.decimalComma() && fit.dialect().delimiter().equals(","))
+        || fit.rows().stream().allMatch(row -> row.width() < 2 || row.hasSpaceBeforeEachCell());
   }
 
-  private Reading read(String delimiter) throws IOException {
+  private DialectFit read(String delimiter) throws IOException {
     return read(Dialect.of(delimiter, options));
   }
 
-  private Reading read(Dialect dialect) throws IOException {
-    return Reading.of(dialect, head.rows(dialect));
+  private DialectFit read(Dialect dialect) throws IOException {
+    return DialectFit.of(dialect, head.rows(dialect));
   }
 }

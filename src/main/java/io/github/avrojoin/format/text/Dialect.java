@@ -11,17 +11,17 @@ import java.io.Serializable;
  * @param comment what a line that is no row starts with, or empty
  * @param spaced whether the delimiter is one byte and a space that may be left out before a quote
  */
-public record Dialect(String delimiter, String quote, String escape, String comment, boolean spaced)
+record Dialect(String delimiter, String quote, String escape, String comment, boolean spaced)
     implements Serializable {
   /** The delimiter that stands for runs of spaces and tabs. */
-  public static final String WHITESPACE = "whitespace";
+  static final String WHITESPACE = "whitespace";
 
-  public static final String HIVE = "\u0001";
+  static final String HIVE = "\u0001";
 
   /** The dialect whose rows are the lines. */
-  public static final Dialect LINES = new Dialect("\t", "", "", "", false);
+  static final Dialect LINES = new Dialect("\t", "", "", "", false);
 
-  public static Dialect of(String delimiter, Table options) {
+  static Dialect of(String delimiter, Table options) {
     String quote = options.quote().orElse(delimiter.startsWith(HIVE) ? "" : "\"");
     // A quote that escapes a quote is what RFC 4180 has anyway.
     String escape =
@@ -29,16 +29,16 @@ public record Dialect(String delimiter, String quote, String escape, String comm
     return new Dialect(delimiter, quote, escape, options.comment().orElse(""), false);
   }
 
-  public Dialect withSpace() {
+  Dialect withSpace() {
     return new Dialect(delimiter + " ", quote, escape, comment, true);
   }
 
-  public boolean cutsAtWhitespace() {
+  boolean cutsAtWhitespace() {
     return delimiter.equals(WHITESPACE);
   }
 
   /** What stands between two cells, or one such character. */
-  public String separator() {
+  String separator() {
     return cutsAtWhitespace() ? " " : delimiter;
   }
 }

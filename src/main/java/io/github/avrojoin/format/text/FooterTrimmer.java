@@ -2,11 +2,11 @@ package io.github.avrojoin.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.Limits;
-import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -14,13 +14,13 @@ import java.io.InputStream;
  * Text without its last lines. It looks only as far ahead as those reach, so it can start at any
  * line of a file.
  */
-public final class FooterTrimmer extends InputStream {
+final class FooterTrimmer extends InputStream {
   private static final int CHUNK_BYTES = 64 << 10;
 
   private final InputStream in;
   private final int lines;
   private final byte delimiter;
-  private final Bytes held = new Bytes();
+  private final ByteBuilder held = new ByteBuilder();
   private int next;
   private int footerStart;
   private boolean ended;
@@ -32,7 +32,7 @@ public final class FooterTrimmer extends InputStream {
   }
 
   /** The text up to the last so many lines that are not blank. */
-  public static InputStream trim(InputStream text, int lines, Dialect dialect) {
+  static InputStream trim(InputStream text, int lines, Dialect dialect) {
     return lines == 0 ? text : new FooterTrimmer(text, lines, dialect);
   }
 
@@ -63,7 +63,7 @@ public final class FooterTrimmer extends InputStream {
           Message.of(
               "With --skip-footer {}, no run of that many lines may pass the limit of {}.",
               lines,
-              Words.size(2L * Limits.TEXT_ROW_BYTES)));
+              Display.size(2L * Limits.TEXT_ROW_BYTES)));
     }
     System.arraycopy(held.array(), next, held.array(), 0, kept);
     held.setLength(kept);

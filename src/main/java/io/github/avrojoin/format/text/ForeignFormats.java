@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Knows the formats that must never be read as text, by their first bytes. */
-public final class ForeignFormats {
+final class ForeignFormats {
   private static final Pattern JSON =
       Pattern.compile(
           "\\s*(\\{\\s*(\"[^\"\\n"
@@ -40,7 +40,7 @@ public final class ForeignFormats {
 
   private ForeignFormats() {}
 
-  public static void refuseBinary(String file, byte[] head) {
+  static void refuseBinary(String file, byte[] head) {
     String start = new String(head, ISO_8859_1);
     BINARY.forEach(
         (magic, format) -> {
@@ -52,7 +52,7 @@ public final class ForeignFormats {
         });
   }
 
-  public static void refuseJson(String file, String start) {
+  static void refuseJson(String file, String start) {
     if (JSON.matcher(start).lookingAt()
         || (JSON_NAME.matcher(file).matches() && start.stripLeading().matches("(?s)[\\[{].*"))) {
       throw refusal(file, "JSON");

@@ -1,13 +1,13 @@
 package io.github.avrojoin.format.text;
 
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteSlice;
 import java.util.regex.Pattern;
 
 /**
  * Keeps a spreadsheet from running text as a formula. It may cut the file at another separator than
  * the file's own, and then takes no notice of the quotes, so a cell can start within a cell.
  */
-public final class Formulas {
+final class Formulas {
   private static final String STARTS = "=+-@\t\r\n";
   private static final String SEPARATORS = ",;\t|\r\n";
   private static final Pattern NUMBER =
@@ -17,7 +17,7 @@ public final class Formulas {
   private final Pattern numberWithin;
 
   /** For a file with this delimiter, at which a quoted cell is never cut. */
-  public Formulas(String delimiter) {
+  Formulas(String delimiter) {
     cuts = delimiter.length() == 1 ? SEPARATORS.replace(delimiter, "") : SEPARATORS;
     numberWithin =
         Pattern.compile(
@@ -25,12 +25,12 @@ public final class Formulas {
   }
 
   /** The text with an apostrophe wherever a formula could start. */
-  public Span defuse(Span text) {
+  ByteSlice defuse(ByteSlice text) {
     boolean suspect = false;
     for (int at = text.from; at < text.to && !suspect; at++) {
       suspect = STARTS.indexOf(text.array[at]) >= 0;
     }
-    return suspect ? Span.of(defuse(text.toString())) : text;
+    return suspect ? ByteSlice.of(defuse(text.toString())) : text;
   }
 
   private String defuse(String text) {

@@ -1,7 +1,7 @@
 package io.github.avrojoin.format.text;
 
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Names;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.value.Numbers;
 import java.util.List;
 import java.util.Set;
@@ -16,45 +16,45 @@ import java.util.stream.Collectors;
  * @param lines the number of lines up to its end
  * @param afterBlank whether a blank row stands before it
  */
-public record HeadRow(
+record HeadRow(
     List<String> cells, int bytes, long end, long lines, boolean afterBlank, boolean strayQuote) {
-  public int width() {
+  int width() {
     return cells.size();
   }
 
   /** Its first cell; empty if it has none. */
-  public String first() {
+  String first() {
     return cells.isEmpty() ? "" : cells.get(0);
   }
 
-  public HeadRow cutTo(int width) {
+  HeadRow cutTo(int width) {
     return new HeadRow(cells.subList(0, width), bytes, end, lines, afterBlank, strayQuote);
   }
 
-  public boolean fits(int width) {
+  boolean fits(int width) {
     return width() == width || (width() == width + 1 && cells.get(width).isEmpty());
   }
 
-  public boolean hasSpaceBeforeEachCell() {
+  boolean hasSpaceBeforeEachCell() {
     return width() > 1 && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
   }
 
-  public boolean hasSpaceBeforeACell() {
+  boolean hasSpaceBeforeACell() {
     return cells.stream().skip(1).anyMatch(cell -> cell.startsWith(" "));
   }
 
-  public long filled() {
+  long filled() {
     return cells.stream().filter(cell -> !cell.isBlank()).count();
   }
 
-  public long numbers() {
+  long numbers() {
     return cells.stream()
-        .filter(cell -> Numbers.isPlain(Span.of(cell.strip().replace(',', '.'))))
+        .filter(cell -> Numbers.isPlain(ByteSlice.of(cell.strip().replace(',', '.'))))
         .count();
   }
 
   /** How many of these names are among its cells. */
-  public long naming(List<String> names) {
+  long naming(List<String> names) {
     Set<String> own =
         names.isEmpty() ? Set.of() : cells.stream().map(Names::loose).collect(Collectors.toSet());
     return names.stream().filter(name -> own.contains(Names.loose(name))).count();

@@ -1,9 +1,9 @@
 package io.github.avrojoin.format.text;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.spec.Table;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * Looks at the first rows of a file for a second plausible reading. Each warning is silenced by any
  * option that settles the matter.
  */
-public final class HeadWarnings {
+final class HeadWarnings {
   private static final Pattern HADOOP_PART =
       Pattern.compile("(?s)(.*/)?(part(-[mr])?-\\d{5,}|\\d{6}_\\d+(_copy_\\d+)?)(\\.gz|\\.bz2)?");
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
@@ -24,19 +24,19 @@ public final class HeadWarnings {
   /** A few rows tell a column's kind, and a wide table has many columns. */
   private static final int TELLING_ROWS = 20;
 
-  private final Head head;
+  private final FileHead head;
   private final Table options;
-  private final Spelling spelling;
-  private final Reading reading;
+  private final ValueFormat valueFormat;
+  private final DialectFit fit;
   private final List<HeadRow> rows;
   private final Map<String, Message> byKind = new LinkedHashMap<>();
 
-  private HeadWarnings(Head head, Table options, Spelling spelling, Reading reading) {
+  private HeadWarnings(FileHead head, Table options, ValueFormat valueFormat, DialectFit fit) {
     this.head = head;
     this.options = options;
-    this.spelling = spelling;
-    this.reading = reading;
-    rows = reading.rows();
+    this.valueFormat = valueFormat;
+    this.fit = fit;
+    rows = fit.rows();
   }
 
   /**
@@ -45,10 +45,15 @@ public final class HeadWarnings {
    * @param header its position among the rows, or -1
    * @param named whether the request names columns of that header, which proves it one
    */
-  public static Map<String, Message> of(
-      Head head, Table options, Spelling spelling, Reading reading, int header, boolean named) {
-    HeadWarnings warnings = new HeadWarnings(head, options, spelling, reading);
-    if (!reading.rows().isEmpty()) {
+  static Map<String, Message> of(
+      FileHead head,
+      Table options,
+      ValueFormat valueFormat,
+      DialectFit fit,
+      int header,
+      boolean named) {
+    HeadWarnings warnings = new HeadWarnings(head, options, valueFormat, fit);
+    if (!fit.rows().isEmpty()) {
       warnings.check(header, named);
     }
     return warnings.byKind;
@@ -74,7 +79,7 @@ public final class HeadWarnings {
           Message.of(
               "looks like a comment, but is read as the header. Say {} with '{}' if it is one, or"
                   + " --header if not.",
-              spelling.option("comment"),
+              valueFormat.option("comment"),
               rows.get(header).first().startsWith("#") ? "#" : "//"));
     } else if (!proven && headerOpen && isData(header)) {
       warn(
@@ -94,8 +99,8 @@ public final class HeadWarnings {
   private Message headerOptions() {
     return Message.of(
         "{} if it names the columns, or {} if it is data",
-        spelling.option("header"),
-        spelling.option("no-header"));
+        valueFormat.option("header"),
+        valueFormat.option("no-header"));
   }
 
   private List<HeadRow> below(int row) {
@@ -155,7 +160,7 @@ public final class HeadWarnings {
   }
 
   private void checkSecondTable(int header) {
-    for (int row = header + 1; row < Math.min(rows.size(), Reading.TOP); row++) {
+    for (int row = header + 1; row < Math.min(rows.size(), DialectFit.TOP); row++) {
       if (rows.get(row).afterBlank()
           && rows.get(row).filled() == rows.get(row).width()
           && !rows.get(row).cells().equals(rows.get(header).cells())
@@ -167,7 +172,7 @@ public final class HeadWarnings {
             Message.of(
                 "follows a blank line and looks like a header, but is read as a row. {} with {}"
                     + " starts the table there, and with {} keeps this reading.",
-                spelling.option("skip"),
+                valueFormat.option("skip"),
                 rows.get(row).lines() - 1,
                 rows.get(header).lines() - 1));
         return;
@@ -176,9 +181,9 @@ public final class HeadWarnings {
   }
 
   private void checkDelimiter(int header, boolean proven) {
-    String delimiter = reading.dialect().delimiter();
-    Message option = spelling.option("delimiter");
-    if (reading.agreeing() == 0) {
+    String delimiter = fit.dialect().delimiter();
+    Message option = valueFormat.option("delimiter");
+    if (fit.agreeing() == 0) {
       if (rows.size() > 1 && rows.stream().allMatch(row -> GAP.matcher(row.first()).find())) {
         warn(
             "delimiter",
@@ -203,7 +208,7 @@ public final class HeadWarnings {
           Message.of(
               "is read as the header and cut at {}, but the file may have one column. {} with ','"
                   + " reads it so, and with '{}' keeps this reading.",
-              Words.quote(delimiter),
+              Display.quote(delimiter),
               option,
               delimiter));
     }
@@ -214,9 +219,9 @@ public final class HeadWarnings {
         kind,
         Message.of(
             "{}, line {}: {} {}",
-            Words.visible(head.file()),
+            Display.visible(head.file()),
             rows.get(row).lines(),
-            Words.quote(String.join(reading.dialect().separator(), rows.get(row).cells())),
+            Display.quote(String.join(fit.dialect().separator(), rows.get(row).cells())),
             predicate));
   }
 }

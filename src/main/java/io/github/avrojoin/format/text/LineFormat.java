@@ -2,10 +2,10 @@ package io.github.avrojoin.format.text;
 
 import io.github.avrojoin.format.CombinedFile;
 import io.github.avrojoin.format.RowWriter;
-import io.github.avrojoin.format.WorkFile;
 import io.github.avrojoin.format.WritableFormat;
 import io.github.avrojoin.format.WriteSpec;
-import io.github.avrojoin.row.Generated;
+import io.github.avrojoin.fs.WorkFile;
+import io.github.avrojoin.row.SpecificRows;
 import io.github.avrojoin.spec.Lines;
 import io.github.avrojoin.value.JsonPrinter;
 import io.github.avrojoin.value.Printer;
@@ -96,7 +96,7 @@ public abstract class LineFormat implements WritableFormat {
   }
 
   private static <T extends SpecificRecord> Printer printerOf(Lines<T> own, Schema schema) {
-    Generated<T> rows = new Generated<>(own.type(), schema);
+    SpecificRows<T> rows = new SpecificRows<>(own.type(), schema);
     return (in, out) -> {
       try {
         out.addText(own.function().apply(rows.decode(in)));

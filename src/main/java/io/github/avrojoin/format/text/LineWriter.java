@@ -1,29 +1,29 @@
 package io.github.avrojoin.format.text;
 
 import io.github.avrojoin.format.RowWriter;
-import io.github.avrojoin.row.Bytes;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.value.Printer;
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** Writes each row as one line of text. */
-public final class LineWriter implements RowWriter {
+final class LineWriter implements RowWriter {
   private static final int FLUSH_BYTES = 128 << 10;
 
   private final OutputStream out;
   private final Printer printer;
-  private final Bytes lines = new Bytes();
-  private final Span in = new Span();
+  private final ByteBuilder lines = new ByteBuilder();
+  private final ByteSlice in = new ByteSlice();
   private long rows;
 
-  public LineWriter(OutputStream out, Printer printer) {
+  LineWriter(OutputStream out, Printer printer) {
     this.out = out;
     this.printer = printer;
   }
 
   @Override
-  public void accept(Span row) throws IOException {
+  public void accept(ByteSlice row) throws IOException {
     printer.print(in.set(row), lines);
     lines.add('\n');
     rows++;

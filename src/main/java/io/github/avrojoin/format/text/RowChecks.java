@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param totals whether the last row may be a footer
  * @param shortHeader whether every row has one cell more than the header
  */
-public record RowChecks(
+record RowChecks(
     List<String> header,
     int headerBytes,
     boolean skipsHeaders,
@@ -30,14 +30,13 @@ public record RowChecks(
     boolean totals,
     boolean shortHeader)
     implements Serializable {
-  public static final String HIVE_NULL = "\\N";
+  static final String HIVE_NULL = "\\N";
 
   /** {@code header} is its position among the rows, or -1. */
-  public static RowChecks of(Reading reading, int header, Table options) {
-    List<HeadRow> rows = reading.rows().subList(header + 1, reading.rows().size());
+  static RowChecks of(DialectFit fit, int header, Table options) {
+    List<HeadRow> rows = fit.rows().subList(header + 1, fit.rows().size());
     List<HeadRow> plain = rows.stream().filter(row -> !row.first().startsWith("#")).toList();
-    Optional<HeadRow> names =
-        header < 0 ? Optional.empty() : Optional.of(reading.rows().get(header));
+    Optional<HeadRow> names = header < 0 ? Optional.empty() : Optional.of(fit.rows().get(header));
     Optional<RepeatedHeaders> copies = options.repeatedHeaders();
     return new RowChecks(
         names
@@ -50,8 +49,8 @@ public record RowChecks(
         CellKind.ofColumn(plain, 0) == CellKind.NUMBER,
         options.quote().isEmpty(),
         options.nulls().isEmpty()
-            && (reading.dialect().delimiter().equals(Dialect.HIVE)
-                || !reading.dialect().escape().isEmpty()
+            && (fit.dialect().delimiter().equals(Dialect.HIVE)
+                || !fit.dialect().escape().isEmpty()
                 || rows.stream().anyMatch(row -> row.cells().contains(HIVE_NULL))),
         options.skipFooter().isEmpty(),
         names.isPresent()

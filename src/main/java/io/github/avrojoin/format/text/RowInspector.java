@@ -2,11 +2,11 @@ package io.github.avrojoin.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.problem.Message;
-import io.github.avrojoin.row.Span;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.value.ValueFormat;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * Looks at each row of a slice for signs that it is no row, or not the row that it seems. It warns
  * of those that can be read, and has advice for those that cannot.
  */
-public final class RowInspector {
+final class RowInspector {
   private static final Pattern TOTALS =
       Pattern.compile(
           "[\\s\",;|]*+((grand )?totals?|sum|summe|gesamt|合计|总计)\"?:?\"?\\s*+([,;|\t].*)?"
@@ -32,11 +32,11 @@ public final class RowInspector {
 
   private final TextLayout layout;
   private final RowChecks checks;
-  private final Spelling spelling;
+  private final ValueFormat valueFormat;
   private final Tokenizer row;
   private final byte[][] header;
   private final byte[] hiveNull = RowChecks.HIVE_NULL.getBytes(UTF_8);
-  private final Span cell = new Span();
+  private final ByteSlice cell = new ByteSlice();
   private final Map<String, RowWarning> warnings = new LinkedHashMap<>();
   private final long linesAbove;
   private final int headerBytes;
@@ -44,12 +44,12 @@ public final class RowInspector {
   private boolean seeksHiveNull;
 
   /** {@code linesAbove} stand before the first that the tokenizer reads. */
-  public RowInspector(TextLayout layout, Tokenizer row, long linesAbove) {
+  RowInspector(TextLayout layout, Tokenizer row, long linesAbove) {
     this.layout = layout;
     this.row = row;
     this.linesAbove = linesAbove;
     checks = layout.checks();
-    spelling = layout.spelling();
+    valueFormat = layout.valueFormat();
     header = checks.header().stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
     headerBytes = checks.headerBytes();
     seeksHiveNull = checks.hiveNulls();
@@ -63,11 +63,11 @@ public final class RowInspector {
     }
   }
 
-  public List<RowWarning> warnings() {
+  List<RowWarning> warnings() {
     return List.copyOf(warnings.values());
   }
 
-  public boolean isPassedOver() {
+  boolean isPassedOver() {
     return checks.skipsHeaders() && isHeader();
   }
 
@@ -102,7 +102,7 @@ public final class RowInspector {
   }
 
   /** Looks at a row that was read. Nearly all are told ordinary by their first byte and length. */
-  public void inspect() {
+  void inspect() {
     if (suspectStarts[row.firstByte()]
         || row.length() == headerBytes
         || row.spansLines()
@@ -123,7 +123,7 @@ public final class RowInspector {
           Message.of(
               "is the header in another order, and the rows below it are read in the first. Give"
                   + " the parts as files of their own, or say {} with keep if it is a row.",
-              spelling.option("repeated-headers")));
+              valueFormat.option("repeated-headers")));
     }
     if (row.firstByte() == '#' && checks.comments() && isComment()) {
       warn(
@@ -131,7 +131,7 @@ public final class RowInspector {
           Message.of(
               "looks like a comment, but is read as a row. {} with '#' passes over such lines, and"
                   + " with '' keeps them.",
-              spelling.option("comment")));
+              valueFormat.option("comment")));
     }
     if (row.spansLines() && checks.strayQuotes() && foldsRows()) {
       warn(
@@ -140,7 +140,7 @@ public final class RowInspector {
               "is read as one row, since a quote opens in it and closes on a later line, but each"
                   + " line also fits as a row. {} with none reads them so, and with '\"' keeps this"
                   + " reading.",
-              spelling.option("quote")));
+              valueFormat.option("quote")));
     }
     if (seeksHiveNull && hasHiveNull()) {
       seeksHiveNull = false;
@@ -149,7 +149,7 @@ public final class RowInspector {
           Message.of(
               "has the cell \\N, which Hive and MySQL write for null, but it is read as text. {}"
                   + " with '\\N' makes it null, and with '' keeps this reading.",
-              spelling.option("null")));
+              valueFormat.option("null")));
     }
     if (row.isFollowedByAtMost(0) && checks.totals() && isTotals()) {
       warn(
@@ -157,14 +157,14 @@ public final class RowInspector {
           Message.of(
               "looks like a footer, but is read as a row. {} with 1 passes over it, and with 0"
                   + " keeps it.",
-              spelling.option("skip-footer")));
+              valueFormat.option("skip-footer")));
     }
   }
 
   private Message headerAdvice() {
     return Message.of(
         "{} with skip passes over such lines, and with keep reads them.",
-        spelling.option("repeated-headers"));
+        valueFormat.option("repeated-headers"));
   }
 
   private boolean isComment() {
@@ -215,11 +215,11 @@ public final class RowInspector {
             new RowWarning(
                 kind,
                 linesAbove + row.linesBefore() + 1,
-                Message.of("{} {}", Words.quote(row.text().toString()), predicate)));
+                Message.of("{} {}", Display.quote(row.text().toString()), predicate)));
   }
 
   /** What may mend a bad row, as sentences that follow its fault; perhaps none. */
-  public Message advice() {
+  Message advice() {
     String text = row.text().toString();
     Matcher comment = COMMENT.matcher(text);
     if (isHeader()) {
@@ -227,21 +227,22 @@ public final class RowInspector {
     }
     if (comment.lookingAt()) {
       return Message.of(
-          " If it is a comment, add {} with '{}'.", spelling.option("comment"), comment.group());
+          " If it is a comment, add {} with '{}'.", valueFormat.option("comment"), comment.group());
     }
     if (checks.shortHeader()) {
       return Message.of(
           " The header has one name too few for every row, as with R's row names: name all the"
               + " cells with {}, and --skip {}.",
-          spelling.option("columns"),
+          valueFormat.option("columns"),
           layout.linesAbove());
     }
     boolean footer = isTotals() || row.cells() < layout.width();
     return Message.of(
         "{}{}",
-        TextFaults.escapeAdvice(text, layout.dialect(), spelling),
+        TextFaults.escapeAdvice(text, layout.dialect(), valueFormat),
         footer && row.isFollowedByAtMost(FOOTER_LINES - 1)
-            ? Message.of(" If the file ends in a footer, see {}.", spelling.option("skip-footer"))
+            ? Message.of(
+                " If the file ends in a footer, see {}.", valueFormat.option("skip-footer"))
             : "");
   }
 }

@@ -1,6 +1,6 @@
 package io.github.avrojoin.format.text;
 
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -9,12 +9,12 @@ import org.apache.hadoop.fs.FSDataInputStream;
  * Guesses where the first row of a slice starts. No local rule can know it: the first line break
  * may lie within quotes. So the driver checks that each slice starts where the one before it ended.
  */
-public final class RowStart {
+final class RowStart {
   private static final int QUOTE_SEARCH_BYTES = 256 << 10;
 
   private RowStart() {}
 
-  public static long guess(FSDataInputStream in, long from, TextLayout layout) throws IOException {
+  static long guess(FSDataInputStream in, long from, TextLayout layout) throws IOException {
     Dialect dialect = layout.dialect();
     Tokenizer lines = at(in, from - 1, Dialect.LINES);
     long lineStart = lines.next() ? lines.nextOffset() : from;
@@ -25,7 +25,7 @@ public final class RowStart {
     // Suppose that the line starts within quotes: read it with the opening quote put back.
     in.seek(lineStart);
     byte[] ahead = in.readNBytes(QUOTE_SEARCH_BYTES);
-    Bytes reopened = new Bytes(ahead.length + 1);
+    ByteBuilder reopened = new ByteBuilder(ahead.length + 1);
     reopened.addText(dialect.quote());
     reopened.add(ahead);
     Tokenizer inside =

@@ -2,7 +2,8 @@ package io.github.avrojoin.format.text;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.FileLayout;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -12,8 +13,7 @@ import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.Parsers;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -29,7 +29,7 @@ import org.apache.avro.Schema;
  * The columns of a text table, and where each of its files has them. Files are matched by name,
  * never by position.
  */
-public final class TextColumns {
+final class TextColumns {
   private static final Schema UNTYPED = Types.nullable(Types.STRING);
 
   private final Table options;
@@ -47,7 +47,7 @@ public final class TextColumns {
    * @param inferred types for untyped columns, by their exact names
    * @param fromFolders columns that {@code k=v} folders supply, which a file may therefore lack
    */
-  public TextColumns(
+  TextColumns(
       List<TextFile> files,
       Table options,
       Map<String, String> inferred,
@@ -79,7 +79,10 @@ public final class TextColumns {
       }
     }
     // A type that text cannot hold is refused now, not in a task.
-    columns.stream().map(Column::type).distinct().forEach(type -> Parsers.of(type, Spelling.PLAIN));
+    columns.stream()
+        .map(Column::type)
+        .distinct()
+        .forEach(type -> Parsers.of(type, ValueFormat.PLAIN));
     distinct.forEach(file -> checkComplete(file, fromFolders, feedback));
   }
 
@@ -166,7 +169,7 @@ public final class TextColumns {
       feedback.notice(
           file.name()
               + " lacks the columns "
-              + Words.list(lacking)
+              + Display.list(lacking)
               + ", which take their default or null.");
     }
     List<String> unread =
@@ -178,7 +181,7 @@ public final class TextColumns {
       feedback.notice(
           file.name()
               + ": the columns "
-              + Words.list(unread)
+              + Display.list(unread)
               + " are not in the schema, and are not read.");
     }
   }
@@ -187,7 +190,7 @@ public final class TextColumns {
     return requireNonNull(columnOfCell.get(file.names()));
   }
 
-  public Schema schema() {
+  Schema schema() {
     return record(IntStream.range(0, columns.size()).boxed().toList());
   }
 
@@ -197,17 +200,17 @@ public final class TextColumns {
   }
 
   /** The names of the columns that no schema or type was given for. */
-  public Set<String> untyped() {
+  Set<String> untyped() {
     return untyped;
   }
 
   /** Those of the request's types that name a column of this table. */
-  public Set<String> typesUsed() {
+  Set<String> typesUsed() {
     return typesUsed;
   }
 
   /** How to read a file: the columns that it has, in the table's order. */
-  public Layout layout(TextFile file) {
+  FileLayout layout(TextFile file) {
     List<Integer> places = places(file);
     List<Integer> cells =
         IntStream.range(0, places.size())

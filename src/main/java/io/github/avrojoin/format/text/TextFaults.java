@@ -2,13 +2,13 @@ package io.github.avrojoin.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.avrojoin.format.Disk;
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.RowFault;
+import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Limits;
-import io.github.avrojoin.row.Span;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -17,21 +17,21 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 
 /** Finds and words the faults of text that stop a job whether or not it keeps rejects. */
-public final class TextFaults {
+final class TextFaults {
   private final String file;
-  private final Storage storage;
-  private final Spelling spelling;
+  private final TextStorage storage;
+  private final ValueFormat valueFormat;
   private final CharsetDecoder utf8 = UTF_8.newDecoder();
   private final CharBuffer decoded = CharBuffer.allocate(1024);
 
-  public TextFaults(String file, Storage storage, Spelling spelling) {
+  TextFaults(String file, TextStorage storage, ValueFormat valueFormat) {
     this.file = file;
     this.storage = storage;
-    this.spelling = spelling;
+    this.valueFormat = valueFormat;
   }
 
   /** Throws if the current row is not UTF-8, or leaves it unknown where the next one starts. */
-  public void check(Tokenizer row, Dialect dialect, long line) {
+  void check(Tokenizer row, Dialect dialect, long line) {
 
     Message reason =
         switch (row.flaw()) {
@@ -41,7 +41,7 @@ public final class TextFaults {
               Message.of(
                   "the quote that opens here is not closed before the file ends or the row passes"
                       + " the limit of {}.{}",
-                  Words.size(Limits.TEXT_ROW_BYTES),
+                  Display.size(Limits.TEXT_ROW_BYTES),
                   quoteAdvice());
           case RUNAWAY_QUOTE ->
               Message.of(
@@ -50,7 +50,7 @@ public final class TextFaults {
                   quoteAdvice());
           case TOO_LONG ->
               Message.of(
-                  "the row is longer than the limit of {}.", Words.size(Limits.TEXT_ROW_BYTES));
+                  "the row is longer than the limit of {}.", Display.size(Limits.TEXT_ROW_BYTES));
         };
     if (reason != null) {
       throw new RowFault(
@@ -62,12 +62,12 @@ public final class TextFaults {
               reason,
               row.flaw() == Tokenizer.Flaw.NONE
                   ? ""
-                  : escapeAdvice(row.text().toString(), dialect, spelling)));
+                  : escapeAdvice(row.text().toString(), dialect, valueFormat)));
     }
   }
 
   /** A sentence to follow the fault of a row, if a backslash in it may be meant as an escape. */
-  public static Message escapeAdvice(String row, Dialect dialect, Spelling spelling) {
+  static Message escapeAdvice(String row, Dialect dialect, ValueFormat valueFormat) {
     boolean escapes =
         dialect.escape().isEmpty()
             && (row.endsWith("\\")
@@ -76,16 +76,16 @@ public final class TextFaults {
     return escapes
         ? Message.of(
             " If a backslash escapes the next character, add {} with '\\'.",
-            spelling.option("escape"))
+            valueFormat.option("escape"))
         : Message.NONE;
   }
 
   /** Whether {@link #check} has nothing to look at, which is so for nearly every row. */
-  public static boolean isPlain(Tokenizer row) {
+  static boolean isPlain(Tokenizer row) {
     return row.flaw() == Tokenizer.Flaw.NONE && row.isAscii();
   }
 
-  public boolean isUtf8(Span text) {
+  boolean isUtf8(ByteSlice text) {
     ByteBuffer bytes = ByteBuffer.wrap(text.array, text.from, text.length());
     CoderResult result;
     do {
@@ -98,7 +98,7 @@ public final class TextFaults {
    * The fault behind a failed read. A failure of the disk or network is none, and is thrown as it
    * is.
    */
-  public RowFault explain(IOException failure, long offset) throws IOException {
+  RowFault explain(IOException failure, long offset) throws IOException {
     if (failure instanceof CharacterCodingException) {
       return new RowFault(file, offset, 0, notIn(storage.encoding()));
     }
@@ -112,13 +112,14 @@ public final class TextFaults {
         "the "
             + storage.compression()
             + " data is truncated or corrupt ("
-            + Disk.reason(failure)
+            + FileSystems.reason(failure)
             + ").");
   }
 
   private Message quoteAdvice() {
     return Message.of(
-        " Close it, or use {} with none if quotes are plain characters.", spelling.option("quote"));
+        " Close it, or use {} with none if quotes are plain characters.",
+        valueFormat.option("quote"));
   }
 
   private Message notIn(String encoding) {
@@ -126,6 +127,6 @@ public final class TextFaults {
         "the bytes are not {} text. Name the file's encoding, such as windows-1252 or GBK, with"
             + " {}.",
         encoding,
-        spelling.option("encoding"));
+        valueFormat.option("encoding"));
   }
 }

@@ -2,7 +2,8 @@ package io.github.avrojoin.format.text;
 
 import static java.util.stream.Collectors.joining;
 
-import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.FileLayout;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -10,8 +11,7 @@ import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.spec.Table;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,14 +25,14 @@ import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 
 /** What the first rows of one text file, and the request, say of its dialect and its columns. */
-public final class TextFile {
+final class TextFile {
   /** The name of a cell that is not read. */
-  public static final String SKIPPED = "_";
+  static final String SKIPPED = "_";
 
   private final Table options;
-  private final Spelling spelling;
+  private final ValueFormat valueFormat;
   private final String name;
-  private final Storage storage;
+  private final TextStorage storage;
   private final Dialect dialect;
   private final boolean strayQuotes;
   private final Map<String, String> facts = new LinkedHashMap<>();
@@ -47,31 +47,31 @@ public final class TextFile {
    *
    * @param wanted columns that the request names, which help to find the header
    */
-  public TextFile(
+  TextFile(
       String name,
       FSDataInputStream in,
       Table options,
-      Spelling spelling,
+      ValueFormat valueFormat,
       List<String> wanted,
       Feedback feedback)
       throws IOException {
     this.name = name;
     this.options = options;
-    this.spelling = spelling;
-    Head head = new Head(name, in, options, spelling);
+    this.valueFormat = valueFormat;
+    FileHead head = new FileHead(name, in, options, valueFormat);
     List<String> given = givenNames(options);
     boolean headed = options.header().orElse(options.columns().isEmpty());
-    Reading reading =
+    DialectFit fit =
         new DelimiterSearch(
                 head, options, !headed ? List.of() : given.isEmpty() ? wanted : given, given.size())
-            .find(spelling);
-    List<HeadRow> rows = reading.rows();
+            .find(valueFormat);
+    List<HeadRow> rows = fit.rows();
     storage = head.storage();
-    dialect = reading.dialect();
+    dialect = fit.dialect();
     strayQuotes = rows.stream().anyMatch(HeadRow::strayQuote);
     dataStart = head.start();
     linesAbove = head.linesSkipped();
-    int header = rows.isEmpty() ? -1 : findHeader(reading, given, wanted);
+    int header = rows.isEmpty() ? -1 : findHeader(fit, given, wanted);
     if (!rows.isEmpty()) {
       head.check(dialect, rows.get(Math.max(0, header)).end());
     }
@@ -83,7 +83,7 @@ public final class TextFile {
                 : namesInHeader(withoutTrailingDelimiter(rows.subList(header, rows.size())), given);
     if (names.size() > Limits.COLUMNS) {
       throw Problem.invalid(
-          name + " has more columns than the limit of " + Words.number(Limits.COLUMNS) + ".");
+          name + " has more columns than the limit of " + Display.number(Limits.COLUMNS) + ".");
     }
     if (header >= 0) {
       dataStart = rows.get(header).end();
@@ -95,18 +95,18 @@ public final class TextFile {
               "{}: passed over {} above the header on line {}, starting with {}. --skip N overrides"
                   + " this.",
               name,
-              Words.count(header, "title line"),
+              Display.count(header, "title line"),
               linesAbove,
-              Words.quote(String.join(dialect.separator(), rows.get(0).cells()))));
+              Display.quote(String.join(dialect.separator(), rows.get(0).cells()))));
     }
-    describe(head, reading, header);
-    checks = RowChecks.of(reading, header, options);
-    boolean named = header >= 0 && (!given.isEmpty() || reading.rowNaming(wanted) == header);
-    warnings = HeadWarnings.of(head, options, spelling, reading, header, named);
+    describe(head, fit, header);
+    checks = RowChecks.of(fit, header, options);
+    boolean named = header >= 0 && (!given.isEmpty() || fit.rowNaming(wanted) == header);
+    warnings = HeadWarnings.of(head, options, valueFormat, fit, header, named);
   }
 
   /** The second readings that its first rows allow, by their kinds. */
-  public Map<String, Message> warnings() {
+  Map<String, Message> warnings() {
     return warnings;
   }
 
@@ -117,33 +117,33 @@ public final class TextFile {
   }
 
   /** The position of the header among the rows, or -1. */
-  private int findHeader(Reading reading, List<String> given, List<String> wanted) {
+  private int findHeader(DialectFit fit, List<String> given, List<String> wanted) {
     if (!options.header().orElse(true)) {
       return -1;
     }
-    List<HeadRow> rows = reading.rows();
+    List<HeadRow> rows = fit.rows();
     boolean placed = options.skip().isPresent();
     List<String> fields = given.stream().filter(field -> !field.equals(SKIPPED)).toList();
-    for (int i = 0; !fields.isEmpty() && i < Math.min(placed ? 1 : Reading.TOP, rows.size()); i++) {
+    for (int i = 0;
+        !fields.isEmpty() && i < Math.min(placed ? 1 : DialectFit.TOP, rows.size());
+        i++) {
       long named = rows.get(i).naming(fields);
-      boolean nothingLost = i == 0 || (i <= reading.titles() || named > 1);
+      boolean nothingLost = i == 0 || (i <= fit.titles() || named > 1);
       boolean most =
           options.columns().isEmpty()
-              && 2 * named
-                  >= Math.min(fields.size(), Math.max(rows.get(i).width(), reading.width()))
+              && 2 * named >= Math.min(fields.size(), Math.max(rows.get(i).width(), fit.width()))
               && named > 0;
       if (nothingLost
           && (named == fields.size()
-              || (most
-                  && (i == reading.titles() || (i == 0 && rows.get(i).fits(reading.width())))))) {
+              || (most && (i == fit.titles() || (i == 0 && rows.get(i).fits(fit.width())))))) {
         return i;
       }
     }
     if (!given.isEmpty() && options.header().isEmpty()) {
       return -1;
     }
-    int naming = reading.rowNaming(wanted);
-    int header = placed ? 0 : naming >= 0 ? naming : reading.titles();
+    int naming = fit.rowNaming(wanted);
+    int header = placed ? 0 : naming >= 0 ? naming : fit.titles();
     HeadRow row = rows.get(header);
     if (options.header().isEmpty()
         && row.width() > 0
@@ -154,8 +154,8 @@ public final class TextFile {
               "The first row of {} holds only numbers, so it may be data.\n"
                   + "Say {} if it is, or {} if it names the columns.",
               name,
-              spelling.option("no-header"),
-              spelling.option("header")));
+              valueFormat.option("no-header"),
+              valueFormat.option("header")));
     }
     return header;
   }
@@ -185,7 +185,7 @@ public final class TextFile {
               "{}, line {}: text follows a closing quote in the header. See {} and --quote.",
               name,
               header.lines(),
-              spelling.option("delimiter")));
+              valueFormat.option("delimiter")));
     }
     if (!options.columns().isEmpty() || (!given.isEmpty() && header.naming(given) == 0)) {
       return given;
@@ -203,7 +203,7 @@ public final class TextFile {
     return unique;
   }
 
-  private void describe(Head head, Reading reading, int header) {
+  private void describe(FileHead head, DialectFit fit, int header) {
     facts.put(
         "format",
         "text"
@@ -218,19 +218,19 @@ public final class TextFile {
                 : options.encoding().isPresent() ? ", as given" : ", the default"));
     facts.put(
         "delimiter",
-        Words.quote(dialect.delimiter())
+        Display.quote(dialect.delimiter())
             + (options.delimiter().isPresent()
                 ? ", as given"
                 : head.declaredDelimiter().isPresent()
                     ? ", as the first line says"
-                    : reading.agreeing() == 0
+                    : fit.agreeing() == 0
                         ? ", the default: the file has one column"
                         : ", found: it cuts "
-                            + reading.agreeing()
+                            + fit.agreeing()
                             + " of the first "
-                            + Words.count(reading.rows().size(), "row")
+                            + Display.count(fit.rows().size(), "row")
                             + " into "
-                            + reading.width()
+                            + fit.width()
                             + " cells"));
     facts.put("quote", dialect.quote().isEmpty() ? "none" : dialect.quote());
     facts.put(
@@ -239,29 +239,29 @@ public final class TextFile {
             ? "none"
             : "line "
                 + linesAbove
-                + (header > 0 ? ", below " + Words.count(header, "title line") : ""));
+                + (header > 0 ? ", below " + Display.count(header, "title line") : ""));
     facts.put(
         "null",
         options.nulls().isEmpty()
             ? "the empty cell"
-            : options.nulls().stream().map(Words::quote).collect(joining(", ")));
+            : options.nulls().stream().map(Display::quote).collect(joining(", ")));
   }
 
-  public String name() {
+  String name() {
     return name;
   }
 
   /** The name of each cell of a row; none if the file has only blank rows. */
-  public List<String> names() {
+  List<String> names() {
     return names;
   }
 
-  public boolean isSkipped(int cell) {
+  boolean isSkipped(int cell) {
     return !options.columns().isEmpty() && names.get(cell).equals(SKIPPED);
   }
 
   /** The layout that reads these cells as the fields of this record. */
-  public Layout layout(Schema record, List<Integer> cells) {
+  FileLayout layout(Schema record, List<Integer> cells) {
     List<String> nulls = options.nulls().isEmpty() ? List.of("") : options.nulls();
     return new TextLayout(
         record,
@@ -275,7 +275,7 @@ public final class TextFile {
         strayQuotes,
         checks,
         nulls,
-        spelling,
+        valueFormat,
         facts);
   }
 }

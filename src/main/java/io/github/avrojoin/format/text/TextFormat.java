@@ -1,12 +1,12 @@
 package io.github.avrojoin.format.text;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Describer;
 import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
-import io.github.avrojoin.words.Words;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ public final class TextFormat implements ReadableFormat {
                 file.name(),
                 in,
                 context.options(),
-                context.spelling(),
+                context.valueFormat(),
                 context.keys(),
                 context.feedback()));
       }
@@ -88,7 +88,9 @@ public final class TextFormat implements ReadableFormat {
           alike.size() == 1
               ? alike.get(0)
               : Message.of(
-                  "{} Likewise in {}.", alike.get(0), Words.count(alike.size() - 1, "more file")));
+                  "{} Likewise in {}.",
+                  alike.get(0),
+                  Display.count(alike.size() - 1, "more file")));
     }
   }
 }

@@ -1,11 +1,11 @@
 package io.github.avrojoin.format.text;
 
-import io.github.avrojoin.format.Layout;
+import io.github.avrojoin.format.FileLayout;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
-import io.github.avrojoin.value.Spelling;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +22,11 @@ import org.apache.hadoop.fs.FSDataInputStream;
  * @param footerLines the lines with content after the last row
  * @param strayQuotes whether the first rows have quotes within unquoted cells
  */
-public record TextLayout(
+record TextLayout(
     Schema schema,
     List<Integer> cells,
     int width,
-    Storage storage,
+    TextStorage storage,
     Dialect dialect,
     long dataStart,
     long linesAbove,
@@ -34,9 +34,9 @@ public record TextLayout(
     boolean strayQuotes,
     RowChecks checks,
     List<String> nulls,
-    Spelling spelling,
+    ValueFormat valueFormat,
     Map<String, String> facts)
-    implements Layout {
+    implements FileLayout {
   @Override
   public boolean splittable() {
     return storage.isPlain();

@@ -2,6 +2,7 @@ package io.github.avrojoin.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
@@ -9,19 +10,18 @@ import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.problem.Message;
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.row.Span;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.value.BadValueException;
 import io.github.avrojoin.value.NullWords;
 import io.github.avrojoin.value.Parser;
 import io.github.avrojoin.value.Parsers;
-import io.github.avrojoin.value.Spelling;
-import io.github.avrojoin.words.Words;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -33,21 +33,21 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the rows of a slice of text straight into Avro's encoding. */
-public final class TextReader implements RowReader {
+final class TextReader implements RowReader {
   /** How one cell becomes one field. Strings, which most columns are, have no parser. */
   private static final class Field {
-    public final int cell;
-    public final byte @Nullable [] encodedNull;
-    public final int branch;
-    public final @Nullable Parser parser;
+    final int cell;
+    final byte @Nullable [] encodedNull;
+    final int branch;
+    final @Nullable Parser parser;
 
-    public Field(int cell, Schema type, Spelling spelling) {
+    Field(int cell, Schema type, ValueFormat valueFormat) {
       this.cell = cell;
       encodedNull = type.isNullable() ? Types.encodedNull(type) : null;
       Schema value = Types.valueType(type);
       branch = type.isUnion() ? type.getTypes().indexOf(value) : -1;
       parser =
-          Kind.of(value) == Kind.STRING ? null : Parsers.of(branch < 0 ? type : value, spelling);
+          Kind.of(value) == Kind.STRING ? null : Parsers.of(branch < 0 ? type : value, valueFormat);
     }
   }
 
@@ -62,8 +62,8 @@ public final class TextReader implements RowReader {
   private final byte[][] nulls;
   private final Schema schema;
   private final Row row;
-  private final Bytes encoded = new Bytes();
-  private final Span cell = new Span();
+  private final ByteBuilder encoded = new ByteBuilder();
+  private final ByteSlice cell = new ByteSlice();
   private final long start;
   private final long end;
   private final long linesAbove;
@@ -71,7 +71,7 @@ public final class TextReader implements RowReader {
   private final RowInspector inspector;
   private boolean reachedEnd;
 
-  public TextReader(
+  TextReader(
       Slice slice,
       TextLayout layout,
       ScanRequest request,
@@ -82,7 +82,7 @@ public final class TextReader implements RowReader {
     this.layout = layout;
     this.stored = stored;
     this.rejects = rejects;
-    faults = new TextFaults(slice.file().name(), layout.storage(), layout.spelling());
+    faults = new TextFaults(slice.file().name(), layout.storage(), layout.valueFormat());
     start = slice.isFirst() ? layout.dataStart() : RowStart.guess(stored, slice.from(), layout);
     end = layout.splittable() ? slice.to() : Long.MAX_VALUE;
     text = layout.storage().open(stored);
@@ -103,7 +103,8 @@ public final class TextReader implements RowReader {
     List<Integer> kept = new ArrayList<>();
     List<Field> parsed = new ArrayList<>();
     for (Schema.Field column : layout.schema().getFields()) {
-      Field field = new Field(layout.cells().get(column.pos()), column.schema(), layout.spelling());
+      Field field =
+          new Field(layout.cells().get(column.pos()), column.schema(), layout.valueFormat());
       // A cell that can be bad is always parsed, so that a row is bad whatever is selected.
       if (wanted.contains(column.pos()) || field.parser != null || field.encodedNull == null) {
         kept.add(column.pos());
@@ -178,7 +179,7 @@ public final class TextReader implements RowReader {
                   ? Message.of("is null, but the column's type allows none")
                   : Message.of(
                       "is empty; if that means null, add {} with ''",
-                      layout.spelling().option("null")));
+                      layout.valueFormat().option("null")));
         }
       }
       if (field.branch >= 0) {
@@ -198,14 +199,14 @@ public final class TextReader implements RowReader {
                 e.predicate(),
                 NullWords.contains(cell.toString())
                     ? Message.of(
-                        "; if it means null, say so with {}", layout.spelling().option("null"))
+                        "; if it means null, say so with {}", layout.valueFormat().option("null"))
                     : ""));
       }
     }
     return null;
   }
 
-  private boolean isNull(Span value) {
+  private boolean isNull(ByteSlice value) {
     for (byte[] token : nulls) {
       if (token.length == value.length() && value.sameAs(token, 0, token.length)) {
         return true;
@@ -218,26 +219,26 @@ public final class TextReader implements RowReader {
     Column column = Column.of(schema.getFields().get(field));
     return Message.of(
         "column {} ({}): {} {}.",
-        Words.quote(column.name()),
+        Display.quote(column.name()),
         Types.describe(column.type()),
-        Words.quote(cell.toString()),
+        Display.quote(cell.toString()),
         predicate);
   }
 
   private Message wrongShape() {
-    Spelling spelling = layout.spelling();
-    String shown = Words.quote(tokens.text().toString());
+    ValueFormat valueFormat = layout.valueFormat();
+    String shown = Display.quote(tokens.text().toString());
     if (tokens.flaw() != Tokenizer.Flaw.NONE) {
       return Message.of(
           "text follows a closing quote in {}. Double the quotes within a cell, or use {} with"
               + " none.",
           shown,
-          spelling.option("quote"));
+          valueFormat.option("quote"));
     }
     return Message.of(
         "the row has {} instead of {}: {}. If the file is sound, see --delimiter, --quote and"
             + " --skip.",
-        Words.count(tokens.cells(), "cell"),
+        Display.count(tokens.cells(), "cell"),
         layout.width(),
         shown);
   }

@@ -2,10 +2,10 @@ package io.github.avrojoin.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.avrojoin.row.Bytes;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Limits;
-import io.github.avrojoin.row.Octets;
-import io.github.avrojoin.row.Span;
+import io.github.avrojoin.row.PackedBytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -15,18 +15,18 @@ import java.util.Arrays;
  * cell only as its first character, so {@code 5" disk} is plain text. Unlike a CSV library it knows
  * the byte offset of each row, which splitting and rejects need.
  */
-public final class Tokenizer {
+final class Tokenizer {
   private static final int PADDING = 2 * Long.BYTES;
   private static final int MORE = -1;
   private static final int NO_BYTE = 256;
-  public static final byte END_OF_FILE = 0x1A;
+  static final byte END_OF_FILE = 0x1A;
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   /**
    * What is wrong with a row's quoting or size. After any but the first, no one can tell where the
    * next row starts.
    */
-  public enum Flaw {
+  enum Flaw {
     NONE,
     TEXT_AFTER_QUOTE,
     RUNAWAY_QUOTE,
@@ -52,8 +52,8 @@ public final class Tokenizer {
   /** Whether each byte that is the delimiter ends a cell, outside quotes. */
   private final boolean plain;
 
-  private final Bytes unescaped = new Bytes();
-  private final Span rowText = new Span();
+  private final ByteBuilder unescaped = new ByteBuilder();
+  private final ByteSlice rowText = new ByteSlice();
   private byte[] buffer = new byte[(64 << 10) + PADDING];
   private long bufferOffset;
   private int limit;
@@ -72,7 +72,7 @@ public final class Tokenizer {
   private boolean hasEscapes;
 
   /** Reads a stream that stands at this offset of its file. */
-  public Tokenizer(InputStream in, long offset, Dialect dialect) {
+  Tokenizer(InputStream in, long offset, Dialect dialect) {
     this.in = in;
     bufferOffset = offset;
     delimiter = dialect.separator().getBytes(UTF_8);
@@ -88,7 +88,7 @@ public final class Tokenizer {
   }
 
   /** Moves to the next row, blank or not. */
-  public boolean next() throws IOException {
+  boolean next() throws IOException {
     linesBefore += lineBreaks;
     rowStart = nextRow;
     while (true) {
@@ -165,9 +165,12 @@ public final class Tokenizer {
     int count = 2 * cells;
     int stop = quote == NO_BYTE ? '\n' : quote;
     for (int at = from; count <= found.length - 2 * Long.BYTES; at += Long.BYTES) {
-      long octet = Octets.get(text, at);
-      long stops = Octets.find(octet, stop) | Octets.find(octet, '\n') | Octets.find(octet, '\r');
-      long ends = Octets.findAll(octet, delimiterStart) & (stops ^ (stops - 1));
+      long word = PackedBytes.get(text, at);
+      long stops =
+          PackedBytes.find(word, stop)
+              | PackedBytes.find(word, '\n')
+              | PackedBytes.find(word, '\r');
+      long ends = PackedBytes.findAll(word, delimiterStart) & (stops ^ (stops - 1));
       for (; ends != 0; ends &= ends - 1) {
         found[count++] = from;
         from = at + (Long.numberOfTrailingZeros(ends) >>> 3);
@@ -273,9 +276,11 @@ public final class Tokenizer {
     }
     byte[] text = buffer;
     while (true) {
-      long octet = Octets.get(text, at);
+      long word = PackedBytes.get(text, at);
       long stops =
-          Octets.find(octet, delimiterStart) | Octets.find(octet, '\n') | Octets.find(octet, '\r');
+          PackedBytes.find(word, delimiterStart)
+              | PackedBytes.find(word, '\n')
+              | PackedBytes.find(word, '\r');
       if (stops == 0) {
         at += Long.BYTES;
         continue;
@@ -359,23 +364,23 @@ public final class Tokenizer {
     buffer[limit] = '\n';
   }
 
-  public int cells() {
+  int cells() {
     return cells;
   }
 
   /** Points {@code value} at a cell's content, which is valid until the next call. */
-  public Span cell(int index, Span value) {
+  ByteSlice cell(int index, ByteSlice value) {
     value.set(buffer, bounds[2 * index], bounds[2 * index + 1]);
     return hasQuotes || hasEscapes ? decode(index, value) : value;
   }
 
-  private Span decode(int index, Span value) {
+  private ByteSlice decode(int index, ByteSlice value) {
     escapedCell(index, value);
     return hasEscapes ? unescape(value, isQuoted(index)) : value;
   }
 
   /** The same, but as it is written within its quotes. */
-  public Span escapedCell(int index, Span value) {
+  ByteSlice escapedCell(int index, ByteSlice value) {
     int quotes = hasQuotes && isQuoted(index) ? 1 : 0;
     return value.set(buffer, bounds[2 * index] + quotes, bounds[2 * index + 1] - quotes);
   }
@@ -384,7 +389,7 @@ public final class Tokenizer {
     return bounds[2 * index + 1] - bounds[2 * index] >= 2 && buffer[bounds[2 * index]] == quote;
   }
 
-  private Span unescape(Span cell, boolean quoted) {
+  private ByteSlice unescape(ByteSlice cell, boolean quoted) {
     if (!quoted && escape == NO_BYTE) {
       return cell;
     }
@@ -396,7 +401,7 @@ public final class Tokenizer {
     return cell.set(unescaped);
   }
 
-  public boolean isComment() {
+  boolean isComment() {
     return cells == 0 && flaw == Flaw.NONE;
   }
 
@@ -404,7 +409,7 @@ public final class Tokenizer {
    * Whether the row is a comment, or holds nothing but delimiters and spaces, as the empty rows of
    * a spreadsheet do.
    */
-  public boolean isBlank() {
+  boolean isBlank() {
     if (hasQuotes || flaw != Flaw.NONE || cells > Limits.COLUMNS) {
       return false;
     }
@@ -419,12 +424,12 @@ public final class Tokenizer {
   }
 
   /** Whether the row has this many cells, or one more that is empty. */
-  public boolean hasWidth(int width) {
-    return cells == width || (cells == width + 1 && cell(width, new Span()).isEmpty());
+  boolean hasWidth(int width) {
+    return cells == width || (cells == width + 1 && cell(width, new ByteSlice()).isEmpty());
   }
 
   /** Whether a cell that is not quoted has a quote in it. */
-  public boolean hasStrayQuote() {
+  boolean hasStrayQuote() {
     for (int cell = 0; cell < Math.min(cells, Limits.COLUMNS); cell++) {
       for (int at = bounds[2 * cell]; !isQuoted(cell) && at < bounds[2 * cell + 1]; at++) {
         if (buffer[at] == quote) {
@@ -435,25 +440,25 @@ public final class Tokenizer {
     return false;
   }
 
-  public boolean isAscii() {
-    return Span.isAscii(buffer, rowStart, rowEnd);
+  boolean isAscii() {
+    return ByteSlice.isAscii(buffer, rowStart, rowEnd);
   }
 
   /** The row as it stands in the file, without its line break. It is valid until the next call. */
-  public Span text() {
+  ByteSlice text() {
     return rowText.set(buffer, contentStart, Math.max(contentStart, rowEnd));
   }
 
-  public int length() {
+  int length() {
     return rowEnd - contentStart;
   }
 
-  public int firstByte() {
+  int firstByte() {
     return buffer[contentStart] & 0xFF;
   }
 
   /** Whether the rest of the text is in the buffer. */
-  public boolean isNearEnd() {
+  boolean isNearEnd() {
     return ended;
   }
 
@@ -461,12 +466,12 @@ public final class Tokenizer {
     return hasQuotes;
   }
 
-  public boolean spansLines() {
+  boolean spansLines() {
     return lineBreaks > 1;
   }
 
   /** Whether at most this many lines with any content follow, as far as is known. */
-  public boolean isFollowedByAtMost(int lines) {
+  boolean isFollowedByAtMost(int lines) {
     int at = nextRow;
     for (int left = lines; ended && left >= 0; left--) {
       while (at < limit && isFiller(buffer[at], delimiter[0])) {
@@ -481,11 +486,11 @@ public final class Tokenizer {
   }
 
   /** Whether a byte can be part of blank lines. */
-  public static boolean isFiller(byte c, byte delimiter) {
+  static boolean isFiller(byte c, byte delimiter) {
     return c == ' ' || c == '\t' || c == delimiter || c == END_OF_FILE || isLineBreak(c);
   }
 
-  public Flaw flaw() {
+  Flaw flaw() {
     return flaw;
   }
 
@@ -493,19 +498,19 @@ public final class Tokenizer {
    * How many lines lie between the start of the stream and the row, or the quote that is at fault
    * in it.
    */
-  public long linesBefore() {
+  long linesBefore() {
     return linesBefore + flawLine;
   }
 
-  public long linesRead() {
+  long linesRead() {
     return linesBefore + lineBreaks;
   }
 
-  public long rowOffset() {
+  long rowOffset() {
     return bufferOffset + rowStart;
   }
 
-  public long nextOffset() {
+  long nextOffset() {
     return bufferOffset + nextRow;
   }
 }

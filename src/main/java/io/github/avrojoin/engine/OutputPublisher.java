@@ -1,0 +1,176 @@
+package io.github.avrojoin.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.fs.WorkFileStream;
+import io.github.avrojoin.job.JobResult;
+import io.github.avrojoin.job.JobRunner;
+import io.github.avrojoin.output.Channel;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.publish.PartCombiner;
+import io.github.avrojoin.publish.Publisher;
+import io.github.avrojoin.publish.StagedOutput;
+import io.github.avrojoin.publish.Target;
+import io.github.avrojoin.report.JoinReporter;
+import io.github.avrojoin.report.ReportHtml;
+import io.github.avrojoin.report.ReportJson;
+import io.github.avrojoin.spec.ExpectationException;
+import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.spec.Report;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/** Stages a run's outputs and its report, and then publishes them together. */
+final class OutputPublisher {
+  private static final String REPORT = "_report.json";
+
+  private final Session session;
+  private final Outputs outputs;
+  private final Publisher publisher;
+  private final Map<Target, Path> stagedAt = new HashMap<>();
+
+  /** Refuses outputs that may not be written. */
+  OutputPublisher(Session session, Outputs outputs) {
+    this.session = session;
+    this.outputs = outputs;
+    publisher = new Publisher(session.staging, session.conf, outputs.options.overwrite());
+    outputs.targets().forEach(target -> stagedAt.put(target, publisher.prepare(target)));
+  }
+
+  JobRunner runner() throws IOException {
+    return session.runner(
+        Optional.ofNullable(outputs.result().target()).map(Target::path), outputs.rejectPolicy());
+  }
+
+  /**
+   * Publishes what the jobs wrote; only the evidence if an expectation is broken.
+   *
+   * @param draft the report, whose time and stages are completed here
+   */
+  Report deliver(
+      JobResult result, Map<String, Channel> channels, Report draft, boolean reportAsSteps)
+      throws IOException {
+    session.endJobs();
+    if (draft.rowsRejected() > outputs.rejectPolicy().most()) {
+      throw Problem.badData(
+          Message.of(
+              "{} There are {}; without that option they are all kept.",
+              outputs.rejectPolicy().tooMany(),
+              Display.number(draft.rowsRejected())));
+    }
+    JoinReporter.requireAll(
+        "the bad rows", draft.rowsRejected(), result.stats().rowsWritten(Channel.REJECTS));
+    List<String> broken = new ArrayList<>(draft.brokenExpectations());
+    brokenGuards(draft.rowsWritten()).forEach(guard -> broken.add(guard.in(session.terms)));
+    boolean withheld = !broken.isEmpty();
+    double combiningStart = session.seconds();
+    List<StagedOutput> staged = new ArrayList<>();
+    List<PartCombiner> streamed = new ArrayList<>();
+    for (Map.Entry<String, Destination> entry : outputs.destinations.entrySet()) {
+      Target target = entry.getValue().target();
+      String name = entry.getKey();
+      if (withheld && (name.equals(Channel.RESULT) || name.equals(Channel.TEXT))) {
+        continue;
+      }
+      Channel channel = requireNonNull(channels.get(name));
+      PartCombiner combiner = new PartCombiner(result.parts(name), channel.format(), session.conf);
+      if (target == null) {
+        streamed.add(combiner);
+      } else {
+        staged.add(stage(target, combiner, channel));
+      }
+    }
+    Report report = completed(draft, broken, combiningStart);
+    byte[] json = ReportJson.of(report, reportAsSteps);
+    if (!withheld && outputs.result().isFolder()) {
+      StagedOutput folder = staged.remove(staged.size() - 1);
+      staged.add(
+          folder.with(WorkFileStream.write(new Path(folder.path(), REPORT), json, session.conf)));
+    }
+    if (outputs.report.isPresent()) {
+      Target target = outputs.report.get();
+      Path path = requireNonNull(stagedAt.get(target));
+      byte[] page =
+          target.typed().toLowerCase(Locale.ROOT).endsWith(".html") ? ReportHtml.of(report) : json;
+      staged.add(
+          0,
+          new StagedOutput(
+              path, target, 0, List.of(WorkFileStream.write(path, page, session.conf))));
+    }
+    // What a stream got cannot be taken back, and a stream can fail. So it comes between the
+    // checks and the renames.
+    for (PartCombiner combiner : streamed) {
+      publisher.check(staged);
+      combiner.into(outputs.options.stream().orElseThrow());
+    }
+    publisher.publish(staged, session::published);
+    if (withheld) {
+      throw new ExpectationException(String.join("\n", report.brokenExpectations()), report);
+    }
+
+    return report;
+  }
+
+  private List<Message> brokenGuards(long rows) {
+    Output options = outputs.options;
+    List<Message> broken = new ArrayList<>();
+    if (rows < options.leastRows() || rows > options.mostRows()) {
+      broken.add(
+          Message.of(
+              "--expect-rows {}..{} is broken: the result has {}.",
+              options.leastRows() > 0 ? options.leastRows() : "",
+              options.mostRows() < Long.MAX_VALUE ? options.mostRows() : "",
+              Display.count(rows, "row")));
+    }
+    if (options.strict() && !session.warnings().isEmpty()) {
+      broken.add(
+          Message.of(
+              "--strict is broken: the run has {}.",
+              Display.count(session.warnings().size(), "warning")));
+    }
+    return broken;
+  }
+
+  private StagedOutput stage(Target target, PartCombiner combiner, Channel channel)
+      throws IOException {
+    Path path = requireNonNull(stagedAt.get(target));
+
+    return new StagedOutput(
+        path,
+        target,
+        channel.partitionBy().size(),
+        target.folder()
+            ? combiner.intoFolder(path, !channel.partitionBy().isEmpty())
+            : List.of(combiner.intoFile(path)));
+  }
+
+  private Report completed(Report draft, List<String> broken, double combiningStart) {
+    double seconds = session.seconds();
+    List<Report.Stage> stages = new ArrayList<>(draft.stages());
+    stages.add(
+        0,
+        new Report.Stage(
+            "open the tables and plan",
+            combiningStart - stages.stream().mapToDouble(Report.Stage::seconds).sum()));
+    stages.add(new Report.Stage("put the output together", seconds - combiningStart));
+    return new Report(
+        draft.rowsRead(),
+        draft.rowsRejected(),
+        draft.rowsFiltered(),
+        draft.rowsWritten(),
+        seconds,
+        draft.joins(),
+        stages,
+        broken,
+        session.warnings(),
+        draft.request());
+  }
+}

@@ -1,0 +1,42 @@
+package io.github.avrojoin.format;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** How one file holds its rows: all that a task needs to read any part of it. */
+public interface FileLayout extends Serializable {
+  /** The record of the rows, with all their columns. */
+  Schema schema();
+
+  /** The offset of the first row or block. */
+  long dataStart();
+
+  /** Whether reading can start in the middle. */
+  boolean splittable();
+
+  /** Reads the rows that start within the slice. The reader closes the stream. */
+  RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+      throws IOException;
+
+  /** Whether a reader can only guess at the first row of a later slice. */
+  default boolean guessesRowStarts() {
+    return false;
+  }
+
+  /** Whether a reader consumes many rows' bytes at once, so that a sample must finish its slice. */
+  default boolean readsBlocks() {
+    return true;
+  }
+
+  /** The file's place in a bucketed table. */
+  default @Nullable Bucket bucket() {
+    return null;
+  }
+
+  /** The format and dialect, as {@code inspect} shows them: pairs of a label and its text. */
+  Map<String, String> facts();
+}

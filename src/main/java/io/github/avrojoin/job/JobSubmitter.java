@@ -1,0 +1,139 @@
+package io.github.avrojoin.job;
+
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.PlainLocalFileSystem;
+import io.github.avrojoin.shuffle.EncodedData;
+import io.github.avrojoin.shuffle.ShuffleWriter;
+import io.github.avrojoin.task.ChannelOutputFormat;
+import io.github.avrojoin.task.InputSlice;
+import io.github.avrojoin.task.JobSpec;
+import io.github.avrojoin.task.JobState;
+import io.github.avrojoin.task.TableInputFormat;
+import io.github.avrojoin.task.TableMapper;
+import io.github.avrojoin.task.TableReducer;
+import io.github.avrojoin.task.TableSplit;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.avro.mapreduce.AvroJob;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.security.TokenCache;
+
+/** Builds the Hadoop job for a request. */
+final class JobSubmitter {
+  private JobSubmitter() {}
+
+  static Job submit(
+      JobRequest request,
+      JobSpec spec,
+      List<List<InputSlice>> splits,
+      Capacity capacity,
+      Configuration base)
+      throws IOException, InterruptedException {
+    Job job = Job.getInstance(base);
+    Configuration conf = job.getConfiguration();
+    String prefix = conf.get(MRJobConfig.JOB_NAME, "");
+    job.setJobName((prefix.isEmpty() ? "avrojoin" : prefix) + ": " + Display.visible(request.name));
+    job.setInputFormatClass(TableInputFormat.class);
+    job.setOutputFormatClass(ChannelOutputFormat.class);
+    job.setMapperClass(TableMapper.class);
+    job.setNumReduceTasks(request.reducers);
+    if (request.shuffled != null) {
+      job.setReducerClass(TableReducer.class);
+      job.setMapOutputKeyClass(BytesWritable.class);
+      job.setPartitionerClass(ShuffleWriter.ByPrefix.class);
+      AvroJob.setMapOutputValueSchema(job, request.shuffled);
+      AvroJob.setDataModelClass(job, EncodedData.class);
+    }
+    spec.store(conf);
+    TaskSizing.tune(
+        conf,
+        request,
+        capacity,
+        splits.stream()
+            .mapToLong(
+                split -> split.stream().mapToLong(inputSlice -> inputSlice.slice().length()).sum())
+            .max()
+            .orElse(0));
+    if (spec.localFolder() != null) {
+      keepLocalFilesIn(spec.localFolder(), conf);
+    } else {
+      prepareForCluster(job, request, spec);
+    }
+    List<InputSplit> inputSplits = new ArrayList<>();
+    for (List<InputSlice> split : splits) {
+      inputSplits.add(
+          new TableSplit(
+              split,
+              spec.embedded() ? new String[0] : hosts(split, conf),
+              splits.size() - (long) inputSplits.size()));
+    }
+    if (spec.embedded()) {
+      EmbeddedJob.submit(job, JobState.of(spec.folder()), inputSplits);
+    } else {
+      TableInputFormat.submit(job, inputSplits);
+    }
+    return job;
+  }
+
+  /** The embedded runner's own folders are shared between runs and never emptied. */
+  private static void keepLocalFilesIn(String folder, Configuration conf) {
+    conf.set("mapreduce.jobtracker.staging.root.dir", folder + "/staging");
+    conf.set("mapreduce.jobtracker.system.dir", folder + "/system");
+    conf.set(MRConfig.LOCAL_DIR, folder + "/local");
+    conf.set("fs.file.impl", PlainLocalFileSystem.class.getName());
+    // The cache is the whole JVM's: it may hold the stock one already, and must not hand ours to
+    // the caller.
+    conf.setBoolean("fs.file.impl.disable.cache", true);
+  }
+
+  private static void prepareForCluster(Job job, JobRequest request, JobSpec spec)
+      throws IOException {
+    if (job.getJar() == null) {
+      job.setJarByClass(JobSubmitter.class);
+    }
+    for (int i = 0; i < spec.sideFiles().size(); i++) {
+      // Hadoop keeps these in one list, cut at commas.
+      job.addCacheFile(
+          URI.create(
+              spec.sideFiles().get(i).uri().toASCIIString().replace(",", "%2C")
+                  + "#"
+                  + JobSpec.sideFileLink(i)));
+    }
+    Stream<Path> inputs =
+        request.inputs.values().stream()
+            .flatMap(table -> table.files().stream())
+            .map(file -> file.path().getParent());
+    TokenCache.obtainTokensForNamenodes(
+        job.getCredentials(),
+        Stream.concat(inputs, Stream.of(new Path(spec.folder()))).distinct().toArray(Path[]::new),
+        job.getConfiguration());
+  }
+
+  private static String[] hosts(List<InputSlice> split, Configuration conf) throws IOException {
+    if (split.isEmpty()) {
+      return new String[0];
+    }
+    Slice largest =
+        Collections.max(split, Comparator.comparingLong(inputSlice -> inputSlice.slice().length()))
+            .slice();
+    Path path = largest.file().path();
+    BlockLocation[] blocks =
+        FileSystems.of(path, conf)
+            .getFileBlockLocations(path, largest.from() + largest.length() / 2, 1);
+    return blocks.length == 0 ? new String[0] : blocks[0].getHosts();
+  }
+}

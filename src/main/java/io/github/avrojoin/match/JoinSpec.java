@@ -1,0 +1,70 @@
+package io.github.avrojoin.match;
+
+import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.KeyDomain;
+import io.github.avrojoin.key.Side;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.spec.Combiner;
+import io.github.avrojoin.spec.JoinType;
+import io.github.avrojoin.stats.KeyObserver;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One join, checked and resolved to positions: all that a task needs to know of it.
+ *
+ * @param step its place among the joins of the run
+ * @param domains how each part of the key compares
+ * @param fields where each field of the result comes from; none if a combiner builds the rows
+ * @param statistics whether keys are sampled and ranked, for hints and the report
+ */
+public record JoinSpec(
+    int step,
+    JoinType type,
+    SideSpec left,
+    SideSpec right,
+    List<KeyDomain> domains,
+    Schema result,
+    List<Source> fields,
+    @Nullable Combiner<?, ?, ?> combiner,
+    MatchCondition condition,
+    boolean statistics)
+    implements Serializable {
+
+  /**
+   * The positions of a result field in the two payloads, or -1. A shared key has both, the
+   * indicator neither.
+   */
+  public record Source(int left, int right) implements Serializable {}
+
+  public SideSpec side(Side side) {
+    return side.pick(left, right);
+  }
+
+  /** The number of parts of the key on which partners are equal. */
+  public int equalParts() {
+    return domains.size() - condition.orderedParts();
+  }
+
+  public boolean emitsPairs() {
+    return type != JoinType.SEMI && type != JoinType.ANTI;
+  }
+
+  public boolean emitsUnmatched(Side side) {
+    return type == JoinType.FULL
+        || (side == Side.LEFT
+            ? type == JoinType.LEFT || type == JoinType.ANTI
+            : type == JoinType.RIGHT);
+  }
+
+  public String describe(ByteSlice key) {
+    return KeyBytes.describe(key, domains);
+  }
+
+  public KeyObserver.Settings observed() {
+    return new KeyObserver.Settings(
+        statistics, left.key().nullsMatch(), emitsPairs(), domains.contains(KeyDomain.TEXT));
+  }
+}

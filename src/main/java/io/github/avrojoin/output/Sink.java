@@ -1,0 +1,45 @@
+package io.github.avrojoin.output;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.format.WriteSpec;
+import io.github.avrojoin.row.Types;
+import io.github.avrojoin.transform.RowTransform;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/**
+ * Where the rows of a job go.
+ *
+ * @param transforms what happens to each row of the result on its way out
+ * @param rows the record of the result before those
+ */
+public record Sink(Map<String, Channel> channels, List<RowTransform> transforms, Schema rows)
+    implements Serializable {
+  /** For a job that writes nothing but its statistics. */
+  public static final Sink NONE = new Sink(Map.of(), List.of(), Types.NULL);
+
+  public static Sink of(Map<String, Channel> channels) {
+    return new Sink(
+        Map.copyOf(channels), List.of(), requireNonNull(channels.get(Channel.RESULT)).rows());
+  }
+
+  /** The same, for rows of the record {@code input} that must pass a transform first. */
+  public Sink after(RowTransform first, Schema input) {
+    return new Sink(channels, Stream.concat(Stream.of(first), transforms.stream()).toList(), input);
+  }
+
+  /**
+   * The same channels for rejects and unmatched rows, but with a result for the next job to read.
+   */
+  public Sink handingOver(WriteSpec result) {
+    Map<String, Channel> others = new HashMap<>(channels);
+    others.remove(Channel.TEXT);
+    others.put(Channel.RESULT, Channel.of(result));
+    return of(others);
+  }
+}

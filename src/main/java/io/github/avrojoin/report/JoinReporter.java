@@ -1,0 +1,255 @@
+package io.github.avrojoin.report;
+
+import static java.util.stream.Collectors.joining;
+
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.key.Key;
+import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.Side;
+import io.github.avrojoin.match.JoinSpec;
+import io.github.avrojoin.plan.Stage;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.problem.Terms;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.spec.Sides;
+import io.github.avrojoin.stats.JoinStats;
+import io.github.avrojoin.stats.TopKeys;
+import io.github.avrojoin.strategy.JoinCounters;
+import io.github.avrojoin.task.InputId;
+import io.github.avrojoin.task.TaskStats;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Reports one join: its counts, hints, warnings and broken expectations. */
+public final class JoinReporter {
+  private static final int KEYS_IN_A_MESSAGE = 5;
+  private static final int LONGEST_KEY = 200;
+
+  private final Stage.Join join;
+  private final JoinStep step;
+  private final JoinSpec spec;
+  private final TaskStats stats;
+  private final JoinStats joinStats;
+
+  private JoinReporter(Stage.Join join, TaskStats stats) {
+    this.join = join;
+    this.stats = stats;
+    step = join.options();
+    spec = join.spec();
+    joinStats = stats.find(new JoinCounters.Stats(spec.step())).orElseGet(JoinStats::new);
+  }
+
+  /** {@code stats} are those of all the run's tasks. */
+  public static JoinReporter of(Stage.Join join, TaskStats stats) {
+    JoinReporter reporter = new JoinReporter(join, stats);
+    reporter.joinStats.finish(reporter.spec.observed());
+    return reporter;
+  }
+
+  /**
+   * The sides whose keys come from text files. That of a longer left side goes by its first table.
+   */
+  private Set<Side> textSides() {
+    Set<Side> sides = EnumSet.noneOf(Side.class);
+    for (Side side : Side.values()) {
+      Stage first = join.input(side);
+      while (!first.inputs().isEmpty()) {
+        first = first.inputs().get(0);
+      }
+      if (first.asTable().orElseThrow().format().isText()) {
+        sides.add(side);
+      }
+    }
+    return sides;
+  }
+
+  public Report.Step report(Report.Plan plan, Terms terms) {
+    return new Report.Step(
+        name(Side.RIGHT),
+        spec.type(),
+        plan,
+        counts(Side.LEFT),
+        counts(Side.RIGHT),
+        spec.statistics()
+            ? Hints.of(spec, joinStats, textSides()).stream().map(hint -> hint.in(terms)).toList()
+            : List.of());
+  }
+
+  private String name(Side side) {
+    return join.input(side).name();
+  }
+
+  private Report.Counts counts(Side side) {
+    JoinStats.SideStats found = joinStats.side(side);
+    TaskStats.ScanCounts read = stats.scanCounts(new InputId(spec.step(), side));
+    Report.Counts counts =
+        new Report.Counts(
+            name(side),
+            found.matched(),
+            found.unmatched(),
+            found.nullKeys(),
+            read.rejected(),
+            read.filtered(),
+            repeatedKeys(found),
+            unmatchedKeys(found));
+    requireAll(name(side), read.rows(), counts.rows());
+    return counts;
+  }
+
+  /** Readers count apart from what follows them, so this catches a row that was lost or doubled. */
+  public static void requireAll(String table, long read, long accounted) {
+    if (accounted != read) {
+      throw Problem.failed(
+          Display.count(read, "row")
+              + " were read from "
+              + table
+              + " but "
+              + Display.number(accounted)
+              + " are accounted for, so nothing was published. This is a fault in avrojoin.");
+    }
+  }
+
+  private List<Report.KeyCount> repeatedKeys(JoinStats.SideStats found) {
+    Map<Key, Report.KeyCount> counts = new TreeMap<>();
+    found
+        .frequentUngrouped()
+        .entries()
+        .forEach(
+            entry ->
+                counts.put(
+                    entry.key(), new Report.KeyCount(describe(entry.key()), entry.count(), false)));
+    found
+        .unmatchedKeys()
+        .rows()
+        .forEach((key, rows) -> counts.put(key, new Report.KeyCount(describe(key), rows, true)));
+    found
+        .repeated()
+        .entries()
+        .forEach(
+            entry ->
+                counts.put(
+                    entry.key(), new Report.KeyCount(describe(entry.key()), entry.count(), true)));
+    counts
+        .entrySet()
+        .removeIf(
+            entry ->
+                spec.condition().repeatsByDesign()
+                    || entry.getValue().rows() < 2
+                    || KeyBytes.hasNull(entry.getKey().span()));
+    return counts.values().stream()
+        .sorted(Comparator.comparingLong(Report.KeyCount::rows).reversed())
+        .limit(TopKeys.SIZE)
+        .toList();
+  }
+
+  private List<String> unmatchedKeys(JoinStats.SideStats found) {
+    return found.unmatchedKeys().rows().keySet().stream()
+        .limit(TopKeys.SIZE)
+        .map(this::describe)
+        .toList();
+  }
+
+  private String describe(Key key) {
+    return Display.cut(spec.describe(key.span()), LONGEST_KEY);
+  }
+
+  /** Keys that a program has wrapped, where the user sees nothing of it. */
+  public List<Message> warnings() {
+    List<Message> warnings = new ArrayList<>();
+    for (Side side : step.trimKeys() ? List.<Side>of() : List.of(Side.values())) {
+      joinStats.side(side).unmatchedKeys().rows().keySet().stream()
+          .map(this::describe)
+          .filter(key -> key.contains("\uFEFF") || key.matches("(?s)(\\(|\\(.*, )?=\".*\".*"))
+          .findFirst()
+          .ifPresent(
+              key ->
+                  warnings.add(
+                      Message.of(
+                          "The key {} of {} has no partner, and has a byte order mark or Excel's"
+                              + " =\"…\" around it. --trim-keys takes that off.",
+                          Display.quote(key),
+                          Display.visible(name(side)))));
+    }
+    return warnings;
+  }
+
+  /** One line for each expectation that the data broke. */
+  public List<Message> brokenExpectations() {
+    List<Message> broken = new ArrayList<>();
+    for (Side side : Side.values()) {
+      JoinStats.SideStats found = joinStats.side(side);
+      if (spec.side(side).unique() && found.repeatedKeys() > 0) {
+        List<String> keys =
+            found.repeated().entries().stream()
+                .map(
+                    entry ->
+                        Display.quote(describe(entry.key()))
+                            + " ("
+                            + Display.count(entry.count(), "row")
+                            + ")")
+                .toList();
+        broken.add(
+            Message.of(
+                "--expect {} is broken: {} has {}: {}.",
+                Display.of(step.expect().orElseThrow()),
+                name(side),
+                Display.count(found.repeatedKeys(), "repeated key"),
+                some(keys, found.repeatedKeys())));
+      }
+      if (step.expectMatched()
+              .filter(sides -> sides != side.pick(Sides.RIGHT, Sides.LEFT))
+              .isPresent()
+          && isShort(found, side)) {
+        List<String> keys =
+            new ArrayList<>(unmatchedKeys(found).stream().map(Display::quote).toList());
+        if (found.nullKeys() > 0) {
+          keys.add(0, "null (" + Display.count(found.nullKeys(), "row") + ")");
+        }
+        broken.add(
+            Message.of(
+                "--expect-matched {}{} is broken: {} has {}{} with no partner, by key: {}.",
+                percent(Side.LEFT) == percent(Side.RIGHT)
+                    ? Display.of(step.expectMatched().orElseThrow())
+                    : Display.of(side),
+                percent(side) < 100 ? ":" + wantedPercent(side).toPlainString() + "%" : "",
+                name(side),
+                Display.count(found.unmatched(), "row"),
+                percent(side) < 100
+                    ? " of " + Display.number(found.matched() + found.unmatched())
+                    : "",
+                some(keys, keys.size())));
+      }
+    }
+    return broken;
+  }
+
+  private double percent(Side side) {
+    return step.expectMatchedPercent(side.pick(Sides.LEFT, Sides.RIGHT));
+  }
+
+  private BigDecimal wantedPercent(Side side) {
+    return BigDecimal.valueOf(percent(side)).stripTrailingZeros();
+  }
+
+  private boolean isShort(JoinStats.SideStats found, Side side) {
+    return BigDecimal.valueOf(found.matched())
+            .movePointRight(2)
+            .compareTo(
+                wantedPercent(side)
+                    .multiply(BigDecimal.valueOf(found.matched() + found.unmatched())))
+        < 0;
+  }
+
+  private static String some(List<String> items, long all) {
+    return items.stream().limit(KEYS_IN_A_MESSAGE).collect(joining(", "))
+        + (all > KEYS_IN_A_MESSAGE ? " and more" : "");
+  }
+}

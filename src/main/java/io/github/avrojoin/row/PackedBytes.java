@@ -1,0 +1,35 @@
+package io.github.avrojoin.row;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Eight bytes as one long, the first of them lowest, so that a loop can take eight at a step. */
+public final class PackedBytes {
+  static final long HIGH_BITS = 0x8080808080808080L;
+  private static final long ONES = 0x0101010101010101L;
+  private static final VarHandle VIEW =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private PackedBytes() {}
+
+  public static long get(byte[] bytes, int at) {
+    return (long) VIEW.get(bytes, at);
+  }
+
+  public static void set(byte[] bytes, int at, long word) {
+    VIEW.set(bytes, at, word);
+  }
+
+  /** Sets the high bit of the first byte that equals {@code wanted}, and perhaps of later ones. */
+  public static long find(long word, int wanted) {
+    long rest = word ^ (ONES * wanted);
+    return (rest - ONES) & ~rest & HIGH_BITS;
+  }
+
+  /** Sets the high bit of every byte that equals {@code wanted}, and of no other. */
+  public static long findAll(long word, int wanted) {
+    long rest = word ^ (ONES * wanted);
+    return ~(((rest & ~HIGH_BITS) + ~HIGH_BITS) | rest) & HIGH_BITS;
+  }
+}

@@ -1,0 +1,28 @@
+package io.github.avrojoin.task;
+
+import io.github.avrojoin.output.TaskOutputs;
+import java.io.IOException;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.OutputFormat;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+
+/** Supplies the committer. Tasks write their channels themselves, through {@link TaskOutputs}. */
+public final class ChannelOutputFormat extends OutputFormat<NullWritable, NullWritable> {
+  @Override
+  public RecordWriter<NullWritable, NullWritable> getRecordWriter(TaskAttemptContext context) {
+    return new NullOutputFormat<NullWritable, NullWritable>().getRecordWriter(context);
+  }
+
+  @Override
+  public void checkOutputSpecs(JobContext job) {}
+
+  @Override
+  public OutputCommitter getOutputCommitter(TaskAttemptContext context) throws IOException {
+    return new FileOutputCommitter(JobSpec.folder(context.getConfiguration()), context);
+  }
+}

@@ -1,0 +1,7 @@
+package io.github.avrojoin.task;
+
+import io.github.avrojoin.format.Slice;
+import java.io.Serializable;
+
+/** A slice of one of a job's inputs. */
+public record InputSlice(InputId input, Slice slice) implements Serializable {}

@@ -1,2 +1,0 @@
-/** The wording of messages, which every layer shares. */
-package io.github.avrojoin.words;
