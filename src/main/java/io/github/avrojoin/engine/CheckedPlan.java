@@ -1,7 +1,6 @@
 package io.github.avrojoin.engine;
 
 import static java.util.Collections.nCopies;
-import static java.util.stream.Collectors.joining;
 
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Problem;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * A command whose tables are open, whose every name and option has been checked, and its stages.
@@ -77,15 +77,17 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
   private static Report.Input describe(OpenTable table) {
     List<String> paths = table.request().paths();
     return new Report.Input(
-        paths.isEmpty() ? "-" : String.join(", ", paths),
+        paths.isEmpty() ? List.of("-") : paths,
         table.source().format().name(),
         table.request().where());
   }
 
-  private static String describe(JoinStep step) {
-    return step.keys().stream().map(CheckedPlan::describe).collect(joining(","))
-        + step.asOf().map(times -> " as of " + describe(times)).orElse("")
-        + step.tolerance().map(span -> " within " + span).orElse("");
+  private static List<String> describe(JoinStep step) {
+    String within = step.tolerance().map(span -> " within " + span).orElse("");
+    return Stream.concat(
+            step.keys().stream().map(CheckedPlan::describe),
+            step.asOf().map(times -> "as of " + describe(times) + within).stream())
+        .toList();
   }
 
   static String describe(ColumnPair pair) {

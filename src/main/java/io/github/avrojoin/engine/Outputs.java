@@ -126,7 +126,7 @@ final class Outputs {
   private void checkOptions() {
     Destination result = result();
     Destination text = destinations.get(Channel.TEXT);
-    boolean anyAvro =
+    boolean anyBinary =
         destinations.values().stream().anyMatch(destination -> !destination.format().isText());
     boolean anyDelimited = destinations.values().stream().anyMatch(Destination::isDelimited);
     boolean styled =
@@ -158,7 +158,7 @@ final class Outputs {
         text != null && !text.format().isText(),
         Message.of("--text-output must be text: .csv, .tsv, .jsonl or a folder."));
     refuseIf(
-        options.codec().isPresent() && !anyAvro,
+        options.codec().isPresent() && !anyBinary,
         Message.of(
             "--codec is for Avro, but no output is Avro. To compress text, end its name in .gz."));
     refuseIf(

@@ -170,7 +170,7 @@ final class PlanRunner {
       throw Problem.failed(
           Message.of(
               "--strategy broadcast cannot be used: {}.\n"
-                  + "Use --strategy auto or repartition, --select fewer columns, or give the tasks"
+                  + "Use --strategy auto, keep fewer columns with --select, or give the tasks"
                   + " more heap.",
               problem));
     }

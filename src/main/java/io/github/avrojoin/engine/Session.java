@@ -166,10 +166,10 @@ final class Session implements AutoCloseable, Feedback {
             : shared.makeQualified(new Path("/tmp"));
     if (FileMoves.isObjectStore(parent)) {
       throw Problem.invalid(
-          "Jobs need a default file system that renames at once, such as HDFS, for their temporary"
-              + " files. "
-              + shared.getUri()
-              + " is none; set one with -fs.");
+          Message.of(
+              "Jobs need a default file system that renames at once, such as HDFS, for their"
+                  + " temporary files. {} is none; set one with -D fs.defaultFS=URI.",
+              shared.getUri()));
     }
     return staging.beside(new Path(parent, "work"));
   }

@@ -33,7 +33,7 @@ final class EmbeddedJob {
         @Override
         public void uncaughtException(Thread thread, Throwable thrown) {
           JobState state = STATE.get();
-          if (state != null) {
+          if (state != null && !(thrown instanceof FetchEnded)) {
             // Set first: with no memory left, the next line may fail too.
             state.markRunnerDead();
             state.fail(TaskFailure.of(thrown, null));
@@ -121,5 +121,17 @@ final class EmbeddedJob {
         throw e;
       }
     }
+
+    /** Hadoop's local fetcher would try again without pause, for as long as the JVM lives. */
+    @Override
+    public synchronized void reportException(Throwable thrown) {
+      super.reportException(thrown);
+      throw new FetchEnded();
+    }
+  }
+
+  /** Ends a helper thread of the shuffle, whose failure the reducer has been told of. */
+  private static final class FetchEnded extends RuntimeException {
+    private static final long serialVersionUID = 1L;
   }
 }

@@ -166,7 +166,7 @@ public record Condition(String column, String operator, String value, boolean qu
       if (type == null
           || key.array()[0] != KeyBytes.TEXT
           || KeyDomain.of(type).equals(Optional.of(KeyDomain.BYTES))) {
-        return key.span();
+        return key.slice();
       }
     }
     throw Problem.invalid(

@@ -15,7 +15,7 @@ public final class Key implements Comparable<Key>, Serializable {
     bytes = key.toArray();
   }
 
-  public ByteSlice span() {
+  public ByteSlice slice() {
     return ByteSlice.of(bytes);
   }
 

@@ -16,8 +16,8 @@ public final class HotKeys {
 
   public HotKeys(List<Key> keys) {
     ByteBuilder page = new ByteBuilder();
-    keys.forEach(key -> PageCursor.append(key.span(), new ByteSlice(), page));
-    table = new HashTable(List.of(page.span()));
+    keys.forEach(key -> PageCursor.append(key.slice(), new ByteSlice(), page));
+    table = new HashTable(List.of(page.slice()));
   }
 
   /** The key's number among them, or -1. */

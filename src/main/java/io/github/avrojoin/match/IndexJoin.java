@@ -64,7 +64,7 @@ public final class IndexJoin implements KeyedSink {
       }
     }
     touched = sum;
-    member.over(group.span());
+    member.over(group.slice());
     for (int i = 0; member.next(); i++) {
       join(member.key, hashes[i], member.row);
     }

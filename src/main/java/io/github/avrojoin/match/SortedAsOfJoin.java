@@ -26,14 +26,14 @@ final class SortedAsOfJoin implements SortedJoin {
       finish();
       key.copyTo(latestKey);
       row.copyTo(latestRow);
-    } else if (!condition.takes(emitter.spec(), key, latestKey.span())) {
+    } else if (!condition.takes(emitter.spec(), key, latestKey.slice())) {
       emitter.ungrouped(side, key, row);
     } else if (tied) {
-      throw AsOf.tie(emitter.spec(), latestKey.span());
+      throw AsOf.tie(emitter.spec(), latestKey.slice());
     } else {
       takers++;
       emitter.matched(side, row);
-      emitter.pair(side, row, latestRow.span());
+      emitter.pair(side, row, latestRow.slice());
     }
   }
 
@@ -41,11 +41,11 @@ final class SortedAsOfJoin implements SortedJoin {
   public void finish() throws IOException {
     if (latestKey.length() > 0) {
       if (takers > 0) {
-        emitter.matched(Side.RIGHT, latestRow.span());
+        emitter.matched(Side.RIGHT, latestRow.slice());
       } else {
-        emitter.unmatched(Side.RIGHT, latestRow.span());
+        emitter.unmatched(Side.RIGHT, latestRow.slice());
       }
-      emitter.key(latestKey.span(), Side.RIGHT, 1, takers);
+      emitter.key(latestKey.slice(), Side.RIGHT, 1, takers);
     }
     latestKey.clear();
     latestRow.clear();

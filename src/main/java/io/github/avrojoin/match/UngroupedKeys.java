@@ -40,7 +40,7 @@ public final class UngroupedKeys implements KeyedSink {
 
   private void report(JoinEmitter emitter, Side side) {
     if (rows > 0) {
-      emitter.key(current.span(), side, rows, 0);
+      emitter.key(current.slice(), side, rows, 0);
     }
     current.clear();
     rows = 0;

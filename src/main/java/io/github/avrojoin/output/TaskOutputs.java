@@ -233,7 +233,7 @@ public final class TaskOutputs {
       row.addLong(fault.offset());
       ByteSlice.of(fault.reason().in(terms)).copySizedTo(row);
       text.copySizedTo(row);
-      rejects.accept(row.span());
+      rejects.accept(row.slice());
     };
   }
 

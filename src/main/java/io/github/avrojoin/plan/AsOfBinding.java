@@ -45,7 +45,8 @@ final class AsOfBinding {
     StepBinding.refuseIf(
         step.type() != JoinType.INNER && step.type() != JoinType.LEFT,
         "type",
-        Message.of("--as-of works with --type inner or left, not {}.", Display.of(step.type())));
+        Message.of(
+            "--as-of works with --type inner or --type left, not {}.", Display.of(step.type())));
     StepBinding.refuseIf(
         step.expect().isPresent(),
         "expect",

@@ -47,7 +47,7 @@ final class MergeCheck {
     if (buckets.isEmpty()) {
       return Optional.of(
           Message.of(
-              "{} is not one complete set of buckets{}; write it with --bucket-by and --buckets",
+              "{} is not one complete set of buckets{}; write it with --bucket-by",
               table.name(),
               Buckets.anyIn(table) ? ", or a reader schema changes its keys" : ""));
     }

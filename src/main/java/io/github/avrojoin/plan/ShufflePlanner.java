@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Chooses the reducers, partitions, hot keys and Bloom filter of a repartition. */
+/** Chooses the reducers, hash partitions, hot keys and Bloom filter of a repartition. */
 final class ShufflePlanner {
-  /** A partition's index should stay within a processor's cache. */
+  /** A hash partition's index should stay within a processor's cache. */
   private static final long PARTITION_BYTES = 2 << 20;
 
   private static final int MOST_PARTITIONS = 2048;
@@ -159,7 +159,7 @@ final class ShufflePlanner {
                     + " with "
                     + Display.percent(probe.share(hot::contains))
                     + " of the sample, led by "
-                    + Display.quote(spec.describe(hot.get(0).span()))
+                    + Display.quote(spec.describe(hot.get(0).slice()))
                     + ", spread over all reducers"));
     return hot;
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one join runs, and why.
  *
- * @param buildSide the side that is kept: broadcast, indexed by partition, or buffered by key
+ * @param buildSide the side that is kept: broadcast, indexed by hash partition, or buffered by key
  * @param shuffle the details of a repartition
  * @param reasons the main one first
  */

@@ -198,7 +198,7 @@ public final class Publisher {
     }
   }
 
-  /** The folder for null has no spelling of a time, and fits any. */
+  /** The folder for null has no time format, and fits any. */
   private static boolean fit(String layout, String other) {
     String time = "<date.time>";
     return layout.replaceAll(time, "*").equals(other.replaceAll(time, "*"))

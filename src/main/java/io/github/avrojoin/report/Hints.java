@@ -227,7 +227,7 @@ final class Hints {
       long rows = 0;
       String example = "";
       for (Map.Entry<Key, Long> sampled : unmatched.rows().entrySet()) {
-        ByteSlice key = sampled.getKey().span();
+        ByteSlice key = sampled.getKey().slice();
         int at = KeyBytes.prefix(key, part, new ByteSlice()).to;
         if (KeyBytes.isText(key.array, at) && spec.domains().get(part) != KeyDomain.BYTES) {
           String text = KeyBytes.describePart(key.array, at, KeyDomain.TEXT);
@@ -311,7 +311,7 @@ final class Hints {
   }
 
   private static boolean isNullWord(Key key) {
-    ByteSlice bytes = key.span();
+    ByteSlice bytes = key.slice();
     for (int at = 0; at < bytes.to; at = KeyBytes.endOfPart(bytes.array, at)) {
       if (KeyBytes.isText(bytes.array, at)
           && NullWords.contains(KeyBytes.describePart(bytes.array, at, KeyDomain.TEXT))) {
@@ -323,11 +323,11 @@ final class Hints {
 
   private static Key normalize(Key key, KeyNormalization normalization) {
     ByteBuilder normalized = new ByteBuilder(32);
-    normalization.normalize(key.span(), new ByteSlice(), normalized);
-    return new Key(normalized.span());
+    normalization.normalize(key.slice(), new ByteSlice(), normalized);
+    return new Key(normalized.slice());
   }
 
   private String quote(Key key) {
-    return Display.quote(spec.describe(key.span()));
+    return Display.quote(spec.describe(key.slice()));
   }
 }

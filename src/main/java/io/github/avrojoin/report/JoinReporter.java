@@ -143,7 +143,7 @@ public final class JoinReporter {
             entry ->
                 spec.condition().repeatsByDesign()
                     || entry.getValue().rows() < 2
-                    || KeyBytes.hasNull(entry.getKey().span()));
+                    || KeyBytes.hasNull(entry.getKey().slice()));
     return counts.values().stream()
         .sorted(Comparator.comparingLong(Report.KeyCount::rows).reversed())
         .limit(TopKeys.SIZE)
@@ -158,7 +158,7 @@ public final class JoinReporter {
   }
 
   private String describe(Key key) {
-    return Display.cut(spec.describe(key.span()), LONGEST_KEY);
+    return Display.cut(spec.describe(key.slice()), LONGEST_KEY);
   }
 
   /** Keys that a program has wrapped, where the user sees nothing of it. */

@@ -109,7 +109,7 @@ public final class ReportHtml {
     for (Report.Input table : request.tables()) {
       fact(
           "Table",
-          table.path()
+          String.join(", ", table.paths())
               + " ("
               + table.format()
               + ")"
@@ -117,7 +117,7 @@ public final class ReportHtml {
                   ? ""
                   : " where " + String.join(" and ", table.conditions())));
     }
-    request.keys().forEach(keys -> fact("Keys", keys));
+    request.keys().forEach(keys -> fact("Keys", String.join(", ", keys)));
     fact("Output", request.output().equals("-") ? "stdout" : request.output());
     add("</table></section>");
   }

@@ -79,13 +79,17 @@ public final class ReportJson {
     json.writeArrayFieldStart("tables");
     for (Report.Input table : request.tables()) {
       json.writeStartObject();
-      json.writeStringField("path", table.path());
+      writeTexts("paths", table.paths());
       json.writeStringField("format", table.format());
       writeTexts("conditions", table.conditions());
       json.writeEndObject();
     }
     json.writeEndArray();
-    writeTexts("keys", request.keys());
+    json.writeArrayFieldStart("keys");
+    for (List<String> keys : request.keys()) {
+      json.writeArray(keys.toArray(String[]::new), 0, keys.size());
+    }
+    json.writeEndArray();
     json.writeStringField("output", request.output());
     json.writeEndObject();
   }

@@ -132,7 +132,7 @@ public final class ByteBuilder {
     };
   }
 
-  public ByteSlice span() {
+  public ByteSlice slice() {
     return new ByteSlice().set(this);
   }
 

@@ -12,9 +12,9 @@ import org.apache.avro.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs rows into one shuffle record for each partition and 64 KB. Hadoop's cost is mostly for each
- * record, so this makes a shuffle several times cheaper than sending rows one by one. Partition
- * {@code b} goes to reducer {@code b % reducers}.
+ * Packs rows into one shuffle record for each hash partition and 64 KB. Hadoop's cost is mostly for
+ * each record, so this makes a shuffle several times cheaper than sending rows one by one.
+ * Partition {@code p} goes to reducer {@code p % reducers}.
  */
 public final class Batches {
   /** The shuffled value: a union whose branch says which side the batch is of. */
@@ -91,7 +91,7 @@ public final class Batches {
     value.addLong(counts[partition]);
     value.add(page);
     value.addLong(0);
-    shuffle.send(partition % reducers, order.span(), value.span());
+    shuffle.send(partition % reducers, order.slice(), value.slice());
     page.clear();
     counts[partition] = 0;
   }

@@ -52,7 +52,7 @@ public final class UnionRows {
       value.clear();
       value.addLong(side.branch());
       row.copyTo(value);
-      shuffle.send(0, order.span(), value.span());
+      shuffle.send(0, order.slice(), value.slice());
     };
   }
 

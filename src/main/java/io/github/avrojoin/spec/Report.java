@@ -65,28 +65,29 @@ public record Report(
    * @param command such as {@code join} or {@code convert}
    * @param version of avrojoin
    * @param tables in the order in which they are joined
-   * @param keys for each step, as {@code --on} takes them, and then any as-of time
+   * @param keys for each step its key columns, as {@code --on} takes each, and then any as-of time
    * @param output the result's path, or {@code -} for a stream
    */
   public record Request(
-      String command, String version, List<Input> tables, List<String> keys, String output) {
+      String command, String version, List<Input> tables, List<List<String>> keys, String output) {
     /** Copies the lists. */
     public Request {
       tables = List.copyOf(tables);
-      keys = List.copyOf(keys);
+      keys = keys.stream().map(List::copyOf).toList();
     }
   }
 
   /**
    * A table that a run read.
    *
-   * @param path as it was given, or {@code -} for a stream; several have commas between them
+   * @param paths as they were given, or {@code -} for a stream
    * @param format such as {@code avro} or {@code text}
    * @param conditions that its rows had to meet
    */
-  public record Input(String path, String format, List<String> conditions) {
-    /** Copies the list. */
+  public record Input(List<String> paths, String format, List<String> conditions) {
+    /** Copies the lists. */
     public Input {
+      paths = List.copyOf(paths);
       conditions = List.copyOf(conditions);
     }
   }

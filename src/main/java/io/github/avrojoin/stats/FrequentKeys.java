@@ -53,7 +53,7 @@ final class FrequentKeys implements Serializable {
     for (int slot = 0; slots != null && slot < SLOTS; slot++) {
       Key holder = holders[slot];
       if (holder != null) {
-        best.offer(holder.span(), slots[3 * slot + 2]);
+        best.offer(holder.slice(), slots[3 * slot + 2]);
         holders[slot] = null;
       }
     }
@@ -74,7 +74,7 @@ final class FrequentKeys implements Serializable {
   TopKeys top() {
     settle();
     TopKeys top = new TopKeys();
-    counts.forEach((key, count) -> top.offer(key.span(), count));
+    counts.forEach((key, count) -> top.offer(key.slice(), count));
     return top;
   }
 }

@@ -140,7 +140,7 @@ public final class JoinStats implements Mergeable<JoinStats> {
   public void finish(KeyObserver.Settings settings) {
     order.requireOneKind();
     KeyObserver observer = new KeyObserver(settings, key -> false, this);
-    shares.forEach((key, rows) -> observer.key(key.span(), rows[0], rows[1]));
+    shares.forEach((key, rows) -> observer.key(key.slice(), rows[0], rows[1]));
     shares.clear();
   }
 }

@@ -44,7 +44,7 @@ public final class KeySample implements Serializable {
   void merge(KeySample other) {
     narrow(mask | other.mask);
     leftOutLongKeys |= other.leftOutLongKeys;
-    other.hashAndRows.forEach((key, entry) -> add(entry[0], key.span(), entry[1]));
+    other.hashAndRows.forEach((key, entry) -> add(entry[0], key.slice(), entry[1]));
   }
 
   /** Each sampled key with all its rows, in key order. */

@@ -33,7 +33,7 @@ public final class TopKeys implements Serializable {
   }
 
   void merge(TopKeys other) {
-    other.entries.forEach(entry -> offer(entry.key().span(), entry.count()));
+    other.entries.forEach(entry -> offer(entry.key().slice(), entry.count()));
   }
 
   /** The greatest first. */

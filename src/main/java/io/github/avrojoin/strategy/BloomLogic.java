@@ -37,7 +37,7 @@ record BloomLogic(SideSpec side, int bytes) implements TaskLogic {
     BloomFilter filter = pass.runner().run(request).stats().find(Result.FILTER).orElseThrow();
     if (shuffling.bloomOnTrial()
         && plan.estimate(plan.buildSide().other())
-                .share(key -> filter.mayHold(Hashes.of(key.span())))
+                .share(key -> filter.mayHold(Hashes.of(key.slice())))
             > 0.5) {
       return List.of();
     }

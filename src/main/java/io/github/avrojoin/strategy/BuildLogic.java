@@ -22,11 +22,11 @@ record BuildLogic(JoinSpec spec, long budget) implements TaskLogic {
 
   @Override
   public void map(Task task, List<InputSlice> split) throws IOException {
-    JoinOperator step = JoinOperator.grouped(task, spec);
+    JoinOperator operator = JoinOperator.grouped(task, spec);
     try (PageWriter pages =
         new PageWriter(task.outputs().create(PAGES), task.spill().pageBytes())) {
       for (InputSlice inputSlice : split) {
-        step.read(
+        operator.read(
             inputSlice,
             (key, row) -> {
               pages.accept(key, row);
@@ -37,6 +37,6 @@ record BuildLogic(JoinSpec spec, long budget) implements TaskLogic {
       }
       task.stats().count(Size.HEAP_BYTES, RowIndex.heapBytes(pages.bytes(), pages.rows()));
     }
-    step.finish();
+    operator.finish();
   }
 }

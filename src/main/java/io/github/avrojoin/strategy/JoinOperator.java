@@ -63,7 +63,7 @@ final class JoinOperator {
         task.outputs().result(),
         side ->
             (key, row) -> {
-              throw new IllegalStateException("a stray key among grouped rows");
+              throw new IllegalStateException("an ungrouped key among grouped rows");
             });
   }
 

@@ -39,7 +39,7 @@ record MergeLogic(JoinSpec spec, Side buildSide, int groups) implements TaskLogi
 
   @Override
   public void map(Task task, List<InputSlice> split) throws IOException {
-    JoinOperator step = JoinOperator.grouped(task, spec);
+    JoinOperator operator = JoinOperator.grouped(task, spec);
     Map<Integer, List<InputSlice>> byGroup =
         split.stream()
             .collect(
@@ -47,15 +47,15 @@ record MergeLogic(JoinSpec spec, Side buildSide, int groups) implements TaskLogi
                     inputSlice -> groupOf(inputSlice.slice().file(), groups),
                     TreeMap::new,
                     toList()));
-    try (SortedJoin join = SortedJoin.of(buildSide, step.emitter, task.spill())) {
+    try (SortedJoin join = SortedJoin.of(buildSide, operator.emitter, task.spill())) {
       for (List<InputSlice> group : byGroup.values()) {
         merge(
-            cursor(task, group, buildSide, step.emitter),
-            cursor(task, group, buildSide.other(), step.emitter),
+            cursor(task, group, buildSide, operator.emitter),
+            cursor(task, group, buildSide.other(), operator.emitter),
             join);
       }
     }
-    step.finish();
+    operator.finish();
   }
 
   private void merge(SortedCursor first, SortedCursor second, SortedJoin join) throws IOException {

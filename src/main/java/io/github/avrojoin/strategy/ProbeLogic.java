@@ -108,7 +108,7 @@ record ProbeLogic(List<Step> steps, int reducers) implements TaskLogic {
         }
       }
       if (counts.length() > 0) {
-        batches.add(firstPartition + shard % reducers, new ByteSlice(), counts.span());
+        batches.add(firstPartition + shard % reducers, new ByteSlice(), counts.slice());
       }
     }
   }

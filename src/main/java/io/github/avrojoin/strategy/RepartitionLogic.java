@@ -53,7 +53,7 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
     Batches rows =
         task.batches(side, side == buildSide ? BUILD : PROBE, partitions + reducers, reducers);
     Batches ungrouped = task.batches(side, UNGROUPED_KEYS, partitions, reducers);
-    JoinOperator step =
+    JoinOperator operator =
         new JoinOperator(
             task,
             spec,
@@ -72,13 +72,13 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
     // Each task starts each key at the first reducer. So that one sees a probe row if there is any,
     // and can account for the partners alone; and a second attempt deals exactly as the first did.
     int[] turns = new int[plan.hotKeys().size()];
-    KeyExtractor extractor = step.extractor(side);
+    KeyExtractor extractor = operator.extractor(side);
     KeyedSink route =
         (key, row) -> {
           long hash = Hashes.of(extractor.equalPart());
           int hotKey = hot.find(key);
           if (filter != null && !filter.mayHold(hash)) {
-            step.emitter.ungrouped(side, key, row);
+            operator.emitter.ungrouped(side, key, row);
           } else if (hotKey < 0) {
             rows.add(Hashes.among(hash, partitions), key, row);
           } else if (side != buildSide) {
@@ -93,27 +93,30 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
     KeyedSink sender =
         plan.keyOrder() ? UnionRows.sender(task.shuffle(), side, task.index()) : route;
     for (InputSlice inputSlice : split) {
-      step.read(inputSlice, sender);
+      operator.read(inputSlice, sender);
     }
     rows.flush();
     ungrouped.flush();
-    step.finish();
+    operator.finish();
   }
 
   @Override
   public void reduce(Task task, ShuffleReader input) throws IOException {
     UngroupedKeys ungrouped = new UngroupedKeys(task.spill().shared(4));
-    JoinOperator step =
+    JoinOperator operator =
         new JoinOperator(
             task, spec, new HotKeys(plan.hotKeys()), task.outputs().result(), any -> ungrouped);
     long rows =
-        plan.keyOrder() ? joinSorted(input, step, task) : joinBatches(input, step, ungrouped, task);
+        plan.keyOrder()
+            ? joinSorted(input, operator, task)
+            : joinBatches(input, operator, ungrouped, task);
     task.stats().count(new JoinCounters.ReducerRows(spec.step(), task.index()), rows);
-    step.finish();
+    operator.finish();
   }
 
-  private long joinSorted(ShuffleReader input, JoinOperator step, Task task) throws IOException {
-    try (SortedJoin join = SortedJoin.of(buildSide, step.emitter, task.spill())) {
+  private long joinSorted(ShuffleReader input, JoinOperator operator, Task task)
+      throws IOException {
+    try (SortedJoin join = SortedJoin.of(buildSide, operator.emitter, task.spill())) {
       long rows = UnionRows.receive(input, join::accept);
       join.finish();
       return rows;
@@ -121,7 +124,7 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
   }
 
   private long joinBatches(
-      ShuffleReader input, JoinOperator step, UngroupedKeys ungrouped, Task task)
+      ShuffleReader input, JoinOperator operator, UngroupedKeys ungrouped, Task task)
       throws IOException {
     PartitionJoin join = null;
     int partition = -1;
@@ -129,10 +132,10 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
     while (input.next()) {
       Batches.Batch batch = Batches.Batch.read(input);
       if (join == null || batch.partition() != partition) {
-        finish(join, ungrouped, step);
+        finish(join, ungrouped, operator);
         partition = batch.partition();
-        step.emitter.setCopies(buildSide, partition > plan.partitions());
-        join = new PartitionJoin(buildSide, step.emitter, task.spill());
+        operator.emitter.setCopies(buildSide, partition > plan.partitions());
+        join = new PartitionJoin(buildSide, operator.emitter, task.spill());
       }
       if (batch.section() == UNGROUPED_KEYS) {
         batch.forEach(ungrouped);
@@ -141,15 +144,15 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
         rows += batch.rows();
       }
     }
-    finish(join, ungrouped, step);
+    finish(join, ungrouped, operator);
     return rows;
   }
 
-  private void finish(@Nullable PartitionJoin join, UngroupedKeys ungrouped, JoinOperator step)
+  private void finish(@Nullable PartitionJoin join, UngroupedKeys ungrouped, JoinOperator operator)
       throws IOException {
     if (join != null) {
       join.finish();
-      ungrouped.reportTo(step.emitter, buildSide.other());
+      ungrouped.reportTo(operator.emitter, buildSide.other());
     }
   }
 }

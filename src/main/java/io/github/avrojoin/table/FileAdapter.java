@@ -37,6 +37,9 @@ final class FileAdapter {
   /** For each column that is read, its position in the file, or -1. */
   private final List<Integer> places = new ArrayList<>();
 
+  /** The value of each column that the file does not hold. */
+  private final Map<String, byte[]> fillers = new HashMap<>();
+
   FileAdapter(TableScan scan, DataFile file) {
     this.scan = scan;
     this.file = file;
@@ -47,6 +50,27 @@ final class FileAdapter {
       Integer named = byName.get(own.get(column).name());
       places.add(named != null ? named : SchemaMerge.find(own.get(column), own, stored));
     }
+    // A file is bad whichever of its columns are asked for.
+    for (Column column : own) {
+      if (!byName.containsKey(column.name()) && SchemaMerge.find(column, own, stored) < 0) {
+        fillers.put(column.name(), filler(column));
+      }
+    }
+  }
+
+  private byte[] filler(Column column) {
+    String folderValue = file.partition().get(column.name());
+    if (folderValue != null) {
+      return PartitionFolders.encode(column, folderValue);
+    }
+    if (column.field().hasDefaultValue() || column.type().isNullable()) {
+      return Resolution.encodedDefault(column.field());
+    }
+    throw Problem.badData(
+        file.name()
+            + " has no value for the column "
+            + Display.quote(column.name())
+            + ", whose type allows no null.");
   }
 
   private static Map<String, Integer> positions(List<Column> columns) {
@@ -86,19 +110,10 @@ final class FileAdapter {
         new Splicer.Builder(read, read, (from, to) -> recoder(from, to, warnings));
     for (int i = 0; i < places.size(); i++) {
       Column column = own.get(scan.columns().get(i));
-      String folderValue = file.partition().get(column.name());
       if (places.get(i) >= 0) {
         splice.first(requireNonNull(byName.get(stored.get(places.get(i)).name())), column.type());
-      } else if (folderValue != null) {
-        splice.constant(PartitionFolders.encode(column, folderValue));
-      } else if (column.field().hasDefaultValue() || column.type().isNullable()) {
-        splice.constant(Resolution.encodedDefault(column.field()));
       } else {
-        throw Problem.badData(
-            file.name()
-                + " has no value for the column "
-                + Display.quote(column.name())
-                + ", whose type allows no null.");
+        splice.constant(requireNonNull(fillers.get(column.name())));
       }
     }
     return Optional.of(splice.build());

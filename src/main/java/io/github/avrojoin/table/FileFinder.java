@@ -204,8 +204,7 @@ final class FileFinder {
       if (twin != null && !file.version().identity().isEmpty()) {
         feedback.warning(
             Display.visible(twin.name() + " and " + file.name())
-                + " are one file, so its rows are read twice. A glob can leave one out."
-                + " both.");
+                + " are one file, so its rows are read twice. A glob can leave one out.");
         return;
       }
     }

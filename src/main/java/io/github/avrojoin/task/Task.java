@@ -164,7 +164,7 @@ public final class Task {
     faulty = inputSlice;
   }
 
-  /** Batches of one side's rows for so many partitions, within this task's budget. */
+  /** Batches of one side's rows for so many hash partitions, within this task's budget. */
   public Batches batches(Side side, int section, int partitions, int reducers) {
     return new Batches(shuffle(), spec.taskBudget(), side, section, partitions, reducers);
   }

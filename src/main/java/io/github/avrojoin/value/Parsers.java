@@ -204,7 +204,7 @@ public final class Parsers {
     ByteBuilder inner = new ByteBuilder(32);
     ByteSlice.of(value.unscaledValue().toByteArray()).copySizedTo(inner);
     inner.addLong(value.scale());
-    inner.span().copySizedTo(out);
+    inner.slice().copySizedTo(out);
   }
 
   private static Parser time(Schema type, Function<ByteSlice, Instant> reader) {

@@ -57,7 +57,7 @@ final class TypeGuess implements Mergeable<TypeGuess> {
       } catch (BadValueException e) {
         return false;
       }
-      trial.printer().print(encoded.span(), printed);
+      trial.printer().print(encoded.slice(), printed);
       return text.sameAs(printed);
     }
   }

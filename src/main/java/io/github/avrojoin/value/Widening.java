@@ -37,7 +37,7 @@ public final class Widening {
       text.clear();
       printers.get(branch).print(in, text);
       try {
-        parser.parse(text.span(), out);
+        parser.parse(text.slice(), out);
       } catch (BadValueException e) {
         throw Problem.badData(
                 Message.of(

@@ -28,11 +28,11 @@ class HashTableTest {
       expected.computeIfAbsent(key, absent -> new ArrayList<>()).add("row " + row);
       PageCursor.append(ByteSlice.of(key), ByteSlice.of("row " + row), page);
       if (random.nextInt(20) == 0) {
-        pages.add(page.span());
+        pages.add(page.slice());
         page = new ByteBuilder();
       }
     }
-    pages.add(page.span());
+    pages.add(page.slice());
 
     HashTable table = new HashTable(pages);
     Map<String, List<String>> found = new HashMap<>();
@@ -54,7 +54,7 @@ class HashTableTest {
     ByteBuilder page = new ByteBuilder();
     PageCursor.append(ByteSlice.of("a"), ByteSlice.of("row"), page);
     assertThat(
-            new HashTable(List.of(page.span()))
+            new HashTable(List.of(page.slice()))
                 .find(ByteSlice.of("b"), Hashes.of(ByteSlice.of("a")), new PageCursor()))
         .isEqualTo(-1);
   }

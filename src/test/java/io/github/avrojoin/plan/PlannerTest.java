@@ -87,7 +87,7 @@ class PlannerTest extends Sandbox {
     JoinStep shuffled = step("small.csv").withReducers(4);
     StepPlan skewed = plan(planner(PLENTY), "skewed.csv", shuffled).get(0);
     assertThat(skewed.shuffle().hotKeys())
-        .map(key -> skewed.spec().describe(key.span()))
+        .map(key -> skewed.spec().describe(key.slice()))
         .containsExactly("7");
     assertThat(plan(planner(PLENTY), "large.csv", shuffled).get(0).shuffle().hotKeys()).isEmpty();
   }

@@ -48,6 +48,14 @@ class WhereTest extends Sandbox {
   }
 
   @Test
+  void aBadFolderValueFailsEvenIfItsColumnIsNotSelected() throws IOException {
+    write("t/y=oops/a.csv", "id", "1");
+    write("r.csv", "id,w", "1,x");
+
+    run("join @t @r.csv --on id --left-types y=int --select id,w -o @out.csv").fails(1, "y=oops");
+  }
+
+  @Test
   void prunedFoldersAreNeitherOpenedNorCounted() throws IOException {
     write("t/day=1/a.avro", "Obj\1 broken");
     write("t/day=2/a.csv", "id,v", "1,a", "2,b");

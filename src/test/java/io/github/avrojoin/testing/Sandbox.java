@@ -32,7 +32,9 @@ public abstract class Sandbox {
 
   @AfterEach
   final void leavesNoTemporaryFiles() throws IOException {
-    assertThat(scratch).isEmptyDirectory();
+    try (Stream<Path> left = Files.walk(scratch)) {
+      assertThat(left).containsExactly(scratch);
+    }
     try (Stream<Path> all = Files.walk(folder)) {
       assertThat(all.map(path -> path.getFileName().toString()))
           .noneMatch(name -> name.matches(".*\\.crc|\\.avrojoin-.*|_temporary"));

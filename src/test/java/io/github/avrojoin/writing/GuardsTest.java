@@ -71,8 +71,8 @@ class GuardsTest extends Sandbox {
         .matches(
             "\\{'command':'join','version':'[^']+',"
                 + Pattern.quote(
-                    "'tables':[{'path':'l.csv','format':'text','conditions':['id>9']},"
-                        + "{'path':'r.csv','format':'text','conditions':[]}],'keys':['id=ref'],'output':'out.csv'}"));
+                    "'tables':[{'paths':['l.csv'],'format':'text','conditions':['id>9']},"
+                        + "{'paths':['r.csv'],'format':'text','conditions':[]}],'keys':[['id=ref']],'output':'out.csv'}"));
     run(JOIN + "--left-where id>9 --report @r.html").succeeds();
     assertThat(read("r.html")).contains("id=ref", "out.csv", "has no rows where id&gt;9");
   }

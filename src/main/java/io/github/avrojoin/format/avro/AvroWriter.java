@@ -64,7 +64,7 @@ final class AvroWriter implements RowWriter {
   }
 
   private void writeBlock() throws IOException {
-    ByteSlice stored = block.span();
+    ByteSlice stored = block.slice();
     codec.compress(stored);
     ByteBuilder head = new ByteBuilder();
     head.addLong(rows);

@@ -17,7 +17,7 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a row as a line of CSV or TSV, quoting as RFC 4180 says. */
-public final class DelimitedPrinter implements Printer {
+final class DelimitedPrinter implements Printer {
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   /** Lengths and branches below this are encoded as one even byte. */
@@ -43,7 +43,7 @@ public final class DelimitedPrinter implements Printer {
   private final ByteBuilder printed = new ByteBuilder();
   private final ByteSlice cell = new ByteSlice();
 
-  public DelimitedPrinter(Schema record, TextStyle style) {
+  DelimitedPrinter(Schema record, TextStyle style) {
     this.style = style;
     formulas = style.spreadsheetSafe() ? new Formulas(style.delimiter()) : null;
     List<Column> columns = Column.of(record);

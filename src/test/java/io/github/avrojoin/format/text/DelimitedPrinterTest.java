@@ -1,10 +1,9 @@
-package io.github.avrojoin.writing;
+package io.github.avrojoin.format.text;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.avrojoin.format.TextStyle;
-import io.github.avrojoin.format.text.DelimitedPrinter;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import java.util.ArrayList;
