@@ -170,8 +170,8 @@ final class PlanRunner {
       throw Problem.failed(
           Message.of(
               "--strategy broadcast cannot be used: {}.\n"
-                  + "Use --strategy auto, keep fewer columns with --select, or give the tasks"
-                  + " more heap.",
+                  + "Use --strategy auto or --strategy repartition, keep fewer columns with"
+                  + " --select, or give the tasks more heap.",
               problem));
     }
     session.notice(problem + ", so the join carries on by repartition.");
