@@ -41,6 +41,10 @@ class ArchitectureTest {
           "match",
           "stats",
           "sort",
+          "format.excel",
+          "format.json",
+          "format.orc",
+          "format.parquet",
           "format.text",
           "format.avro",
           "format",
@@ -78,7 +82,11 @@ class ArchitectureTest {
   @Test
   void aFormatIsReachedOnlyThroughTheListOfFormats() {
     for (String layer : LAYERS) {
-      assertThat(usedBy(layer)).filteredOn(used -> used.startsWith("format.")).isSubsetOf(layer);
+      // A sheet is read as the CSV that it is rendered to.
+      String builtOn = layer.equals("format.excel") ? "format.text" : layer;
+      assertThat(usedBy(layer))
+          .filteredOn(used -> used.startsWith("format."))
+          .isSubsetOf(layer, builtOn);
     }
   }
 

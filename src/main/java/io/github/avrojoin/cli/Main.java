@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.display.Suggestions;
+import io.github.avrojoin.display.Version;
 import io.github.avrojoin.option.OptionValues;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.AvroJoinException;
@@ -17,7 +18,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -124,11 +124,7 @@ public final class Main {
     CommandLine.ParseResult parsed = parse(syntax, own);
     Call call = new Call(parsed.hasSubcommand() ? parsed.subcommand() : parsed);
     if (parsed.isVersionHelpRequested()) {
-      terminal.print(
-          "avrojoin "
-              + Objects.requireNonNullElse(
-                  Main.class.getPackage().getImplementationVersion(), "(not packaged)")
-              + "\n");
+      terminal.print("avrojoin " + Version.text() + "\n");
     } else if (parsed.isUsageHelpRequested() || call.parsed().isUsageHelpRequested()) {
       terminal.print(
           call.parsed().commandSpec().commandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));

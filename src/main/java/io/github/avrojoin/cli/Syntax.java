@@ -83,7 +83,7 @@ final class Syntax {
                 + " out.avro",
             "avrojoin join a.csv b.csv --on code --trim-keys --left-unmatched lost.csv --report"
                 + " r.html");
-    operand(join, "LEFT", "A file, folder or glob, as text or Avro; - is stdin.", true);
+    operand(join, "LEFT", "A file, folder or glob, in any format; - is stdin.", true);
     operand(join, "RIGHT", "The same.", true);
     group(join, "Joining", options(OptionTable.JOINING, ""), options(OptionTable.COLUMNS, ""));
     group(join, "Checking", options(OptionTable.CHECKING, ""), options(OptionTable.GUARDS, ""));
@@ -102,11 +102,11 @@ final class Syntax {
         command(
             "convert",
             "IN [-o OUT] [OPTION]...",
-            "Convert text to Avro, or Avro to text.",
+            "Convert a table: text, Avro, Parquet, ORC, JSON or Excel.",
             "avrojoin convert orders.csv -o orders.avro",
             "avrojoin convert orders.avro --format jsonl",
             "avrojoin convert orders.csv --bucket-by id --buckets 16 -o orders/");
-    operand(convert, "IN", "A file, folder or glob, as text or Avro; - is stdin.", true);
+    operand(convert, "IN", "A file, folder or glob, in any format; - is stdin.", true);
     group(
         convert, "Reading", options(OptionTable.READING, ""), options(OptionTable.CONVERTING, ""));
     group(convert, "Checking", options(OptionTable.GUARDS, ""));
@@ -122,7 +122,7 @@ final class Syntax {
             "Show a table's format, dialect, columns, size and first rows.",
             "avrojoin inspect export.csv",
             "avrojoin inspect export.csv --encoding GBK --types id=long");
-    operand(inspect, "IN", "A file, folder or glob, as text or Avro; - is stdin.", true);
+    operand(inspect, "IN", "A file, folder or glob, in any format; - is stdin.", true);
     group(inspect, "Reading", options(OptionTable.READING, ""));
     return inspect;
   }
@@ -251,8 +251,8 @@ final class Syntax {
         .paramLabel("OUT")
         .type(String.class)
         .description(
-            "One file (.avro, .csv, .tsv, .jsonl; text may add .gz) or a folder of parts. Default:"
-                + " stdout.")
+            "One file (.avro, .parquet, .xlsx, .csv, .tsv, .jsonl; text may add .gz) or a folder of"
+                + " parts. Default: stdout.")
         .build();
   }
 

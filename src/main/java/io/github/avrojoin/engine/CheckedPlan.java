@@ -2,6 +2,7 @@ package io.github.avrojoin.engine;
 
 import static java.util.Collections.nCopies;
 
+import io.github.avrojoin.display.Version;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.ColumnPair;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -67,8 +67,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
   Report.Request request(Output output) {
     return new Report.Request(
         command.name(),
-        Objects.requireNonNullElse(
-            CheckedPlan.class.getPackage().getImplementationVersion(), "(not packaged)"),
+        Version.text(),
         tables.stream().map(CheckedPlan::describe).toList(),
         command.steps().stream().map(CheckedPlan::describe).toList(),
         output.path().orElse("-"));

@@ -1,5 +1,6 @@
 package io.github.avrojoin.engine;
 
+import io.github.avrojoin.format.Formats;
 import io.github.avrojoin.option.OptionTable;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
@@ -33,9 +34,10 @@ final class OptionUse {
     Set<String> typesUsed = new HashSet<>();
     for (OpenTable table : tables) {
       typesUsed.addAll(table.typesUsed());
-      if (table.source().format().isText()) {
-        used.addAll(textOptions(table.request()));
-      } else if (table.source().files().stream().anyMatch(file -> !file.partition().isEmpty())) {
+      textOptions(table.request()).stream()
+          .filter(given -> table.source().format().takes(given.option()))
+          .forEach(used::add);
+      if (table.source().files().stream().anyMatch(file -> !file.partition().isEmpty())) {
         used.add(new Given("infer-types", true));
       }
     }
@@ -89,8 +91,9 @@ final class OptionUse {
       if (!used.contains(given)) {
         throw Problem.invalid(
             Message.of(
-                "{} is for text, but {} is {}.",
+                "{} is for {}, but {} is {}.",
                 Message.option(given.option()),
+                Formats.text().takes(given.option()) ? "text" : "Excel",
                 table.name(),
                 table.format().displayName()));
       }

@@ -126,8 +126,9 @@ final class Outputs {
   private void checkOptions() {
     Destination result = result();
     Destination text = destinations.get(Channel.TEXT);
-    boolean anyBinary =
-        destinations.values().stream().anyMatch(destination -> !destination.format().isText());
+    boolean anyCodec =
+        destinations.values().stream()
+            .anyMatch(destination -> destination.format().hasSchemaAndCodec());
     boolean anyDelimited = destinations.values().stream().anyMatch(Destination::isDelimited);
     boolean styled =
         options.delimiter().isPresent()
@@ -158,11 +159,12 @@ final class Outputs {
         text != null && !text.format().isText(),
         Message.of("--text-output must be text: .csv, .tsv, .jsonl or a folder."));
     refuseIf(
-        options.codec().isPresent() && !anyBinary,
+        options.codec().isPresent() && !anyCodec,
         Message.of(
-            "--codec is for Avro, but no output is Avro. To compress text, end its name in .gz."));
+            "--codec is for Avro and Parquet, but no output is either. To compress text, end its"
+                + " name in .gz."));
     refuseIf(
-        options.recordName().isPresent() && result.format().isText(),
+        options.recordName().isPresent() && !result.format().hasSchemaAndCodec(),
         Message.of("--record-name is for Avro, but the result is {}.", result.format().name()));
     refuseIf(
         options
@@ -271,7 +273,7 @@ final class Outputs {
                   + " See --types and --infer-types."));
     }
     Map<String, String> byLowerCase = new HashMap<>();
-    for (Column column : result().format().isText() ? List.<Column>of() : columns) {
+    for (Column column : result().format().hasSchemaAndCodec() ? columns : List.<Column>of()) {
       String twin =
           byLowerCase.putIfAbsent(column.field().name().toLowerCase(Locale.ROOT), column.name());
       if (twin != null) {
@@ -383,6 +385,7 @@ final class Outputs {
               result,
               partitionBy));
     }
+    channels.values().forEach(channel -> channel.format().format().check(channel.format()));
     return channels;
   }
 

@@ -6,12 +6,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.io.IOUtils;
 
 /** The one file, or stream, that a format combines its parts into. */
 public interface CombinedFile {
   /** Its end, to be written and left open. */
   OutputStream stream() throws IOException;
+
+  /** Opens a part to read some of it, such as its footer. */
+  FSDataInputStream peek(WorkFile part) throws IOException;
 
   /** Reads a part. Closing the stream frees the part's room on the disk. */
   InputStream consume(WorkFile part) throws IOException;

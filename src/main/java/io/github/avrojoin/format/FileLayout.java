@@ -2,6 +2,7 @@ package io.github.avrojoin.format;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -21,6 +22,13 @@ public interface FileLayout extends Serializable {
   /** Reads the rows that start within the slice. The reader closes the stream. */
   RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException;
+
+  /**
+   * The only offsets at which a slice has anything to start with, in order; none if any will do.
+   */
+  default List<Long> splitPoints() {
+    return List.of();
+  }
 
   /** Whether a reader can only guess at the first row of a later slice. */
   default boolean guessesRowStarts() {

@@ -1,9 +1,13 @@
 package io.github.avrojoin.format;
 
 import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.spec.Table;
+import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FSDataInputStream;
 
 /** The formats that {@code META-INF/services} lists. */
 public final class Formats {
@@ -14,11 +18,24 @@ public final class Formats {
 
   private Formats() {}
 
-  /** The format of a file with these first bytes. What no format recognizes is read as text. */
-  public static ReadableFormat of(byte[] head, String name) {
-    return all(ReadableFormat.class)
-        .filter(format -> format.recognizes(head, name))
-        .findFirst()
+  /** The format of a file, by its first bytes. What no format recognizes is read as text. */
+  public static ReadableFormat of(InputFile file, FSDataInputStream in, Table options)
+      throws IOException {
+    byte[] head = in.readNBytes(ReadableFormat.HEAD_BYTES);
+    Optional<ReadableFormat> known =
+        all(ReadableFormat.class)
+            .filter(format -> format.recognizes(head, file.name()))
+            .findFirst();
+    Compression compression = Compression.of(head, file.name());
+    if (known.isEmpty() && compression != Compression.NONE) {
+      byte[] inner = file.head(compression, in);
+      known =
+          all(ReadableFormat.class)
+              .filter(format -> format.isText() && format.recognizes(inner, file.name()))
+              .findFirst();
+    }
+    return known
+        .filter(format -> !format.yieldsToText(options, file.name()))
         .orElseGet(Formats::text);
   }
 

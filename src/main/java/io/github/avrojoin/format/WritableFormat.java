@@ -8,6 +8,9 @@ import java.util.Optional;
 
 /** A format that results can be written in. */
 public interface WritableFormat extends FileFormat {
+  /** Refuses, before any job starts, a schema or a codec that it cannot write. */
+  default void check(WriteSpec spec) {}
+
   /** Writes one whole file. The writer closes the stream. */
   RowWriter writer(OutputStream out, WriteSpec spec) throws IOException;
 
@@ -17,6 +20,11 @@ public interface WritableFormat extends FileFormat {
   /** The text between its cells, if it is delimited text. */
   default Optional<String> delimiter() {
     return Optional.empty();
+  }
+
+  /** Whether its files hold a schema, and are compressed by {@link WriteSpec#codec}. */
+  default boolean hasSchemaAndCodec() {
+    return !isText();
   }
 
   /** Whether it writes {@link WriteSpec#bucket} into its files. */

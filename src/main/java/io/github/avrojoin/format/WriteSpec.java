@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param lines the user's own text format, if any
  * @param sync a marker that all the files share
  * @param bucket the place of this one file in a bucketed table
+ * @param memory the heap that its writer may fill
  */
 public record WriteSpec(
     Schema schema,
@@ -24,7 +25,8 @@ public record WriteSpec(
     boolean gzip,
     @Nullable Lines<?> lines,
     UUID sync,
-    @Nullable Bucket bucket)
+    @Nullable Bucket bucket,
+    long memory)
     implements Serializable {
 
   public WriteSpec(
@@ -43,7 +45,8 @@ public record WriteSpec(
         gzip,
         lines,
         new UUID(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong()),
-        null);
+        null,
+        0);
   }
 
   /** For the files that one job hands to the next. */
@@ -58,7 +61,11 @@ public record WriteSpec(
   }
 
   public WriteSpec as(Bucket place) {
-    return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, place);
+    return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, place, memory);
+  }
+
+  public WriteSpec within(long bytes) {
+    return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, bucket, bytes);
   }
 
   public WritableFormat format() {

@@ -29,8 +29,8 @@ public final class OptionTable {
               "schema",
               Option.Kind.SOURCE_FILE,
               "F.avsc",
-              "Text: the columns' types. Avro: the reader schema. Default: nullable strings, or the"
-                  + " merge of the files' schemas.",
+              "Text, JSON: the columns' types. Others: the reader schema. Default: nullable"
+                  + " strings, or the merge of the files' schemas.",
               (table, file) -> table.withSchema(OptionValues.schema(file))),
           Option.<Table>each(
                   "types",
@@ -65,6 +65,12 @@ public final class OptionTable {
                   "Pass over the lines that start with it.",
                   Table::withComment)
               .forText(Table::comment),
+          Option.<Table>one(
+                  "sheet",
+                  "NAME",
+                  "The sheet of a workbook. Default: the first with cells.",
+                  Table::withSheet)
+              .forText(Table::sheet),
           Option.<Table>of(
                   "columns",
                   Option.Kind.LIST,
@@ -305,7 +311,8 @@ public final class OptionTable {
               "PATH",
               "A second copy as text, from the same pass.",
               Output::withTextOutput),
-          Option.choice("codec", Codec.class, "For Avro. Default: snappy.", Output::withCodec),
+          Option.choice(
+              "codec", Codec.class, "For Avro and Parquet. Default: snappy.", Output::withCodec),
           Option.one(
               "record-name",
               "NAME",

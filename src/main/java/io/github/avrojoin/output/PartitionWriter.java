@@ -64,8 +64,17 @@ final class PartitionWriter implements RowWriter {
                 .filter(field -> !channel.partitionBy().contains(field))
                 .toList());
     row = new Row(channel.rows());
-    mostOpen = Math.min(MOST_OPEN_FILES, 1 + spill.budget() / 4 / BYTES_PER_OPEN_FILE);
+    mostOpen = mostOpen(spill);
     waiting = new Sorter(spill.shared(4));
+  }
+
+  private static long mostOpen(Spill spill) {
+    return Math.min(MOST_OPEN_FILES, 1 + spill.budget() / 4 / BYTES_PER_OPEN_FILE);
+  }
+
+  /** The heap that the writer of each open file may fill. */
+  static long bytesPerFile(Spill spill) {
+    return spill.budget() / 2 / mostOpen(spill);
   }
 
   @Override

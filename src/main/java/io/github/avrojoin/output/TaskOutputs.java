@@ -137,7 +137,13 @@ public final class TaskOutputs {
       // Creating and closing thousands of files can take longer than a cluster waits.
       tick.run();
       return new OpenFile(name, partition + "part-" + id + channel.format().extension())
-          .in(channel.format());
+          .in(
+              channel
+                  .format()
+                  .within(
+                      channel.partitionBy().isEmpty()
+                          ? spill.budget() / 2
+                          : PartitionWriter.bytesPerFile(spill)));
     }
   }
 

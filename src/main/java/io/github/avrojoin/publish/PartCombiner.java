@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +89,11 @@ public final class PartCombiner {
   }
 
   private abstract class Combination implements CombinedFile {
+    @Override
+    public FSDataInputStream peek(WorkFile part) throws IOException {
+      return FileSystems.open(part.path(), part.version(), WorkFile.nameOf(part.path()), conf);
+    }
+
     @Override
     public InputStream consume(WorkFile part) throws IOException {
       return new FilterInputStream(part.open(conf)) {

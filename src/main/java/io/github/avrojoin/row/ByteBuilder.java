@@ -112,9 +112,32 @@ public final class ByteBuilder {
   }
 
   public void addLittleEndian(long value, int size) {
-    for (int i = 0; i < size; i++) {
-      add((int) (value >> (8 * i)));
+    PackedBytes.set(reserve(Long.BYTES), length, value);
+    length += size;
+  }
+
+  /**
+   * Starts an array or a map whose size is not known yet, and gives the place for {@link
+   * #endItems}.
+   */
+  public int startItems() {
+    add(0);
+    return length;
+  }
+
+  /** Ends it, once its items have been appended. */
+  public void endItems(int start, int count) {
+    if (count == 0) {
+      return;
     }
+    int end = length;
+    addLong(count);
+    byte[] head = Arrays.copyOfRange(array, end, length);
+    if (head.length > 1) {
+      System.arraycopy(array, start, array, start + head.length - 1, end - start);
+    }
+    System.arraycopy(head, 0, array, start - 1, head.length);
+    array[length - 1] = 0;
   }
 
   /** A stream that appends to this buffer. */

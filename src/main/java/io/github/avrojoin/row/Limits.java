@@ -8,7 +8,7 @@ import io.github.avrojoin.problem.Problem;
 public final class Limits {
   public static final int TEXT_ROW_BYTES = 16 << 20;
   public static final int COLUMNS = 20_000;
-  static final int NESTING = 500;
+  public static final int NESTING = 500;
   public static final int AVRO_BLOCK_BYTES = 1 << 30;
   public static final int NUMBER_DIGITS = 10_000;
 

@@ -13,7 +13,7 @@ public final class Names {
   private Names() {}
 
   /** The name with every character that some Avro reader refuses replaced. */
-  static String legal(String name) {
+  public static String legal(String name) {
     StringBuilder legal = new StringBuilder();
     for (int i = 0; i < name.length(); i++) {
       char c = name.charAt(i);

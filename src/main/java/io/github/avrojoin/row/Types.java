@@ -35,7 +35,7 @@ public final class Types {
   }
 
   /** The types directly within a type. */
-  static List<Schema> parts(Schema type) {
+  public static List<Schema> parts(Schema type) {
     return switch (type.getType()) {
       case UNION -> type.getTypes();
       case RECORD -> type.getFields().stream().map(Schema.Field::schema).toList();

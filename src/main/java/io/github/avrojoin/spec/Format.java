@@ -9,5 +9,9 @@ public enum Format {
   /** As CSV, with tabs between the cells. */
   TSV,
   /** A plain JSON object on each line. */
-  JSONL
+  JSONL,
+  /** Parquet, with dictionaries, statistics and page checksums. */
+  PARQUET,
+  /** An Excel workbook of one sheet. */
+  XLSX
 }

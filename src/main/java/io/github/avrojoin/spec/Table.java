@@ -37,6 +37,7 @@ public final class Table {
   private static final Options.Key<Boolean> ALL_STRINGS = new Options.Key<>("allStrings");
   private static final Options.Key<Character> ESCAPE = new Options.Key<>("escape");
   private static final Options.Key<String> COMMENT = new Options.Key<>("comment");
+  private static final Options.Key<String> SHEET = new Options.Key<>("sheet");
   private static final Options.Key<Integer> SKIP_FOOTER = new Options.Key<>("skipFooter");
   private static final Options.Key<RepeatedHeaders> REPEATED_HEADERS =
       new Options.Key<>("repeatedHeaders");
@@ -250,6 +251,15 @@ public final class Table {
 
   public Optional<String> comment() {
     return options.get(COMMENT);
+  }
+
+  /** The sheet of an Excel workbook. By default it is the first that has cells. */
+  public Table withSheet(String sheet) {
+    return with(SHEET, sheet);
+  }
+
+  public Optional<String> sheet() {
+    return options.get(SHEET);
   }
 
   /** Passes over this many lines at the end of each file, not counting blank ones. */

@@ -8,6 +8,7 @@ import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Row;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
@@ -28,6 +29,9 @@ public final class Sampler {
   // Compressed text reports its progress in coarse steps, and can only be read from its start.
   private static final long STREAM_BYTES = 4 << 20;
   private static final int STREAMS = 4;
+
+  /** Starting a row group or a stripe costs a page of each column. */
+  private static final int GROUPS = 3;
 
   /**
    * How a sample stands for its table.
@@ -59,7 +63,9 @@ public final class Sampler {
     boolean whole = small;
     for (Slice place : places) {
       long mostRows =
-          small || !place.file().layout().splittable() ? PLACES * PLACE_ROWS : PLACE_ROWS;
+          small || !place.file().layout().splittable()
+              ? PLACES * PLACE_ROWS
+              : place.file().layout().splitPoints().isEmpty() ? PLACE_ROWS : 4 * PLACE_ROWS;
       try (ScanReader reader = new ScanReader(table.scan(), place, conf, RejectSink.DISCARD)) {
         long rows = 0;
         long rowBytes = 0;
@@ -89,7 +95,9 @@ public final class Sampler {
 
   private static List<Slice> places(SourceTable table, int count) {
     List<Slice> places = new ArrayList<>();
-    long step = Math.max(1, table.bytes() / count);
+    boolean grouped =
+        table.files().stream().anyMatch(file -> !file.layout().splitPoints().isEmpty());
+    long step = Math.max(1, table.bytes() / (grouped ? Math.min(count, GROUPS) : count));
     long next = 0;
     int streams = 0;
     for (DataFile file : table.files()) {
@@ -98,7 +106,20 @@ public final class Sampler {
       }
 
       for (; next < file.length(); next += step) {
-        if (file.layout().splittable()) {
+        long wanted = next;
+        if (grouped) {
+          file.layout().splitPoints().stream()
+              .min(Comparator.comparingLong(point -> Math.abs(point - wanted)))
+              .map(point -> new Slice(file, point, point + 1))
+              .filter(
+                  group ->
+                      places.stream()
+                          .noneMatch(
+                              place ->
+                                  place.from() == group.from()
+                                      && place.file().uri().equals(file.uri())))
+              .ifPresent(places::add);
+        } else if (file.layout().splittable()) {
           places.add(
               new Slice(
                   file,

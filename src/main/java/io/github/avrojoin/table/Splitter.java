@@ -3,11 +3,13 @@ package io.github.avrojoin.table;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Slice;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** Cuts a table's files into splits of even size. Small files share one. */
 public final class Splitter {
@@ -32,13 +34,25 @@ public final class Splitter {
           room = splitBytes;
         }
         long to =
-            cuttable && file.length() - from > room + splitBytes / 10 ? from + room : file.length();
+            cuttable && file.length() - from > room + splitBytes / 10
+                ? cut(file, from, from + room)
+                : file.length();
         splits.get(splits.size() - 1).add(new Slice(file, from, to));
         room -= to - from + Math.min(OPEN_COST, splitBytes / 100);
         from = to;
       }
     }
     return splits;
+  }
+
+  /** The split point after {@code from} that is nearest to the wanted end. */
+  private static long cut(DataFile file, long from, long wanted) {
+    List<Long> points = file.layout().splitPoints();
+    return points.isEmpty()
+        ? wanted
+        : Stream.concat(points.stream().filter(point -> point > from), Stream.of(file.length()))
+            .min(Comparator.comparingLong(point -> Math.abs(point - wanted)))
+            .orElseThrow();
   }
 
   /** The splits of groups that must not be cut. Small neighbours share one. */

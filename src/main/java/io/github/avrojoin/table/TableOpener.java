@@ -216,12 +216,14 @@ public final class TableOpener {
     for (InputFile file : found) {
       try (FSDataInputStream in =
           FileSystems.open(file.path(), file.version(), file.name(), conf)) {
-        ReadableFormat own = Formats.of(in.readNBytes(ReadableFormat.HEAD_BYTES), file.name());
+        ReadableFormat own = Formats.of(file, in, table);
         if (describer == null) {
           format = own;
           describer = own.describer(context);
         } else if (!own.equals(format)) {
-          throw own.isText() ? mixed(found.get(0), format, file) : mixed(file, own, found.get(0));
+          throw own.equals(Formats.text())
+              ? mixed(found.get(0), format, file)
+              : mixed(file, own, found.get(0));
         }
         describer.add(file, in);
       }

@@ -12,7 +12,7 @@ public final class BadValueException extends RuntimeException {
     this(Message.plain(predicate));
   }
 
-  BadValueException(Message predicate) {
+  public BadValueException(Message predicate) {
     // Inference and rejects meet millions of these, and a stack trace is most of their cost.
     super(null, null, false, false);
     this.predicate = predicate;

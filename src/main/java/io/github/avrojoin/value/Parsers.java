@@ -4,6 +4,7 @@ import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.Decimals;
 import io.github.avrojoin.row.EnumSymbols;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Types;
@@ -178,25 +179,14 @@ public final class Parsers {
     return (text, out) -> {
       long simple = Numbers.unscaled(text, scale, valueFormat.decimalComma());
       if (simple != Numbers.NOT_SIMPLE && Math.abs(simple) < simpleBound) {
-        int size = fixedSize;
-        if (size == 0) {
-          size = (Long.SIZE + 8 - Long.numberOfLeadingZeros(simple ^ (simple >> 63))) / 8;
-          out.addLong(size);
-        }
-        out.addBigEndian(simple, size);
+        Decimals.add(simple, fixedSize, out);
         return;
       }
       BigInteger exact = unscaled(text, scale, valueFormat);
       if (exact.abs().compareTo(bound) >= 0) {
         throw new BadValueException("is too large for " + Types.describe(type));
       }
-      byte[] bytes = exact.toByteArray();
-      if (fixedSize == 0) {
-        out.addLong(bytes.length);
-      } else {
-        out.addBigEndian(exact.signum() < 0 ? -1 : 0, fixedSize - bytes.length);
-      }
-      out.add(bytes);
+      Decimals.add(exact, fixedSize, out);
     };
   }
 

@@ -28,7 +28,7 @@ class CallsTest extends Sandbox {
         "--on amont=id                        | amount",
         "--on id --select nmae                | name",
         "--type left                          | --on",
-        "--on id -o @out.xlsx                 | .jsonl",
+        "--on id -o @out.xlsb                 | .jsonl",
         "--on id -o @out.csv --format avro    | --format",
         "--on id --reducers 0                 | --reducers",
         "--on id --strategy merge             | --bucket-by",

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.avrojoin.testing.OrcFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.orc.CompressionKind;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -125,6 +127,24 @@ final class ClusterIT {
             "avrojoin: join in/orders.csv with " + local + " by broadcast");
     assertThat(jobs.get(1).mappers()).isEqualTo(2);
     assertThat(jobs.get(1).attempts("MAP_ATTEMPT_FAILED")).containsExactly("m_000001_0");
+  }
+
+  @Test
+  void parquetJoinsOrcWithNoClassPathFlags() throws Exception {
+    cluster.embedded("convert in/orders.csv -o orders.parquet --rejects wide.csv").succeeds();
+    OrcFiles.write(scratch.resolve("names.orc"), 300, CompressionKind.LZ4);
+    cluster.tool("hadoop fs -put orders.parquet names.orc .").succeeds();
+    String join =
+        "join orders.parquet names.orc --on customer=id --strategy repartition --reducers 1 --bloom"
+            + " off -o columnar/rows.parquet";
+    cluster.embedded(join).succeeds();
+    cluster.avrojoin(join).succeeds();
+
+    Path written = cluster.download("columnar").resolve("rows.parquet");
+    assertThat(cluster.embedded("convert " + written).succeeds().out())
+        .hasSizeGreaterThan(2000)
+        .containsExactlyInAnyOrderElementsOf(
+            cluster.embedded("convert columnar/rows.parquet").succeeds().out());
   }
 
   @Test

@@ -142,7 +142,7 @@ class DialectTest extends Sandbox {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"PAR1 data PAR1|Parquet", "{\"id\": 1, \"a\": 2}|JSON", "[{\"id\": 1}]|JSON"})
+      value = {"ARROW1 data|Arrow", "SEQ data|SequenceFile", "[[1, 2]]|JSON"})
   void otherFormatsAreRefusedByName(String content, String format) throws IOException {
     write("in", content.replace(' ', format.equals("JSON") ? ' ' : '\0').getBytes(UTF_8));
 

@@ -2,6 +2,8 @@ package io.github.avrojoin.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.format.InputFile;
+import io.github.avrojoin.format.Unpacking;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteSlice;
@@ -9,6 +11,7 @@ import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.ValueFormat;
 import java.io.BufferedInputStream;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -22,7 +25,7 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 
 /** The first rows of a text file, which can be read again in each dialect that is tried. */
-final class FileHead {
+final class FileHead implements Closeable {
   private static final int ROWS = 100;
   private static final int ENOUGH_BYTES = 64 << 10;
   private static final int MAGIC_BYTES = 512;
@@ -42,20 +45,16 @@ final class FileHead {
   private long linesSkipped;
   private Optional<String> declaredDelimiter = Optional.empty();
 
-  FileHead(String file, FSDataInputStream stored, Table options, ValueFormat valueFormat)
+  FileHead(
+      InputFile input,
+      Unpacking unpacking,
+      FSDataInputStream stored,
+      Table options,
+      ValueFormat valueFormat)
       throws IOException {
-    this.file = file;
+    file = input.name();
     footerLines = options.skipFooter().orElse(0);
-    stored.seek(0);
-    TextStorage packed =
-        new TextStorage(TextStorage.compressionOf(stored.readNBytes(MAGIC_BYTES)), UTF_8.name());
-    stored.seek(0);
-    byte[] magic;
-    try {
-      magic = packed.decompress(stored).readNBytes(MAGIC_BYTES);
-    } catch (IOException e) {
-      throw new TextFaults(file, packed, valueFormat).explain(e, 0);
-    }
+    byte[] magic = input.head(unpacking, stored);
     ForeignFormats.refuseBinary(file, magic);
     String mark =
         BOMInputStream.builder()
@@ -70,11 +69,9 @@ final class FileHead {
             .getBOMCharsetName();
     marked = mark != null;
     storage =
-        new TextStorage(
-            packed.compression(), mark != null ? mark : options.encoding().orElse(UTF_8).name());
+        new TextStorage(unpacking, mark != null ? mark : options.encoding().orElse(UTF_8).name());
     faults = new TextFaults(file, storage, valueFormat);
-    stored.seek(0);
-    text = new BufferedInputStream(storage.open(stored));
+    text = new BufferedInputStream(storage.decode(input.unpack(unpacking, stored)));
     try {
       findStart(options, valueFormat);
     } catch (IOException e) {
@@ -178,5 +175,10 @@ final class FileHead {
 
   long linesSkipped() {
     return linesSkipped;
+  }
+
+  @Override
+  public void close() throws IOException {
+    text.close();
   }
 }

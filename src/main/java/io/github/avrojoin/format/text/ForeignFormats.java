@@ -18,23 +18,23 @@ final class ForeignFormats {
   private static final Map<String, String> BINARY =
       Map.of(
           "PAR1",
-          "a Parquet file",
+          "a Parquet file within another compression",
           "ORC",
-          "an ORC file",
+          "an ORC file within another compression",
           "SEQ",
           "a Hadoop SequenceFile",
           "ARROW1",
           "an Arrow file",
           "PK\u0003\u0004",
-          "an Excel workbook or another zip archive",
+          "a workbook or a zip within another compression",
           "\u00d0\u00cf\u0011\u00e0",
-          "an Excel workbook",
-          "(\u00b5/\u00fd",
-          "compressed with zstd",
-          "\u00fd7zXZ",
-          "compressed with xz",
+          "an old .xls or an encrypted Excel workbook",
+          "\u0004\"M\u0018",
+          "compressed with the LZ4 frame format",
+          "\u00ff\u0006\u0000\u0000sNaPpY",
+          "compressed with the snappy framing format",
           "Obj\u0001",
-          "an Avro file within gzip or bzip2",
+          "an Avro file within another compression",
           "SQLite format",
           "an SQLite database");
 
@@ -55,7 +55,7 @@ final class ForeignFormats {
   static void refuseJson(String file, String start) {
     if (JSON.matcher(start).lookingAt()
         || (JSON_NAME.matcher(file).matches() && start.stripLeading().matches("(?s)[\\[{].*"))) {
-      throw refusal(file, "JSON");
+      throw refusal(file, "JSON other than objects in UTF-8");
     }
   }
 
@@ -64,6 +64,7 @@ final class ForeignFormats {
         file
             + " is "
             + format
-            + ", which avrojoin does not read. Save it as Avro, or as CSV (plain, .gz or .bz2).");
+            + ", which avrojoin does not read. Unpack it, or save it as CSV, .xlsx, JSON Lines,"
+            + " Parquet or Avro.");
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.RowFault;
-import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Limits;
@@ -102,18 +101,10 @@ final class TextFaults {
     if (failure instanceof CharacterCodingException) {
       return new RowFault(file, offset, 0, notIn(storage.encoding()));
     }
-    if (storage.compression().isEmpty()) {
+    if (!storage.isPacked()) {
       throw failure;
     }
-    return new RowFault(
-        file,
-        offset,
-        0,
-        "the "
-            + storage.compression()
-            + " data is truncated or corrupt ("
-            + FileSystems.reason(failure)
-            + ").");
+    return new RowFault(file, offset, 0, storage.unpacking().explain(failure));
   }
 
   private Message quoteAdvice() {

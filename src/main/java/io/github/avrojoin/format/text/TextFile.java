@@ -3,6 +3,7 @@ package io.github.avrojoin.format.text;
 import static java.util.stream.Collectors.joining;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.Compression;
 import io.github.avrojoin.format.FileLayout;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
@@ -22,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
-import org.apache.hadoop.fs.FSDataInputStream;
 
 /** What the first rows of one text file, and the request, say of its dialect and its columns. */
 final class TextFile {
@@ -48,17 +48,12 @@ final class TextFile {
    * @param wanted columns that the request names, which help to find the header
    */
   TextFile(
-      String name,
-      FSDataInputStream in,
-      Table options,
-      ValueFormat valueFormat,
-      List<String> wanted,
-      Feedback feedback)
+      FileHead head, Table options, ValueFormat valueFormat, List<String> wanted, Feedback feedback)
       throws IOException {
-    this.name = name;
+    name = head.file();
     this.options = options;
     this.valueFormat = valueFormat;
-    FileHead head = new FileHead(name, in, options, valueFormat);
+
     List<String> given = givenNames(options);
     boolean headed = options.header().orElse(options.columns().isEmpty());
     DialectFit fit =
@@ -204,12 +199,18 @@ final class TextFile {
   }
 
   private void describe(FileHead head, DialectFit fit, int header) {
-    facts.put(
-        "format",
-        "text"
-            + (storage.compression().isEmpty()
-                ? ""
-                : ", compressed with " + storage.compression()));
+    if (storage.unpacking() instanceof Compression compression) {
+      facts.put(
+          "format",
+          "text" + (storage.isPacked() ? ", compressed with " + compression.label() : ""));
+      describeDialect(head, fit);
+    } else {
+      facts.put("format", storage.unpacking().label());
+    }
+    describeRows(header);
+  }
+
+  private void describeDialect(FileHead head, DialectFit fit) {
     facts.put(
         "encoding",
         storage.encoding()
@@ -233,6 +234,9 @@ final class TextFile {
                             + fit.width()
                             + " cells"));
     facts.put("quote", dialect.quote().isEmpty() ? "none" : dialect.quote());
+  }
+
+  private void describeRows(int header) {
     facts.put(
         "header",
         header < 0

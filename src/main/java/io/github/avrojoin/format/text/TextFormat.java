@@ -5,6 +5,7 @@ import io.github.avrojoin.format.Describer;
 import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
+import io.github.avrojoin.format.Unpacking;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import java.io.IOException;
@@ -36,21 +37,40 @@ public final class TextFormat implements ReadableFormat {
   }
 
   @Override
+  public boolean takes(String option) {
+    return !option.equals("sheet");
+  }
+
+  @Override
   public Describer describer(ReadContext context) {
+    return describer(context, InputFile::compression);
+  }
+
+  /** Finds out how a file's text is stored. */
+  @FunctionalInterface
+  public interface Unpacker {
+    Unpacking of(InputFile file, FSDataInputStream in) throws IOException;
+  }
+
+  /** Describes files that hold delimited text, or can be rendered as that. */
+  public static Describer describer(ReadContext context, Unpacker unpacker) {
     List<InputFile> files = new ArrayList<>();
     List<TextFile> texts = new ArrayList<>();
     return new Describer() {
       @Override
       public void add(InputFile file, FSDataInputStream in) throws IOException {
         files.add(file);
-        texts.add(
-            new TextFile(
-                file.name(),
-                in,
-                context.options(),
-                context.valueFormat(),
-                context.keys(),
-                context.feedback()));
+        try (FileHead head =
+            new FileHead(
+                file, unpacker.of(file, in), in, context.options(), context.valueFormat())) {
+          texts.add(
+              new TextFile(
+                  head,
+                  context.options(),
+                  context.valueFormat(),
+                  context.keys(),
+                  context.feedback()));
+        }
       }
 
       @Override

@@ -85,7 +85,8 @@ final class TextReader implements RowReader {
     faults = new TextFaults(slice.file().name(), layout.storage(), layout.valueFormat());
     start = slice.isFirst() ? layout.dataStart() : RowStart.guess(stored, slice.from(), layout);
     end = layout.splittable() ? slice.to() : Long.MAX_VALUE;
-    text = layout.storage().open(stored);
+    text =
+        layout.storage().decode(layout.storage().unpacking().open(stored, slice.file().length()));
     if (layout.splittable()) {
       stored.seek(start);
     } else {

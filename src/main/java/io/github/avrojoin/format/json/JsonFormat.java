@@ -1,0 +1,61 @@
+package io.github.avrojoin.format.json;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.github.avrojoin.format.Describer;
+import io.github.avrojoin.format.ReadContext;
+import io.github.avrojoin.format.ReadableFormat;
+import io.github.avrojoin.spec.Table;
+import java.util.regex.Pattern;
+
+/** JSON Lines, or one array of objects. */
+public final class JsonFormat implements ReadableFormat {
+  private static final Pattern OBJECTS =
+      Pattern.compile(
+          "\\s*(\\[\\s*)?\\{\\s*(\"[^\\n]*\"\\s*:|}\\s*(\\z|[,\\]{]))|\\s*\\[\\s*]\\s*\\z");
+  private static final Pattern NAME =
+      Pattern.compile("(?is).*\\.(json|jsonl|ndjson)(\\.\\w{2,7})?");
+  private static final String BOM = "\u00ef\u00bb\u00bf";
+
+  @Override
+  public String name() {
+    return "json";
+  }
+
+  @Override
+  public String displayName() {
+    return "JSON";
+  }
+
+  @Override
+  public boolean isText() {
+    return true;
+  }
+
+  @Override
+  public boolean takes(String option) {
+    return option.equals("date-format") || option.equals("timestamp-format");
+  }
+
+  @Override
+  public boolean recognizes(byte[] head, String name) {
+    String start = new String(head, ISO_8859_1).replaceFirst("^" + BOM, "");
+    return OBJECTS.matcher(start).lookingAt()
+        || (NAME.matcher(name).matches() && start.matches("(?s)\\s*(\\[\\s*)?(\\{[^\\x00]*)?"));
+  }
+
+  /** A delimiter says so, unless it can only be meant for the other table of a join. */
+  @Override
+  public boolean yieldsToText(Table options, String name) {
+    return options.delimiter().isPresent()
+        && (!NAME.matcher(name).matches()
+            || !options.columns().isEmpty()
+            || options.header().isPresent()
+            || options.quote().isPresent());
+  }
+
+  @Override
+  public Describer describer(ReadContext context) {
+    return new JsonDescriber(context);
+  }
+}

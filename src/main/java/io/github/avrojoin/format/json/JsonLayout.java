@@ -1,0 +1,47 @@
+package io.github.avrojoin.format.json;
+
+import io.github.avrojoin.format.Compression;
+import io.github.avrojoin.format.FileLayout;
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.ScanRequest;
+import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.value.ValueFormat;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.hadoop.fs.FSDataInputStream;
+
+/** How one file of JSON is read. */
+record JsonLayout(Schema schema, Framing framing, ValueFormat valueFormat) implements FileLayout {
+  @Override
+  public long dataStart() {
+    return framing.start();
+  }
+
+  @Override
+  public boolean splittable() {
+    return framing.lines() && framing.compression() == Compression.NONE;
+  }
+
+  @Override
+  public boolean readsBlocks() {
+    return false;
+  }
+
+  @Override
+  public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+      throws IOException {
+    return new JsonReader(slice, this, in, rejects);
+  }
+
+  @Override
+  public Map<String, String> facts() {
+    return Map.of(
+        "format",
+        (framing.lines() ? "JSON Lines" : "JSON")
+            + (framing.compression() == Compression.NONE
+                ? ""
+                : ", compressed with " + framing.compression().label()));
+  }
+}

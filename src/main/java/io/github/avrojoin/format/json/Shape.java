@@ -1,0 +1,162 @@
+package io.github.avrojoin.format.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Limits;
+import io.github.avrojoin.row.Names;
+import io.github.avrojoin.row.Records;
+import io.github.avrojoin.row.Types;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** What has been seen at one place in the rows, and the type that holds it all. */
+final class Shape {
+  private static final int RECORD_KEYS = 200;
+  private static final int DECIMAL_DIGITS = 38;
+
+  private enum Seen {
+    BOOLEAN,
+    NUMBER,
+    STRING,
+    OBJECT,
+    ARRAY
+  }
+
+  private final boolean isRow;
+  private final Set<Seen> seen = EnumSet.noneOf(Seen.class);
+  private final Map<String, Shape> fields = new LinkedHashMap<>();
+  private @Nullable Shape mapValues;
+  private @Nullable Shape items;
+  private boolean beyondLong;
+  private long wholeDigits;
+  private long scale;
+
+  private Shape(boolean isRow) {
+    this.isRow = isRow;
+  }
+
+  static Shape ofRows() {
+    return new Shape(true);
+  }
+
+  void observe(JsonParser parser) throws IOException {
+    switch (parser.currentToken()) {
+      case START_OBJECT -> {
+        seen.add(Seen.OBJECT);
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+          parser.nextToken();
+          field(key).observe(parser);
+        }
+      }
+      case START_ARRAY -> {
+        seen.add(Seen.ARRAY);
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+          items().observe(parser);
+        }
+      }
+      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> observeNumber(parser);
+      case VALUE_TRUE, VALUE_FALSE -> seen.add(Seen.BOOLEAN);
+      case VALUE_STRING -> seen.add(Seen.STRING);
+      default -> {}
+    }
+  }
+
+  private void observeNumber(JsonParser parser) throws IOException {
+    seen.add(Seen.NUMBER);
+    boolean whole = parser.currentToken() == JsonToken.VALUE_NUMBER_INT;
+    beyondLong |= !whole || parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER;
+    try {
+      BigDecimal value =
+          new BigDecimal(
+              parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
+      wholeDigits = Math.max(wholeDigits, (long) value.precision() - value.scale());
+      scale = Math.max(scale, value.scale());
+    } catch (NumberFormatException notFinite) {
+      wholeDigits = Integer.MAX_VALUE;
+    }
+  }
+
+  private Shape items() {
+    if (items == null) {
+      items = new Shape(false);
+    }
+    return items;
+  }
+
+  private Shape field(String key) {
+    Shape known = mapValues != null ? mapValues : fields.get(key);
+    if (known != null) {
+      return known;
+    }
+    if (isRow && fields.size() == Limits.COLUMNS) {
+      throw Problem.invalid(
+          Message.of(
+              "The rows have more keys than the limit of {} columns. Name those to read with"
+                  + " --schema.",
+              Display.number(Limits.COLUMNS)));
+    }
+    return !isRow && fields.size() == RECORD_KEYS
+        ? becomeMap()
+        : fields.computeIfAbsent(key, absent -> new Shape(false));
+  }
+
+  private Shape becomeMap() {
+    if (mapValues == null) {
+      mapValues = new Shape(false);
+      fields.values().forEach(mapValues::absorb);
+      fields.clear();
+    }
+    return mapValues;
+  }
+
+  private void absorb(Shape other) {
+    seen.addAll(other.seen);
+    beyondLong |= other.beyondLong;
+    wholeDigits = Math.max(wholeDigits, other.wholeDigits);
+    scale = Math.max(scale, other.scale);
+    other.fields.forEach((key, shape) -> field(key).absorb(shape));
+    if (other.mapValues != null) {
+      becomeMap().absorb(other.mapValues);
+    }
+    if (other.items != null) {
+      items().absorb(other.items);
+    }
+  }
+
+  Schema record(String name) {
+    List<Column> columns = new ArrayList<>();
+    fields.forEach(
+        (key, shape) ->
+            columns.add(Column.of(key, shape.type("avrojoin." + Names.legal(key) + "_record"))));
+    return Records.of(name, columns);
+  }
+
+  private Schema type(String name) {
+    return Types.nullable(
+        switch (seen.size() == 1 ? seen.iterator().next() : Seen.STRING) {
+          case STRING -> Types.STRING;
+          case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
+          case NUMBER ->
+              !beyondLong
+                  ? Schema.create(Schema.Type.LONG)
+                  : wholeDigits + scale <= DECIMAL_DIGITS
+                      ? Types.decimal((int) Math.max(1, wholeDigits + scale), (int) scale)
+                      : Schema.create(Schema.Type.DOUBLE);
+          case ARRAY -> Schema.createArray(items().type(name));
+          // Parquet has no record without fields.
+          case OBJECT -> fields.isEmpty() ? Schema.createMap(becomeMap().type(name)) : record(name);
+        });
+  }
+}

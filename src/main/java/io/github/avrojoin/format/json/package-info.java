@@ -1,0 +1,2 @@
+/** Reads JSON. */
+package io.github.avrojoin.format.json;

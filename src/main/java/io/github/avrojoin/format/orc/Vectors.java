@@ -1,0 +1,185 @@
+package io.github.avrojoin.format.orc;
+
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Decimals;
+import io.github.avrojoin.row.Records;
+import io.github.avrojoin.row.Types;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
+import org.apache.orc.storage.ql.exec.vector.ColumnVector;
+import org.apache.orc.storage.ql.exec.vector.DecimalColumnVector;
+import org.apache.orc.storage.ql.exec.vector.DoubleColumnVector;
+import org.apache.orc.storage.ql.exec.vector.ListColumnVector;
+import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
+import org.apache.orc.storage.ql.exec.vector.MapColumnVector;
+import org.apache.orc.storage.ql.exec.vector.MultiValuedColumnVector;
+import org.apache.orc.storage.ql.exec.vector.StructColumnVector;
+import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
+import org.apache.orc.storage.ql.exec.vector.UnionColumnVector;
+
+/** The Avro type of each ORC type, and what turns its vectors into that encoding. */
+final class Vectors {
+  /** Appends one value of a vector. */
+  @FunctionalInterface
+  interface Encoder {
+    void encode(int index, ByteBuilder out);
+  }
+
+  private int records;
+
+  Schema record(TypeDescription struct) {
+    if (struct.getCategory() != TypeDescription.Category.STRUCT) {
+      throw new IllegalArgumentException("its rows are not structs");
+    }
+    return record(struct.getFieldNames(), struct.getChildren());
+  }
+
+  private Schema record(List<String> names, List<TypeDescription> types) {
+    String name = records++ == 0 ? "avrojoin.Row" : "avrojoin.Struct" + records;
+    return Records.of(
+        name,
+        IntStream.range(0, names.size())
+            .mapToObj(i -> Column.of(names.get(i), Types.nullable(type(types.get(i)))))
+            .toList());
+  }
+
+  private Schema type(TypeDescription type) {
+    List<TypeDescription> parts = type.getChildren();
+    return switch (type.getCategory()) {
+      case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
+      case BYTE, SHORT, INT -> Schema.create(Schema.Type.INT);
+      case LONG -> Schema.create(Schema.Type.LONG);
+      case FLOAT -> Schema.create(Schema.Type.FLOAT);
+      case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
+      case STRING, VARCHAR, CHAR -> Types.STRING;
+      case DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
+      case TIMESTAMP ->
+          LogicalTypes.localTimestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+      case TIMESTAMP_INSTANT ->
+          LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+      case DECIMAL -> Types.decimal(type.getPrecision(), type.getScale());
+      case LIST -> Schema.createArray(Types.nullable(type(parts.get(0))));
+      case MAP ->
+          hasTextKeys(type)
+              ? Schema.createMap(Types.nullable(type(parts.get(1))))
+              : Schema.createArray(record(List.of("key", "value"), parts));
+      case STRUCT -> record(type);
+      // Avro's unions cannot hold two branches of one type, so each is a field.
+      case UNION ->
+          record(IntStream.range(0, parts.size()).mapToObj(i -> "member" + i).toList(), parts);
+      default -> Schema.create(Schema.Type.BYTES);
+    };
+  }
+
+  private static boolean hasTextKeys(TypeDescription map) {
+    return map.getChildren().get(0).getCategory().getName().matches("string|varchar|char");
+  }
+
+  /** For the nullable form of the type. */
+  static Encoder encoder(TypeDescription type, ColumnVector vector) {
+    Encoder value = valueEncoder(type, vector);
+    return (index, out) -> {
+      int at = vector.isRepeating ? 0 : index;
+      boolean isNull = !vector.noNulls && vector.isNull[at];
+      out.addLong(isNull ? 0 : 1);
+      if (!isNull) {
+        // A struct's fields have their own values even where it is marked as repeating.
+        value.encode(vector instanceof StructColumnVector ? index : at, out);
+      }
+    };
+  }
+
+  private static Encoder valueEncoder(TypeDescription type, ColumnVector vector) {
+    List<TypeDescription> parts = type.getChildren();
+    if (vector instanceof LongColumnVector longs) {
+      return type.getCategory() == TypeDescription.Category.BOOLEAN
+          ? (index, out) -> out.add((int) longs.vector[index])
+          : (index, out) -> out.addLong(longs.vector[index]);
+    } else if (vector instanceof DoubleColumnVector doubles) {
+      return type.getCategory() == TypeDescription.Category.FLOAT
+          ? (index, out) ->
+              out.addLittleEndian(Float.floatToIntBits((float) doubles.vector[index]), 4)
+          : (index, out) -> out.addLittleEndian(Double.doubleToLongBits(doubles.vector[index]), 8);
+    } else if (vector instanceof BytesColumnVector bytes) {
+      return (index, out) -> {
+        out.addLong(bytes.length[index]);
+        if (bytes.length[index] > 0) {
+          out.add(
+              bytes.vector[index], bytes.start[index], bytes.start[index] + bytes.length[index]);
+        }
+      };
+    } else if (vector instanceof DecimalColumnVector decimals) {
+      return (index, out) ->
+          Decimals.add(
+              decimals
+                  .vector[index]
+                  .getHiveDecimal()
+                  .bigDecimalValue()
+                  .setScale(type.getScale())
+                  .unscaledValue(),
+              0,
+              out);
+    } else if (vector instanceof TimestampColumnVector times) {
+      return (index, out) ->
+          out.addLong(
+              Math.addExact(
+                  Math.multiplyExact(Math.floorDiv(times.time[index], 1000), 1_000_000),
+                  times.nanos[index] / 1000));
+    } else if (vector instanceof ListColumnVector list) {
+      return items(list, encoder(parts.get(0), list.child));
+    } else if (vector instanceof MapColumnVector map) {
+      Encoder keys =
+          hasTextKeys(type) ? textKeys(parts.get(0), map.keys) : encoder(parts.get(0), map.keys);
+      return items(map, all(List.of(keys, encoder(parts.get(1), map.values))));
+    } else if (vector instanceof UnionColumnVector union) {
+      List<Encoder> members = encoders(parts, union.fields);
+      return (index, out) -> {
+        for (int member = 0; member < members.size(); member++) {
+          if (member == union.tags[index]) {
+            members.get(member).encode(index, out);
+          } else {
+            out.addLong(0);
+          }
+        }
+      };
+    }
+    return all(encoders(parts, ((StructColumnVector) vector).fields));
+  }
+
+  private static Encoder textKeys(TypeDescription type, ColumnVector keys) {
+    Encoder key = valueEncoder(type, keys);
+    return (index, out) -> {
+      int at = keys.isRepeating ? 0 : index;
+      if (!keys.noNulls && keys.isNull[at]) {
+        throw new IllegalArgumentException("a map has a null key, which Avro does not allow");
+      }
+      key.encode(at, out);
+    };
+  }
+
+  private static List<Encoder> encoders(List<TypeDescription> types, ColumnVector[] vectors) {
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> encoder(types.get(i), vectors[i]))
+        .toList();
+  }
+
+  private static Encoder all(List<Encoder> parts) {
+    return (index, out) -> parts.forEach(part -> part.encode(index, out));
+  }
+
+  private static Encoder items(MultiValuedColumnVector vector, Encoder item) {
+    return (index, out) -> {
+      int count = (int) vector.lengths[index];
+      int start = out.startItems();
+      for (int i = 0; i < count; i++) {
+        item.encode((int) vector.offsets[index] + i, out);
+      }
+      out.endItems(start, count);
+    };
+  }
+}

@@ -1,0 +1,64 @@
+package io.github.avrojoin.format.parquet;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.github.avrojoin.format.CombinedFile;
+import io.github.avrojoin.format.Describer;
+import io.github.avrojoin.format.ReadContext;
+import io.github.avrojoin.format.ReadableFormat;
+import io.github.avrojoin.format.RowWriter;
+import io.github.avrojoin.format.SchemaDescriber;
+import io.github.avrojoin.format.WritableFormat;
+import io.github.avrojoin.format.WriteSpec;
+import io.github.avrojoin.fs.WorkFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+
+/** Parquet files. */
+public final class ParquetFormat implements ReadableFormat, WritableFormat {
+  @Override
+  public String name() {
+    return "parquet";
+  }
+
+  @Override
+  public String displayName() {
+    return "Parquet";
+  }
+
+  @Override
+  public boolean recognizes(byte[] head, String name) {
+    // A header of text may start so too, but has no control character. The first page's header has.
+    String start = new String(head, ISO_8859_1);
+    return start.matches("(?s)PAR[1E].*[\\x00-\\x08\\x0e-\\x1f].*")
+        || (name.endsWith(".parquet")
+            && ("PAR".startsWith(start) || start.matches("(?s)PAR[1E].*")));
+  }
+
+  @Override
+  public Describer describer(ReadContext context) {
+    Map<List<Object>, Schema> schemas = new HashMap<>();
+    return new SchemaDescriber(context, (file, in) -> ParquetLayout.read(file, in, schemas));
+  }
+
+  @Override
+  public void check(WriteSpec spec) {
+    PageCodec.of(spec.codec());
+    ParquetSchema.of(spec.schema());
+  }
+
+  @Override
+  public RowWriter writer(OutputStream out, WriteSpec spec) throws IOException {
+    return new ParquetWriter(out, spec);
+  }
+
+  @Override
+  public void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)
+      throws IOException {
+    ParquetWriter.combine(parts, spec, target);
+  }
+}

@@ -1,0 +1,89 @@
+package io.github.avrojoin.format.parquet;
+
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.FileLayout;
+import io.github.avrojoin.format.InputFile;
+import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.ScanRequest;
+import io.github.avrojoin.format.Slice;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.avro.Schema;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+
+/**
+ * What the driver keeps of a footer. Each task reads the rest for itself.
+ *
+ * @param splitPoints where its row groups start
+ */
+record ParquetLayout(Schema schema, List<Long> splitPoints, Map<String, String> facts)
+    implements FileLayout {
+  /** The files of a table mostly share one schema, which {@code schemas} lets them convert once. */
+  static ParquetLayout read(InputFile file, FSDataInputStream in, Map<List<Object>, Schema> schemas)
+      throws IOException {
+    long length = file.version().length();
+    FileMetaData metadata = Footer.read(file.name(), length, in);
+    try {
+      Schema schema =
+          schemas.computeIfAbsent(
+              List.of(metadata.getSchema(), Footer.property(metadata, Footer.AVRO_SCHEMA)),
+              absent -> AvroSchema.of(metadata));
+      long leaves =
+          metadata.getSchema().stream()
+              .skip(1)
+              .filter(element -> element.getNum_children() == 0)
+              .count();
+      for (RowGroup group : metadata.getRow_groups()) {
+        if (group.getColumnsSize() != leaves
+            || group.getNum_rows() < 0
+            || group.getColumns().stream()
+                .anyMatch(chunk -> !chunk.isSetMeta_data() || chunk.isSetFile_path())) {
+          throw new IllegalArgumentException("a row group does not hold the file's columns");
+        }
+      }
+      Map<String, String> facts = new LinkedHashMap<>();
+      facts.put("format", "Parquet, known by its first bytes");
+      facts.put("row groups", Display.number(metadata.getRow_groupsSize()));
+      facts.put("written by", Objects.requireNonNullElse(metadata.getCreated_by(), "unknown"));
+      return new ParquetLayout(
+          schema,
+          metadata.getRow_groups().stream()
+              .map(group -> Footer.start(group, length))
+              .distinct()
+              .sorted()
+              .toList(),
+          facts);
+    } catch (RuntimeException e) {
+      throw Footer.corrupt(
+              file.name(), Objects.requireNonNullElse(e.getMessage(), "its schema is incomplete"))
+          .because(e);
+    }
+  }
+
+  @Override
+  public long dataStart() {
+    return Footer.MAGIC.length;
+  }
+
+  @Override
+  public boolean splittable() {
+    return true;
+  }
+
+  @Override
+  public boolean readsBlocks() {
+    return false;
+  }
+
+  @Override
+  public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+      throws IOException {
+    return new ParquetReader(slice, request, in);
+  }
+}

@@ -1,0 +1,165 @@
+package io.github.avrojoin.format.parquet;
+
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.RowFault;
+import io.github.avrojoin.format.RowReader;
+import io.github.avrojoin.format.ScanRequest;
+import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.MalformedRowException;
+import io.github.avrojoin.row.Records;
+import io.github.avrojoin.row.Row;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the wanted columns of the row groups that start within a slice. */
+final class ParquetReader implements RowReader {
+  private final Slice slice;
+  private final FSDataInputStream in;
+  private final Schema schema;
+  private final Assembler[] fields;
+  private final List<ColumnReader> columns;
+  private final List<RowGroupFilter> filters;
+  private final Iterator<RowGroup> groups;
+  private final Row row;
+  private final ByteBuilder encoded = new ByteBuilder();
+  private @Nullable RowGroup group;
+  private long rowsLeft;
+  private long skippedRows;
+  private long bytesBegun;
+  private boolean ended;
+
+  ParquetReader(Slice slice, ScanRequest request, FSDataInputStream in) throws IOException {
+    this.slice = slice;
+    this.in = in;
+    DataFile file = slice.file();
+    FileMetaData metadata = Footer.read(file.name(), file.length(), in);
+    Nesting.Group root = NestingParser.parse(metadata.getSchema());
+    Schema whole = file.layout().schema();
+    schema = Records.project(whole, request.columns());
+    row = new Row(schema);
+    Assemblers assemblers = new Assemblers(ValueDecoders.Calendars.of(metadata));
+    fields =
+        request.columns().stream()
+            .map(
+                field ->
+                    assemblers.of(root.parts().get(field), whole.getFields().get(field).schema()))
+            .toArray(Assembler[]::new);
+    columns = assemblers.columns();
+    filters = RowGroupFilter.of(request.predicates(), whole, root, metadata);
+    groups =
+        metadata.getRow_groups().stream()
+            .filter(each -> start(each) >= slice.from() && start(each) < slice.to())
+            .iterator();
+  }
+
+  private long start(RowGroup of) {
+    return Footer.start(of, slice.file().length());
+  }
+
+  @Override
+  public @Nullable Row next() throws IOException {
+    try {
+      if (rowsLeft == 0 && !nextGroup()) {
+        return null;
+      }
+      rowsLeft--;
+      int[] starts = row.starts();
+      encoded.clear();
+      for (int i = 0; i < fields.length; i++) {
+        starts[i] = encoded.length();
+        fields[i].read(encoded);
+      }
+      return row.wrapWritten(encoded);
+    } catch (IOException | RuntimeException e) {
+      // A damaged page can make a decoder fail in any way.
+      long at = group == null ? 0 : start(group);
+      throw new RowFault(
+          slice.file().name(),
+          at,
+          0,
+          "the Parquet row group at byte "
+              + at
+              + " is corrupt or cannot be read: "
+              + Display.visible(
+                  Display.cut(
+                      e instanceof MalformedRowException
+                          ? String.valueOf(e.getMessage())
+                          : FileSystems.reason(e),
+                      200))
+              + ".");
+    }
+  }
+
+  private boolean nextGroup() {
+    if (!columns.stream().allMatch(ColumnReader::isExhausted)) {
+      throw new MalformedRowException("a column has more values than its row group has rows");
+    }
+    while (groups.hasNext()) {
+      RowGroup next = groups.next();
+      group = next;
+      bytesBegun += size(next);
+      if (next.getNum_rows() == 0 || filters.stream().anyMatch(filter -> filter.rulesOut(next))) {
+        skippedRows += next.getNum_rows();
+        continue;
+      }
+      rowsLeft = next.getNum_rows();
+      for (ColumnReader column : columns) {
+        column.start(
+            in,
+            slice.file().length(),
+            next.getColumns().get(column.leaf().column()).getMeta_data());
+      }
+      return true;
+    }
+    ended = true;
+    return false;
+  }
+
+  private static long size(RowGroup of) {
+    return of.getColumns().stream()
+        .mapToLong(chunk -> chunk.getMeta_data().getTotal_compressed_size())
+        .sum();
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public long skippedRows() {
+    return skippedRows;
+  }
+
+  @Override
+  public long start() {
+    return slice.from();
+  }
+
+  @Override
+  public long position() {
+    return ended ? slice.to() : slice.from();
+  }
+
+  @Override
+  public long consumed() {
+    return bytesBegun
+        - (group == null || rowsLeft == 0
+            ? 0
+            : (long) ((double) size(group) * rowsLeft / group.getNum_rows()));
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+}

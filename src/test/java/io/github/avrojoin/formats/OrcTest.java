@@ -1,0 +1,38 @@
+package io.github.avrojoin.formats;
+
+import io.github.avrojoin.testing.OrcFiles;
+import io.github.avrojoin.testing.Sandbox;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import org.apache.orc.CompressionKind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OrcTest extends Sandbox {
+  @ParameterizedTest
+  @ValueSource(strings = {"NONE", "ZLIB", "SNAPPY", "LZ4", "LZO", "ZSTD"})
+  void stripesAreSplitAmongTasks(String codec) throws IOException {
+    OrcFiles.write(path("t"), 450, CompressionKind.valueOf(codec));
+
+    run("convert @t -D mapreduce.input.fileinputformat.split.maxsize=1500")
+        .prints(
+            "id,name",
+            IntStream.range(0, 450).mapToObj(id -> id + ",n" + id).toArray(String[]::new));
+  }
+
+  @Test
+  void joinsWithOnlyItsKeyRead() throws IOException {
+    OrcFiles.write(path("t.orc"), 3, CompressionKind.ZLIB);
+    write("r.csv", "name,v", "n2,b", "n7,c");
+
+    run("join @t.orc @r.csv --on name --select v").prints("v", "b");
+  }
+
+  @Test
+  void aHeaderThatStartsAlikeIsText() throws IOException {
+    write("t", "ORCID,n", "a,1");
+
+    run("convert @t").prints("ORCID,n", "a,1");
+  }
+}
