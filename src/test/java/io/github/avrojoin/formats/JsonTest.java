@@ -71,4 +71,11 @@ class JsonTest extends Sandbox {
     run("convert @t.jsonl --types day=long").fails(1, "\"day\"", "03/04/2024");
     run("convert @t.jsonl --skip 1").fails(2, "--skip", "JSON");
   }
+
+  @Test
+  void textThatStartsWithBracesStaysText() throws IOException {
+    write("t", "{},1", "{a},2");
+
+    run("convert @t --columns tags,n").prints("tags,n", "{},1", "{a},2");
+  }
 }

@@ -10,9 +10,12 @@ import java.util.regex.Pattern;
 
 /** JSON Lines, or one array of objects. */
 public final class JsonFormat implements ReadableFormat {
+  /** Bare braces before a comma are not JSON, but an empty array in a dump of PostgreSQL. */
   private static final Pattern OBJECTS =
       Pattern.compile(
-          "\\s*(\\[\\s*)?\\{\\s*(\"[^\\n]*\"\\s*:|}\\s*(\\z|[,\\]{]))|\\s*\\[\\s*]\\s*\\z");
+          "\\s*(\\{\\s*(\"[^\"\\n]*\"\\s*:|}\\s*(\\z|\\{\\s*\"[^\"\\n]*\"\\s*:))"
+              + "|\\[\\s*(\\{\\s*[\"}]|]\\s*\\z))");
+
   private static final Pattern NAME =
       Pattern.compile("(?is).*\\.(json|jsonl|ndjson)(\\.\\w{2,7})?");
   private static final String BOM = "\u00ef\u00bb\u00bf";
