@@ -70,7 +70,6 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>1.5.2.0</version>
-      <scope>runtime</scope>
     </dependency>
 
     <!-- Just enough of Spark to compile against. It runs on the jars of spark/pom.xml. -->

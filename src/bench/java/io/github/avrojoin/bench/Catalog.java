@@ -8,6 +8,7 @@ import static io.github.avrojoin.bench.data.DataSets.label;
 import io.github.avrojoin.bench.check.JoinCheck;
 import io.github.avrojoin.bench.data.DataSets;
 import io.github.avrojoin.bench.data.Join;
+import io.github.avrojoin.bench.data.Query;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -36,6 +37,7 @@ final class Catalog {
     catalog.textbook(catalog.group("textbook"));
     catalog.peers(catalog.group("peers"));
     catalog.pipeline(catalog.group("pipeline"));
+    catalog.formats(catalog.group("formats"));
     catalog.plan(catalog.group("plan"));
     catalog.overhead(catalog.group("overhead"));
     catalog.memory(catalog.group("memory"));
@@ -75,8 +77,8 @@ final class Catalog {
         "csv-to-avro",
         "lineitem, CSV → typed Avro",
         timesAsFast(4),
-        Product.csvToAvro(data),
-        Spark.csvToAvro(data));
+        Product.toAvro(data, data.lineitemCsv(), "csv"),
+        Spark.toAvro(data, data.lineitemCsv(), "csv"));
     Join csv = data.withOrdersCsv();
     group.add(
         "csv-to-csv",
@@ -112,6 +114,29 @@ final class Catalog {
         timesAsFast(4),
         Product.pipeline(join),
         Spark.join(join));
+  }
+
+  private void formats(Group group) {
+    Query all = Queries.withOrders(data, "parquet", "*");
+    Query four = Queries.withOrders(data, "parquet-four", Queries.FOUR_COLUMNS);
+    Measurement allColumns = Queries.joinOrders(all, Peers.HEAP);
+    Measurement fourColumns =
+        Queries.joinOrders(four, Peers.HEAP, "--select", Queries.FOUR_COLUMNS);
+    group.add(
+        "parquet",
+        "lineitem ⋈ orders, Parquet → Parquet",
+        timesAsFast(2),
+        allColumns,
+        Spark.query(all));
+    group.add(
+        "parquet-four", "The same, 4 columns", timesAsFast(2), fourColumns, Spark.query(four));
+    group.add("parquet-pruning", "4 columns against all", timeAtMost(0.5), fourColumns, allColumns);
+    group.add(
+        "json-to-avro",
+        "lineitem, JSON Lines → Avro",
+        timesAsFast(2),
+        Product.toAvro(data, data.lineitemJson(), "json"),
+        Spark.toAvro(data, data.lineitemJson(), "json"));
   }
 
   private void plan(Group group) {
@@ -236,6 +261,12 @@ final class Catalog {
         timeAtMost(11),
         inSmallHeap(5 * scale),
         inSmallHeap(scale / 2));
+    group.add(
+        "ten-times-parquet",
+        "The same, Parquet → Parquet",
+        timeAtMost(11),
+        parquetInSmallHeap(5 * scale),
+        parquetInSmallHeap(scale / 2));
     oneKey(group, data.oneKey(), "against two rows");
     oneKey(group, data.oneKeyLargePartner(), "against a large table");
   }
@@ -276,5 +307,13 @@ final class Catalog {
   private static Measurement inSmallHeap(double scale) {
     Join join = new DataSets(Layout.DATA, scale).withOrders();
     return Product.joinInHeap("512m", join, "at scale " + label(scale)).once();
+  }
+
+  private static Measurement parquetInSmallHeap(double scale) {
+    return Queries.joinOrders(
+            Queries.withOrders(
+                new DataSets(Layout.DATA, scale), "parquet at scale " + label(scale), "*"),
+            "512m")
+        .once();
   }
 }

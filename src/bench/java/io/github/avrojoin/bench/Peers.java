@@ -2,6 +2,7 @@ package io.github.avrojoin.bench;
 
 import io.github.avrojoin.bench.check.JoinCheck;
 import io.github.avrojoin.bench.check.LineChecks;
+import io.github.avrojoin.bench.data.DuckDb;
 import io.github.avrojoin.bench.data.Input;
 import io.github.avrojoin.bench.data.Join;
 import java.nio.file.Path;
@@ -24,10 +25,6 @@ final class Peers {
     return Peers.class.getPackageName() + ".peer." + simpleName;
   }
 
-  static String sqlString(Object text) {
-    return "'" + text.toString().replace("'", "''") + "'";
-  }
-
   static Measurement textbook(Join join) {
     Join.Step step = join.onlyStep();
     Command command =
@@ -45,8 +42,8 @@ final class Peers {
             .with(
                 mainClass("DuckDbSql"),
                 "SET autoinstall_known_extensions = false",
-                "SET memory_limit = " + sqlString(HEAP + "ib"),
-                "SET temp_directory = " + sqlString(Layout.SCRATCH.resolve("duckdb")),
+                "SET memory_limit = " + DuckDb.literal(HEAP + "ib"),
+                "SET temp_directory = " + DuckDb.literal(Layout.SCRATCH.resolve("duckdb")),
                 "SET preserve_insertion_order = false",
                 "COPY (SELECT * FROM %s JOIN %s ON %s = %s) TO %s (FORMAT csv, PER_THREAD_OUTPUT)"
                     .formatted(
@@ -54,7 +51,7 @@ final class Peers {
                         readCsv(step.right()),
                         step.leftKey(),
                         step.rightKey(),
-                        sqlString(Layout.OUTPUT)));
+                        DuckDb.literal(Layout.OUTPUT)));
     return measurement(Engine.DUCKDB, join, command);
   }
 
@@ -82,7 +79,7 @@ final class Peers {
 
   private static String readCsv(Input table) {
     return "read_csv(%s, header = true, all_varchar = true)"
-        .formatted(sqlString(table.path() + "/*.csv"));
+        .formatted(DuckDb.literal(table.path() + "/*.csv"));
   }
 
   private static Measurement measurement(Engine engine, Join join, Command command) {

@@ -3,9 +3,11 @@ package io.github.avrojoin.bench;
 import io.github.avrojoin.bench.check.Check;
 import io.github.avrojoin.bench.check.JoinCheck;
 import io.github.avrojoin.bench.check.LineChecks;
+import io.github.avrojoin.bench.check.QueryCheck;
 import io.github.avrojoin.bench.data.DataSets;
 import io.github.avrojoin.bench.data.Input;
 import io.github.avrojoin.bench.data.Join;
+import io.github.avrojoin.bench.data.Query;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,15 +37,21 @@ final class Product {
     return measurement(join.name(), variant, join.inputs(), command, JoinCheck.rowsOf(join));
   }
 
-  static Measurement csvToAvro(DataSets data) {
-    Input csv = data.lineitemCsv();
+  /** A call that gives the rows of a query, as Parquet. */
+  static Measurement query(Query query, String heap, Object... arguments) {
+    Command command =
+        launcher(heap).with(arguments).with("--format", "parquet", "-o", Layout.OUTPUT);
+    return measurement(query.name(), "", query.inputs(), command, new QueryCheck(query));
+  }
+
+  static Measurement toAvro(DataSets data, Input lineitem, String format) {
     Input schema = data.lineitemSchemaFile();
     Command command =
         launcher(Peers.HEAP)
-            .with("convert", csv.path(), "--schema", schema.path(), "-o", Layout.OUTPUT);
+            .with("convert", lineitem.path(), "--schema", schema.path(), "-o", Layout.OUTPUT);
     Join rows = data.lineitemAlone();
     return measurement(
-        rows.name(), "convert", List.of(csv, schema), command, JoinCheck.rowsOf(rows));
+        rows.name(), "from " + format, List.of(lineitem, schema), command, JoinCheck.rowsOf(rows));
   }
 
   static Measurement pipeline(Join join) {

@@ -1,16 +1,15 @@
 package io.github.avrojoin.bench;
 
-import static io.github.avrojoin.bench.Peers.sqlString;
-
 import io.github.avrojoin.bench.check.JoinCheck;
+import io.github.avrojoin.bench.check.QueryCheck;
 import io.github.avrojoin.bench.data.DataSets;
+import io.github.avrojoin.bench.data.DuckDb;
 import io.github.avrojoin.bench.data.Input;
 import io.github.avrojoin.bench.data.Join;
+import io.github.avrojoin.bench.data.Query;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.avro.LogicalTypes;
-import org.apache.avro.Schema;
 
 /** Measurements of Spark in local mode. */
 final class Spark {
@@ -61,18 +60,38 @@ final class Spark {
     return measurement(join, "shuffle", join.inputs(), joinStatements(join, hint));
   }
 
-  static Measurement csvToAvro(DataSets data) {
-    Input csv = data.lineitemCsv();
+  static Measurement query(Query query) {
+    List<String> statements = new ArrayList<>();
+    query
+        .tables()
+        .forEach(
+            (name, table) ->
+                statements.add(
+                    "CREATE TEMP VIEW %s USING parquet OPTIONS (path %s)"
+                        .formatted(name, DuckDb.literal(table.path()))));
+    statements.add(write("parquet", query.sql()));
+    return new Measurement(
+        Engine.SPARK,
+        query.name(),
+        "",
+        query.inputs(),
+        command(statements),
+        new QueryCheck(query),
+        true);
+  }
+
+  /** {@code lineitem} is in the format {@code csv} or {@code json}. */
+  static Measurement toAvro(DataSets data, Input lineitem, String format) {
     String columns =
         data.lineitemSchema().getFields().stream()
-            .map(field -> field.name() + " " + sqlType(field.schema()))
+            .map(field -> field.name() + " " + DuckDb.sqlType(field.schema()))
             .collect(Collectors.joining(", "));
     List<String> statements =
         List.of(
-            "CREATE TEMP VIEW lines (%s) USING csv OPTIONS (path %s, header true)"
-                .formatted(columns, sqlString(csv.path())),
-            write("SELECT * FROM lines"));
-    return measurement(data.lineitemAlone(), "", List.of(csv), statements);
+            "CREATE TEMP VIEW lines (%s) USING %s OPTIONS (path %s, header true)"
+                .formatted(columns, format, DuckDb.literal(lineitem.path())),
+            write("avro", "SELECT * FROM lines"));
+    return measurement(data.lineitemAlone(), "from " + format, List.of(lineitem), statements);
   }
 
   private static List<String> joinStatements(Join join, String hint) {
@@ -80,7 +99,7 @@ final class Spark {
     for (Input table : join.inputs()) {
       statements.add(
           "CREATE TEMP VIEW %s USING avro OPTIONS (path %s)"
-              .formatted(view(table), sqlString(table.path())));
+              .formatted(view(table), DuckDb.literal(table.path())));
     }
     String joins =
         join.steps().stream()
@@ -89,7 +108,7 @@ final class Spark {
                     " JOIN %s ON %s = %s"
                         .formatted(view(step.right()), step.leftKey(), step.rightKey()))
             .collect(Collectors.joining());
-    statements.add(write("SELECT " + hint + "* FROM " + view(join.left()) + joins));
+    statements.add(write("avro", "SELECT " + hint + "* FROM " + view(join.left()) + joins));
     return statements;
   }
 
@@ -97,31 +116,36 @@ final class Spark {
     return "`" + table.path().getFileName() + "`";
   }
 
-  private static String write(String query) {
-    return "INSERT OVERWRITE DIRECTORY " + sqlString(Layout.OUTPUT) + " USING avro " + query;
-  }
-
-  private static String sqlType(Schema schema) {
-    if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
-      return "decimal(" + decimal.getPrecision() + "," + decimal.getScale() + ")";
-    }
-    // Spark knows Avro's names for the rest: date, int, long and string.
-    return schema.getLogicalType() == null ? schema.getName() : schema.getLogicalType().getName();
+  private static String write(String format, String query) {
+    return "INSERT OVERWRITE DIRECTORY "
+        + DuckDb.literal(Layout.OUTPUT)
+        + " USING "
+        + format
+        + " "
+        + query;
   }
 
   private static Measurement measurement(
       Join rows, String variant, List<Input> inputs, List<String> statements) {
-    Command command =
-        Command.of("env", "SPARK_LOCAL_IP=127.0.0.1")
-            .with(Peers.jvm("spark").words())
-            .with(
-                OPENED_PACKAGES.stream()
-                    .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
-                    .toList())
-            .with(SETTINGS.stream().map(setting -> "-Dspark." + setting).toList())
-            .with(Peers.mainClass("SparkSql"))
-            .with(statements);
     return new Measurement(
-        Engine.SPARK, rows.name(), variant, inputs, command, JoinCheck.rowsOf(rows), true);
+        Engine.SPARK,
+        rows.name(),
+        variant,
+        inputs,
+        command(statements),
+        JoinCheck.rowsOf(rows),
+        true);
+  }
+
+  private static Command command(List<String> statements) {
+    return Command.of("env", "SPARK_LOCAL_IP=127.0.0.1")
+        .with(Peers.jvm("spark").words())
+        .with(
+            OPENED_PACKAGES.stream()
+                .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
+                .toList())
+        .with(SETTINGS.stream().map(setting -> "-Dspark." + setting).toList())
+        .with(Peers.mainClass("SparkSql"))
+        .with(statements);
   }
 }

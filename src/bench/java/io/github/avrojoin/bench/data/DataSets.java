@@ -4,7 +4,9 @@ import io.trino.tpch.TpchTable;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
 
 /** The benchmark's tables and joins at one scale. Nothing is generated until it is needed. */
@@ -31,6 +33,23 @@ public final class DataSets {
 
   public Input lineitemCsv() {
     return csv("lineitem", tpch(TpchTable.LINE_ITEM));
+  }
+
+  public Input lineitemJson() {
+    return new Input(
+        folder.resolve("lineitem-json"),
+        TableWriter.throughDuckDb(tpch(TpchTable.LINE_ITEM), "json"));
+  }
+
+  /** A query of the TPC-H tables that it names, in Parquet. */
+  public Query query(String name, String sql) {
+    Map<String, Input> tables = new HashMap<>();
+    for (TpchTable<?> table : TpchTable.getTables()) {
+      if (sql.matches("(?s).*\\b" + table.getTableName() + "\\b.*")) {
+        tables.put(table.getTableName(), parquet(table.getTableName(), tpch(table)));
+      }
+    }
+    return new Query(name, tables, sql);
   }
 
   public Schema lineitemSchema() {
@@ -136,5 +155,9 @@ public final class DataSets {
 
   private Input csv(String name, RowSource rows) {
     return new Input(folder.resolve(name + "-csv"), TableWriter.csv(rows));
+  }
+
+  private Input parquet(String name, RowSource rows) {
+    return new Input(folder.resolve(name + "-parquet"), TableWriter.throughDuckDb(rows, "parquet"));
   }
 }

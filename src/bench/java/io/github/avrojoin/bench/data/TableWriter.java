@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.avro.Conversions;
 import org.apache.avro.LogicalType;
@@ -37,6 +38,30 @@ final class TableWriter {
   /** Each part has its own header. The rows must be flat and have no nulls. */
   static Input.Maker csv(RowSource source) {
     return folder -> writeParts(source, folder, ".csv", TableWriter::writeCsv);
+  }
+
+  /** In a format that DuckDB writes, with its defaults. The rows must suit {@link #csv}. */
+  static Input.Maker throughDuckDb(RowSource source, String format) {
+    return folder ->
+        writeParts(
+            source,
+            folder,
+            "." + format,
+            (schema, rows, file) -> {
+              Path text = file.resolveSibling(file.getFileName() + ".csv");
+              writeCsv(schema, rows, text);
+              String columns =
+                  schema.getFields().stream()
+                      .map(
+                          field ->
+                              field.name() + ": " + DuckDb.literal(DuckDb.sqlType(field.schema())))
+                      .collect(Collectors.joining(", "));
+              DuckDb.run(
+                  List.of(
+                      "COPY (FROM read_csv(%s, header = true, columns = {%s})) TO %s (FORMAT %s)"
+                          .formatted(DuckDb.literal(text), columns, DuckDb.literal(file), format)));
+              Files.delete(text);
+            });
   }
 
   private static void writeParts(RowSource source, Path folder, String extension, PartWriter writer)
