@@ -146,6 +146,11 @@
       <version>0.1.2</version>
     </dependency>
     <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
       <version>${hadoop.version}</version>
@@ -458,6 +463,10 @@
                 <relocation>
                   <pattern>io.airlift</pattern>
                   <shadedPattern>${relocated}.airlift</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.re2j</pattern>
+                  <shadedPattern>${relocated}.re2j</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.brotli</pattern>

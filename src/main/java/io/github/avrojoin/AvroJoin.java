@@ -54,7 +54,12 @@ public final class AvroJoin {
    * Writes one table in another format. Text with no schema gets the types that all its values fit.
    */
   public Report convert(Table table, Output output) {
-    return engine.convert(table, output);
+    return convert(Join.from(table), output);
+  }
+
+  /** Converts the table of a join that has no steps, and shapes it as that says. */
+  public Report convert(Join shaped, Output output) {
+    return engine.convert(shaped, output);
   }
 
   /**

@@ -52,9 +52,9 @@ record Call(CommandLine.ParseResult parsed) {
     return pairs;
   }
 
-  /** The local files that options of reading are read from. */
+  /** The local files that options are read from. */
   List<String> sourceFiles() {
-    return OptionTable.READING.stream()
+    return Stream.concat(OptionTable.READING.stream(), OptionTable.SHAPING.stream())
         .filter(option -> option.kind() == Option.Kind.SOURCE_FILE)
         .flatMap(
             option ->
@@ -72,7 +72,7 @@ record Call(CommandLine.ParseResult parsed) {
     return given(declared, "");
   }
 
-  private Optional<List<String>> given(Option<?> declared, String side) {
+  Optional<List<String>> given(Option<?> declared, String side) {
     List<String> typed = all("--" + side + declared.name());
     if (!declared.takesSeveral() && new HashSet<>(typed).size() > 1) {
       throw new InvalidRequestException(

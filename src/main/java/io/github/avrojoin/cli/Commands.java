@@ -42,10 +42,7 @@ final class Commands {
   void run() {
     switch (call.command()) {
       case "join" -> join(twoTables(), output());
-      case "convert" ->
-          terminal.summarize(
-              avroJoin.convert(
-                  Option.apply(onlyTable(), OptionTable.CONVERTING, call::given), output()));
+      case "convert" -> terminal.summarize(avroJoin.convert(conversion(), output()));
       case "inspect" -> terminal.print(avroJoin.inspect(onlyTable()));
       case "run" -> runJob();
       default -> runExample();
@@ -61,19 +58,25 @@ final class Commands {
   }
 
   private Join twoTables() {
-    Table left =
-        Option.apply(
-            table(0),
-            OptionTable.READING,
-            declared -> call.givenFor(Syntax.SIDES.get(0), declared));
-    Table right =
-        Option.apply(
-            table(1),
-            OptionTable.READING,
-            declared -> call.givenFor(Syntax.SIDES.get(1), declared));
     return Option.apply(
-        Join.from(left).join(Option.apply(JoinStep.of(right), OptionTable.STEP, call::given)),
-        OptionTable.COLUMNS,
+        Join.from(side(0)).join(Option.apply(JoinStep.of(side(1)), OptionTable.STEP, call::given)),
+        OptionTable.SHAPING,
+        call::given);
+  }
+
+  private Table side(int operand) {
+    String side = Syntax.SIDES.get(operand);
+    Table read =
+        Option.apply(
+            table(operand), OptionTable.READING, declared -> call.givenFor(side, declared));
+    return Option.apply(read, OptionTable.ONE_SIDED, declared -> call.given(declared, side));
+  }
+
+  private Join conversion() {
+    Join table = Join.from(Option.apply(onlyTable(), OptionTable.CONVERTING, call::given));
+    return Option.apply(
+        Option.apply(table, OptionTable.DEDUPLICATING, call::given),
+        OptionTable.SHAPING,
         call::given);
   }
 

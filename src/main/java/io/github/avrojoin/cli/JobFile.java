@@ -23,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -67,7 +68,7 @@ final class JobFile {
         List.of(),
         root,
         List.of("tables", "from", "joins", "output"),
-        OptionTable.COLUMNS,
+        OptionTable.SHAPING,
         OptionTable.OUTPUT);
     Map<String, Table> tables = new LinkedHashMap<>();
     Section declared = new Section(List.of("tables"), required(top, "tables").entries());
@@ -84,10 +85,10 @@ final class JobFile {
               List.of("joins", String.valueOf(join.steps().size())),
               node,
               List.of("table"),
-              OptionTable.STEP);
-      join =
-          join.join(
-              apply(JoinStep.of(named(step, "table", tables, unused)), OptionTable.STEP, step));
+              OptionTable.STEP,
+              OptionTable.TABLE_JOINING);
+      Table table = apply(named(step, "table", tables, unused), OptionTable.TABLE_JOINING, step);
+      join = join.join(apply(JoinStep.of(table), OptionTable.STEP, step));
     }
     if (!unused.isEmpty()) {
       throw declared.fault(
@@ -96,7 +97,7 @@ final class JobFile {
               + Display.quote(unused.iterator().next())
               + " is in no join. Add it to joins, or take it out.");
     }
-    return apply(join, OptionTable.COLUMNS, top);
+    return apply(join, OptionTable.SHAPING, top);
   }
 
   /** This file, and the schemas that {@link #join} has read. */
@@ -119,14 +120,20 @@ final class JobFile {
         node.text() == null
             ? node
             : new YamlNode(node.line(), null, List.of(), Map.of("path", node));
-    Section table = section(List.of("tables", name), full, List.of("path"), OptionTable.READING);
+    Section table =
+        section(
+            List.of("tables", name),
+            full,
+            List.of("path"),
+            OptionTable.READING,
+            OptionTable.ONE_SIDED);
     List<String> paths =
         texts(table, "path").stream().map(path -> path(Option.Kind.PATH, path)).toList();
     try {
       return apply(
           (paths.equals(List.of("-")) ? Table.of(stdin) : Table.at(paths.toArray(String[]::new)))
               .withName(name),
-          OptionTable.READING,
+          Stream.concat(OptionTable.READING.stream(), OptionTable.ONE_SIDED.stream()).toList(),
           table);
     } catch (InvalidRequestException e) {
       throw e.location().isEmpty() ? e.within("tables", name) : e;
@@ -206,6 +213,7 @@ final class JobFile {
         yield Optional.of(List.of(source));
       }
       case REPEATED -> Optional.of(texts(section, key));
+      case EXPRESSION -> Optional.of(expressions(section, key, node));
       case LIST ->
           Optional.of(
               node.text() != null
@@ -249,25 +257,50 @@ final class JobFile {
         : node.items().stream().map(item -> text(section, key, item)).toList();
   }
 
+  /** One expression, a list of them, or a mapping of names to them. */
+  private List<String> expressions(Section section, String key, YamlNode node) {
+    Function<YamlNode, String> sql =
+        item ->
+            SqlParameters.fill(
+                plain(section, key, item), PARAMETER, name -> parameter(section, key, name));
+    if (node.text() != null) {
+      return List.of(sql.apply(node));
+    }
+    return Stream.concat(
+            node.items().stream().map(sql),
+            node.entries().entrySet().stream()
+                .map(
+                    named ->
+                        '"'
+                            + named.getKey().replace("\"", "\"\"")
+                            + "\"="
+                            + sql.apply(named.getValue())))
+        .toList();
+  }
+
   /** Parameters are put in after parsing, so that their values stay text whatever they hold. */
   private String text(Section section, String key, YamlNode node) {
+    return PARAMETER
+        .matcher(plain(section, key, node))
+        .replaceAll(use -> Matcher.quoteReplacement(parameter(section, key, use.group(1))));
+  }
+
+  private static String plain(Section section, String key, YamlNode node) {
     String text = node.text();
     if (text == null) {
       throw section.fault(key, key + " needs plain text here, not a list or a mapping.");
     }
-    return PARAMETER
-        .matcher(text)
-        .replaceAll(
-            use -> {
-              String value = parameters.get(use.group(1));
-              if (value == null) {
-                throw section.fault(
-                    key,
-                    use.group() + " is not set. Give it with --param " + use.group(1) + "=VALUE.");
-              }
-              parametersUsed.add(use.group(1));
-              return Matcher.quoteReplacement(value);
-            });
+    return text;
+  }
+
+  private String parameter(Section section, String key, String name) {
+    String value = parameters.get(name);
+    if (value == null) {
+      throw section.fault(
+          key, "${" + name + "} is not set. Give it with --param " + name + "=VALUE.");
+    }
+    parametersUsed.add(name);
+    return value;
   }
 
   void requireAllParametersUsed() {

@@ -21,7 +21,8 @@ final class Summary {
             + (report.brokenExpectations().isEmpty() ? " written" : " withheld")
             + String.format(Locale.ROOT, " in %.1f s", report.seconds());
     if (report.joins().isEmpty()) {
-      return List.of(
+      lines.addAll(steps(report));
+      lines.add(
           outcome
               + (report.rowsRejected() > 0
                   ? ", " + Display.number(report.rowsRejected()) + " rejected"
@@ -29,6 +30,7 @@ final class Summary {
               + (report.rowsFiltered() > 0
                   ? ", " + Display.number(report.rowsFiltered()) + " filtered"
                   : ""));
+      return lines;
     }
     List<List<String>> rows = new ArrayList<>();
     for (Report.Step step : report.joins()) {
@@ -42,11 +44,17 @@ final class Summary {
               "unmatched",
               "null keys",
               "rejected",
-              "filtered"));
+              "filtered",
+              "superseded"));
       rows.add(counts(report, "left ", step.left()));
       rows.add(counts(report, "right", step.right()));
     }
-    lines.addAll(TextTable.lines(rows, Set.of(1, 2, 3, 4, 5, 6, 7)));
+    lines.addAll(TextTable.lines(rows, Set.of(1, 2, 3, 4, 5, 6, 7, 8)));
+    Report.Result result = report.result();
+    if (result.filtered() > 0) {
+      lines.add(step("filter", result.joined(), result.joined() - result.filtered()));
+    }
+    lines.addAll(steps(report));
     lines.add(outcome);
     for (Report.Step step : report.joins()) {
       step.hints()
@@ -59,6 +67,21 @@ final class Summary {
                           + hint));
     }
     return lines;
+  }
+
+  private static List<String> steps(Report report) {
+    return report.result().steps().stream()
+        .map(step -> step(step.name(), step.rowsIn(), step.rowsOut()))
+        .toList();
+  }
+
+  private static String step(String name, long rowsIn, long rowsOut) {
+    return Display.visible(name)
+        + ": "
+        + Display.count(rowsIn, "row")
+        + " in, "
+        + Display.number(rowsOut)
+        + " out";
   }
 
   private static List<String> counts(Report report, String side, Report.Counts counts) {
@@ -80,17 +103,22 @@ final class Summary {
         Display.number(counts.unmatched()),
         Display.number(counts.nullKeys()),
         Display.number(counts.rejected()),
-        Display.number(counts.filtered()));
+        Display.number(counts.filtered()),
+        Display.number(counts.superseded()));
   }
 
-  /** Leaves out the last two columns where they would hold only zeros. */
+  /** Leaves out the last three columns where they would hold only zeros. */
   private static List<String> cells(Report report, String... all) {
     List<String> cells = new ArrayList<>(List.of(all));
-    if (report.rowsFiltered() == 0) {
+    if (report.joins().stream()
+        .allMatch(step -> step.left().superseded() + step.right().superseded() == 0)) {
       cells.remove(all.length - 1);
     }
-    if (report.rowsRejected() == 0) {
+    if (report.rowsFiltered() == 0) {
       cells.remove(all.length - 2);
+    }
+    if (report.rowsRejected() == 0) {
+      cells.remove(all.length - 3);
     }
     return cells;
   }

@@ -2,6 +2,7 @@ package io.github.avrojoin.cli;
 
 import io.github.avrojoin.option.Option;
 import io.github.avrojoin.option.OptionTable;
+import io.github.avrojoin.spec.Table;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,10 +83,15 @@ final class Syntax {
             "avrojoin join orders/ customers.csv --on id --type left --expect many-to-one -o"
                 + " out.avro",
             "avrojoin join a.csv b.csv --on code --trim-keys --left-unmatched lost.csv --report"
-                + " r.html");
+                + " r.html",
+            "avrojoin join orders.csv prices.csv --on sku --between day=valid_from,valid_to",
+            "avrojoin join sales.parquet shops.xlsx --on shop --right-latest opened \\",
+            "    --group-by region --agg 'total=sum(qty * price)' --sort-by 'total desc'");
     operand(join, "LEFT", "A file, folder or glob, in any format; - is stdin.", true);
     operand(join, "RIGHT", "The same.", true);
-    group(join, "Joining", options(OptionTable.JOINING, ""), options(OptionTable.COLUMNS, ""));
+    group(join, "Joining", options(OptionTable.JOINING, ""));
+    shapingOfSides(join, OptionTable.ONE_SIDED);
+    group(join, "Shaping the result, in this order", options(OptionTable.SHAPING, ""));
     group(join, "Checking", options(OptionTable.CHECKING, ""), options(OptionTable.GUARDS, ""));
     group(
         join,
@@ -97,6 +103,16 @@ final class Syntax {
     return join;
   }
 
+  private static void shapingOfSides(CommandSpec command, List<Option<Table>> declarations) {
+    group(
+        command,
+        "Shaping one table first, in this order (each also as --right-X)",
+        options(declarations, SIDES.get(0)).stream()
+            .map(option -> option.toBuilder().hidden(false).build())
+            .toList());
+    options(declarations, SIDES.get(1)).forEach(command::addOption);
+  }
+
   private static CommandSpec convert() {
     CommandSpec convert =
         command(
@@ -105,10 +121,17 @@ final class Syntax {
             "Convert a table: text, Avro, Parquet, ORC, JSON or Excel.",
             "avrojoin convert orders.csv -o orders.avro",
             "avrojoin convert orders.avro --format jsonl",
+            "avrojoin convert events.jsonl --filter \"kind = 'login'\" --latest ts --per user",
             "avrojoin convert orders.csv --bucket-by id --buckets 16 -o orders/");
     operand(convert, "IN", "A file, folder or glob, in any format; - is stdin.", true);
     group(
         convert, "Reading", options(OptionTable.READING, ""), options(OptionTable.CONVERTING, ""));
+    group(
+        convert,
+        "Shaping, in this order",
+        options(OptionTable.SHAPING.subList(0, 2), ""),
+        options(OptionTable.DEDUPLICATING, ""),
+        options(OptionTable.SHAPING.subList(2, OptionTable.SHAPING.size()), ""));
     group(convert, "Checking", options(OptionTable.GUARDS, ""));
     group(convert, "Writing", List.of(output()), options(OptionTable.WRITING, ""));
     return convert;

@@ -35,7 +35,7 @@ public final class TextTable {
   }
 
   /** East Asian characters take two cells of a terminal. */
-  private static int width(String text) {
+  public static int width(String text) {
     return text.codePoints()
         .map(
             c ->

@@ -2,10 +2,16 @@ package io.github.avrojoin.engine;
 
 import static java.util.Collections.nCopies;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.display.Version;
+import io.github.avrojoin.option.OptionValues;
 import io.github.avrojoin.plan.Stage;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.spec.Bounds;
 import io.github.avrojoin.spec.ColumnPair;
+import io.github.avrojoin.spec.Direction;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
@@ -15,6 +21,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -55,8 +63,12 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
         throw input.request().name().map(name -> e.within("tables", name)).orElse(e);
       }
     }
-    OptionUse.check(
-        tables, command.steps().stream().anyMatch(step -> step.asOf().isPresent()), session);
+    OptionUse.check(tables, command.readsUntypedValues(), session);
+    if (command.fixesSchema() && outputs.options.recordName().isPresent()) {
+      throw Problem.invalid(
+          Message.of(
+              "--record-name does not go with --output-schema, which has the record's name."));
+    }
     session.requireHeapFor(tables);
     Stage result = command.plan(tables, session.conf);
     outputs.requireApartFrom(tables);
@@ -78,18 +90,49 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
     return new Report.Input(
         paths.isEmpty() ? List.of("-") : paths,
         table.source().format().name(),
-        table.request().where());
+        Stream.concat(table.request().where().stream(), table.request().filter().stream())
+            .toList());
   }
 
-  private static List<String> describe(JoinStep step) {
-    String within = step.tolerance().map(span -> " within " + span).orElse("");
-    return Stream.concat(
+  /** The names of a table's columns that the plan reads. */
+  Set<String> columnsRead(OpenTable table) {
+    List<Stage> scans = root.all().stream().filter(Stage.Scan.class::isInstance).toList();
+    int place =
+        IntStream.range(0, tables.size())
+            .filter(i -> tables.get(i).source().equals(table.source()))
+            .findFirst()
+            .orElseThrow();
+    return Set.copyOf(Column.names(Column.of(scans.get(place).schema())));
+  }
+
+  static List<String> describe(JoinStep step) {
+    String how =
+        step.direction()
+                .filter(direction -> direction != Direction.BACKWARD)
+                .map(direction -> ", " + Display.of(direction))
+                .orElse("")
+            + step.tolerance().map(span -> " within " + span).orElse("");
+    String brackets = OptionValues.BRACKETS.get(step.bounds().orElse(Bounds.CLOSED_OPEN).ordinal());
+    return Stream.of(
             step.keys().stream().map(CheckedPlan::describe),
-            step.asOf().map(times -> "as of " + describe(times) + within).stream())
+            step.asOf().map(times -> "as of " + describe(times) + how).stream(),
+            step
+                .between()
+                .map(
+                    range ->
+                        range.value()
+                            + " in "
+                            + brackets.charAt(0)
+                            + range.from()
+                            + ", "
+                            + range.to()
+                            + brackets.charAt(1))
+                .stream())
+        .flatMap(parts -> parts)
         .toList();
   }
 
-  static String describe(ColumnPair pair) {
+  private static String describe(ColumnPair pair) {
     return pair.left().equals(pair.right()) ? pair.left() : pair.left() + "=" + pair.right();
   }
 }

@@ -28,9 +28,17 @@ interface Command {
   }
 
   /** Whether untyped columns get a type wherever that changes no value. */
-  default boolean infersExactTypes() {
+  default boolean infersExactTypes(boolean outputShowsTypes) {
     return false;
   }
+
+  /** Whether the request gives the result's schema, name and all. */
+  default boolean fixesSchema() {
+    return false;
+  }
+
+  /** Whether it may read untyped text by its table's formats of dates and numbers. */
+  boolean readsUntypedValues();
 
   Stage plan(List<OpenTable> tables, Configuration conf);
 }

@@ -3,18 +3,16 @@ package io.github.avrojoin.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.job.JobRunner;
-import io.github.avrojoin.key.Side;
 import io.github.avrojoin.output.Channel;
 import io.github.avrojoin.plan.Stage;
+import io.github.avrojoin.report.Accounts;
 import io.github.avrojoin.report.JoinReporter;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
-import io.github.avrojoin.task.InputId;
 import io.github.avrojoin.task.TaskStats;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Carries any command through: check, infer types, run the jobs, account for the rows, publish. */
 final class CommandRun {
@@ -25,31 +23,32 @@ final class CommandRun {
     CheckedPlan untyped = CheckedPlan.of(command, outputs, session);
     OutputPublisher publisher = new OutputPublisher(session, outputs);
     JobRunner jobs = publisher.runner();
-    boolean exact = command.infersExactTypes() && outputs.showsTypes();
+    boolean exact = command.infersExactTypes(outputs.showsTypes());
     CheckedPlan plan =
         untyped.typed(
             outputs,
             session,
             table ->
                 exact && !table.request().inferTypes()
-                    ? TypeInference.exact(table.source(), session, jobs)
+                    ? TypeInference.exact(table.source(), untyped.columnsRead(table), session, jobs)
                     : TypeInference.byValue(table.request(), table.source(), session, jobs));
     PlanRunner.Outcome outcome = PlanRunner.run(plan.root(), session, jobs);
     TaskStats stats = outcome.result().stats();
-    List<TaskStats.ScanCounts> scans = scans(plan.root(), InputId.ONLY, stats).toList();
+    Accounts accounts = new Accounts(plan.root(), stats, outcome.jobs());
+    List<Accounts.TableCounts> scans = accounts.tables();
     for (int i = 0; i < scans.size(); i++) {
       session.warnIfEmpty(plan.tables().get(i), scans.get(i));
     }
     List<Report.Step> steps = new ArrayList<>();
     List<String> broken = new ArrayList<>();
     for (Stage.Join join : plan.root().joins()) {
-      JoinReporter reporter = JoinReporter.of(join, stats);
+      JoinReporter reporter = JoinReporter.of(join, stats, accounts);
       steps.add(
           reporter.report(requireNonNull(outcome.plans().get(join.spec().step())), session.terms));
       reporter.warnings().forEach(session::warning);
       reporter.brokenExpectations().forEach(message -> broken.add(message.in(session.terms)));
     }
-    TaskStats.ScanCounts total = scans.stream().reduce(TaskStats.ScanCounts::plus).orElseThrow();
+    Accounts.TableCounts total = accounts.total();
     Report draft =
         new Report(
             total.rows(),
@@ -61,22 +60,9 @@ final class CommandRun {
             jobs.stages(),
             broken,
             List.of(),
-            plan.request(output));
+            plan.request(output),
+            accounts.result());
     boolean namesSteps = !steps.isEmpty() && plan.tables().get(0).request().name().isPresent();
     return publisher.deliver(outcome.result(), plan.root().channels(), draft, namesSteps);
-  }
-
-  /**
-   * What became of the rows of each table below a stage, whose job counts its input under this id.
-   */
-  private static Stream<TaskStats.ScanCounts> scans(Stage stage, InputId id, TaskStats stats) {
-    if (stage instanceof Stage.Join join) {
-      return Stream.of(Side.values())
-          .flatMap(side -> scans(join.input(side), new InputId(join.spec().step(), side), stats));
-    }
-    if (stage instanceof Stage.Unary unary) {
-      return scans(unary.input(), stage instanceof Stage.RowStage ? id : InputId.ONLY, stats);
-    }
-    return Stream.of(stats.scanCounts(id));
   }
 }

@@ -1,13 +1,17 @@
 package io.github.avrojoin.engine;
 
+import io.github.avrojoin.plan.Binder;
 import io.github.avrojoin.plan.Stage;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Writes one table in another format. */
-record ConvertCommand(Table table) implements Command {
+record ConvertCommand(Join request) implements Command {
   @Override
   public String name() {
     return "convert";
@@ -15,16 +19,34 @@ record ConvertCommand(Table table) implements Command {
 
   @Override
   public List<Input> inputs() {
-    return List.of(new Input(table, "", List.of()));
+    if (!request.steps().isEmpty()) {
+      throw Problem.invalid("A conversion has one table. Give a join with steps to AvroJoin.join.");
+    }
+    return List.of(new Input(request.first(), "", List.of()));
   }
 
   @Override
-  public boolean infersExactTypes() {
-    return !table.allStrings();
+  public boolean infersExactTypes(boolean outputShowsTypes) {
+    Table table = request.first();
+    boolean hasExpressions =
+        Stream.of(request.add(), request.filter(), request.agg(), table.add(), table.filter())
+            .anyMatch(some -> !some.isEmpty());
+    return !table.allStrings()
+        && (hasExpressions || (outputShowsTypes && request.outputSchema().isEmpty()));
+  }
+
+  @Override
+  public boolean fixesSchema() {
+    return request.outputSchema().isPresent();
   }
 
   @Override
   public Stage plan(List<OpenTable> tables, Configuration conf) {
-    return Stage.reading(tables.get(0));
+    return Binder.bind(request, tables, false);
+  }
+
+  @Override
+  public boolean readsUntypedValues() {
+    return Binder.readsUntypedValues(request);
   }
 }

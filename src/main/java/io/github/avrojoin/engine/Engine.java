@@ -25,8 +25,8 @@ public record Engine(Configuration conf, Listener listener) {
     return run(session -> CommandRun.run(new JoinCommand(join), output, session));
   }
 
-  public Report convert(Table table, Output output) {
-    return run(session -> CommandRun.run(new ConvertCommand(table), output, session));
+  public Report convert(Join shaped, Output output) {
+    return run(session -> CommandRun.run(new ConvertCommand(shaped), output, session));
   }
 
   public String explain(Join join, Output output) {

@@ -1,7 +1,6 @@
 package io.github.avrojoin.engine;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.job.Capacity;
@@ -18,7 +17,9 @@ import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.table.SourceTable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.avro.SchemaFormatter;
 
 /** Says how a join would run and why, and runs nothing. */
@@ -51,17 +52,14 @@ final class Explanation {
     List<Stage.Join> joins = plan.root().joins();
     List<Planner.Step> steps =
         joins.stream()
-            .map(
-                join ->
-                    new Planner.Step(
-                        join.options(), join.spec(), join.right().asTable().orElseThrow()))
+            .map(join -> new Planner.Step(join.options(), join.spec(), upperBound(join.right())))
             .toList();
     Estimate left = null;
     for (int next = 0; next < steps.size(); ) {
       List<Planner.Step> rest = steps.subList(next, steps.size());
       List<StepPlan> pass =
           left == null
-              ? planner.planPass(joins.get(0).left().asTable().orElseThrow(), rest)
+              ? planner.planPass(upperBound(joins.get(0).left()), rest)
               : planner.planPass(left, rest);
       for (StepPlan step : pass) {
         text.append(joins.size() > 1 ? "\nStep " + (step.spec().step() + 1) + ": " : "\n");
@@ -73,6 +71,7 @@ final class Explanation {
       }
       next += pass.size();
     }
+    describeStages(plan.root(), text);
     output
         .buckets()
         .ifPresent(
@@ -88,9 +87,40 @@ final class Explanation {
         .toString();
   }
 
+  /** One side of a join, with the rows that its distinct or latest will leave out. */
+  private static SourceTable upperBound(Stage side) {
+    return side.asTable()
+        .orElseGet(
+            () -> {
+              SourceTable input = upperBound(side.inputs().get(0));
+              return side instanceof Stage.RowStage rows ? rows.applyTo(input) : input;
+            });
+  }
+
+  private static void describeStages(Stage.Write root, StringBuilder text) {
+    List<String> lines = new ArrayList<>();
+    for (Stage stage : root.all()) {
+      Optional<String> line =
+          stage instanceof Stage.RowStage rows
+              ? rows.transform().description()
+              : stage instanceof Stage.GroupByKey group
+                  ? Optional.of(group.grouping().description() + " (a job)")
+                  : stage instanceof Stage.Sort sort
+                      ? Optional.of(sort.order().description() + " (a job)")
+                      : Optional.empty();
+      line.ifPresent(
+          what -> lines.add((stage.joins().isEmpty() ? stage.name() : "the result") + ": " + what));
+    }
+    if (!lines.isEmpty()) {
+      text.append(
+          "\nShaping, in order. What is not a job runs within the task that has the rows.\n");
+      lines.forEach(line -> text.append("  ").append(Display.visible(line)).append('\n'));
+    }
+  }
+
   private static void describe(StepPlan plan, Stage.Join join, Terms terms, StringBuilder text) {
     JoinSpec spec = plan.spec();
-    String keys = join.options().keys().stream().map(CheckedPlan::describe).collect(joining(", "));
+    String keys = String.join(", ", CheckedPlan.describe(join.options()));
     text.append(Display.of(spec.type()))
         .append(' ')
         .append(spec.condition().qualifier())

@@ -6,8 +6,10 @@ import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.plan.Binder;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Feedback;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
@@ -15,6 +17,7 @@ import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Types;
+import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.table.Sampler;
@@ -49,6 +52,11 @@ final class Inspection {
   }
 
   static String of(Table request, Session session) throws IOException {
+    if (request.distinct()
+        || request.prefix().isPresent()
+        || Binder.readsUntypedValues(Join.from(request))) {
+      throw Problem.invalid("An inspection shows a table as it is read, so it takes no shaping.");
+    }
     TableOpener opener = new TableOpener(request, "", List.of(), session.conf, session);
     OpenTable table = opener.open(session.spool, Map.of());
     OptionUse.check(List.of(table), false, session);

@@ -61,4 +61,14 @@ record JoinCommand(Join join) implements Command {
     result.joins().forEach(Planner::check);
     return result;
   }
+
+  @Override
+  public boolean fixesSchema() {
+    return join.outputSchema().isPresent();
+  }
+
+  @Override
+  public boolean readsUntypedValues() {
+    return Binder.readsUntypedValues(join);
+  }
 }

@@ -171,6 +171,7 @@ final class OutputPublisher {
         stages,
         broken,
         session.warnings(),
-        draft.request());
+        draft.request(),
+        draft.result());
   }
 }

@@ -292,16 +292,25 @@ final class Outputs {
   Stage.Write writing(Stage result) {
     refuseIf(
         options.buckets().isPresent()
-            && result instanceof Stage.Join last
-            && last.options().keyOrder(),
+            && result.joins().stream().anyMatch(join -> join.options().keyOrder()),
         "Key order and buckets do not go together.");
+    refuseIf(
+        options.buckets().isPresent()
+            && result.all().stream()
+                .anyMatch(
+                    stage ->
+                        stage instanceof Stage.Sort sort
+                            && !sort.order().columns().isEmpty()
+                            && sort.order().limit() == Long.MAX_VALUE),
+        Message.of(
+            "--sort-by and --bucket-by do not go together: buckets are sorted by their keys."));
     Map<String, Channel> channels =
         channels(result.schema(), result.joins().stream().map(Stage.Join::spec).toList());
     List<Integer> key = bucketFields(result.schema());
     return new Stage.Write(
         options
             .buckets()
-            .<Stage>map(count -> new Stage.GroupByKey(result, key, count))
+            .<Stage>map(count -> new Stage.Bucketing(result, key, count))
             .orElse(result),
         channels);
   }

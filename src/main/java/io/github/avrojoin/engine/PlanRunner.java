@@ -1,5 +1,7 @@
 package io.github.avrojoin.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.fs.WorkFile;
@@ -14,14 +16,17 @@ import io.github.avrojoin.plan.StepPlan;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.publish.PartCombiner;
+import io.github.avrojoin.report.Accounts;
 import io.github.avrojoin.report.JoinReporter;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.strategy.BucketLogic;
 import io.github.avrojoin.strategy.CopyLogic;
+import io.github.avrojoin.strategy.GroupLogic;
 import io.github.avrojoin.strategy.JoinCounters;
 import io.github.avrojoin.strategy.JoinPass;
 import io.github.avrojoin.strategy.JoinStrategy;
+import io.github.avrojoin.strategy.SortLogic;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.task.InputId;
 import io.github.avrojoin.task.TaskStats;
@@ -29,6 +34,7 @@ import io.github.avrojoin.task.TooLargeException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +51,7 @@ final class PlanRunner {
   private final Planner planner;
   private final JobResult all = new JobResult();
   private final Map<Integer, Report.Plan> plans = new HashMap<>();
+  private final IdentityHashMap<Stage, Accounts.JobCounts> counts = new IdentityHashMap<>();
 
   /** Some jobs that write to the sink which they are given. */
   @FunctionalInterface
@@ -57,7 +64,10 @@ final class PlanRunner {
    *
    * @param plans how each join ran, by its step
    */
-  record Outcome(JobResult result, Map<Integer, Report.Plan> plans) {}
+  record Outcome(
+      JobResult result,
+      Map<Integer, Report.Plan> plans,
+      IdentityHashMap<Stage, Accounts.JobCounts> jobs) {}
 
   private PlanRunner(Session session, JobRunner jobs) {
     this.session = session;
@@ -67,40 +77,70 @@ final class PlanRunner {
 
   static Outcome run(Stage.Write root, Session session, JobRunner jobs) throws IOException {
     PlanRunner runner = new PlanRunner(session, jobs);
-    JobResult last = runner.run(root.input(), Sink.of(root.channels()));
-    return new Outcome(runner.all.add(last), runner.plans);
+    JobResult last = runner.run(root, Sink.of(root.channels()));
+    return new Outcome(runner.all.add(last), runner.plans, runner.counts);
   }
 
   /** Runs a stage, and gives what its last job made. What earlier jobs set aside is kept here. */
   private JobResult run(Stage stage, Sink sink) throws IOException {
-    if (stage.asTable().isPresent()) {
-      SourceTable table = read(stage, sink);
-      return runSingle(new JobRequest("convert " + table.name(), new CopyLogic()), table, sink);
-    }
-    if (stage instanceof Stage.RowStage rows) {
-      return run(rows.input(), sink.after(rows.transform(), rows.input().schema()));
-    }
-    if (stage instanceof Stage.GroupByKey group) {
-      SourceTable table = read(group.input(), sink);
-      return runSingle(
-          BucketLogic.request(table, group.key(), group.buckets(), session.capacity), table, sink);
-    }
     if (stage instanceof Stage.Join join) {
-      return runJoins(join.chain(), sink);
+      return counted(join, runJoins(join.chain(), sink));
     }
-    throw new IllegalArgumentException("only the root of a plan writes");
+    Stage input = ((Stage.Unary) stage).input();
+    if (stage instanceof Stage.RowStage rows) {
+      return run(input, sink.after(rows.transform(), input.schema()));
+    }
+    if (stage instanceof Stage.Write && input.asTable().isEmpty()) {
+      return run(input, sink);
+    }
+    SourceTable table = read(input, sink);
+    JobResult result =
+        counted(stage, jobs.run(request(stage, table).reading(InputId.ONLY, table).writing(sink)));
+    Accounts.JobCounts job = requireNonNull(counts.get(stage));
+    boolean passesAllOn = stage instanceof Stage.Write || stage instanceof Stage.Bucketing;
+    JoinReporter.requireAll(
+        table.name(),
+        job.read().kept(),
+        passesAllOn ? job.made() : result.stats().count(TaskStats.Common.ROWS_TAKEN_IN));
+    if (stage instanceof Stage.Sort sort) {
+      JoinReporter.requireAll(
+          table.name(), Math.min(sort.order().limit(), job.read().kept()), job.made());
+    } else if (stage instanceof Stage.GroupByKey group) {
+      GroupLogic.check(group.grouping(), result.stats());
+    }
+    return result;
+  }
+
+  /** The job of a stage with one input. */
+  private JobRequest request(Stage stage, SourceTable table) throws IOException {
+    if (stage instanceof Stage.GroupByKey group) {
+      return GroupLogic.request(table, group.grouping(), jobs);
+    }
+    if (stage instanceof Stage.Sort sort) {
+      return SortLogic.request(table, sort.order(), jobs);
+    }
+    if (stage instanceof Stage.Bucketing bucketing) {
+      return BucketLogic.request(table, bucketing.key(), bucketing.buckets(), session.capacity);
+    }
+    return new JobRequest("convert " + table.name(), new CopyLogic());
+  }
+
+  private JobResult counted(Stage stage, JobResult result) {
+    TaskStats stats = result.stats();
+    long dropped = stats.count(TaskStats.Common.DROPPED_RESULTS);
+    counts.put(
+        stage,
+        new Accounts.JobCounts(
+            stats.scanCounts(InputId.ONLY), stats.rowsWritten(Channel.RESULT) + dropped, dropped));
+    return result;
   }
 
   /** A table from which a job can read a stage's rows. */
   private SourceTable read(Stage stage, Sink sink) throws IOException {
     Optional<SourceTable> table = stage.asTable();
-    if (table.isPresent()) {
-      return session.reachable(table.get(), jobs);
-    }
-    if (stage instanceof Stage.RowStage rows) {
-      return rows.applyTo(read(rows.input(), sink));
-    }
-    return handOver(stage, sink, between -> run(stage, between));
+    return table.isPresent()
+        ? session.reachable(table.get(), jobs)
+        : handOver(stage, sink, between -> run(stage, between));
   }
 
   private SourceTable handOver(Stage stage, Sink sink, Jobs writers) throws IOException {
@@ -111,17 +151,6 @@ final class PlanRunner {
         result.take(Channel.RESULT).stream().map(PartCombiner.Part::file).toList();
     all.add(result);
     return SourceTable.handedOver(stage.name(), spec, parts, rows, session, session.conf);
-  }
-
-  /** Runs a job that gives one row for each that it gets. */
-  private JobResult runSingle(JobRequest request, SourceTable table, Sink sink) throws IOException {
-    JobResult result = jobs.run(request.reading(InputId.ONLY, table).writing(sink));
-    TaskStats stats = result.stats();
-    JoinReporter.requireAll(
-        table.name(),
-        stats.scanCounts(InputId.ONLY).kept(),
-        stats.rowsWritten(Channel.RESULT) + stats.count(TaskStats.Common.DROPPED_RESULTS));
-    return result;
   }
 
   private JobResult runJoins(List<Stage.Join> chain, Sink sink) throws IOException {

@@ -14,13 +14,12 @@ import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.publish.FileMoves;
 import io.github.avrojoin.publish.Staging;
+import io.github.avrojoin.report.Accounts;
 import io.github.avrojoin.spec.Listener;
-import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.table.Spool;
 import io.github.avrojoin.task.RejectPolicy;
-import io.github.avrojoin.task.TaskStats;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -33,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -110,15 +110,18 @@ final class Session implements AutoCloseable, Feedback {
     return List.copyOf(warnings);
   }
 
-  void warnIfEmpty(OpenTable table, TaskStats.ScanCounts read) {
-    Table request = table.request();
+  void warnIfEmpty(OpenTable table, Accounts.TableCounts read) {
+    List<String> conditions =
+        Stream.concat(table.request().where().stream(), table.request().filter().stream()).toList();
     if (read.kept() == 0) {
       warning(
           Display.visible(table.name())
               + " has no rows"
-              + (request.where().isEmpty()
-                  ? read.rejected() > 0 ? " but bad ones" : ""
-                  : " where " + Display.visible(String.join(" and ", request.where())))
+              + (!conditions.isEmpty()
+                  ? " where " + Display.visible(String.join(" and ", conditions))
+                  : read.filtered() > 0
+                      ? " that the filter keeps"
+                      : read.rejected() > 0 ? " but bad ones" : "")
               + ".");
     }
   }

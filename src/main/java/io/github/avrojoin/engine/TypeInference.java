@@ -58,15 +58,15 @@ final class TypeInference {
   }
 
   /** The types from which every value prints back unchanged. Folders' names stay strings. */
-  static Map<String, String> exact(SourceTable table, Session session, JobRunner runner)
-      throws IOException {
+  static Map<String, String> exact(
+      SourceTable table, Set<String> wanted, Session session, JobRunner runner) throws IOException {
     Set<String> stored =
         table.files().stream()
             .map(file -> file.layout().schema())
             .distinct()
             .flatMap(schema -> Column.names(Column.of(schema)).stream())
             .collect(Collectors.toSet());
-    List<Integer> fields = untyped(table, stored::contains);
+    List<Integer> fields = untyped(table, name -> stored.contains(name) && wanted.contains(name));
     if (fields.isEmpty()) {
       return Map.of();
     }

@@ -7,6 +7,7 @@ import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.NullTests;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.value.Numbers;
@@ -93,11 +94,8 @@ public record Condition(String column, String operator, String value, boolean qu
     Schema type = record.getFields().get(field).schema();
     ByteSlice in = new ByteSlice();
     if (operator.endsWith("null")) {
-      int nullIndex = type.isUnion() && type.isNullable() ? type.getIndexNamed("null") : -1;
-      boolean wanted = operator.equals("null");
-      return row ->
-          (nullIndex < 0 ? type.isNullable() : row.from(field, in).takeInt() == nullIndex)
-              == wanted;
+      Predicate<Row> isNull = NullTests.of(record, field);
+      return operator.equals("null") ? isNull : isNull.negate();
     }
     KeyDomain domain =
         KeyDomain.of(type)

@@ -3,6 +3,7 @@ package io.github.avrojoin.key;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Kind;
+import io.github.avrojoin.row.PackedBytes;
 import io.github.avrojoin.value.Printers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -143,6 +144,26 @@ public final class KeyBytes {
 
   public static boolean isText(byte[] key, int at) {
     return key[at] == TEXT;
+  }
+
+  public static boolean isNull(byte[] key, int at) {
+    return key[at] == NULL;
+  }
+
+  static boolean isExact(byte[] key, int at) {
+    return key[at] >= HUGE_NEGATIVE && key[at] <= HUGE_POSITIVE;
+  }
+
+  /** A key's first eight bytes, as a number that orders as they do if it is taken as unsigned. */
+  public static long head(ByteSlice key) {
+    if (key.length() >= Long.BYTES) {
+      return Long.reverseBytes(PackedBytes.get(key.array, key.from));
+    }
+    long head = 0;
+    for (int at = key.from; at < key.to; at++) {
+      head = head << Byte.SIZE | (key.array[at] & 0xFF);
+    }
+    return head << (Byte.SIZE * (Long.BYTES - key.length()));
   }
 
   public static boolean hasNull(ByteSlice key) {

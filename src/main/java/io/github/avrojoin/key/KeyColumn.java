@@ -19,7 +19,7 @@ public record KeyColumn(
     @Nullable Schema readAs,
     ValueFormat valueFormat)
     implements Serializable {
-  static KeyColumn exact(int field) {
+  public static KeyColumn exact(int field) {
     return new KeyColumn(List.of(field), KeyNormalization.EXACT, null, ValueFormat.PLAIN);
   }
 

@@ -1,18 +1,19 @@
 package io.github.avrojoin.key;
 
-import io.github.avrojoin.display.Display;
-import io.github.avrojoin.problem.Message;
-import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
 import org.apache.avro.Schema;
 
-/** Extracts the key of each row, into a buffer that it reuses. */
+/**
+ * Extracts the key of each row, into a buffer that it reuses. A null part stands between the two
+ * ends of a range, so that the range sorts before a point at its start.
+ */
 public final class KeyEncoder {
-  private final KeySpec spec;
+  private final boolean nullsMatch;
   private final int[] fields;
   private final PartEncoder[] parts;
+  private final int equalParts;
   private final UntypedOrder order = new UntypedOrder();
   private final ByteBuilder buffer = new ByteBuilder();
   private final ByteSlice value = new ByteSlice();
@@ -20,22 +21,25 @@ public final class KeyEncoder {
   private final ByteSlice equalPart = new ByteSlice();
 
   public KeyEncoder(Schema record, KeySpec spec) {
-    this.spec = spec;
+    nullsMatch = spec.nullsMatch();
     fields = spec.columns().stream().mapToInt(column -> column.path().get(0)).toArray();
     parts = new PartEncoder[fields.length];
+    equalParts = parts.length - spec.ordered().names().size();
     for (int i = 0; i < parts.length; i++) {
       KeyColumn column = spec.columns().get(i);
       parts[i] =
-          PartEncoder.of(
-              record.getFields().get(fields[i]).schema(),
-              column.path().subList(1, column.path().size()),
-              spec.timeName() != null && i == parts.length - 1
-                  ? PartEncoder.ofTimeText(column, order)
-                  : PartEncoder.ofText(column));
+          i < equalParts
+              ? PartEncoder.of(record, column, PartEncoder.ofText(column))
+              : PartEncoder.ofOrdered(
+                  record,
+                  column,
+                  order,
+                  spec.ordered().option(),
+                  spec.ordered().names().get(i - equalParts));
     }
   }
 
-  /** What the untyped times of an as-of join have been so far. */
+  /** What the untyped values of the ordered parts have been so far. */
   public UntypedOrder order() {
     return order;
   }
@@ -47,36 +51,39 @@ public final class KeyEncoder {
   public boolean encode(Row row) {
     buffer.clear();
     boolean hasNull = false;
-    int lastPart = 0;
-    for (int i = 0; i < parts.length; i++) {
-      lastPart = buffer.length();
-      parts[i].encode(row.from(fields[i], value), buffer);
-      hasNull |= buffer.array()[lastPart] == KeyBytes.NULL;
+    for (int i = 0; i < equalParts; i++) {
+      hasNull |= addPart(i, row);
     }
+    int equalEnd = buffer.length();
+    boolean isPlaced = equalParts == parts.length || addOrdered(row);
     key.set(buffer);
-    String timeName = spec.timeName();
-    equalPart.set(key.array, 0, timeName == null ? key.to : lastPart);
-    return (timeName == null || hasTime(timeName, lastPart)) && (!hasNull || spec.nullsMatch());
+    equalPart.set(key.array, 0, equalEnd);
+    return isPlaced && (!hasNull || nullsMatch);
   }
 
-  private boolean hasTime(String name, int at) {
-    if (key.array[at] == KeyBytes.TEXT) {
-      throw Problem.badData(
-          Message.of(
-              "The --as-of column {} holds {}, which is no time or number like the others. Give the"
-                  + " column its type with --types, and its pattern with --date-format or"
-                  + " --timestamp-format.",
-              Display.quote(name),
-              Display.quote(KeyBytes.describePart(key.array, at, KeyDomain.TEXT))));
+  /** Says whether the part is null. */
+  private boolean addPart(int part, Row row) {
+    int start = buffer.length();
+    parts[part].encode(row.from(fields[part], value), buffer);
+    return buffer.array()[start] == KeyBytes.NULL;
+  }
+
+  /** A null point lies nowhere, while a null end of a range is open. */
+  private boolean addOrdered(Row row) {
+    boolean isNull = addPart(equalParts, row);
+    if (equalParts + 1 == parts.length) {
+      return !isNull;
     }
-    return key.array[at] != KeyBytes.NULL;
+    buffer.add(KeyBytes.NULL);
+    addPart(equalParts + 1, row);
+    return true;
   }
 
   public ByteSlice key() {
     return key;
   }
 
-  /** What partners have in common: the key without the time of an as-of join. */
+  /** What partners have in common: the key without its ordered parts. */
   public ByteSlice equalPart() {
     return equalPart;
   }

@@ -1,5 +1,8 @@
 package io.github.avrojoin.key;
 
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Kind;
@@ -26,6 +29,42 @@ interface PartEncoder {
 
   /** Appends the part for the value at the front of {@code in}, which it may move. */
   void encode(ByteSlice in, ByteBuilder out);
+
+  /** The encoder for a column of a record, which gets the row from that column's field on. */
+  static PartEncoder of(Schema record, KeyColumn column, PartEncoder text) {
+    List<Integer> path = column.path();
+    return of(record.getFields().get(path.get(0)).schema(), path.subList(1, path.size()), text);
+  }
+
+  /** The same for a column that is compared by order. It refuses text that has no place in that. */
+  static PartEncoder ofOrdered(
+      Schema record, KeyColumn column, UntypedOrder order, String option, String name) {
+    PartEncoder encoder = of(record, column, ofTimeText(column, order));
+    Schema readAs = column.readAs();
+    if (readAs == null) {
+      return encoder;
+    }
+    boolean floating = KeyDomain.of(readAs).equals(Optional.of(KeyDomain.FLOATING));
+    return (in, out) -> {
+      int start = out.length();
+      encoder.encode(in, out);
+      if (KeyBytes.isText(out.array(), start)) {
+        throw Problem.badData(
+            Message.of(
+                "The {} column {} holds {}, which is no time or number like the others. Give the"
+                    + " column its type with --types, and its pattern with --date-format or"
+                    + " --timestamp-format.",
+                Message.option(option),
+                Display.quote(name),
+                Display.quote(KeyBytes.describePart(out.array(), start, KeyDomain.TEXT))));
+      }
+      if (floating && KeyBytes.isExact(out.array(), start)) {
+        double nearest = KeyBytes.number(out.array(), start).doubleValue();
+        out.setLength(start);
+        KeyBytes.addFloat(nearest, out);
+      }
+    };
+  }
 
   /**
    * The encoder for a field of this type.
@@ -102,8 +141,8 @@ interface PartEncoder {
         : orText(ofTextAs(readAs, column.valueFormat()), normalization);
   }
 
-  /** The encoder for the text of an as-of join's time, which may also be one of the two ends. */
-  static PartEncoder ofTimeText(KeyColumn column, UntypedOrder order) {
+  /** The encoder for text that is compared by order, which may also be one of the two ends. */
+  private static PartEncoder ofTimeText(KeyColumn column, UntypedOrder order) {
     Schema readAs = column.readAs();
     if (readAs == null || KeyDomain.of(readAs).equals(Optional.of(KeyDomain.FLOATING))) {
       return ofText(column);

@@ -31,6 +31,7 @@ public final class UntypedOrder implements Mergeable<UntypedOrder> {
 
   private @Nullable String number;
   private @Nullable String time;
+  private @Nullable String dateLike;
 
   /** The encoder of a table's text. It throws {@link BadValueException} for what is neither. */
   PartEncoder encoder(ValueFormat valueFormat) {
@@ -41,9 +42,20 @@ public final class UntypedOrder implements Mergeable<UntypedOrder> {
       if ((hasPattern || !Numbers.isPlain(text)) && addTime(text, times, out)) {
         return;
       }
+      long whole = Numbers.unscaled(text, 0, valueFormat.decimalComma());
+      if (whole != Numbers.NOT_SIMPLE
+          && number != null
+          && (dateLike != null || !mayBeDate(whole))) {
+        KeyBytes.addNumber(whole, out);
+        return;
+      }
       BigDecimal value = Numbers.exact(text, valueFormat);
-      if (number == null && (text.length() != COMPACT_DATE || asTime(value).isEmpty())) {
+      boolean isDateLike = asTime(value).isPresent();
+      if (number == null && !(isDateLike && text.length() == COMPACT_DATE)) {
         number = text.toString();
+      }
+      if (dateLike == null && isDateLike) {
+        dateLike = text.toString();
       }
       KeyBytes.addNumber(value, out);
     };
@@ -67,7 +79,22 @@ public final class UntypedOrder implements Mergeable<UntypedOrder> {
     return true;
   }
 
+  private static boolean mayBeDate(long whole) {
+    return whole >= 1000_01_01
+        && whole <= 9999_12_31
+        && whole / 100 % 100 <= 12
+        && whole % 100 <= 31;
+  }
+
+  /** The seconds since 1970 of a finite part of a key, if it can be a time. */
+  public static Optional<BigDecimal> seconds(BigDecimal value) {
+    return asTime(value).map(time -> Times.seconds(time.toInstant(ZoneOffset.UTC)));
+  }
+
   private static Optional<LocalDateTime> asTime(BigDecimal value) {
+    if (!mayBeDate(value.longValue())) {
+      return Optional.empty();
+    }
     try {
       int date = value.toBigInteger().intValueExact();
       long nanos = value.remainder(BigDecimal.ONE).movePointRight(DIGITS_OF_A_DAY).longValueExact();
@@ -94,16 +121,29 @@ public final class UntypedOrder implements Mergeable<UntypedOrder> {
   public void merge(UntypedOrder other) {
     number = number == null ? other.number : number;
     time = time == null ? other.time : time;
+    dateLike = dateLike == null ? other.dateLike : dateLike;
+  }
+
+  /** Throws if a number was seen that may be a date, and no time says that it is one. */
+  public void requireClearDistances() {
+    if (dateLike != null && time == null) {
+      throw Problem.badData(
+          Message.of(
+              "--direction nearest cannot tell whether {} is a date or a number, and their"
+                  + " distances differ. Give the column its type with --types.",
+              Display.quote(dateLike)));
+    }
   }
 
   /** Throws if both numbers and times were seen. */
-  public void requireOneKind() {
+  public void requireOneKind(String option) {
     if (number != null && time != null) {
       throw Problem.badData(
           Message.of(
-              "--as-of cannot compare the number {} with the time {}. The values of both tables"
+              "{} cannot compare the number {} with the time {}. The values of both tables"
                   + " must be all numbers or all times.\n"
                   + "Write both alike, or name the pattern of the digits with --timestamp-format.",
+              Message.option(option),
               Display.quote(number),
               Display.quote(time)));
     }

@@ -9,17 +9,28 @@ import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.sort.Spill;
+import io.github.avrojoin.spec.Direction;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A left row's partner is the right row of its key with the latest time not after its own.
+ * A left row's partner is the right row of its key whose time is next to its own.
  *
- * @param tolerance the greatest age of the right row
+ * @param tolerance the greatest distance between the two
+ * @param untyped whether the times are in the {@link UntypedOrder}
  */
-public record AsOf(@Nullable BigDecimal tolerance) implements MatchCondition {
+public record AsOf(@Nullable BigDecimal tolerance, Direction direction, boolean untyped)
+    implements MatchCondition {
+  /** Which of its two neighbours a left row takes. */
+  enum Choice {
+    BEFORE,
+    AFTER,
+    NEITHER
+  }
+
   @Override
   public int orderedParts() {
     return 1;
@@ -32,7 +43,7 @@ public record AsOf(@Nullable BigDecimal tolerance) implements MatchCondition {
 
   @Override
   public SortedJoin sortedJoin(Side buildSide, JoinEmitter emitter, Spill spill) {
-    return new SortedAsOfJoin(this, emitter);
+    return new SortedAsOfJoin(this, emitter, spill);
   }
 
   @Override
@@ -60,24 +71,66 @@ public record AsOf(@Nullable BigDecimal tolerance) implements MatchCondition {
     return Optional.of("an as-of join needs all rows of a key together");
   }
 
-  /** Whether a left key takes the last right key that is not after it. */
-  boolean takes(JoinSpec spec, ByteSlice left, ByteSlice right) {
-    ByteSlice equal = KeyBytes.prefix(left, spec.equalParts(), new ByteSlice());
-    int rightTime = right.from + equal.length();
-    if (rightTime >= right.to || !equal.sameAs(right.array, right.from, rightTime)) {
+  @Override
+  public void check(UntypedOrder order) {
+    order.requireOneKind("as-of");
+    if (direction == Direction.NEAREST) {
+      order.requireClearDistances();
+    }
+  }
+
+  /**
+   * Chooses between the last right key that is not after a left one and the next; empty for none.
+   */
+  Choice choose(JoinSpec spec, ByteSlice left, ByteSlice before, ByteSlice after) {
+    int equal = KeyBytes.prefix(left, spec.equalParts(), new ByteSlice()).length();
+    if (left.compareWith(before) == 0) {
+      return Choice.BEFORE;
+    }
+    boolean back = direction != Direction.FORWARD && isWithinReach(left, before, equal);
+    boolean forth = direction != Direction.BACKWARD && isWithinReach(left, after, equal);
+    if (back && forth) {
+      return isCloser(after, left, before, equal) ? Choice.AFTER : Choice.BEFORE;
+    }
+    return back ? Choice.BEFORE : forth ? Choice.AFTER : Choice.NEITHER;
+  }
+
+  private boolean isWithinReach(ByteSlice left, ByteSlice right, int equal) {
+    if (right.length() <= equal
+        || !Arrays.equals(
+            left.array,
+            left.from,
+            left.from + equal,
+            right.array,
+            right.from,
+            right.from + equal)) {
       return false;
     }
-
-    if (tolerance != null
-        && !(KeyBytes.isFinite(left.array, equal.to)
-            && KeyBytes.isFinite(right.array, rightTime))) {
-      return left.compareWith(right) == 0;
-    }
     return tolerance == null
-        || KeyBytes.number(left.array, equal.to)
-                .subtract(KeyBytes.number(right.array, rightTime))
-                .compareTo(tolerance)
-            <= 0;
+        || (isFinite(left, equal)
+            && isFinite(right, equal)
+            && time(left, equal).subtract(time(right, equal)).abs().compareTo(tolerance) <= 0);
+  }
+
+  private boolean isCloser(ByteSlice after, ByteSlice left, ByteSlice before, int equal) {
+    if (!isFinite(after, equal) || !isFinite(before, equal)) {
+      return isFinite(after, equal);
+    }
+    List<BigDecimal> times = List.of(time(before, equal), time(left, equal), time(after, equal));
+    List<BigDecimal> seconds =
+        untyped
+            ? times.stream().flatMap(time -> UntypedOrder.seconds(time).stream()).toList()
+            : times;
+    List<BigDecimal> line = seconds.size() == times.size() ? seconds : times;
+    return line.get(2).subtract(line.get(1)).compareTo(line.get(1).subtract(line.get(0))) < 0;
+  }
+
+  private static boolean isFinite(ByteSlice key, int equal) {
+    return KeyBytes.isFinite(key.array, key.from + equal);
+  }
+
+  private static BigDecimal time(ByteSlice key, int equal) {
+    return KeyBytes.number(key.array, key.from + equal);
   }
 
   static Problem tie(JoinSpec spec, ByteSlice right) {
@@ -89,9 +142,9 @@ public record AsOf(@Nullable BigDecimal tolerance) implements MatchCondition {
             : KeyBytes.describePart(right.array, equal.to, domain);
     return Problem.badData(
         Message.of(
-            "--as-of found a tie: several right rows have the key {} and the time {}.\n"
+            "--as-of found a tie: several right rows have {}the time {}.\n"
                 + "Remove all but one, or add a column that tells them apart to --on.",
-            Display.quote(spec.describe(equal)),
+            equal.isEmpty() ? "" : "the key " + Display.quote(spec.describe(equal)) + " and ",
             time));
   }
 }

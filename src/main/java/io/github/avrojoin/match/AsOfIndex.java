@@ -2,57 +2,43 @@ package io.github.avrojoin.match;
 
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.sort.PageCursor;
+import io.github.avrojoin.spec.Direction;
 import java.util.List;
-import java.util.stream.IntStream;
 
-/** The right rows of an as-of join, sorted by key and time and searched by halving. */
-final class AsOfIndex extends RowIndex {
+/** The right rows of an as-of join. */
+final class AsOfIndex extends OrderedIndex {
   private final AsOf condition;
   private final JoinSpec spec;
-  private final int[] sorted;
 
   AsOfIndex(AsOf condition, JoinSpec spec, List<ByteSlice> pages) {
-    super(pages);
+    super(spec, pages);
     this.condition = condition;
     this.spec = spec;
-    PageCursor a = new PageCursor();
-    PageCursor b = new PageCursor();
-    sorted =
-        IntStream.range(0, size())
-            .boxed()
-            .sorted((x, y) -> read(x, a).key.compareWith(read(y, b).key))
-            .mapToInt(Integer::intValue)
-            .toArray();
   }
 
   @Override
   public int find(ByteSlice key, long hash, PageCursor cursor) {
-    int notAfter = 0;
-    for (int after = sorted.length; notAfter < after; ) {
-      int middle = (notAfter + after) >>> 1;
-      if (read(sorted[middle], cursor).key.compareWith(key) <= 0) {
-        notAfter = middle + 1;
-      } else {
-        after = middle;
-      }
-    }
-    if (notAfter == 0 || !condition.takes(spec, key, read(sorted[notAfter - 1], cursor).key)) {
+    int after = countBefore(key, true, cursor);
+    PageCursor other = new PageCursor();
+    AsOf.Choice choice =
+        condition.choose(
+            spec,
+            key,
+            keyAt(after - 1, cursor),
+            keyAt(condition.direction() == Direction.BACKWARD ? -1 : after, other));
+    if (choice == AsOf.Choice.NEITHER) {
       return -1;
     }
-    if (notAfter > 1
-        && read(sorted[notAfter - 2], new PageCursor()).key.compareWith(cursor.key) == 0) {
+    int chosen = choice == AsOf.Choice.BEFORE ? after - 1 : after;
+    if (keyAt(choice == AsOf.Choice.BEFORE ? chosen - 1 : chosen + 1, other)
+            .compareWith(keyAt(chosen, cursor))
+        == 0) {
       throw AsOf.tie(spec, cursor.key);
     }
-    return sorted[notAfter - 1];
+    return sorted[chosen];
   }
 
-  @Override
-  public int next(int row) {
-    return -1;
-  }
-
-  @Override
-  public boolean isFirst(int row) {
-    return true;
+  private ByteSlice keyAt(int place, PageCursor cursor) {
+    return place < 0 || place == sorted.length ? new ByteSlice() : read(sorted[place], cursor).key;
   }
 }

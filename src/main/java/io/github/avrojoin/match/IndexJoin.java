@@ -78,12 +78,14 @@ public final class IndexJoin implements KeyedSink {
       emitter.ungrouped(probeSide, key, row);
       return;
     }
-    hits[found]++;
     emitter.matched(probeSide, row);
-    if (emitsPairs) {
-      emitter.pair(probeSide, row, partner.row);
-      for (int more = index.next(found); more >= 0; more = index.next(more)) {
-        emitter.pair(probeSide, row, index.read(more, partner).row);
+    for (; found >= 0; found = index.findAnother(found, key, partner)) {
+      hits[found]++;
+      if (emitsPairs) {
+        emitter.pair(probeSide, row, partner.row);
+        for (int more = index.next(found); more >= 0; more = index.next(more)) {
+          emitter.pair(probeSide, row, index.read(more, partner).row);
+        }
       }
     }
   }

@@ -50,8 +50,7 @@ public final class JoinEmitter {
   private final JoinSpec spec;
   private final JoinStats joinStats = new JoinStats();
   private final KeyObserver keys;
-  private final RowBuilder maker;
-  private final RowSink result;
+  private final ResultRows.Builder result;
   private final SideState left;
   private final SideState right;
   private final boolean hasOrderedParts;
@@ -63,8 +62,7 @@ public final class JoinEmitter {
     keys = new KeyObserver(spec.observed(), hot::contains, joinStats);
     hasOrderedParts = spec.condition().orderedParts() > 0;
     mostCounted = spec.condition().repeatsByDesign() ? 1 : Long.MAX_VALUE;
-    maker = RowBuilder.of(spec);
-    result = sinks.result();
+    result = spec.rows().bind(spec, sinks.result());
     left = new SideState(Side.LEFT, sinks);
     right = new SideState(Side.RIGHT, sinks);
   }
@@ -87,7 +85,7 @@ public final class JoinEmitter {
 
   /** Two rows match. Call this only if the join type emits pairs. */
   void pair(Side side, ByteSlice row, ByteSlice partner) throws IOException {
-    result.accept(side == Side.LEFT ? maker.make(row, partner) : maker.make(partner, row));
+    result.emit(side.pick(row, partner), side.pick(partner, row));
   }
 
   /** A row has at least one partner. Once for each row. */
@@ -96,7 +94,7 @@ public final class JoinEmitter {
     if (!state.isCopy) {
       state.joinStats.countMatched();
       if (state.emitsMatched) {
-        result.accept(maker.make(row, null));
+        result.emit(row, null);
       }
     }
   }
@@ -109,11 +107,21 @@ public final class JoinEmitter {
     }
     state.joinStats.countUnmatched();
     if (state.emitsUnmatched) {
-      result.accept(side == Side.LEFT ? maker.make(row, null) : maker.make(null, row));
+      result.emit(side == Side.LEFT ? row : null, side == Side.LEFT ? null : row);
     }
     if (state.aside != null) {
       state.aside.accept(row);
     }
+  }
+
+  /** A row that stands alone under its key has met all its partners. */
+  void settled(Side side, ByteSlice key, ByteSlice row, long partners) throws IOException {
+    if (partners > 0) {
+      matched(side, row);
+    } else {
+      unmatched(side, row);
+    }
+    key(key, side, 1, partners);
   }
 
   public void nullKey(Side side, ByteSlice row) throws IOException {

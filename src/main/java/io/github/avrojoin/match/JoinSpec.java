@@ -4,20 +4,17 @@ import io.github.avrojoin.key.KeyBytes;
 import io.github.avrojoin.key.KeyDomain;
 import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.ByteSlice;
-import io.github.avrojoin.spec.Combiner;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.stats.KeyObserver;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.avro.Schema;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One join, checked and resolved to positions: all that a task needs to know of it.
  *
  * @param step its place among the joins of the run
  * @param domains how each part of the key compares
- * @param fields where each field of the result comes from; none if a combiner builds the rows
  * @param statistics whether keys are sampled and ranked, for hints and the report
  */
 public record JoinSpec(
@@ -27,8 +24,7 @@ public record JoinSpec(
     SideSpec right,
     List<KeyDomain> domains,
     Schema result,
-    List<Source> fields,
-    @Nullable Combiner<?, ?, ?> combiner,
+    ResultRows rows,
     MatchCondition condition,
     boolean statistics)
     implements Serializable {

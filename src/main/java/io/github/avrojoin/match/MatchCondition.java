@@ -1,6 +1,7 @@
 package io.github.avrojoin.match;
 
 import io.github.avrojoin.key.Side;
+import io.github.avrojoin.key.UntypedOrder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.sort.Spill;
 import java.io.Serializable;
@@ -8,7 +9,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** When two rows are partners, and what follows from that for indexing, sorting and planning. */
-public sealed interface MatchCondition extends Serializable permits MatchCondition.Equal, AsOf {
+public sealed interface MatchCondition extends Serializable
+    permits MatchCondition.Equal, AsOf, Range {
   /** How many of the key's last parts are compared by order. Partners are equal in the others. */
   int orderedParts();
 
@@ -32,6 +34,9 @@ public sealed interface MatchCondition extends Serializable permits MatchConditi
 
   /** Why a hot key's rows cannot be spread over the reducers. */
   Optional<String> obstacleToSpreading();
+
+  /** Throws if the untyped values that all tasks have met do not suit it. */
+  default void check(UntypedOrder order) {}
 
   /** Partners have the same key. */
   record Equal() implements MatchCondition {

@@ -70,6 +70,13 @@ public abstract class RowIndex {
   /** The first of the key's partners, with the cursor on it; or -1. */
   abstract int find(ByteSlice key, long hash, PageCursor cursor);
 
+  /**
+   * Where a key's partners differ in their own keys: the one after this, as {@link #find} gives it.
+   */
+  int findAnother(int found, ByteSlice key, PageCursor cursor) {
+    return -1;
+  }
+
   /** The next row that has the same partners, or -1. */
   abstract int next(int row);
 

@@ -3,52 +3,95 @@ package io.github.avrojoin.match;
 import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.sort.PageCursor;
+import io.github.avrojoin.sort.RowBuffer;
+import io.github.avrojoin.sort.Spill;
+import io.github.avrojoin.spec.Direction;
 import java.io.IOException;
 
-/** An as-of join over rows in the order of key and time. It holds one row: the latest right one. */
+/**
+ * An as-of join over rows in the order of key and time. It holds the latest right row, and the left
+ * rows since then if they may take the next one.
+ */
 final class SortedAsOfJoin implements SortedJoin {
+  private static final ByteSlice NONE = new ByteSlice();
+
   private final AsOf condition;
   private final JoinEmitter emitter;
-  private final ByteBuilder latestKey = new ByteBuilder();
-  private final ByteBuilder latestRow = new ByteBuilder();
-  private boolean tied;
-  private long takers;
+  private final RowBuffer waiting;
+  private final ByteBuilder entry = new ByteBuilder();
+  private final PageCursor cursor = new PageCursor();
+  private Right latest = new Right();
+  private Right next = new Right();
 
-  SortedAsOfJoin(AsOf condition, JoinEmitter emitter) {
+  private static final class Right {
+    final ByteBuilder key = new ByteBuilder();
+    final ByteBuilder row = new ByteBuilder();
+    boolean tied;
+    long takers;
+  }
+
+  SortedAsOfJoin(AsOf condition, JoinEmitter emitter, Spill spill) {
     this.condition = condition;
     this.emitter = emitter;
+    waiting = new RowBuffer(spill);
   }
 
   @Override
   public void accept(Side side, ByteSlice key, ByteSlice row) throws IOException {
     if (side == Side.RIGHT) {
-      tied = key.sameAs(latestKey);
+      next.tied = key.sameAs(latest.key);
+      if (next.tied && latest.takers > 0) {
+        throw AsOf.tie(emitter.spec(), key);
+      }
+      key.copyTo(next.key);
+      row.copyTo(next.row);
       finish();
-      key.copyTo(latestKey);
-      row.copyTo(latestRow);
-    } else if (!condition.takes(emitter.spec(), key, latestKey.slice())) {
-      emitter.ungrouped(side, key, row);
-    } else if (tied) {
-      throw AsOf.tie(emitter.spec(), latestKey.slice());
+    } else if (condition.direction() == Direction.BACKWARD) {
+      match(key, row, NONE);
     } else {
-      takers++;
-      emitter.matched(side, row);
-      emitter.pair(side, row, latestRow.slice());
+      entry.clear();
+      PageCursor.append(key, row, entry);
+      waiting.add(entry.slice());
     }
   }
 
+  private void match(ByteSlice key, ByteSlice row, ByteSlice after) throws IOException {
+    AsOf.Choice choice = condition.choose(emitter.spec(), key, latest.key.slice(), after);
+    if (choice == AsOf.Choice.NEITHER) {
+      emitter.ungrouped(Side.LEFT, key, row);
+      return;
+    }
+    Right partner = choice == AsOf.Choice.BEFORE ? latest : next;
+    if (partner.tied) {
+      throw AsOf.tie(emitter.spec(), partner.key.slice());
+    }
+    partner.takers++;
+    emitter.matched(Side.LEFT, row);
+    emitter.pair(Side.LEFT, row, partner.row.slice());
+  }
+
+  /** Settles the waiting rows and the latest right one, whose place the next then takes. */
   @Override
   public void finish() throws IOException {
-    if (latestKey.length() > 0) {
-      if (takers > 0) {
-        emitter.matched(Side.RIGHT, latestRow.slice());
-      } else {
-        emitter.unmatched(Side.RIGHT, latestRow.slice());
-      }
-      emitter.key(latestKey.slice(), Side.RIGHT, 1, takers);
+    for (ByteSlice left = waiting.first(); left != null; left = waiting.next()) {
+      cursor.at(left.array, left.from);
+      match(cursor.key, cursor.row, next.key.slice());
     }
-    latestKey.clear();
-    latestRow.clear();
-    takers = 0;
+    waiting.clear();
+    Right done = latest;
+    if (done.key.length() > 0) {
+      emitter.settled(Side.RIGHT, done.key.slice(), done.row.slice(), done.takers);
+    }
+    done.key.clear();
+    done.row.clear();
+    done.takers = 0;
+    latest = next;
+    next = done;
+  }
+
+  @Override
+  public void close() throws IOException {
+    waiting.clear();
   }
 }

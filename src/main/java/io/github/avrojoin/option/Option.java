@@ -45,6 +45,8 @@ public record Option<T>(
     SOURCE_FILE,
     /** Given once for each value. */
     REPEATED,
+    /** SQL, given once for each value. A job file's parameter is one value in it. */
+    EXPRESSION,
     /** Values between commas. */
     LIST
   }
@@ -132,7 +134,7 @@ public record Option<T>(
   }
 
   public boolean takesSeveral() {
-    return kind == Kind.LIST || kind == Kind.REPEATED;
+    return kind == Kind.LIST || kind == Kind.REPEATED || kind == Kind.EXPRESSION;
   }
 
   /** The values in what was typed for the option once. */

@@ -3,11 +3,14 @@ package io.github.avrojoin.option;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.spec.Cardinality;
 import io.github.avrojoin.spec.Codec;
+import io.github.avrojoin.spec.ColumnPair;
+import io.github.avrojoin.spec.Direction;
 import io.github.avrojoin.spec.Format;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.JoinType;
+import io.github.avrojoin.spec.NamedExpression;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.RepeatedHeaders;
 import io.github.avrojoin.spec.Sides;
@@ -227,22 +230,145 @@ public final class OptionTable {
           Option.one(
               "tolerance",
               "SPAN",
-              "How old that row may be, such as 90s, 1h or 7d. Default: any age.",
-              JoinStep::withTolerance));
+              "How far off that row may be, such as 90s, 1h or 7d. Default: any distance.",
+              JoinStep::withTolerance),
+          Option.choice(
+              "direction",
+              Direction.class,
+              "Where --as-of looks. Default: backward. At equal distance, nearest takes the"
+                  + " earlier.",
+              JoinStep::withDirection),
+          Option.of(
+              "between",
+              Option.Kind.LIST,
+              "T=FROM,TO",
+              "Each left row meets every right row of its key whose range holds T. A null bound is"
+                  + " open.",
+              OptionTable::withBetween),
+          Option.one(
+              "bounds",
+              "'[)'",
+              "Which ends belong to a range: [) [] (] or (). Default: [).",
+              (step, typed) -> step.withBounds(OptionValues.bounds(typed))));
 
-  public static final List<Option<Join>> COLUMNS =
+  /** What a table has in a job file. On the command line, these and the next have a side's name. */
+  public static final List<Option<Table>> TABLE_SHAPING =
       List.of(
+          Option.each(
+              "add",
+              Option.Kind.EXPRESSION,
+              "'NAME=EXPR'",
+              "A computed column, which may be a key. Repeatable.",
+              (table, typed) -> {
+                NamedExpression column = OptionValues.named("add", typed);
+                return table.withAdd(column.name(), column.expression());
+              }),
+          Option.each(
+              "filter",
+              Option.Kind.EXPRESSION,
+              "EXPR",
+              "Only the rows for which it is true take part. Repeatable.",
+              Table::withFilter),
+          Option.flag("distinct", "Only one of each equal row takes part.", Table::withDistinct));
+
+  /** What a step has for its table in a job file. */
+  public static final List<Option<Table>> TABLE_JOINING =
+      List.of(
+          Option.of(
+              "latest",
+              Option.Kind.LIST,
+              "COLS",
+              "Of each key's rows, only the one with the greatest COLS takes part.",
+              Table::withLatest),
+          Option.of(
+              "earliest",
+              Option.Kind.LIST,
+              "COLS",
+              "The same with the least.",
+              Table::withEarliest),
+          Option.one(
+              "prefix",
+              "S",
+              "For the names of all its columns but a shared key.",
+              Table::withPrefix));
+
+  public static final List<Option<Table>> ONE_SIDED =
+      Stream.of(TABLE_SHAPING, TABLE_JOINING).flatMap(List::stream).toList();
+
+  /** The shaping that only a conversion has. */
+  public static final List<Option<Join>> DEDUPLICATING =
+      List.of(
+          Option.of(
+              "latest",
+              Option.Kind.LIST,
+              "COLS",
+              "After the filter, keep of each key the row with the greatest COLS.",
+              Join::withLatest),
+          Option.of("per", Option.Kind.LIST, "KEYS", "That key.", Join::withPer));
+
+  public static final List<Option<Join>> SHAPING =
+      List.of(
+          Option.each(
+              "add",
+              Option.Kind.EXPRESSION,
+              "'NAME=EXPR'",
+              "A new last column, or a new value for that one, in SQL. Repeatable.",
+              (join, typed) -> {
+                NamedExpression column = OptionValues.named("add", typed);
+                return join.withAdd(column.name(), column.expression());
+              }),
+          Option.each(
+              "filter",
+              Option.Kind.EXPRESSION,
+              "EXPR",
+              "Keep the rows for which it is true. Repeatable.",
+              Join::withFilter),
+          Option.of(
+              "group-by",
+              Option.Kind.LIST,
+              "COLS",
+              "One row for each value of these.",
+              Join::withGroupBy),
+          Option.each(
+              "agg",
+              Option.Kind.EXPRESSION,
+              "'NAME=F(EXPR)'",
+              "A total of each group: count(*), count, count(distinct x), sum, min, max or avg."
+                  + " Repeatable.",
+              (join, typed) -> {
+                NamedExpression total = OptionValues.named("agg", typed);
+                return join.withAgg(total.name(), total.expression());
+              }),
           Option.each(
               "select",
               Option.Kind.LIST,
               "A,NEW=OLD",
-              "The columns to write, by output name. Default: all.",
+              "The columns to write; also a.b, a.* and left.*. Default: all.",
               (join, typed) ->
                   OptionValues.isPair(typed)
                       ? join.withSelect(
                           OptionValues.pair(typed).right(), OptionValues.pair(typed).left())
                       : join.withSelect(OptionValues.pair(typed).left())),
-          Option.of("drop", Option.Kind.LIST, "A,B", "Columns to leave out.", Join::withDrop));
+          Option.of("drop", Option.Kind.LIST, "A,B", "Columns to leave out.", Join::withDrop),
+          Option.flag("distinct", "One of each equal row.", Join::withDistinct),
+          Option.of(
+              "sort-by",
+              Option.Kind.LIST,
+              "'A,B desc'",
+              "Sort, with nulls last.",
+              Join::withSortBy),
+          Option.one(
+              "limit",
+              "N",
+              "Only the first N rows.",
+              (join, typed) ->
+                  join.withLimit(OptionValues.number("limit", typed, 0, Long.MAX_VALUE))),
+          Option.path(
+              "output-schema",
+              Option.Kind.SOURCE_FILE,
+              "T.avsc",
+              "Write exactly this schema, filled by name, alias or default.",
+              (join, file) -> join.withOutputSchema(OptionValues.schema(file))));
 
   public static final List<Option<JoinStep>> CHECKING =
       List.of(
@@ -407,10 +533,14 @@ public final class OptionTable {
   /** All the options, by the class of the API that they change. */
   public static final Map<Class<?>, List<? extends Option<?>>> BY_CLASS =
       Map.of(
-          Table.class, Stream.concat(READING.stream(), CONVERTING.stream()).toList(),
-          JoinStep.class, STEP,
-          Join.class, COLUMNS,
-          Output.class, OUTPUT);
+          Table.class,
+          Stream.concat(READING.stream(), CONVERTING.stream()).toList(),
+          JoinStep.class,
+          STEP,
+          Join.class,
+          Stream.concat(SHAPING.stream(), DEDUPLICATING.stream()).toList(),
+          Output.class,
+          OUTPUT);
 
   private OptionTable() {}
 
@@ -441,6 +571,17 @@ public final class OptionTable {
           "--types needs COLUMN=TYPE, not " + Display.quote(typed) + ".");
     }
     return table.withType(OptionValues.pair(typed).left(), OptionValues.pair(typed).right());
+  }
+
+  private static JoinStep withBetween(JoinStep step, List<String> typed) {
+    if (typed.size() != 2 || !OptionValues.isPair(typed.get(0))) {
+      throw new InvalidRequestException(
+          "--between needs a left column and two right ones, such as day=valid_from,valid_to, not "
+              + Display.quote(String.join(",", typed))
+              + ".");
+    }
+    ColumnPair start = OptionValues.pair(typed.get(0));
+    return step.withBetween(start.left(), start.right(), OptionValues.pair(typed.get(1)).left());
   }
 
   private static Table withQuote(Table table, String typed) {

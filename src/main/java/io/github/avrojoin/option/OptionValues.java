@@ -2,8 +2,10 @@ package io.github.avrojoin.option;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.display.Suggestions;
+import io.github.avrojoin.spec.Bounds;
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.InvalidRequestException;
+import io.github.avrojoin.spec.NamedExpression;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -24,7 +26,43 @@ public final class OptionValues {
   private static final Pattern ESCAPE =
       Pattern.compile("\\\\(t|[0-3][0-7]{2}|x\\p{XDigit}{2}|u\\p{XDigit}{4})");
 
+  /** How each of the {@link Bounds} is typed. */
+  public static final List<String> BRACKETS = List.of("[)", "[]", "(]", "()");
+
+  private static final Pattern NAMED =
+      Pattern.compile("(?s)\\s*+(?:\"((?:[^\"]|\"\")++)\"\\s*|([^=(]*[^=(<>!]))=(?!=)(.*)");
+
   private OptionValues() {}
+
+  /** The two halves of {@code NAME=EXPR}. */
+  static NamedExpression named(String option, String typed) {
+    Matcher named = NAMED.matcher(typed);
+    if (!named.matches()) {
+      throw new InvalidRequestException(
+          "--"
+              + option
+              + " needs NAME=EXPRESSION, such as 'total="
+              + (option.equals("agg") ? "sum(amount)" : "qty * price")
+              + "', not "
+              + Display.quote(typed)
+              + ". An unusual name stands in double quotes.");
+    }
+    return new NamedExpression(
+        named.group(1) != null ? named.group(1).replace("\"\"", "\"") : named.group(2).strip(),
+        named.group(3).strip());
+  }
+
+  static Bounds bounds(String typed) {
+    if (!BRACKETS.contains(typed)) {
+      throw new InvalidRequestException(
+          "--bounds is one of "
+              + String.join(" ", BRACKETS)
+              + ", not "
+              + Display.quote(typed)
+              + ".");
+    }
+    return Bounds.values()[BRACKETS.indexOf(typed)];
+  }
 
   /**
    * Both halves of {@code a=b}, or the one name twice. A backslash keeps an equals sign within a

@@ -3,16 +3,20 @@ package io.github.avrojoin.plan;
 import io.github.avrojoin.key.KeyColumn;
 import io.github.avrojoin.key.KeyDomain;
 import io.github.avrojoin.key.KeyNormalization;
+import io.github.avrojoin.key.KeySpec;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.JoinStep;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -20,14 +24,17 @@ import org.jspecify.annotations.Nullable;
 final class KeyBinding {
 
   private final KeyNormalization normalization;
-  final List<KeyColumn> left = new ArrayList<>();
-  final List<KeyColumn> right = new ArrayList<>();
+  private final boolean nullsMatch;
+  private final List<KeyColumn> left = new ArrayList<>();
+  private final List<KeyColumn> right = new ArrayList<>();
+  private final Map<Side, KeySpec.Ordered> ordered = new EnumMap<>(Side.class);
   final List<KeyDomain> domains = new ArrayList<>();
 
   /** The left position of each right column that is the same key under the same name. */
   final Map<Integer, Integer> shared = new HashMap<>();
 
   KeyBinding(JoinStep step) {
+    nullsMatch = step.nullsMatch();
 
     normalization =
         new KeyNormalization(
@@ -47,6 +54,20 @@ final class KeyBinding {
         && !shared.containsValue(a.path().get(0))) {
       shared.putIfAbsent(b.path().get(0), a.path().get(0));
     }
+  }
+
+  void addOrdered(
+      Side side, String option, List<KeyRef> refs, Function<KeyRef, KeyColumn> reading) {
+    refs.stream().map(reading).forEach(side.pick(left, right)::add);
+    ordered.put(side, new KeySpec.Ordered(option, refs.stream().map(KeyRef::typed).toList()));
+  }
+
+  /** One side's key, with the parts that have been added so far. */
+  KeySpec spec(Side side) {
+    return new KeySpec(
+        List.copyOf(side.pick(left, right)),
+        nullsMatch,
+        ordered.getOrDefault(side, KeySpec.Ordered.NONE));
   }
 
   private @Nullable Schema readAs(KeyRef own, KeyRef other, KeyDomain domain) {

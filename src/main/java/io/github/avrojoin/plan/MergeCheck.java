@@ -66,6 +66,15 @@ final class MergeCheck {
                   + Display.list(bucketed)
                   + ", not by the join's keys in their order"));
     }
+    if (bucketed.stream()
+        .anyMatch(
+            name ->
+                table.scan().transforms().stream()
+                    .anyMatch(transform -> transform.computes(name)))) {
+      return Optional.of(
+          Message.plain(
+              "the key of " + table.name() + " is computed, so its buckets do not hold it"));
+    }
     for (int part = 0; part < key.size(); part++) {
       if (key.get(part).readAs() != null
           || (domains.get(part) == KeyDomain.TEXT

@@ -48,7 +48,10 @@ public final class Planner {
       Optional<SourceTable> right = join.right().asTable();
       Optional<Message> obstacle =
           left.isEmpty() || right.isEmpty()
-              ? Optional.of(Message.of("the result of the steps before is not in buckets"))
+              ? Optional.of(
+                  Message.of(
+                      "the result of the steps before, like distinct or latest rows, is not in"
+                          + " buckets"))
               : MergeCheck.obstacle(join.spec(), left.get(), right.get());
       if (obstacle.isPresent()) {
         throw Problem.invalid(Message.of("--strategy merge cannot be used: {}.", obstacle.get()))

@@ -1,11 +1,15 @@
 package io.github.avrojoin.plan;
 
+import io.github.avrojoin.expression.Expression;
+import io.github.avrojoin.expression.Node;
+import io.github.avrojoin.expression.ValueType;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.value.ValueFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A column of the result so far.
@@ -35,6 +39,53 @@ record ResolvedColumn(
                     -1,
                     -1))
         .toList();
+  }
+
+  static ResolvedColumn computed(String name, ValueType type) {
+    return new ResolvedColumn(
+        Column.of(name, type.columnType()),
+        type.isUntyped(),
+        type.valueFormat(),
+        List.of(),
+        -1,
+        -1);
+  }
+
+  static List<Column> plain(List<ResolvedColumn> columns) {
+    return columns.stream().map(ResolvedColumn::column).toList();
+  }
+
+  /** The names that an expression over these rows may use. */
+  static Expression.Scope scope(Relation rows) {
+    return new Expression.Scope() {
+      @Override
+      public Optional<Node.Field> find(String name, int at) {
+        int position = ResolvedColumn.find(name, rows.columns());
+        return position < 0
+            ? Optional.empty()
+            : Optional.of(rows.columns().get(position).field(position, at));
+      }
+
+      @Override
+      public String missing(String name) {
+        return Names.missing(name, names(rows.columns()), rows.name());
+      }
+    };
+  }
+
+  Node.Field field(int position, int at) {
+    return new Node.Field(at, position, untyped, valueFormat);
+  }
+
+  /** The same column, which also answers to these names. */
+  ResolvedColumn qualifiedBy(List<String> more) {
+    return new ResolvedColumn(
+        column,
+        untyped,
+        valueFormat,
+        Stream.concat(qualified.stream(), more.stream()).distinct().toList(),
+        left,
+        right);
   }
 
   static List<String> names(List<ResolvedColumn> columns) {

@@ -2,7 +2,10 @@ package io.github.avrojoin.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.group.Grouping;
 import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.OrderColumn;
 import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.JoinSpec;
 import io.github.avrojoin.output.Channel;
@@ -11,9 +14,9 @@ import io.github.avrojoin.row.Records;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.transform.RowFilter;
 import io.github.avrojoin.transform.RowProjection;
 import io.github.avrojoin.transform.RowTransform;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,21 +43,27 @@ public sealed interface Stage {
     return Optional.empty();
   }
 
-  /** The joins in this tree, each after those below it. */
-  default List<Join> joins() {
-    return Stream.concat(
-            inputs().stream().flatMap(input -> input.joins().stream()),
-            this instanceof Join join ? Stream.of(join) : Stream.empty())
+  /** The stages of this tree, each after those below it. */
+  default List<Stage> all() {
+    return Stream.concat(inputs().stream().flatMap(input -> input.all().stream()), Stream.of(this))
         .toList();
+  }
+
+  /** The joins among those. */
+  default List<Join> joins() {
+    return all().stream().filter(Join.class::isInstance).map(Join.class::cast).toList();
   }
 
   /** The rows of a table that meet its conditions, with all their columns. */
   static Stage reading(OpenTable table) {
-    return reading(table, table.source().scan().columns());
+    return reading(table, table.source().scan().columns(), List.of());
   }
 
-  /** The same, with these columns, whose positions ascend. */
-  static Stage reading(OpenTable table, List<Integer> columns) {
+  /**
+   * The same, with these columns, whose positions ascend. A reader may skip rows by {@code hints}
+   * too.
+   */
+  static Stage reading(OpenTable table, List<Integer> columns, List<Condition> hints) {
     List<String> names = Column.names(table.source().columns());
     List<Integer> read =
         Stream.concat(
@@ -63,7 +72,11 @@ public sealed interface Stage {
             .distinct()
             .sorted()
             .toList();
-    Stage stage = new Scan(table.source(), read, table.conditions());
+    Stage stage =
+        new Scan(
+            table.source(),
+            read,
+            Stream.concat(table.conditions().stream(), hints.stream()).toList());
     if (!table.conditions().isEmpty()) {
       stage = new Filter(stage, table.filter(stage.schema()));
     }
@@ -136,10 +149,10 @@ public sealed interface Stage {
   }
 
   /** Drops the rows that fail a condition. */
-  record Filter(Stage input, RowFilter transform) implements RowStage {}
+  record Filter(Stage input, RowTransform transform) implements RowStage {}
 
-  /** Keeps some of the columns. */
-  record Project(Stage input, RowProjection transform) implements RowStage {}
+  /** Keeps, renames, computes or converts columns. */
+  record Project(Stage input, RowTransform transform) implements RowStage {}
 
   /**
    * Joins two inputs. Its strategy is chosen when they exist.
@@ -171,11 +184,48 @@ public sealed interface Stage {
   }
 
   /**
+   * Brings the rows of each key down to one.
+   *
+   * @param supersedes whether the rows that it leaves out count against their table
+   */
+  record GroupByKey(Stage input, Grouping grouping, boolean supersedes) implements Unary {
+    @Override
+    public Schema schema() {
+      return grouping.output();
+    }
+  }
+
+  /**
+   * An order of rows, and how many of the first are kept.
+   *
+   * @param inInputOrder whether ties keep the order of a table's files, and do not go by their
+   *     bytes
+   */
+  record Order(List<OrderColumn> columns, boolean inInputOrder, long limit)
+      implements Serializable {
+    public String description() {
+      return Stream.of(
+              columns.isEmpty()
+                  ? ""
+                  : "sort by "
+                      + columns.stream()
+                          .map(column -> column.name() + (column.descending() ? " desc" : ""))
+                          .collect(joining(", ")),
+              limit == Long.MAX_VALUE ? "" : "limit to " + Display.count(limit, "row"))
+          .filter(part -> !part.isEmpty())
+          .collect(joining(" and "));
+    }
+  }
+
+  /** Sorts rows, and keeps the first. */
+  record Sort(Stage input, Order order) implements Unary {}
+
+  /**
    * Brings the rows of each key together, in so many sorted buckets.
    *
    * @param key the positions of its columns
    */
-  record GroupByKey(Stage input, List<Integer> key, int buckets) implements Unary {}
+  record Bucketing(Stage input, List<Integer> key, int buckets) implements Unary {}
 
   /** Writes the result, and the rows that are set aside anywhere below it. It is the root. */
   record Write(Stage input, Map<String, Channel> channels) implements Unary {}

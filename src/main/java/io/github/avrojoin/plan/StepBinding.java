@@ -1,6 +1,8 @@
 package io.github.avrojoin.plan;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.key.KeyDomain;
+import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.MatchCondition;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -10,13 +12,16 @@ import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.spec.Strategy;
+import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.spec.Toggle;
-import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.value.ValueFormat;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -25,16 +30,21 @@ import java.util.stream.Stream;
  */
 final class StepBinding {
   final JoinStep step;
-  final List<ResolvedColumn> left;
-  final List<ResolvedColumn> right;
+  final Relation leftInput;
+  final Relation rightInput;
   final KeyBinding keys;
   final MatchCondition condition;
   final List<ResolvedColumn> result = new ArrayList<>();
+  private final List<ResolvedColumn> left;
+  private final List<ResolvedColumn> right;
+  private final String leftPrefix;
 
-  StepBinding(JoinStep step, List<ResolvedColumn> left, String leftName, SourceTable table) {
+  /**
+   * {@code first} is the left table, in the first step. {@code alone} says that no step follows it.
+   */
+  StepBinding(
+      JoinStep step, Relation leftRows, Relation rightRows, Optional<Table> first, boolean alone) {
     this.step = step;
-    this.left = left;
-    right = ResolvedColumn.of(table, step.table().name());
     keys = new KeyBinding(step);
     checkOptions();
     try {
@@ -42,25 +52,31 @@ final class StepBinding {
           .forEach(
               pair ->
                   keys.addEqual(
-                      KeyRef.resolve(pair.left(), left, leftName),
-                      KeyRef.resolve(pair.right(), right, table.name())));
+                      KeyRef.resolve(pair.left(), leftRows),
+                      KeyRef.resolve(pair.right(), rightRows)));
     } catch (Problem e) {
       throw e.within("on");
     }
-    try {
-      condition =
-          step.asOf()
-              .<MatchCondition>map(
-                  pair ->
-                      AsOfBinding.bind(
-                          step,
-                          KeyRef.resolve(pair.left(), left, leftName),
-                          KeyRef.resolve(pair.right(), right, table.name()),
-                          keys))
-              .orElseGet(MatchCondition.Equal::new);
-    } catch (Problem e) {
-      throw e.within("as-of");
-    }
+    List<KeyDomain> domains = List.copyOf(keys.domains);
+    leftInput =
+        first
+            .map(table -> LatestRelation.forTable(leftRows, table, keys.spec(Side.LEFT), domains))
+            .orElse(leftRows);
+    rightInput = LatestRelation.forTable(rightRows, step.table(), keys.spec(Side.RIGHT), domains);
+    condition = OrderedBinding.bind(step, leftRows, rightRows, keys);
+    // A column or a table that is called left or right keeps the name to itself.
+    List<String> taken =
+        Stream.of(
+                ResolvedColumn.names(leftRows.columns()),
+                ResolvedColumn.names(rightRows.columns()),
+                List.of(leftRows.name(), rightRows.name()))
+            .flatMap(List::stream)
+            .toList();
+    Function<Side, Optional<String>> sideName =
+        side -> Optional.of(Display.of(side)).filter(name -> alone && !taken.contains(name));
+    left = qualified(leftRows, first.flatMap(Table::name), sideName.apply(Side.LEFT));
+    right = qualified(rightRows, step.table().name(), sideName.apply(Side.RIGHT));
+    leftPrefix = first.flatMap(Table::prefix).orElse("");
     addLeftColumns();
     if (step.type() != JoinType.SEMI && step.type() != JoinType.ANTI) {
       addRightColumns();
@@ -68,14 +84,37 @@ final class StepBinding {
     step.indicator().ifPresent(this::addIndicator);
   }
 
+  private static List<ResolvedColumn> qualified(
+      Relation rows, Optional<String> table, Optional<String> side) {
+    return rows.columns().stream()
+        .map(
+            column ->
+                column.qualifiedBy(
+                    Stream.concat(table.stream(), side.stream())
+                        .map(name -> name + "." + column.column().name())
+                        .toList()))
+        .toList();
+  }
+
   private void checkOptions() {
 
     boolean tuned = Planner.asksForShuffle(step);
     refuseIf(
-        step.keys().isEmpty(),
+        step.keys().isEmpty() && step.asOf().isEmpty() && step.between().isEmpty(),
         "on",
         Message.of("A join needs at least one key: name it with --on."));
-    AsOfBinding.checkOptions(step);
+    refuseIf(
+        step.keys().isEmpty()
+            && (step.nullsMatch()
+                || step.trimKeys()
+                || step.ignoreCase()
+                || step.numericKeys()
+                || step.normalizeKeys()),
+        "on",
+        Message.of(
+            "--nulls-match, --trim-keys, --ignore-case, --numeric-keys and --normalize-keys are for"
+                + " the keys of --on, and there are none."));
+    OrderedBinding.checkOptions(step);
     refuseIf(
         tuned && (step.strategy() == Strategy.BROADCAST || step.strategy() == Strategy.MERGE),
         "strategy",
@@ -103,11 +142,17 @@ final class StepBinding {
 
   private void addLeftColumns() {
     boolean mayBeMissing = step.type() == JoinType.RIGHT || step.type() == JoinType.FULL;
+    Set<String> taken =
+        keys.shared.values().stream()
+            .map(position -> left.get(position).column().name())
+            .collect(Collectors.toSet());
     for (ResolvedColumn resolved : left) {
-      result.add(
-          resolved
-              .as(mayBeMissing ? resolved.column().nullable() : resolved.column())
-              .from(result.size(), -1));
+      Column column = resolved.column();
+      column =
+          keys.shared.containsValue(result.size())
+              ? column
+              : column.renamed(Names.claim(leftPrefix + column.name(), taken));
+      result.add(resolved.as(mayBeMissing ? column.nullable() : column).from(result.size(), -1));
     }
     keys.shared.forEach(
         (rightPosition, position) -> {
@@ -130,11 +175,12 @@ final class StepBinding {
   private void addRightColumns() {
     boolean mayBeMissing = step.type() == JoinType.LEFT || step.type() == JoinType.FULL;
     String suffix = step.suffix().orElse("_" + step.table().name().orElse("right"));
-    Set<String> onLeft = new HashSet<>(ResolvedColumn.names(left));
+    String prefix = step.table().prefix().orElse("");
+    Set<String> onLeft = new HashSet<>(ResolvedColumn.names(result));
     Set<String> taken = new HashSet<>(onLeft);
-    taken.addAll(ResolvedColumn.names(right));
+    ResolvedColumn.names(right).forEach(name -> taken.add(prefix + name));
     for (int i = 0; i < right.size(); i++) {
-      Column column = right.get(i).column();
+      Column column = right.get(i).column().renamed(prefix + right.get(i).column().name());
       if (!keys.shared.containsKey(i)) {
         column =
             onLeft.contains(column.name())

@@ -68,7 +68,13 @@ public enum Terms {
       }
     }
     String[] sided = flag.substring(2).split("-", 2);
-    if (sided.length == 2 && sided[0].matches("left|right")) {
+    boolean hasSide = sided.length == 2 && sided[0].matches("left|right");
+    for (Option<?> option : OptionTable.ONE_SIDED) {
+      if (option.name().equals(hasSide ? sided[1] : flag.substring(2))) {
+        return (hasSide ? "the " + sided[0] + " " : "") + "Table." + option.method() + next;
+      }
+    }
+    if (hasSide) {
       return "the " + sided[0] + " " + method("--" + sided[1], next);
     }
     throw new IllegalArgumentException("no such option: " + flag);

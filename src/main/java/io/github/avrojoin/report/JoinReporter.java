@@ -17,7 +17,6 @@ import io.github.avrojoin.spec.Sides;
 import io.github.avrojoin.stats.JoinStats;
 import io.github.avrojoin.stats.TopKeys;
 import io.github.avrojoin.strategy.JoinCounters;
-import io.github.avrojoin.task.InputId;
 import io.github.avrojoin.task.TaskStats;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -36,20 +35,21 @@ public final class JoinReporter {
   private final Stage.Join join;
   private final JoinStep step;
   private final JoinSpec spec;
-  private final TaskStats stats;
+  private final Accounts accounts;
   private final JoinStats joinStats;
 
-  private JoinReporter(Stage.Join join, TaskStats stats) {
+  private JoinReporter(Stage.Join join, TaskStats stats, Accounts accounts) {
     this.join = join;
-    this.stats = stats;
+    this.accounts = accounts;
     step = join.options();
     spec = join.spec();
     joinStats = stats.find(new JoinCounters.Stats(spec.step())).orElseGet(JoinStats::new);
   }
 
   /** {@code stats} are those of all the run's tasks. */
-  public static JoinReporter of(Stage.Join join, TaskStats stats) {
-    JoinReporter reporter = new JoinReporter(join, stats);
+  public static JoinReporter of(Stage.Join join, TaskStats stats, Accounts accounts) {
+    JoinReporter reporter = new JoinReporter(join, stats, accounts);
+    reporter.spec.condition().check(reporter.joinStats.order());
     reporter.joinStats.finish(reporter.spec.observed());
     return reporter;
   }
@@ -89,7 +89,7 @@ public final class JoinReporter {
 
   private Report.Counts counts(Side side) {
     JoinStats.SideStats found = joinStats.side(side);
-    TaskStats.ScanCounts read = stats.scanCounts(new InputId(spec.step(), side));
+    Accounts.TableCounts read = accounts.input(join, side);
     Report.Counts counts =
         new Report.Counts(
             name(side),
@@ -99,7 +99,8 @@ public final class JoinReporter {
             read.rejected(),
             read.filtered(),
             repeatedKeys(found),
-            unmatchedKeys(found));
+            unmatchedKeys(found),
+            read.superseded());
     requireAll(name(side), read.rows(), counts.rows());
     return counts;
   }
@@ -215,7 +216,7 @@ public final class JoinReporter {
         }
         broken.add(
             Message.of(
-                "--expect-matched {}{} is broken: {} has {}{} with no partner, by key: {}.",
+                "--expect-matched {}{} is broken: {} has {}{} with no partner{}.",
                 percent(Side.LEFT) == percent(Side.RIGHT)
                     ? Display.of(step.expectMatched().orElseThrow())
                     : Display.of(side),
@@ -225,7 +226,7 @@ public final class JoinReporter {
                 percent(side) < 100
                     ? " of " + Display.number(found.matched() + found.unmatched())
                     : "",
-                some(keys, keys.size())));
+                keys.isEmpty() ? "" : ", by key: " + some(keys, keys.size())));
       }
     }
     return broken;

@@ -95,12 +95,30 @@ public final class ReportHtml {
               ? "Where the rows went"
               : "Step " + (i + 1) + ": " + joins.get(i).table());
     }
+    write(report.result(), joins.isEmpty() ? "read" : "joined");
     add("<h2>Where the time went</h2><section><table class=\"bars wide\">");
     double longest = report.stages().stream().mapToDouble(Report.Stage::seconds).max().orElse(1);
     report
         .stages()
         .forEach(stage -> bar(stage.name(), stage.seconds() / longest, seconds(stage.seconds())));
     add("</table></section></main></body></html>");
+  }
+
+  private void write(Report.Result result, String origin) {
+    if (result.filtered() == 0 && result.steps().isEmpty()) {
+      return;
+    }
+    double most = Math.max(1, result.joined());
+    add("<h2>The rows after each stage</h2><section><table class=\"bars wide\">");
+    bar(origin, result.joined() / most, Display.number(result.joined()));
+    if (result.filtered() > 0) {
+      long kept = result.joined() - result.filtered();
+      bar("filter", kept / most, Display.number(kept));
+    }
+    result
+        .steps()
+        .forEach(step -> bar(step.name(), step.rowsOut() / most, Display.number(step.rowsOut())));
+    add("</table></section>");
   }
 
   private void write(Report.Request request) {
@@ -188,7 +206,16 @@ public final class ReportHtml {
                 counts.unmatched() - counts.nullKeys()),
             new Fate("null", "Null key", "unmatched, as the key is missing", counts.nullKeys()),
             new Fate("rejected", "Rejected", "could not be read", counts.rejected()),
-            new Fate("filtered", "Filtered", "left out by a condition", counts.filtered()));
+            new Fate(
+                "filtered",
+                "Filtered",
+                "left out by a condition",
+                counts.filtered() - counts.superseded()),
+            new Fate(
+                "superseded",
+                "Superseded",
+                "a copy, or not the latest of its key",
+                counts.superseded()));
     double rows = Math.max(1, counts.rows());
     add(
         "<section><h3>{}: {}</h3><p class=\"note\">{}</p><div class=\"stack\">",

@@ -58,6 +58,7 @@ public final class ReportJson {
       }
       json.writeEndArray();
     }
+    write(report.result());
     writeTexts("broken_expectations", report.brokenExpectations());
     writeTexts("warnings", report.warnings());
     write(report.request());
@@ -66,6 +67,22 @@ public final class ReportJson {
       json.writeStartObject();
       json.writeStringField("name", stage.name());
       writeSeconds(stage.seconds());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void write(Report.Result result) throws IOException {
+    json.writeObjectFieldStart("result");
+    json.writeNumberField("joined", result.joined());
+    json.writeNumberField("filtered", result.filtered());
+    json.writeArrayFieldStart("steps");
+    for (Report.Shaping step : result.steps()) {
+      json.writeStartObject();
+      json.writeStringField("name", step.name());
+      json.writeNumberField("rows_in", step.rowsIn());
+      json.writeNumberField("rows_out", step.rowsOut());
       json.writeEndObject();
     }
     json.writeEndArray();
@@ -122,6 +139,7 @@ public final class ReportJson {
     json.writeNumberField("null_keys", counts.nullKeys());
     json.writeNumberField("rejected", counts.rejected());
     json.writeNumberField("filtered", counts.filtered());
+    json.writeNumberField("superseded", counts.superseded());
     json.writeArrayFieldStart("repeated_keys");
     for (Report.KeyCount key : counts.repeatedKeys()) {
       json.writeStartObject();

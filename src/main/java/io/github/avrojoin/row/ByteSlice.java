@@ -84,6 +84,15 @@ public final class ByteSlice {
     return (int) takeLong();
   }
 
+  /** The number of items in the next block of an array or a map; 0 at its end. */
+  public int takeBlockCount() {
+    int count = takeInt();
+    if (count < 0) {
+      takeLong();
+    }
+    return Math.abs(count);
+  }
+
   /** Points {@code value} at the next {@code size} bytes. */
   public ByteSlice take(int size, ByteSlice value) {
     value.set(array, from, from + size);

@@ -1,5 +1,6 @@
 package io.github.avrojoin.row;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 
 /**
@@ -7,6 +8,8 @@ import java.math.BigInteger;
  * holds it.
  */
 public final class Decimals {
+  private static final int LONG_DIGITS = 18;
+
   private Decimals() {}
 
   public static void add(long unscaled, int fixedSize, ByteBuilder out) {
@@ -28,5 +31,21 @@ public final class Decimals {
       out.addBigEndian(unscaled.signum() < 0 ? -1 : 0, fixedSize - bytes.length);
     }
     out.add(bytes);
+  }
+
+  public static void add(BigDecimal value, int fixedSize, ByteBuilder out) {
+    if (value.precision() <= LONG_DIGITS) {
+      add(value.scaleByPowerOfTen(value.scale()).longValue(), fixedSize, out);
+    } else {
+      add(value.unscaledValue(), fixedSize, out);
+    }
+  }
+
+  /** As Avro's big-decimal, in which each value has its own scale. */
+  public static void addWithScale(BigDecimal value, ByteBuilder out) {
+    ByteBuilder inner = new ByteBuilder(32);
+    add(value, 0, inner);
+    inner.addLong(value.scale());
+    inner.slice().copySizedTo(out);
   }
 }

@@ -1,5 +1,6 @@
 package io.github.avrojoin.sort;
 
+import io.github.avrojoin.key.KeyBytes;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import java.io.IOException;
@@ -47,11 +48,7 @@ public final class Sorter implements KeyedSink {
     if (page.array().length - page.length() < size) {
       page = new ByteBuilder(Math.max(size, spill.pageBytes()));
     }
-    long prefix = 0;
-    for (int i = 0; i < Long.BYTES; i++) {
-      prefix = prefix << 8 | (i < key.length() ? key.array[key.from + i] & 0xFF : 0);
-    }
-    held.add(new Held(prefix, page.array(), page.length()));
+    held.add(new Held(KeyBytes.head(key), page.array(), page.length()));
     PageCursor.append(key, row, page);
     heldBytes += size + OVERHEAD_PER_ROW;
     if (heldBytes > spill.budget()) {

@@ -34,13 +34,26 @@ public final class JoinStep {
   private static final Options.Key<Boolean> KEY_ORDER = new Options.Key<>("keyOrder");
   private static final Options.Key<Boolean> NORMALIZE_KEYS = new Options.Key<>("normalizeKeys");
 
+  private static final Options.Key<Between> BETWEEN = new Options.Key<>("between");
+  private static final Options.Key<Bounds> BOUNDS = new Options.Key<>("bounds");
+  private static final Options.Key<Direction> DIRECTION = new Options.Key<>("direction");
+
   private final Options options;
+
+  /**
+   * The columns of a range join.
+   *
+   * @param value the left side's
+   * @param from the right side's start
+   * @param to the right side's end
+   */
+  public record Between(String value, String from, String to) {}
 
   private JoinStep(Options options) {
     this.options = options;
   }
 
-  /** A step that brings in this table as its right side. It needs at least one key. */
+  /** A step that brings in this table as its right side. It needs a key, a time or a range. */
   public static JoinStep of(Table right) {
     return new JoinStep(Options.NONE.with(TABLE, right));
   }
@@ -70,6 +83,36 @@ public final class JoinStep {
 
   public Optional<ColumnPair> asOf() {
     return options.get(AS_OF);
+  }
+
+  /** Where an as-of join looks. Backward by default. */
+  public JoinStep withDirection(Direction direction) {
+    return with(DIRECTION, direction);
+  }
+
+  public Optional<Direction> direction() {
+    return options.get(DIRECTION);
+  }
+
+  /**
+   * Gives each left row every right row of its key whose range holds its value. A null bound is
+   * open.
+   */
+  public JoinStep withBetween(String value, String from, String to) {
+    return with(BETWEEN, new Between(value, from, to));
+  }
+
+  public Optional<Between> between() {
+    return options.get(BETWEEN);
+  }
+
+  /** Which ends belong to a range. By default only the start does. */
+  public JoinStep withBounds(Bounds bounds) {
+    return with(BOUNDS, bounds);
+  }
+
+  public Optional<Bounds> bounds() {
+    return options.get(BOUNDS);
   }
 
   /** Builds each result row with your own function over generated classes. */
@@ -148,7 +191,7 @@ public final class JoinStep {
   }
 
   /**
-   * How much older the right row of an as-of join may be: a span such as {@code 90s}, {@code 1h} or
+   * How far off the right row of an as-of join may be: a span such as {@code 90s}, {@code 1h} or
    * {@code 7d}, or a number if the times are numbers.
    */
   public JoinStep withTolerance(String tolerance) {

@@ -15,6 +15,7 @@ import java.util.List;
  * @param brokenExpectations empty unless the result was withheld
  * @param warnings the files and options that have a second plausible reading
  * @param request what was asked for
+ * @param result what became of the joined rows
  */
 public record Report(
     long rowsRead,
@@ -26,8 +27,8 @@ public record Report(
     List<Stage> stages,
     List<String> brokenExpectations,
     List<String> warnings,
-    Request request) {
-
+    Request request,
+    Result result) {
   /** Copies the lists. */
   public Report {
     joins = List.copyOf(joins);
@@ -56,8 +57,32 @@ public record Report(
         stages,
         brokenExpectations,
         List.of(),
-        new Request("", "", List.of(), List.of(), ""));
+        new Request("", "", List.of(), List.of(), ""),
+        new Result(rowsWritten, 0, List.of()));
   }
+
+  /**
+   * The way from the join to the output.
+   *
+   * @param joined the rows that left the last join, or the good rows of a conversion
+   * @param filtered those of them that a filter then dropped
+   * @param steps the groupings and sorts that followed, in order
+   */
+  public record Result(long joined, long filtered, List<Shaping> steps) {
+    /** Copies the list. */
+    public Result {
+      steps = List.copyOf(steps);
+    }
+  }
+
+  /**
+   * A grouping or a sort of the result.
+   *
+   * @param name what it did, such as {@code group by region}
+   * @param rowsIn the rows that it got
+   * @param rowsOut the rows that it gave
+   */
+  public record Shaping(String name, long rowsIn, long rowsOut) {}
 
   /**
    * What a run was asked to do.
@@ -145,9 +170,10 @@ public record Report(
    * @param unmatched rows without one
    * @param nullKeys those of the unmatched rows whose key has a null
    * @param rejected bad rows
-   * @param filtered rows that a condition left out
+   * @param filtered rows that a condition, distinct or latest left out
    * @param repeatedKeys the keys with the most rows, most first
    * @param unmatchedKeys a sample of the keys without a partner
+   * @param superseded those of the filtered rows that distinct or latest left out
    */
   public record Counts(
       String name,
@@ -157,11 +183,25 @@ public record Report(
       long rejected,
       long filtered,
       List<KeyCount> repeatedKeys,
-      List<String> unmatchedKeys) {
+      List<String> unmatchedKeys,
+      long superseded) {
     /** Copies the lists. */
     public Counts {
       repeatedKeys = List.copyOf(repeatedKeys);
       unmatchedKeys = List.copyOf(unmatchedKeys);
+    }
+
+    /** Counts with no superseded rows. */
+    public Counts(
+        String name,
+        long matched,
+        long unmatched,
+        long nullKeys,
+        long rejected,
+        long filtered,
+        List<KeyCount> repeatedKeys,
+        List<String> unmatchedKeys) {
+      this(name, matched, unmatched, nullKeys, rejected, filtered, repeatedKeys, unmatchedKeys, 0);
     }
 
     /** All the rows that were read. */

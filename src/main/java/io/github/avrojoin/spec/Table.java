@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.apache.avro.Schema;
 
 /**
- * A table to read, text or Avro, and how to read it. What is not set is found from the files.
+ * A table to read, and how to read it. What is not set is found from the files.
  *
  * <p>Immutable: each {@code with} method returns a changed copy, and an accessor reads each option.
  */
@@ -44,6 +44,13 @@ public final class Table {
   private static final Options.Key<String> NUMBER_FORMAT = new Options.Key<>("numberFormat");
   private static final Options.Key<Boolean> INFER_TYPES = new Options.Key<>("inferTypes");
   private static final Options.Key<Boolean> PLAIN_FILES = new Options.Key<>("plainFiles");
+
+  private static final Options.Key<List<NamedExpression>> ADD = new Options.Key<>("add");
+  private static final Options.Key<List<String>> FILTER = new Options.Key<>("filter");
+  private static final Options.Key<Boolean> DISTINCT = new Options.Key<>("distinct");
+  private static final Options.Key<List<String>> LATEST = new Options.Key<>("latest");
+  private static final Options.Key<List<String>> EARLIEST = new Options.Key<>("earliest");
+  private static final Options.Key<String> PREFIX = new Options.Key<>("prefix");
 
   private final Options options;
 
@@ -307,6 +314,60 @@ public final class Table {
 
   public boolean plainFiles() {
     return options.get(PLAIN_FILES).orElse(false);
+  }
+
+  /** Adds a last column before the join, or gives the column of this name a new value. */
+  public Table withAdd(String name, String expression) {
+    return with(ADD, Options.plus(add(), new NamedExpression(name, expression)));
+  }
+
+  public List<NamedExpression> add() {
+    return options.get(ADD).orElse(List.of());
+  }
+
+  /** Keeps only the rows for which an SQL expression is true. It sees the added columns. */
+  public Table withFilter(String expression) {
+    return with(FILTER, Options.plus(filter(), expression));
+  }
+
+  public List<String> filter() {
+    return options.get(FILTER).orElse(List.of());
+  }
+
+  /** Keeps one of each equal row. */
+  public Table withDistinct() {
+    return with(DISTINCT, true);
+  }
+
+  public boolean distinct() {
+    return options.get(DISTINCT).orElse(false);
+  }
+
+  /** Of the rows that share a join key, keeps the one that is greatest in these columns. */
+  public Table withLatest(List<String> columns) {
+    return with(LATEST, List.copyOf(columns));
+  }
+
+  public List<String> latest() {
+    return options.get(LATEST).orElse(List.of());
+  }
+
+  /** Of the rows that share a join key, keeps the one that is least in these columns. */
+  public Table withEarliest(List<String> columns) {
+    return with(EARLIEST, List.copyOf(columns));
+  }
+
+  public List<String> earliest() {
+    return options.get(EARLIEST).orElse(List.of());
+  }
+
+  /** Starts the names of its columns in a join's result, except for a key that both sides share. */
+  public Table withPrefix(String prefix) {
+    return with(PREFIX, prefix);
+  }
+
+  public Optional<String> prefix() {
+    return options.get(PREFIX);
   }
 
   private <T> Table with(Options.Key<T> key, T value) {

@@ -134,11 +134,9 @@ public final class JoinStats implements Mergeable<JoinStats> {
     rows[1] += rightRows;
   }
 
-  /**
-   * Checks the times and accounts for the hot keys, once the statistics of all tasks are merged.
-   */
+  /** Accounts for the hot keys, once the statistics of all tasks are merged. */
   public void finish(KeyObserver.Settings settings) {
-    order.requireOneKind();
+
     KeyObserver observer = new KeyObserver(settings, key -> false, this);
     shares.forEach((key, rows) -> observer.key(key.slice(), rows[0], rows[1]));
     shares.clear();

@@ -28,17 +28,16 @@ import org.apache.avro.Schema;
  */
 public record BucketLogic(Schema rows, List<Integer> fields, int buckets, int reducers)
     implements TaskLogic {
-  /** Compressed Avro and text both grow or shrink to about this when encoded with their keys. */
-  private static final double TYPICAL_EXPANSION = 2.5;
 
   public static JobRequest request(
       SourceTable table, List<Integer> fields, int buckets, Capacity capacity) {
     int reducers =
-        Math.min(buckets, capacity.reducersFor((long) (table.bytes() * TYPICAL_EXPANSION)));
+        Math.min(
+            buckets, capacity.reducersFor((long) (table.bytes() * ShuffleSize.TYPICAL_EXPANSION)));
     return new JobRequest(
             "sort " + table.name() + " into buckets",
             new BucketLogic(table.scan().output(), fields, buckets, reducers))
-        .shuffling(Batches.SCHEMA, reducers, TYPICAL_EXPANSION);
+        .shuffling(Batches.SCHEMA, reducers, ShuffleSize.TYPICAL_EXPANSION);
   }
 
   @Override

@@ -26,6 +26,10 @@ public record OpenTable(
     return source.name();
   }
 
+  public OpenTable withSource(SourceTable other) {
+    return new OpenTable(request, other, conditions, places, typesUsed);
+  }
+
   /** The test of its conditions, for rows that have their columns. */
   public RowFilter filter(Schema rows) {
     return new RowFilter(rows, conditions, source.scan().untyped(), source.scan().valueFormat());

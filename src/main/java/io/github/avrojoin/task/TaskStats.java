@@ -23,7 +23,9 @@ public final class TaskStats implements Mergeable<TaskStats> {
   public enum Common implements Counter {
     SHUFFLED_BYTES,
     /** The rows of the result that a transform dropped on their way out. */
-    DROPPED_RESULTS
+    DROPPED_RESULTS,
+    /** The rows that a grouping or a sort has seen to their end. */
+    ROWS_TAKEN_IN
   }
 
   /** What became of the rows of one input before any matching. */

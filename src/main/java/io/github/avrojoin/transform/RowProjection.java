@@ -8,17 +8,17 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
 
-/** Keeps some of a row's fields, in this order. */
-public record RowProjection(Schema input, List<Integer> fields) implements RowTransform {
-  @Override
-  public Schema output() {
-    return Records.project(input, fields);
+/** Keeps some of a row's fields, in this order, under the names that {@code output} has. */
+public record RowProjection(Schema input, List<Integer> fields, Schema output)
+    implements RowTransform {
+  public RowProjection(Schema input, List<Integer> fields) {
+    this(input, fields, Records.project(input, fields));
   }
 
   @Override
   public Operator bind(Consumer<RowWarning> warnings) {
     Splicer splice = Splicer.projecting(input, fields);
-    Row projected = new Row(output());
+    Row projected = new Row(output);
     return row -> projected.wrap(splice.apply(row));
   }
 }

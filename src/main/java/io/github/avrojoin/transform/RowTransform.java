@@ -4,6 +4,7 @@ import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.row.Row;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,16 @@ public interface RowTransform extends Serializable {
   Schema output();
 
   Operator bind(Consumer<RowWarning> warnings);
+
+  /** What it does, as a plan shows it; empty if that is not worth showing. */
+  default Optional<String> description() {
+    return Optional.empty();
+  }
+
+  /** Whether the values that it gives for the column of this name are new ones. */
+  default boolean computes(String column) {
+    return false;
+  }
 
   /** All of these, one after another. */
   static Operator bindAll(List<RowTransform> transforms, Consumer<RowWarning> warnings) {

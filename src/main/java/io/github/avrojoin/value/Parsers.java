@@ -50,7 +50,8 @@ public final class Parsers {
               out.addLittleEndian(
                   Double.doubleToLongBits(Numbers.floating(text, false, valueFormat)), 8);
       case DECIMAL -> decimal(type, valueFormat);
-      case BIG_DECIMAL -> (text, out) -> addBigDecimal(Numbers.exact(text, valueFormat), out);
+      case BIG_DECIMAL ->
+          (text, out) -> Decimals.addWithScale(Numbers.exact(text, valueFormat), out);
       case BYTES -> (text, out) -> base64(text).copySizedTo(out);
       case FIXED ->
           (text, out) -> {
@@ -188,13 +189,6 @@ public final class Parsers {
       }
       Decimals.add(exact, fixedSize, out);
     };
-  }
-
-  private static void addBigDecimal(BigDecimal value, ByteBuilder out) {
-    ByteBuilder inner = new ByteBuilder(32);
-    ByteSlice.of(value.unscaledValue().toByteArray()).copySizedTo(inner);
-    inner.addLong(value.scale());
-    inner.slice().copySizedTo(out);
   }
 
   private static Parser time(Schema type, Function<ByteSlice, Instant> reader) {

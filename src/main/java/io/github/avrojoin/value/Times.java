@@ -95,7 +95,7 @@ public final class Times {
   }
 
   /** Days since 1970. */
-  long epochDay(ByteSlice text) {
+  public long epochDay(ByteSlice text) {
     byte[] bytes = text.array;
     int at = text.from;
     if (formatter == null && text.length() == 10 && bytes[at + 4] == '-' && bytes[at + 7] == '-') {

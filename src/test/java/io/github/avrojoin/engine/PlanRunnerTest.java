@@ -37,6 +37,11 @@ class PlanRunnerTest extends Sandbox {
   /** A join, with more stages on top of it. */
   private record Extended(JoinCommand join, UnaryOperator<Stage> extension) implements Command {
     @Override
+    public boolean readsUntypedValues() {
+      return false;
+    }
+
+    @Override
     public String name() {
       return "test";
     }
@@ -79,7 +84,7 @@ class PlanRunnerTest extends Sandbox {
     Report report =
         run(
             Join.from(left).join(step.withStrategy(Strategy.REPARTITION)),
-            joined -> new Stage.GroupByKey(filtered(joined), List.of(0), 1));
+            joined -> new Stage.Bucketing(filtered(joined), List.of(0), 1));
     assertFile("out.csv", "id,qty,city", "2,50,Lima");
     assertThat(report.rowsRead()).isEqualTo(6);
     assertThat(report.stages()).hasSize(2 + 2);

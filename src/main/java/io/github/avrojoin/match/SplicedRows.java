@@ -6,41 +6,51 @@ import io.github.avrojoin.key.Side;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.RowSink;
 import io.github.avrojoin.row.Splicer;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.value.Widening;
+import java.util.List;
 import org.apache.avro.Schema;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Builds result rows by copying bytes, with one splice for each combination of sides that the join
  * type can emit.
+ *
+ * @param fields where each field of the result comes from
  */
-final class SplicingRowBuilder implements RowBuilder {
-  private final Row left;
-  private final Row right;
-  private final @Nullable Splicer both;
-  private final @Nullable Splicer leftOnly;
-  private final @Nullable Splicer rightOnly;
-
-  SplicingRowBuilder(JoinSpec spec) {
-    left = new Row(spec.left().payload());
-    right = new Row(spec.right().payload());
-    both = spec.emitsPairs() ? splice(spec, true, true, "both") : null;
-    leftOnly =
+public record SplicedRows(List<JoinSpec.Source> fields) implements ResultRows {
+  @Override
+  public Builder bind(JoinSpec spec, RowSink result) {
+    Row left = new Row(spec.left().payload());
+    Row right = new Row(spec.right().payload());
+    Splicer both = spec.emitsPairs() ? splice(spec, true, true, "both") : null;
+    Splicer leftOnly =
         spec.type() == JoinType.SEMI
             ? splice(spec, true, false, "both")
             : spec.emitsUnmatched(Side.LEFT) ? splice(spec, true, false, "left_only") : null;
-    rightOnly = spec.emitsUnmatched(Side.RIGHT) ? splice(spec, false, true, "right_only") : null;
+    Splicer rightOnly =
+        spec.emitsUnmatched(Side.RIGHT) ? splice(spec, false, true, "right_only") : null;
+    return (leftPayload, rightPayload) -> {
+      if (leftPayload == null) {
+        result.accept(
+            requireNonNull(rightOnly).apply(left, right.wrap(requireNonNull(rightPayload))));
+      } else {
+        left.wrap(leftPayload);
+        result.accept(
+            rightPayload == null
+                ? requireNonNull(leftOnly).apply(left)
+                : requireNonNull(both).apply(left, right.wrap(rightPayload)));
+      }
+    };
   }
 
-  private static Splicer splice(
-      JoinSpec spec, boolean hasLeft, boolean hasRight, String indicator) {
+  private Splicer splice(JoinSpec spec, boolean hasLeft, boolean hasRight, String indicator) {
     Splicer.Builder splice =
         new Splicer.Builder(spec.left().payload(), spec.right().payload(), Widening::between);
     for (Schema.Field field : spec.result().getFields()) {
-      JoinSpec.Source source = spec.fields().get(field.pos());
+      JoinSpec.Source source = fields.get(field.pos());
       if (hasLeft && source.left() >= 0) {
         splice.first(source.left(), field.schema());
       } else if (hasRight && source.right() >= 0) {
@@ -54,16 +64,5 @@ final class SplicingRowBuilder implements RowBuilder {
       }
     }
     return splice.build();
-  }
-
-  @Override
-  public ByteSlice make(@Nullable ByteSlice leftPayload, @Nullable ByteSlice rightPayload) {
-    if (leftPayload == null) {
-      return requireNonNull(rightOnly).apply(left, right.wrap(requireNonNull(rightPayload)));
-    }
-    left.wrap(leftPayload);
-    return rightPayload == null
-        ? requireNonNull(leftOnly).apply(left)
-        : requireNonNull(both).apply(left, right.wrap(rightPayload));
   }
 }

@@ -1,0 +1,165 @@
+package io.github.avrojoin.group;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.key.ContentKey;
+import io.github.avrojoin.key.Key;
+import io.github.avrojoin.key.KeyBytes;
+import io.github.avrojoin.key.KeyDomain;
+import io.github.avrojoin.key.KeyEncoder;
+import io.github.avrojoin.key.KeySpec;
+import io.github.avrojoin.key.OrderColumn;
+import io.github.avrojoin.key.OrderEncoder;
+import io.github.avrojoin.key.UntypedOrder;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.Recoder;
+import io.github.avrojoin.row.Records;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Splicer;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the row of each key that comes first in some order.
+ *
+ * @param domains how each part of the key compares, to show it
+ * @param used the fields in which rows that tie for first place must not differ
+ * @param option the one that asks for this
+ * @param advice what to do about a tie
+ */
+public record Latest(
+    Schema output,
+    KeySpec key,
+    List<KeyDomain> domains,
+    List<OrderColumn> order,
+    List<Integer> used,
+    String option,
+    Message advice)
+    implements Grouping {
+  @Override
+  public String description() {
+    return order.isEmpty()
+        ? "one row of each key"
+        : (order.get(0).descending() ? "latest by " : "earliest by ")
+            + order.stream().map(OrderColumn::name).collect(Collectors.joining(", "));
+  }
+
+  @Override
+  public void check(UntypedOrder seen) {
+    seen.requireOneKind(option);
+  }
+
+  @Override
+  public Grouper bind() {
+    return new Chooser(this);
+  }
+
+  private static final class Chooser implements Grouper {
+    private static final byte[] NONE = {};
+
+    private final Latest latest;
+    private final KeyEncoder keys;
+    private final OrderEncoder ranks;
+    private final ByteBuilder rank = new ByteBuilder();
+    private final ByteSlice rankView = new ByteSlice();
+    private final ByteSlice rowView = new ByteSlice();
+    private final Splicer usedFields;
+    private final Recoder content;
+    private final Row compared;
+
+    Chooser(Latest latest) {
+      this.latest = latest;
+      keys = new KeyEncoder(latest.output, latest.key);
+      ranks = new OrderEncoder(latest.output, latest.order, latest.option);
+      usedFields = Splicer.projecting(latest.output, latest.used);
+      content = ContentKey.of(Records.project(latest.output, latest.used));
+      compared = new Row(latest.output);
+    }
+
+    @Override
+    public @Nullable ByteSlice key(Row row) {
+      return keys.encode(row) ? keys.key() : null;
+    }
+
+    @Override
+    public Group newGroup() {
+      return new Best();
+    }
+
+    @Override
+    public List<UntypedOrder> orders() {
+      return ranks.orders();
+    }
+
+    private Key contentOf(ByteSlice row) {
+      ByteBuilder key = new ByteBuilder();
+      content.recode(new ByteSlice().set(usedFields.apply(compared.wrap(row))), key);
+      return new Key(key.slice());
+    }
+
+    private final class Best extends Group {
+      private byte @Nullable [] bestRank;
+      private byte[] bestRow = NONE;
+      private boolean tied;
+
+      @Override
+      void add(Row row) {
+        rank.clear();
+        ranks.encode(row, rank);
+        offer(rankView.set(rank), row.bytes(), false);
+      }
+
+      @Override
+      void merge(ByteSlice partial) {
+        boolean wasTied = partial.takeByte() != 0;
+        offer(partial.takeSized(rankView), partial.takeSized(rowView), wasTied);
+      }
+
+      private void offer(ByteSlice rivalRank, ByteSlice rival, boolean wasTied) {
+        int place = bestRank == null ? -1 : rivalRank.compareWith(ByteSlice.of(bestRank));
+        if (place < 0) {
+          bestRank = rivalRank.toArray();
+          bestRow = rival.toArray();
+          tied = wasTied;
+        } else if (place == 0) {
+          int byBytes = rival.compareWith(ByteSlice.of(bestRow));
+          tied =
+              tied
+                  || wasTied
+                  || (byBytes != 0 && !contentOf(rival).equals(contentOf(ByteSlice.of(bestRow))));
+          bestRow = byBytes < 0 ? rival.toArray() : bestRow;
+        }
+      }
+
+      @Override
+      void write(ByteBuilder partial) {
+        partial.add(tied ? 1 : 0);
+        ByteSlice.of(requireNonNull(bestRank)).copySizedTo(partial);
+        ByteSlice.of(bestRow).copySizedTo(partial);
+      }
+
+      @Override
+      ByteSlice result(ByteSlice key) {
+        if (tied) {
+          throw Problem.badData(
+              Message.of(
+                  "Rows that differ tie for first place under the key {}.\n{}",
+                  Display.quote(KeyBytes.describe(key, latest.domains)),
+                  latest.advice));
+        }
+        return ByteSlice.of(bestRow);
+      }
+
+      @Override
+      int heapBytes() {
+        return 80 + bestRow.length + requireNonNull(bestRank).length;
+      }
+    }
+  }
+}

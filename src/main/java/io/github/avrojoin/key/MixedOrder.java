@@ -1,0 +1,89 @@
+package io.github.avrojoin.key;
+
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.value.AnyTime;
+import io.github.avrojoin.value.BadValueException;
+import io.github.avrojoin.value.Numbers;
+import io.github.avrojoin.value.ValueFormat;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+
+/**
+ * The order of any untyped text: numbers by value, then dates and times by time, then all else by
+ * code point.
+ */
+public final class MixedOrder {
+  private static final int NUMBER = 1;
+  private static final int TIME = 2;
+  private static final int OTHER = 3;
+
+  private final ValueFormat valueFormat;
+  private final AnyTime times;
+  private final boolean hasTimePattern;
+
+  public MixedOrder(ValueFormat valueFormat) {
+    this.valueFormat = valueFormat;
+    times = new AnyTime(valueFormat);
+    hasTimePattern = valueFormat.dateFormat() != null || valueFormat.timestampFormat() != null;
+  }
+
+  /**
+   * Appends bytes that have this order. Two spellings of one value get the same.
+   *
+   * @return whether it is a number or a time, which may have other spellings
+   */
+  public boolean add(ByteSlice text, ByteBuilder out) {
+    boolean mayBeValue =
+        hasTimePattern || valueFormat.numberFormat() != null || startsLikeNumber(text);
+    if (mayBeValue && (addNumber(text, out) || addTime(text, out))) {
+      return true;
+    }
+    out.add(OTHER);
+    KeyBytes.addText(text, out);
+    return false;
+  }
+
+  /** Words are told apart at once, since failing to parse them is slow. */
+  private static boolean startsLikeNumber(ByteSlice text) {
+    int first = text.isEmpty() ? 'a' : text.array[text.from];
+    return (first >= '0' && first <= '9')
+        || first == '-'
+        || first == '+'
+        || first == '.'
+        || first == ' ';
+  }
+
+  private boolean addNumber(ByteSlice text, ByteBuilder out) {
+    if (text.length() > "yyyy-".length()
+        && text.array[text.from + 4] == '-'
+        && text.array[text.from + 3] <= '9') {
+      return false;
+    }
+    try {
+      long simple = Numbers.unscaled(text, 0, valueFormat.decimalComma());
+      BigDecimal exact = simple == Numbers.NOT_SIMPLE ? Numbers.exact(text, valueFormat) : null;
+      out.add(NUMBER);
+      if (exact == null) {
+        KeyBytes.addNumber(simple, out);
+      } else {
+        KeyBytes.addNumber(exact, out);
+      }
+      return true;
+    } catch (BadValueException e) {
+      return false;
+    }
+  }
+
+  private boolean addTime(ByteSlice text, ByteBuilder out) {
+    try {
+      LocalDateTime time = times.read(text);
+      out.add(TIME);
+      KeyBytes.addNumber(time.toLocalDate().toEpochDay(), out);
+      KeyBytes.addNumber(time.toLocalTime().toNanoOfDay(), out);
+      return true;
+    } catch (BadValueException e) {
+      return false;
+    }
+  }
+}

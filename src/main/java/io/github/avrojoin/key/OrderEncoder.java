@@ -1,0 +1,63 @@
+package io.github.avrojoin.key;
+
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.value.ValueFormat;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** Gives each row bytes that sort as the rows should. For one thread. */
+public final class OrderEncoder {
+  private static final byte LAST = -1;
+
+  private final OrderColumn[] columns;
+  private final PartEncoder[] parts;
+  private final List<UntypedOrder> orders = new ArrayList<>();
+  private final ByteSlice value = new ByteSlice();
+
+  /** {@code option} is the one that names the columns, for messages. */
+  public OrderEncoder(Schema record, List<OrderColumn> by, String option) {
+    columns = by.toArray(OrderColumn[]::new);
+    parts = new PartEncoder[columns.length];
+    for (int i = 0; i < parts.length; i++) {
+      KeyColumn column = columns[i].column();
+      orders.add(new UntypedOrder());
+      parts[i] =
+          columns[i].mixed()
+              ? PartEncoder.of(record, column, mixed(column.valueFormat()))
+              : PartEncoder.ofOrdered(record, column, orders.get(i), option, columns[i].name());
+    }
+  }
+
+  private static PartEncoder mixed(ValueFormat valueFormat) {
+    MixedOrder order = new MixedOrder(valueFormat);
+    return (text, out) -> {
+      if (order.add(text, out)) {
+        KeyBytes.addText(text, out);
+      }
+    };
+  }
+
+  public void encode(Row row, ByteBuilder out) {
+    for (int i = 0; i < parts.length; i++) {
+      int start = out.length();
+      parts[i].encode(row.from(columns[i].field(), value), out);
+      byte[] bytes = out.array();
+      if (bytes[start] == KeyBytes.NULL) {
+        bytes[start] = LAST;
+      } else if (columns[i].descending()) {
+        // No part is the start of another, so flipping its bits reverses the order.
+        for (int at = start; at < out.length(); at++) {
+          bytes[at] = (byte) ~bytes[at];
+        }
+      }
+    }
+  }
+
+  /** What the untyped values of each column have been so far. */
+  public List<UntypedOrder> orders() {
+    return orders;
+  }
+}

@@ -1,0 +1,59 @@
+package io.github.avrojoin.table;
+
+import io.github.avrojoin.expression.Expression;
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Records;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.SchemaMerge;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.avro.Schema;
+
+/** Leaves out the files whose {@code k=v} folders rule out every row. */
+public final class FolderPruning {
+  private FolderPruning() {}
+
+  /** The table without the files for which a condition on its columns cannot be true. */
+  public static SourceTable prune(SourceTable table, Expression condition) {
+    List<Integer> fields = List.copyOf(condition.fields());
+    Schema record = Records.project(table.schema(), fields);
+    List<Column> columns = Column.of(record);
+    if (fields.isEmpty() || table.files().stream().allMatch(file -> file.partition().isEmpty())) {
+      return table;
+    }
+    Predicate<Row> test = condition.moved(fields::indexOf).test(columns);
+    Row row = new Row(record);
+    return table.withFiles(
+        table.files().stream()
+            .filter(
+                file -> {
+                  try {
+                    return folderValues(file, columns)
+                        .map(values -> test.test(row.wrap(values)))
+                        .orElse(true);
+                  } catch (Problem leftToTheJob) {
+                    return true;
+                  }
+                })
+            .toList());
+  }
+
+  /** Empty unless its folders give all these columns their values. */
+  private static Optional<ByteSlice> folderValues(DataFile file, List<Column> columns) {
+    List<Column> stored = Column.of(file.layout().schema());
+    ByteBuilder values = new ByteBuilder();
+    for (Column column : columns) {
+      String value = file.partition().get(column.name());
+      if (value == null || SchemaMerge.find(column, columns, stored) >= 0) {
+        return Optional.empty();
+      }
+      values.add(PartitionFolders.encode(column, value));
+    }
+    return Optional.of(values.slice());
+  }
+}

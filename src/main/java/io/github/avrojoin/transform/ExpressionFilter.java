@@ -1,0 +1,52 @@
+package io.github.avrojoin.transform;
+
+import io.github.avrojoin.expression.Expression;
+import io.github.avrojoin.format.RowWarning;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Row;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.avro.Schema;
+
+/**
+ * Keeps the rows for which all of some expressions are true.
+ *
+ * @param early whether they are conditions of a later filter. A row for which one fails then stays,
+ *     since it may never get that far.
+ */
+public record ExpressionFilter(Schema output, List<Expression> conditions, boolean early)
+    implements RowTransform {
+  @Override
+  public Optional<String> description() {
+    return Optional.of(
+        (early ? "filter before the join, for " : "filter ")
+            + conditions.stream()
+                .map(Expression::text)
+                .distinct()
+                .collect(Collectors.joining(" and ")));
+  }
+
+  @Override
+  public Operator bind(Consumer<RowWarning> warnings) {
+    List<Column> columns = Column.of(output);
+    Predicate<Row> all =
+        conditions.stream()
+            .map(condition -> condition.test(columns))
+            .reduce(Predicate::and)
+            .orElseThrow();
+    return row -> {
+      try {
+        return all.test(row) ? row : null;
+      } catch (Problem failure) {
+        if (early) {
+          return row;
+        }
+        throw failure;
+      }
+    };
+  }
+}
