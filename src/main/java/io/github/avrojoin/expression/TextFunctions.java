@@ -108,7 +108,7 @@ final class TextFunctions {
           long size = length(text);
           long offset = clamp((Long) values[1]);
           long count = values.length > 2 ? clamp((Long) values[2]) : Integer.MAX_VALUE;
-          long start = offset < 0 ? size + offset : offset - 1;
+          long start = offset < 0 ? Math.max(0, size + offset) : offset - 1;
           long from = Math.max(0, Math.min(size, Math.min(start, start + count)));
           long to = Math.max(0, Math.min(size, Math.max(start, start + count)));
           return text.substring(
