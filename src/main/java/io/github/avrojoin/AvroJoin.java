@@ -2,11 +2,14 @@ package io.github.avrojoin;
 
 import io.github.avrojoin.engine.Engine;
 import io.github.avrojoin.spec.AvroJoinException;
+import io.github.avrojoin.spec.Diff;
 import io.github.avrojoin.spec.Join;
+import io.github.avrojoin.spec.KeyCandidate;
 import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.spec.Upsert;
 import io.github.avrojoin.spec.Workspace;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -62,6 +65,21 @@ public final class AvroJoin {
     return engine.convert(shaped, output);
   }
 
+  /** Writes what was added, removed and changed between two tables. */
+  public Report diff(Diff diff, Output output) {
+    return engine.diff(diff, output);
+  }
+
+  /** Applies inserts, updates and deletes to a table. The output may be {@link Output#inPlace}. */
+  public Report upsert(Upsert upsert, Output output) {
+    return engine.upsert(upsert, output);
+  }
+
+  /** Finds the columns that two tables may join on, by their values. The best come first. */
+  public List<KeyCandidate> keys(Table left, Table right) {
+    return engine.keys(left, right);
+  }
+
   /**
    * Checks a join and describes its plan and its output's schema, for people to read. Nothing runs.
    */
@@ -71,7 +89,15 @@ public final class AvroJoin {
 
   /** Describes a table's format, dialect, columns, size and first rows, for people to read. */
   public String inspect(Table table) {
-    return engine.inspect(table);
+    return engine.inspect(table, false);
+  }
+
+  /**
+   * As {@link #inspect}, with each column's nulls, distinct values, ends and likely type, from all
+   * rows.
+   */
+  public String profile(Table table) {
+    return engine.inspect(table, true);
   }
 
   /**

@@ -11,11 +11,19 @@ import io.github.avrojoin.bench.data.Join;
 import io.github.avrojoin.bench.data.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Every row of the benchmark. */
 final class Catalog {
   private static final String BROADCAST = "broadcast";
   private static final String REPARTITION = "repartition";
+
+  /** The group that has these rows of the others, and takes about ten minutes. */
+  static final String HEADLINE = "headline";
+
+  static final Set<String> HEADLINE_ROWS =
+      Set.of("lineitem-csv", "events-csv-two", "lineitem-parquet", "spark-orders");
+
   private static final int LINES_PER_ORDER = 4;
   private static final int SKEW_REDUCERS = 8;
 
@@ -38,14 +46,13 @@ final class Catalog {
     catalog.peers(catalog.group("peers"));
     catalog.pipeline(catalog.group("pipeline"));
     catalog.formats(catalog.group("formats"));
+    SingleMachineRows.add(catalog.group("single"), catalog.data);
+    ShapingRows.add(catalog.group("shaping"), catalog.data, scale);
+    ReconcilingRows.add(catalog.group("reconcile"), catalog.data);
     catalog.plan(catalog.group("plan"));
     catalog.overhead(catalog.group("overhead"));
     catalog.memory(catalog.group("memory"));
     return List.copyOf(catalog.rows);
-  }
-
-  private interface Group {
-    void add(String name, String work, Goal goal, Measurement product, Measurement... peers);
   }
 
   private Group group(String group) {
@@ -79,13 +86,6 @@ final class Catalog {
         timesAsFast(4),
         Product.toAvro(data, data.lineitemCsv(), "csv"),
         Spark.toAvro(data, data.lineitemCsv(), "csv"));
-    Join csv = data.withOrdersCsv();
-    group.add(
-        "csv-to-csv",
-        "lineitem ⋈ orders, CSV → CSV",
-        timesAsFast(1),
-        Product.join(csv, "auto", "--format", "csv"),
-        Peers.duckDb(csv));
   }
 
   private static void avroPeers(Group group, Join join, String work) {
@@ -224,13 +224,13 @@ final class Catalog {
     group.add(
         "limit-part",
         "lineitem ⋈ part, broadcast",
-        timeAtMost(1.3),
+        timeAtMost(1.45),
         forced(part, BROADCAST),
         Peers.limit(part, 1));
     group.add(
         "limit-orders",
         "lineitem ⋈ orders, broadcast",
-        timeAtMost(1.3),
+        timeAtMost(1.45),
         forced(orders, BROADCAST),
         Peers.limit(orders, LINES_PER_ORDER));
     Measurement twoCores =

@@ -6,6 +6,7 @@ enum Engine {
   TEXTBOOK("textbook join"),
   SPARK("Spark"),
   DUCKDB("DuckDB"),
+  POLARS("Polars"),
   LIMIT("no join"),
   HADOOP("bare Hadoop job");
 

@@ -4,6 +4,7 @@ import io.github.avrojoin.bench.check.Check;
 import io.github.avrojoin.bench.data.Input;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * One command on one data set. Rows that name the same measurement share its runs.
@@ -30,6 +31,21 @@ record Measurement(
 
   Measurement once() {
     return new Measurement(engine, dataSet, variant, inputs, command, check, false);
+  }
+
+  Measurement as(String otherVariant) {
+    return new Measurement(engine, dataSet, otherVariant, inputs, command, check, repeated);
+  }
+
+  Measurement needing(Input more) {
+    return new Measurement(
+        engine,
+        dataSet,
+        variant,
+        Stream.concat(inputs.stream(), Stream.of(more)).toList(),
+        command,
+        check,
+        repeated);
   }
 
   Measurement checkedBy(Check other) {

@@ -19,11 +19,13 @@ record Options(Action action, double scale, int runs, Set<Engine> engines, List<
         --scale S       TPC-H scale, by which every data set grows (default 1)
         --runs N        rounds to take the median of (default 3); 0 only makes the data
         --only ENGINES  run only these, comma-separated: product, textbook, spark, duckdb,
-                        limit, hadoop
+                        polars, limit, hadoop
         --list          list the groups and their rows
         --print         make the rows' data and print their commands, to run by hand
 
-      Needs Linux, GNU time and taskset. AVROJOIN names a launcher to use for tools/avrojoin.
+      Needs Linux, GNU time and taskset, and micromamba to install DuckDB and Polars.
+      The group headline has a few rows of the others, and takes about ten minutes.
+      AVROJOIN names a launcher to use for tools/avrojoin.
       Data is kept in target-bench/data; delete it after changing how it is made or checked.
       Exit status: 1 if a command failed or its output was wrong, 2 for a wrong call, else 0,
       even if a goal was missed.
@@ -64,12 +66,12 @@ record Options(Action action, double scale, int runs, Set<Engine> engines, List<
   /** The rows that were named, or all if none was. */
   List<Row> choose(List<Row> rows) {
     for (String name : names) {
-      if (rows.stream().noneMatch(row -> row.name().equals(name) || row.group().equals(name))) {
+      if (rows.stream().noneMatch(row -> row.answersTo(name))) {
         throw new IllegalArgumentException("No option, group or row is named " + name + ".");
       }
     }
     return rows.stream()
-        .filter(row -> names.isEmpty() || names.contains(row.name()) || names.contains(row.group()))
+        .filter(row -> names.isEmpty() || names.stream().anyMatch(row::answersTo))
         .toList();
   }
 

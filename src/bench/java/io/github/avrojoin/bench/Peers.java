@@ -2,13 +2,13 @@ package io.github.avrojoin.bench;
 
 import io.github.avrojoin.bench.check.JoinCheck;
 import io.github.avrojoin.bench.check.LineChecks;
-import io.github.avrojoin.bench.data.DuckDb;
-import io.github.avrojoin.bench.data.Input;
 import io.github.avrojoin.bench.data.Join;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Measurements of the peers other than Spark, and the JVM that all peers get. */
+/**
+ * Measurements of the peers that are plain Hadoop or Avro programs, and the JVM that all peers get.
+ */
 final class Peers {
   static final String HEAP = "4g";
 
@@ -34,27 +34,6 @@ final class Peers {
     return measurement(Engine.TEXTBOOK, join, command);
   }
 
-  /** Like the product, it leaves the cells as text. */
-  static Measurement duckDb(Join join) {
-    Join.Step step = join.onlyStep();
-    Command command =
-        jvm("bench")
-            .with(
-                mainClass("DuckDbSql"),
-                "SET autoinstall_known_extensions = false",
-                "SET memory_limit = " + DuckDb.literal(HEAP + "ib"),
-                "SET temp_directory = " + DuckDb.literal(Layout.SCRATCH.resolve("duckdb")),
-                "SET preserve_insertion_order = false",
-                "COPY (SELECT * FROM %s JOIN %s ON %s = %s) TO %s (FORMAT csv, PER_THREAD_OUTPUT)"
-                    .formatted(
-                        readCsv(join.left()),
-                        readCsv(step.right()),
-                        step.leftKey(),
-                        step.rightKey(),
-                        DuckDb.literal(Layout.OUTPUT)));
-    return measurement(Engine.DUCKDB, join, command);
-  }
-
   /** {@code repeats} is how many left rows in a row share a partner, which helps compression. */
   static Measurement limit(Join join, int repeats) {
     Command command =
@@ -75,11 +54,6 @@ final class Peers {
         command,
         LineChecks.copyOf(Layout.EXAMPLE_ORDERS),
         true);
-  }
-
-  private static String readCsv(Input table) {
-    return "read_csv(%s, header = true, all_varchar = true)"
-        .formatted(DuckDb.literal(table.path() + "/*.csv"));
   }
 
   private static Measurement measurement(Engine engine, Join join, Command command) {

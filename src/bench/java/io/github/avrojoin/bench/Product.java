@@ -41,7 +41,7 @@ final class Product {
   static Measurement query(Query query, String heap, Object... arguments) {
     Command command =
         launcher(heap).with(arguments).with("--format", "parquet", "-o", Layout.OUTPUT);
-    return measurement(query.name(), "", query.inputs(), command, new QueryCheck(query));
+    return measurement(query.name(), "", query.inputs(), command, new QueryCheck(query, ""));
   }
 
   static Measurement toAvro(DataSets data, Input lineitem, String format) {
@@ -113,13 +113,13 @@ final class Product {
     return table.path().getFileName();
   }
 
-  private static Command launcher(String heap) {
+  static Command launcher(String heap) {
     String launcher =
         System.getenv().getOrDefault("AVROJOIN", Layout.ROOT.resolve("tools/avrojoin").toString());
     return Command.of("env", "JAVA_OPTS=-Xmx" + heap, launcher);
   }
 
-  private static Measurement measurement(
+  static Measurement measurement(
       String dataSet, String variant, List<Input> inputs, Command command, Check check) {
     return new Measurement(Engine.PRODUCT, dataSet, variant, inputs, command, check, true);
   }

@@ -14,4 +14,10 @@ record Row(
   Stream<Measurement> measurements() {
     return Stream.concat(Stream.of(product), peers.stream());
   }
+
+  boolean answersTo(String word) {
+    return word.equals(name)
+        || word.equals(group)
+        || (word.equals(Catalog.HEADLINE) && Catalog.HEADLINE_ROWS.contains(name));
+  }
 }

@@ -76,8 +76,25 @@ final class Spark {
         "",
         query.inputs(),
         command(statements),
-        new QueryCheck(query),
+        new QueryCheck(query, ""),
         true);
+  }
+
+  /** An anti join and a union, which spare Spark the shuffle of a full join. */
+  static Measurement upsert(DataSets data) {
+    List<Input> inputs = List.of(data.lineitem(), data.lineChanges());
+    List<String> statements = new ArrayList<>(inputs.stream().map(Spark::avroView).toList());
+    statements.add(
+        write(
+            "avro",
+            "SELECT * FROM %1$s b LEFT ANTI JOIN %2$s c ON b.l_orderkey = c.l_orderkey AND b.l_linenumber = c.l_linenumber UNION ALL SELECT * FROM %2$s"
+                .formatted(view(inputs.get(0)), view(inputs.get(1)))));
+    return measurement(data.changedLines(), "", inputs, statements);
+  }
+
+  private static String avroView(Input table) {
+    return "CREATE TEMP VIEW %s USING avro OPTIONS (path %s)"
+        .formatted(view(table), DuckDb.literal(table.path()));
   }
 
   /** {@code lineitem} is in the format {@code csv} or {@code json}. */
@@ -95,12 +112,7 @@ final class Spark {
   }
 
   private static List<String> joinStatements(Join join, String hint) {
-    List<String> statements = new ArrayList<>();
-    for (Input table : join.inputs()) {
-      statements.add(
-          "CREATE TEMP VIEW %s USING avro OPTIONS (path %s)"
-              .formatted(view(table), DuckDb.literal(table.path())));
-    }
+    List<String> statements = new ArrayList<>(join.inputs().stream().map(Spark::avroView).toList());
     String joins =
         join.steps().stream()
             .map(

@@ -8,7 +8,8 @@ import java.util.Set;
 
 /** A pair of bars for each row that sets the product against another join engine. */
 final class SvgChart {
-  private static final Set<Engine> RIVALS = Set.of(Engine.SPARK, Engine.DUCKDB, Engine.TEXTBOOK);
+  private static final Set<Engine> RIVALS =
+      Set.of(Engine.SPARK, Engine.DUCKDB, Engine.POLARS, Engine.TEXTBOOK);
   private static final int WIDTH = 900;
   private static final int TOP = 52;
   private static final int ROW_HEIGHT = 46;

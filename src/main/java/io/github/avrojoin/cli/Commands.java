@@ -8,15 +8,19 @@ import io.github.avrojoin.example.Orders;
 import io.github.avrojoin.example.Students;
 import io.github.avrojoin.option.Option;
 import io.github.avrojoin.option.OptionTable;
+import io.github.avrojoin.spec.Diff;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.KeyCandidate;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.spec.Upsert;
 import io.github.avrojoin.spec.Workspace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
@@ -43,7 +47,24 @@ final class Commands {
     switch (call.command()) {
       case "join" -> join(twoTables(), output());
       case "convert" -> terminal.summarize(avroJoin.convert(conversion(), output()));
-      case "inspect" -> terminal.print(avroJoin.inspect(onlyTable()));
+      case "diff" ->
+          terminal.summarize(
+              avroJoin.diff(
+                  Option.apply(
+                      Diff.of(side(0), matchingStep()), OptionTable.COMPARING, call::given),
+                  output()));
+      case "upsert" ->
+          terminal.summarize(
+              avroJoin.upsert(
+                  Option.apply(
+                      Upsert.of(side(0), matchingStep()), OptionTable.UPSERTING, call::given),
+                  output()));
+      case "keys" -> keys();
+      case "inspect" ->
+          terminal.print(
+              call.has("--profile")
+                  ? avroJoin.profile(onlyTable())
+                  : avroJoin.inspect(onlyTable()));
       case "run" -> runJob();
       default -> runExample();
     }
@@ -62,6 +83,28 @@ final class Commands {
         Join.from(side(0)).join(Option.apply(JoinStep.of(side(1)), OptionTable.STEP, call::given)),
         OptionTable.SHAPING,
         call::given);
+  }
+
+  private JoinStep matchingStep() {
+    return Option.apply(
+        Option.apply(JoinStep.of(side(1)), OptionTable.MATCHING, call::given),
+        OptionTable.PLANNING,
+        call::given);
+  }
+
+  private void keys() {
+    String format = call.value("--format").orElse("table").toLowerCase(Locale.ROOT);
+    if (!format.matches("table|csv")) {
+      throw new InvalidRequestException(
+          "--format is table or csv, not " + Display.quote(format) + ".");
+    }
+    List<KeyCandidate> candidates = avroJoin.keys(side(0), side(1));
+    terminal.print(format.equals("csv") ? KeyTable.csv(candidates) : KeyTable.aligned(candidates));
+    if (candidates.isEmpty()) {
+      terminal.notice("No columns of the two tables share enough values to be a key.");
+    } else if (candidates.get(0).estimated()) {
+      terminal.notice("The percentages and the cardinality are estimates from a sample.");
+    }
   }
 
   private Table side(int operand) {
@@ -90,7 +133,14 @@ final class Commands {
   }
 
   private Output output() {
-    return sparingSources(OptionTable.output(call.value("-o"), terminal.stdout(), call::given));
+    if (call.has("--in-place") && call.has("-o")) {
+      throw new InvalidRequestException("--in-place and -o do not go together.");
+    }
+    Output place =
+        call.has("--in-place")
+            ? Output.inPlace().withStream(terminal.stdout())
+            : OptionTable.at(call.value("-o"), terminal.stdout());
+    return sparingSources(OptionTable.output(place, call::given));
   }
 
   private Output sparingSources(Output output) {
@@ -108,8 +158,7 @@ final class Commands {
       Optional<String> own = job.output();
       Output output =
           OptionTable.output(
-              call.value("-o").or(() -> own),
-              terminal.stdout(),
+              OptionTable.at(call.value("-o").or(() -> own), terminal.stdout()),
               declared -> {
                 Optional<List<String>> inFile = job.given(declared);
                 return call.given(declared).or(() -> inFile);

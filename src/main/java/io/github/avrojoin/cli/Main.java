@@ -130,7 +130,8 @@ public final class Main {
           call.parsed().commandSpec().commandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
     } else if (!parsed.hasSubcommand()) {
       throw new InvalidRequestException(
-          "Name a command: join, convert, inspect, run or example.\navrojoin --help says more.");
+          "Name a command: join, convert, diff, upsert, keys, inspect, run or example.\n"
+              + "avrojoin --help says more.");
     } else if (call.command().equals("completion")) {
       terminal.print(AutoComplete.bash("avrojoin", syntax));
     } else {

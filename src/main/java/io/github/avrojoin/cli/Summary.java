@@ -7,6 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** The few lines that end a run. */
 final class Summary {
@@ -18,20 +21,69 @@ final class Summary {
     List<String> lines = new ArrayList<>();
     String outcome =
         Display.count(report.rowsWritten(), "row")
-            + (report.brokenExpectations().isEmpty() ? " written" : " withheld")
+            + (report.withheld() ? " withheld" : " written")
             + String.format(Locale.ROOT, " in %.1f s", report.seconds());
     if (report.joins().isEmpty()) {
       lines.addAll(steps(report));
-      lines.add(
-          outcome
-              + (report.rowsRejected() > 0
-                  ? ", " + Display.number(report.rowsRejected()) + " rejected"
-                  : "")
-              + (report.rowsFiltered() > 0
-                  ? ", " + Display.number(report.rowsFiltered()) + " filtered"
-                  : ""));
+      lines.add(outcome + setAside(report));
       return lines;
     }
+    if (report.diff().isPresent()) {
+      lines.addAll(DiffSummary.of(report.diff().get(), report.joins().get(0)));
+    } else if (report.upsert().isPresent()) {
+      lines.add(changes(report.upsert().get()));
+    } else {
+      lines.addAll(joins(report));
+    }
+    lines.add(
+        outcome
+            + (report.diff().isPresent() || report.upsert().isPresent() ? setAside(report) : ""));
+    for (Report.Step step : report.joins()) {
+      step.hints()
+          .forEach(
+              hint ->
+                  lines.add(
+                      "hint"
+                          + (report.joins().size() > 1 ? " for " + step.table() : "")
+                          + ": "
+                          + hint));
+    }
+    return lines;
+  }
+
+  private static String setAside(Report report) {
+    long filtered =
+        report.rowsFiltered()
+            - report.joins().stream()
+                .mapToLong(step -> step.left().superseded() + step.right().superseded())
+                .sum();
+    return (report.rowsRejected() > 0
+            ? ", " + Display.number(report.rowsRejected()) + " rejected"
+            : "")
+        + (filtered > 0 ? ", " + Display.number(filtered) + " filtered" : "");
+  }
+
+  private static String changes(Report.Changes done) {
+    long[] counts = {
+      done.inserted(),
+      done.updated(),
+      done.unchanged(),
+      done.deleted(),
+      done.stale(),
+      done.superseded(),
+      done.absent()
+    };
+    List<String> names =
+        List.of("inserted", "updated", "unchanged", "deleted", "stale", "superseded", "absent");
+    return Display.count(LongStream.of(counts).sum(), "change")
+        + ": "
+        + IntStream.range(0, counts.length)
+            .filter(i -> i < 4 || counts[i] > 0)
+            .mapToObj(i -> Display.number(counts[i]) + " " + names.get(i))
+            .collect(Collectors.joining(", "));
+  }
+
+  private static List<String> joins(Report report) {
     List<List<String>> rows = new ArrayList<>();
     for (Report.Step step : report.joins()) {
       rows.add(
@@ -49,23 +101,12 @@ final class Summary {
       rows.add(counts(report, "left ", step.left()));
       rows.add(counts(report, "right", step.right()));
     }
-    lines.addAll(TextTable.lines(rows, Set.of(1, 2, 3, 4, 5, 6, 7, 8)));
+    List<String> lines = new ArrayList<>(TextTable.lines(rows, Set.of(1, 2, 3, 4, 5, 6, 7, 8)));
     Report.Result result = report.result();
     if (result.filtered() > 0) {
       lines.add(step("filter", result.joined(), result.joined() - result.filtered()));
     }
     lines.addAll(steps(report));
-    lines.add(outcome);
-    for (Report.Step step : report.joins()) {
-      step.hints()
-          .forEach(
-              hint ->
-                  lines.add(
-                      "hint"
-                          + (report.joins().size() > 1 ? " for " + step.table() : "")
-                          + ": "
-                          + hint));
-    }
     return lines;
   }
 

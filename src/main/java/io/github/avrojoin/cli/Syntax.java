@@ -22,6 +22,8 @@ final class Syntax {
   private static final String EXIT_STATUS =
       "%nExit status: 0 done; 1 bad data or a failed job; 2 a wrong call; 3 a broken --expect or"
           + " --strict.";
+  private static final String ANY_TABLE = "A file, folder or glob, in any format; - is stdin.";
+
   static final List<String> SIDES = List.of("left-", "right-");
 
   private Syntax() {}
@@ -46,6 +48,9 @@ final class Syntax {
     Map<String, Supplier<CommandSpec>> commands = new LinkedHashMap<>();
     commands.put("join", Syntax::join);
     commands.put("convert", Syntax::convert);
+    commands.put("diff", Syntax::diff);
+    commands.put("upsert", Syntax::upsert);
+    commands.put("keys", Syntax::keys);
     commands.put("inspect", Syntax::inspect);
     commands.put("run", Syntax::run);
     commands.put("example", Syntax::example);
@@ -87,29 +92,114 @@ final class Syntax {
             "avrojoin join orders.csv prices.csv --on sku --between day=valid_from,valid_to",
             "avrojoin join sales.parquet shops.xlsx --on shop --right-latest opened \\",
             "    --group-by region --agg 'total=sum(qty * price)' --sort-by 'total desc'");
-    operand(join, "LEFT", "A file, folder or glob, in any format; - is stdin.", true);
+    operand(join, "LEFT", ANY_TABLE, true);
     operand(join, "RIGHT", "The same.", true);
     group(join, "Joining", options(OptionTable.JOINING, ""));
     shapingOfSides(join, OptionTable.ONE_SIDED);
     group(join, "Shaping the result, in this order", options(OptionTable.SHAPING, ""));
     group(join, "Checking", options(OptionTable.CHECKING, ""), options(OptionTable.GUARDS, ""));
-    group(
-        join,
-        "Reading (both tables; --left-X and --right-X set X for one)",
-        options(OptionTable.READING, ""));
-    SIDES.forEach(side -> options(OptionTable.READING, side).forEach(join::addOption));
+    readingOfSides(join);
     group(join, "Writing", List.of(output()), options(OptionTable.WRITING, ""));
     group(join, "Planning", options(OptionTable.PLANNING, ""), List.of(explain()));
     return join;
+  }
+
+  private static CommandSpec diff() {
+    CommandSpec diff =
+        command(
+            "diff",
+            "OLD NEW [--on KEYS] [-o OUT] [OPTION]...",
+            "Show what was added, removed and changed. With no keys, whole rows are compared.",
+            "avrojoin diff old.csv new.parquet --on id",
+            "avrojoin diff old/ new/ --on id --ignore loaded_at --tolerance price=0.01"
+                + " --expect-same",
+            "avrojoin diff old.csv new.csv --on id --rows -o changes.csv --report diff.html");
+    operand(diff, "OLD", ANY_TABLE + " It is the left table.", true);
+    operand(diff, "NEW", "The same, in any format. It is the right table.", true);
+    group(
+        diff,
+        "Comparing",
+        options(
+            OptionTable.MATCHING.stream()
+                .filter(option -> !option.name().equals("nulls-match"))
+                .toList(),
+            ""),
+        options(OptionTable.COMPARING, ""));
+    shapingOfSides(
+        diff,
+        OptionTable.ONE_SIDED.stream().filter(option -> !option.name().equals("prefix")).toList());
+    return withUsualGroups(diff, List.of(output()));
+  }
+
+  private static CommandSpec upsert() {
+    CommandSpec upsert =
+        command(
+            "upsert",
+            "BASE CHANGES --on KEYS [-o OUT | --in-place] [OPTION]...",
+            "Apply inserts, updates and deletes to a table.",
+            "avrojoin upsert customers.parquet changes.csv --on id -o customers-new.parquet",
+            "avrojoin upsert customers/ cdc.jsonl --on id --order-by seq --delete-when \"op = 'D'\""
+                + " --in-place");
+    operand(upsert, "BASE", ANY_TABLE + " It is the left table.", true);
+    operand(upsert, "CHANGES", "The same, in any format. It is the right table.", true);
+    group(
+        upsert, "Applying", options(OptionTable.MATCHING, ""), options(OptionTable.UPSERTING, ""));
+    group(upsert, "Shaping CHANGES first", shown(options(OptionTable.TABLE_SHAPING, SIDES.get(1))));
+    return withUsualGroups(
+        upsert,
+        List.of(
+            output(),
+            flag("--in-place", "Replace BASE, whole or not at all, in the form that it has.")));
+  }
+
+  private static CommandSpec withUsualGroups(CommandSpec command, List<OptionSpec> places) {
+    group(command, "Checking", options(OptionTable.GUARDS, ""));
+    readingOfSides(command);
+    group(command, "Writing", places, options(OptionTable.WRITING, ""));
+    group(command, "Planning", options(OptionTable.PLANNING, ""));
+    return command;
+  }
+
+  private static CommandSpec keys() {
+    CommandSpec keys =
+        command(
+            "keys",
+            "LEFT RIGHT [OPTION]...",
+            "Find the columns that two tables join on, best first.",
+            "avrojoin keys orders.csv customers.xlsx",
+            "avrojoin keys events/ users.parquet --format csv");
+    operand(keys, "LEFT", ANY_TABLE, true);
+    operand(keys, "RIGHT", "The same.", true);
+    group(
+        keys,
+        "Writing",
+        List.of(
+            OptionSpec.builder("--format")
+                .paramLabel("table|csv")
+                .type(String.class)
+                .description("Default: table.")
+                .build()));
+    readingOfSides(keys);
+    return keys;
+  }
+
+  private static void readingOfSides(CommandSpec command) {
+    group(
+        command,
+        "Reading (both tables; --left-X and --right-X set X for one)",
+        options(OptionTable.READING, ""));
+    SIDES.forEach(side -> options(OptionTable.READING, side).forEach(command::addOption));
+  }
+
+  private static List<OptionSpec> shown(List<OptionSpec> options) {
+    return options.stream().map(option -> option.toBuilder().hidden(false).build()).toList();
   }
 
   private static void shapingOfSides(CommandSpec command, List<Option<Table>> declarations) {
     group(
         command,
         "Shaping one table first, in this order (each also as --right-X)",
-        options(declarations, SIDES.get(0)).stream()
-            .map(option -> option.toBuilder().hidden(false).build())
-            .toList());
+        shown(options(declarations, SIDES.get(0))));
     options(declarations, SIDES.get(1)).forEach(command::addOption);
   }
 
@@ -123,7 +213,7 @@ final class Syntax {
             "avrojoin convert orders.avro --format jsonl",
             "avrojoin convert events.jsonl --filter \"kind = 'login'\" --latest ts --per user",
             "avrojoin convert orders.csv --bucket-by id --buckets 16 -o orders/");
-    operand(convert, "IN", "A file, folder or glob, in any format; - is stdin.", true);
+    operand(convert, "IN", ANY_TABLE, true);
     group(
         convert, "Reading", options(OptionTable.READING, ""), options(OptionTable.CONVERTING, ""));
     group(
@@ -145,7 +235,14 @@ final class Syntax {
             "Show a table's format, dialect, columns, size and first rows.",
             "avrojoin inspect export.csv",
             "avrojoin inspect export.csv --encoding GBK --types id=long");
-    operand(inspect, "IN", "A file, folder or glob, in any format; - is stdin.", true);
+    operand(inspect, "IN", ANY_TABLE, true);
+    group(
+        inspect,
+        "Showing",
+        List.of(
+            flag(
+                "--profile",
+                "Read all rows, for each column's nulls, distinct values, ends and likely type.")));
     group(inspect, "Reading", options(OptionTable.READING, ""));
     return inspect;
   }

@@ -5,6 +5,7 @@ import static java.util.Collections.nCopies;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.display.Version;
 import io.github.avrojoin.option.OptionValues;
+import io.github.avrojoin.plan.Planner;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -35,7 +36,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
     Map<String, String> typesOf(OpenTable table) throws IOException;
   }
 
-  static CheckedPlan of(Command command, Outputs outputs, Session session) {
+  static CheckedPlan of(Command command, Outputs outputs, Session session) throws IOException {
     return of(command, outputs, session, nCopies(command.inputs().size(), Map.of()));
   }
 
@@ -52,16 +53,11 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
   }
 
   private static CheckedPlan of(
-      Command command, Outputs outputs, Session session, List<Map<String, String>> inferred) {
+      Command command, Outputs outputs, Session session, List<Map<String, String>> inferred)
+      throws IOException {
     List<OpenTable> tables = new ArrayList<>();
     for (Command.Input input : command.inputs()) {
-      try {
-        tables.add(
-            new TableOpener(input.request(), input.side(), input.keys(), session.conf, session)
-                .open(session.spool, inferred.get(tables.size())));
-      } catch (Problem e) {
-        throw input.request().name().map(name -> e.within("tables", name)).orElse(e);
-      }
+      tables.add(open(input, inferred.get(tables.size()), session));
     }
     OptionUse.check(tables, command.readsUntypedValues(), session);
     if (command.fixesSchema() && outputs.options.recordName().isPresent()) {
@@ -70,9 +66,19 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
               "--record-name does not go with --output-schema, which has the record's name."));
     }
     session.requireHeapFor(tables);
-    Stage result = command.plan(tables, session.conf);
+    Stage result = command.plan(tables, session);
+    result.joins().forEach(Planner::check);
     outputs.requireApartFrom(tables);
     return new CheckedPlan(command, tables, outputs.writing(result));
+  }
+
+  static OpenTable open(Command.Input input, Map<String, String> inferred, Session session) {
+    try {
+      return new TableOpener(input.request(), input.side(), input.keys(), session.conf, session)
+          .open(session.spool, inferred);
+    } catch (Problem e) {
+      throw input.request().name().map(name -> e.within("tables", name)).orElse(e);
+    }
   }
 
   /** What was asked for, as the report has it. */
@@ -82,7 +88,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
         Version.text(),
         tables.stream().map(CheckedPlan::describe).toList(),
         command.steps().stream().map(CheckedPlan::describe).toList(),
-        output.path().orElse("-"));
+        output.path().orElse(output.isInPlace() ? tables.get(0).name() : "-"));
   }
 
   private static Report.Input describe(OpenTable table) {

@@ -1,11 +1,15 @@
 package io.github.avrojoin.engine;
 
 import io.github.avrojoin.plan.Stage;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
+import java.io.IOException;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
+import java.util.Optional;
 
 /** A command is only a planner: it names its tables, and builds the stages that give its result. */
 interface Command {
@@ -15,7 +19,14 @@ interface Command {
    * @param side "left" or "right" where options can be given for one side, else empty
    * @param keys columns that the request names, which help to find a header
    */
-  record Input(Table request, String side, List<String> keys) {}
+  record Input(Table request, String side, List<String> keys) {
+    /** The two tables of a step. */
+    static List<Input> sidesOf(Table left, JoinStep step) {
+      return List.of(
+          new Input(left, "left", step.keys().stream().map(ColumnPair::left).toList()),
+          new Input(step.table(), "right", step.keys().stream().map(ColumnPair::right).toList()));
+    }
+  }
 
   String name();
 
@@ -40,5 +51,16 @@ interface Command {
   /** Whether it may read untyped text by its table's formats of dates and numbers. */
   boolean readsUntypedValues();
 
-  Stage plan(List<OpenTable> tables, Configuration conf);
+  /** Where it writes, given what was asked. */
+  default Outputs outputs(Output output, Session session) throws IOException {
+    if (output.isInPlace()) {
+      throw Problem.invalid("Only an upsert can write in place.");
+    }
+    return new Outputs(output, steps(), Optional.empty(), session.conf);
+  }
+
+  Stage plan(List<OpenTable> tables, Session session) throws IOException;
+
+  /** Adds what it alone knows to the report, or refuses what the counts show. */
+  default void conclude(CheckedPlan plan, ReportDraft draft, Session session) throws IOException {}
 }

@@ -3,15 +3,13 @@ package io.github.avrojoin.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.job.JobRunner;
-import io.github.avrojoin.output.Channel;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.report.Accounts;
 import io.github.avrojoin.report.JoinReporter;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
-import io.github.avrojoin.task.TaskStats;
+import io.github.avrojoin.stats.TaskStats;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Carries any command through: check, infer types, run the jobs, account for the rows, publish. */
@@ -19,7 +17,7 @@ final class CommandRun {
   private CommandRun() {}
 
   static Report run(Command command, Output output, Session session) throws IOException {
-    Outputs outputs = new Outputs(output, command.steps(), session.conf);
+    Outputs outputs = command.outputs(output, session);
     CheckedPlan untyped = CheckedPlan.of(command, outputs, session);
     OutputPublisher publisher = new OutputPublisher(session, outputs);
     JobRunner jobs = publisher.runner();
@@ -39,30 +37,17 @@ final class CommandRun {
     for (int i = 0; i < scans.size(); i++) {
       session.warnIfEmpty(plan.tables().get(i), scans.get(i));
     }
-    List<Report.Step> steps = new ArrayList<>();
-    List<String> broken = new ArrayList<>();
+    ReportDraft draft = new ReportDraft(accounts, stats, plan.request(output), jobs.stages());
     for (Stage.Join join : plan.root().joins()) {
       JoinReporter reporter = JoinReporter.of(join, stats, accounts);
-      steps.add(
+      draft.steps.add(
           reporter.report(requireNonNull(outcome.plans().get(join.spec().step())), session.terms));
       reporter.warnings().forEach(session::warning);
-      reporter.brokenExpectations().forEach(message -> broken.add(message.in(session.terms)));
+      reporter.brokenExpectations().forEach(message -> draft.broken.add(message.in(session.terms)));
     }
-    Accounts.TableCounts total = accounts.total();
-    Report draft =
-        new Report(
-            total.rows(),
-            total.rejected(),
-            total.filtered(),
-            stats.rowsWritten(Channel.RESULT),
-            0,
-            steps,
-            jobs.stages(),
-            broken,
-            List.of(),
-            plan.request(output),
-            accounts.result());
-    boolean namesSteps = !steps.isEmpty() && plan.tables().get(0).request().name().isPresent();
+    command.conclude(plan, draft, session);
+    boolean namesSteps =
+        !draft.steps.isEmpty() && plan.tables().get(0).request().name().isPresent();
     return publisher.deliver(outcome.result(), plan.root().channels(), draft, namesSteps);
   }
 }

@@ -8,7 +8,6 @@ import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 
 /** Writes one table in another format. */
 record ConvertCommand(Join request) implements Command {
@@ -41,7 +40,7 @@ record ConvertCommand(Join request) implements Command {
   }
 
   @Override
-  public Stage plan(List<OpenTable> tables, Configuration conf) {
+  public Stage plan(List<OpenTable> tables, Session session) {
     return Binder.bind(request, tables, false);
   }
 

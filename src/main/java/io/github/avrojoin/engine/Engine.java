@@ -4,11 +4,14 @@ import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.AvroJoinException;
+import io.github.avrojoin.spec.Diff;
 import io.github.avrojoin.spec.Join;
+import io.github.avrojoin.spec.KeyCandidate;
 import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.spec.Upsert;
 import io.github.avrojoin.spec.Workspace;
 import java.io.IOException;
 import java.util.List;
@@ -29,12 +32,24 @@ public record Engine(Configuration conf, Listener listener) {
     return run(session -> CommandRun.run(new ConvertCommand(shaped), output, session));
   }
 
+  public Report diff(Diff diff, Output output) {
+    return run(session -> CommandRun.run(new DiffCommand(diff), output, session));
+  }
+
+  public Report upsert(Upsert upsert, Output output) {
+    return run(session -> CommandRun.run(new UpsertCommand(upsert), output, session));
+  }
+
+  public List<KeyCandidate> keys(Table left, Table right) {
+    return run(session -> KeySearch.of(left, right, session));
+  }
+
   public String explain(Join join, Output output) {
     return run(session -> Explanation.of(join, output, session));
   }
 
-  public String inspect(Table table) {
-    return run(session -> Inspection.of(table, session));
+  public String inspect(Table table, boolean profile) {
+    return run(session -> Inspection.of(table, profile, session));
   }
 
   public Workspace workspace(Output output, List<String> inputs) {

@@ -27,9 +27,10 @@ final class Explanation {
   private Explanation() {}
 
   static String of(Join request, Output output, Session session) throws IOException {
-    Outputs outputs = new Outputs(output, request.steps(), session.conf);
+    Command command = new JoinCommand(request);
+    Outputs outputs = command.outputs(output, session);
     CheckedPlan plan =
-        CheckedPlan.of(new JoinCommand(request), outputs, session)
+        CheckedPlan.of(command, outputs, session)
             .typed(
                 outputs,
                 session,

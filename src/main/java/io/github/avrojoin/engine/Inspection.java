@@ -1,11 +1,15 @@
 package io.github.avrojoin.engine;
 
+import io.github.avrojoin.discover.ColumnProfile;
+import io.github.avrojoin.discover.ProfileLogic;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.display.TextTable;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.job.JobRequest;
+import io.github.avrojoin.job.JobRunner;
 import io.github.avrojoin.plan.Binder;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Feedback;
@@ -19,16 +23,20 @@ import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.stats.InputId;
+import io.github.avrojoin.stats.TaskStats;
 import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.table.Sampler;
 import io.github.avrojoin.table.ScanReader;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.table.TableOpener;
+import io.github.avrojoin.table.TableScan;
+import io.github.avrojoin.task.RejectPolicy;
 import io.github.avrojoin.value.Printers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
@@ -51,20 +59,28 @@ final class Inspection {
     feedback = session;
   }
 
-  static String of(Table request, Session session) throws IOException {
+  /** Opens a table for a command that only looks at it. */
+  static OpenTable open(Command.Input input, Session session) throws IOException {
+    Table request = input.request();
     if (request.distinct()
         || request.prefix().isPresent()
         || Binder.readsUntypedValues(Join.from(request))) {
-      throw Problem.invalid("An inspection shows a table as it is read, so it takes no shaping.");
+      throw Problem.invalid("This looks at a table as it is read, so it takes no shaping.");
     }
-    TableOpener opener = new TableOpener(request, "", List.of(), session.conf, session);
-    OpenTable table = opener.open(session.spool, Map.of());
-    OptionUse.check(List.of(table), false, session);
+    OpenTable table = CheckedPlan.open(input, Map.of(), session);
     Map<String, String> types = TypeInference.bySample(request, table.source(), session);
-    Stage rows = Stage.reading(types.isEmpty() ? table : opener.open(session.spool, types));
-    Inspection inspection = new Inspection(rows.asTable().orElseThrow(), session);
+    return types.isEmpty() ? table : CheckedPlan.open(input, types, session);
+  }
+
+  static String of(Table request, boolean profile, Session session) throws IOException {
+    OpenTable table = open(new Command.Input(request, "", List.of()), session);
+    OptionUse.check(List.of(table), profile, session);
+    Inspection inspection = new Inspection(Stage.reading(table).asTable().orElseThrow(), session);
     try {
       inspection.write();
+      if (profile) {
+        inspection.profile(session);
+      }
     } catch (RowFault fault) {
       throw fault.asBadData();
     }
@@ -113,6 +129,41 @@ final class Inspection {
     if (!faults.isEmpty()) {
       section("bad rows among them", faults.stream().map(List::of).toList());
     }
+  }
+
+  private void profile(Session session) throws IOException {
+    JobRunner jobs = session.runner(Optional.empty(), new RejectPolicy(true, Long.MAX_VALUE));
+    SourceTable reachable = session.reachable(table, jobs);
+    TableScan scan = table.scan();
+    TaskStats stats =
+        jobs.run(
+                new JobRequest(
+                        "profile " + table.name(),
+                        new ProfileLogic(scan.output(), scan.untyped(), scan.valueFormat()))
+                    .reading(InputId.ONLY, reachable))
+            .stats();
+    Map<String, String> likely =
+        TypeInference.byValue(Table.at(table.name()).withInferTypes(), table, session, jobs);
+    List<List<String>> rows =
+        new ArrayList<>(
+            List.of(List.of("column", "nulls", "distinct", "least", "greatest", "likely type")));
+    for (Column column : table.columns()) {
+      ColumnProfile profile = stats.find(new ProfileLogic.Of(column.field().pos())).orElseThrow();
+      rows.add(
+          List.of(
+              Display.visible(column.name()),
+              Display.number(profile.nulls()),
+              (profile.isEstimate() ? "about " : "") + Display.number(profile.distinct()),
+              cell(profile.least().orElse("")),
+              cell(profile.greatest().orElse("")),
+              likely.getOrDefault(column.name(), Types.describe(column.type()))));
+    }
+    TaskStats.ScanCounts read = stats.scanCounts(InputId.ONLY);
+    section(
+        "profile of "
+            + Display.count(read.kept(), "row")
+            + (read.rejected() > 0 ? ", without " + Display.count(read.rejected(), "bad row") : ""),
+        rows);
   }
 
   private List<List<String>> firstRows() throws IOException {

@@ -3,17 +3,18 @@ package io.github.avrojoin.engine;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.key.Side;
 import io.github.avrojoin.plan.Binder;
-import io.github.avrojoin.plan.Planner;
 import io.github.avrojoin.plan.Stage;
+import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.SpecificRows;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 
 /** Joins two or more tables. */
 record JoinCommand(Join join) implements Command {
@@ -56,10 +57,35 @@ record JoinCommand(Join join) implements Command {
   }
 
   @Override
-  public Stage plan(List<OpenTable> tables, Configuration conf) {
-    Stage result = Binder.bind(join, tables, conf.getBoolean("avrojoin.key.statistics", true));
-    result.joins().forEach(Planner::check);
-    return result;
+  public Stage plan(List<OpenTable> tables, Session session) throws IOException {
+    JoinStep first = steps().get(0);
+    if (first.keys().isEmpty() && first.asOf().isEmpty() && first.between().isEmpty()) {
+      throw Problem.invalid(
+              Message.of(
+                  "A join needs at least one key: name it with --on.{}",
+                  KeySearch.advice(tables, session)))
+          .within("joins", "0", "on");
+    }
+    return Binder.bind(join, tables, hasStatistics(session));
+  }
+
+  private static boolean hasStatistics(Session session) {
+    return session.conf.getBoolean("avrojoin.key.statistics", true);
+  }
+
+  @Override
+  public void conclude(CheckedPlan plan, ReportDraft draft, Session session) throws IOException {
+    Report.Step step = draft.steps.get(0);
+    boolean poor =
+        Stream.of(step.left(), step.right())
+            .allMatch(side -> 10 * side.matched() < side.matched() + side.unmatched());
+    if (poor
+        && hasStatistics(session)
+        && steps().get(0).asOf().isEmpty()
+        && steps().get(0).between().isEmpty()) {
+      KeySearch.better(plan.tables(), steps().get(0), session)
+          .ifPresent(hint -> draft.hint(hint.in(session.terms)));
+    }
   }
 
   @Override

@@ -42,6 +42,7 @@ final class OutputPublisher {
     this.session = session;
     this.outputs = outputs;
     publisher = new Publisher(session.staging, session.conf, outputs.options.overwrite());
+    outputs.inPlace.ifPresent(base -> publisher.revising(base.target(), base.before()));
     outputs.targets().forEach(target -> stagedAt.put(target, publisher.prepare(target)));
   }
 
@@ -50,27 +51,30 @@ final class OutputPublisher {
         Optional.ofNullable(outputs.result().target()).map(Target::path), outputs.rejectPolicy());
   }
 
-  /**
-   * Publishes what the jobs wrote; only the evidence if an expectation is broken.
-   *
-   * @param draft the report, whose time and stages are completed here
-   */
+  /** Publishes what the jobs wrote; only the evidence if an expectation is broken. */
   Report deliver(
-      JobResult result, Map<String, Channel> channels, Report draft, boolean reportAsSteps)
+      JobResult result, Map<String, Channel> channels, ReportDraft draft, boolean reportAsSteps)
       throws IOException {
     session.endJobs();
-    if (draft.rowsRejected() > outputs.rejectPolicy().most()) {
+    long rejected = draft.accounts.total().rejected();
+    if (outputs.inPlace.isPresent() && draft.accounts.tables().get(0).rejected() > 0) {
+      throw Problem.badData(
+          Message.of(
+              "--in-place would lose the {} of {}, which is left as it was. Write to another path"
+                  + " with -o.",
+              Display.count(draft.accounts.tables().get(0).rejected(), "bad row"),
+              outputs.inPlace.get().target().typed()));
+    }
+    if (rejected > outputs.rejectPolicy().most()) {
       throw Problem.badData(
           Message.of(
               "{} There are {}; without that option they are all kept.",
               outputs.rejectPolicy().tooMany(),
-              Display.number(draft.rowsRejected())));
+              Display.number(rejected)));
     }
-    JoinReporter.requireAll(
-        "the bad rows", draft.rowsRejected(), result.stats().rowsWritten(Channel.REJECTS));
-    List<String> broken = new ArrayList<>(draft.brokenExpectations());
-    brokenGuards(draft.rowsWritten()).forEach(guard -> broken.add(guard.in(session.terms)));
-    boolean withheld = !broken.isEmpty();
+    JoinReporter.requireAll("the bad rows", rejected, result.stats().rowsWritten(Channel.REJECTS));
+    brokenGuards(draft.rowsWritten()).forEach(guard -> draft.broken.add(guard.in(session.terms)));
+    boolean withheld = !draft.broken.isEmpty();
     double combiningStart = session.seconds();
     List<StagedOutput> staged = new ArrayList<>();
     List<PartCombiner> streamed = new ArrayList<>();
@@ -88,7 +92,7 @@ final class OutputPublisher {
         staged.add(stage(target, combiner, channel));
       }
     }
-    Report report = completed(draft, broken, combiningStart);
+    Report report = draft.complete(combiningStart, session.seconds(), session.warnings());
     byte[] json = ReportJson.of(report, reportAsSteps);
     if (!withheld && outputs.result().isFolder()) {
       StagedOutput folder = staged.remove(staged.size() - 1);
@@ -112,7 +116,7 @@ final class OutputPublisher {
       combiner.into(outputs.options.stream().orElseThrow());
     }
     publisher.publish(staged, session::published);
-    if (withheld) {
+    if (!report.brokenExpectations().isEmpty()) {
       throw new ExpectationException(String.join("\n", report.brokenExpectations()), report);
     }
 
@@ -150,28 +154,5 @@ final class OutputPublisher {
         target.folder()
             ? combiner.intoFolder(path, !channel.partitionBy().isEmpty())
             : List.of(combiner.intoFile(path)));
-  }
-
-  private Report completed(Report draft, List<String> broken, double combiningStart) {
-    double seconds = session.seconds();
-    List<Report.Stage> stages = new ArrayList<>(draft.stages());
-    stages.add(
-        0,
-        new Report.Stage(
-            "open the tables and plan",
-            combiningStart - stages.stream().mapToDouble(Report.Stage::seconds).sum()));
-    stages.add(new Report.Stage("put the output together", seconds - combiningStart));
-    return new Report(
-        draft.rowsRead(),
-        draft.rowsRejected(),
-        draft.rowsFiltered(),
-        draft.rowsWritten(),
-        seconds,
-        draft.joins(),
-        stages,
-        broken,
-        session.warnings(),
-        draft.request(),
-        draft.result());
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Bucket;
+import io.github.avrojoin.format.StoredForm;
 import io.github.avrojoin.format.TextStyle;
 import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.fs.FileSystems;
@@ -54,8 +55,11 @@ final class Outputs {
 
   final Optional<Target> report;
 
-  Outputs(Output options, List<JoinStep> steps, Configuration conf) {
+  final Optional<InPlace> inPlace;
+
+  Outputs(Output options, List<JoinStep> steps, Optional<InPlace> inPlace, Configuration conf) {
     this.options = options;
+    this.inPlace = inPlace;
     options
         .rejects()
         .ifPresent(
@@ -94,6 +98,7 @@ final class Outputs {
                 path ->
                     Destination.of(
                         Message.of("-o"), path, options.format().orElse(Format.AVRO), conf))
+            .or(() -> inPlace.map(InPlace::destination))
             .orElse(
                 new Destination(
                     null, Destination.formatOf(options.format().orElse(Format.CSV)), false)));
@@ -244,7 +249,8 @@ final class Outputs {
 
   void requireApartFrom(List<OpenTable> tables) {
     for (Target target : targets()) {
-      for (OpenTable table : tables) {
+      boolean isBase = inPlace.filter(base -> base.target().equals(target)).isPresent();
+      for (OpenTable table : tables.subList(isBase ? 1 : 0, tables.size())) {
         table.places().forEach(input -> target.requireApartFrom(FileSystems.shown(input), input));
       }
       options
@@ -399,6 +405,11 @@ final class Outputs {
   }
 
   private WriteSpec format(String channel, Destination destination, Schema schema) {
+    if (inPlace.isPresent() && channel.equals(Channel.RESULT)) {
+      StoredForm form = inPlace.get().form();
+      return new WriteSpec(
+          schema, destination.format(), form.codec(), form.style(), form.gzip(), null);
+    }
     TextStyle style =
         new TextStyle(
             delimiterOf(destination),

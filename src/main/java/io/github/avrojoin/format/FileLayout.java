@@ -45,6 +45,10 @@ public interface FileLayout extends Serializable {
     return null;
   }
 
+  default StoredForm storedForm() {
+    return StoredForm.UNWRITABLE;
+  }
+
   /** The format and dialect, as {@code inspect} shows them: pairs of a label and its text. */
   Map<String, String> facts();
 }

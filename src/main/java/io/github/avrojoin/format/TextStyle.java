@@ -9,5 +9,18 @@ public record TextStyle(
     boolean header,
     boolean bom,
     boolean spreadsheetSafe,
-    boolean decimalComma)
-    implements Serializable {}
+    boolean decimalComma,
+    String lineEnd)
+    implements Serializable {
+  public static final TextStyle PLAIN = new TextStyle(",", "", true, false, false, false);
+
+  public TextStyle(
+      String delimiter,
+      String nullText,
+      boolean header,
+      boolean bom,
+      boolean spreadsheetSafe,
+      boolean decimalComma) {
+    this(delimiter, nullText, header, bom, spreadsheetSafe, decimalComma, "\n");
+  }
+}

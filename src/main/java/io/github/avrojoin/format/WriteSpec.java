@@ -52,12 +52,7 @@ public record WriteSpec(
   /** For the files that one job hands to the next. */
   public static WriteSpec internal(Schema schema) {
     return new WriteSpec(
-        schema,
-        Formats.writable("avro"),
-        Codec.SNAPPY,
-        new TextStyle(",", "", true, false, false, false),
-        false,
-        null);
+        schema, Formats.writable("avro"), Codec.SNAPPY, TextStyle.PLAIN, false, null);
   }
 
   public WriteSpec as(Bucket place) {

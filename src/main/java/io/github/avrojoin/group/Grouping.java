@@ -5,7 +5,7 @@ import java.io.Serializable;
 import org.apache.avro.Schema;
 
 /** What becomes of the rows that share a key. It travels to the tasks serialized. */
-public sealed interface Grouping extends Serializable permits Totals, Latest {
+public sealed interface Grouping extends Serializable permits Totals, Latest, Copies {
   /** The record of the rows that it gives. */
   Schema output();
 

@@ -149,7 +149,8 @@ public record Latest(
         if (tied) {
           throw Problem.badData(
               Message.of(
-                  "Rows that differ tie for first place under the key {}.\n{}",
+                  "Rows that differ {} the key {}.\n{}",
+                  latest.order.isEmpty() ? "have" : "tie for first place under",
                   Display.quote(KeyBytes.describe(key, latest.domains)),
                   latest.advice));
         }

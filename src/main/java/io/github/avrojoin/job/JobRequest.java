@@ -2,8 +2,8 @@ package io.github.avrojoin.job;
 
 import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.output.Sink;
+import io.github.avrojoin.stats.InputId;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.task.InputId;
 import io.github.avrojoin.task.InputSlice;
 import io.github.avrojoin.task.TaskLogic;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package io.github.avrojoin.job;
 
 import io.github.avrojoin.publish.PartCombiner;
-import io.github.avrojoin.task.TaskStats;
+import io.github.avrojoin.stats.TaskStats;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

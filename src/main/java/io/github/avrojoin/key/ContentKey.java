@@ -1,6 +1,8 @@
 package io.github.avrojoin.key;
 
+import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Recoder;
 import io.github.avrojoin.row.Types;
@@ -19,11 +21,22 @@ public final class ContentKey {
 
   private final IdentityHashMap<Schema, PartEncoder> records = new IdentityHashMap<>();
 
-  private ContentKey() {}
+  private final boolean byName;
+
+  private ContentKey(boolean byName) {
+    this.byName = byName;
+  }
 
   /** What takes one value off the front of its bytes, and appends its key. For one thread. */
   public static Recoder of(Schema type) {
-    return new ContentKey().compile(type)::encode;
+    return new ContentKey(false).compile(type)::encode;
+  }
+
+  /**
+   * The same for values of different types: a record is as the map of its fields that are not null.
+   */
+  static Recoder acrossTypes(Schema type) {
+    return new ContentKey(true).compile(type)::encode;
   }
 
   private PartEncoder compile(Schema type) {
@@ -45,25 +58,37 @@ public final class ContentKey {
     // The number 1 and true would otherwise be one value.
     byte[] kinds = new byte[branches.length];
     for (int i = 0; i < kinds.length; i++) {
-      kinds[i] = (byte) Kind.of(type.getTypes().get(i)).ordinal();
+      Kind kind = Kind.of(type.getTypes().get(i));
+      kinds[i] = (byte) (byName && kind != Kind.BOOLEAN ? 0 : kind.ordinal());
     }
     return (in, out) -> {
       int branch = in.takeInt();
-      out.add(kinds[branch]);
+      if (kinds[branch] != 0) {
+        out.add(kinds[branch] | 0x80);
+      }
       branches[branch].encode(in, out);
     };
   }
 
   private PartEncoder record(Schema type) {
     List<PartEncoder> fields = new ArrayList<>();
+    List<String> names = Column.names(Column.of(type));
     PartEncoder encoder =
-        (in, out) -> {
-          out.add(ITEM);
-          for (PartEncoder field : fields) {
-            field.encode(in, out);
-          }
-          out.add(END);
-        };
+        byName
+            ? (in, out) -> {
+              List<Key> entries = new ArrayList<>();
+              for (int i = 0; i < fields.size(); i++) {
+                takeEntry(ByteSlice.of(names.get(i)), fields.get(i), in, out, entries);
+              }
+              addSorted(entries, out);
+            }
+            : (in, out) -> {
+              out.add(ITEM);
+              for (PartEncoder field : fields) {
+                field.encode(in, out);
+              }
+              out.add(END);
+            };
     records.put(type, encoder);
     type.getFields().forEach(field -> fields.add(compile(field.schema())));
     return encoder;
@@ -81,21 +106,34 @@ public final class ContentKey {
     };
   }
 
-  private static PartEncoder map(PartEncoder value) {
+  private PartEncoder map(PartEncoder value) {
     return (in, out) -> {
-      int start = out.length();
       List<Key> entries = new ArrayList<>();
       for (int left = in.takeBlockCount();
           left > 0;
           left = left > 1 ? left - 1 : in.takeBlockCount()) {
-        out.add(ITEM);
-        KeyBytes.addText(in.takeSized(new ByteSlice()), out);
-        value.encode(in, out);
-        entries.add(new Key(new ByteSlice().set(out.array(), start, out.length())));
-        out.setLength(start);
+        takeEntry(in.takeSized(new ByteSlice()), value, in, out, entries);
       }
-      entries.stream().sorted().forEach(entry -> entry.slice().copyTo(out));
-      out.add(END);
+      addSorted(entries, out);
     };
+  }
+
+  /** {@code scratch} is left as it was. */
+  private void takeEntry(
+      ByteSlice name, PartEncoder value, ByteSlice in, ByteBuilder scratch, List<Key> entries) {
+    int start = scratch.length();
+    scratch.add(ITEM);
+    KeyBytes.addText(name, scratch);
+    int valueStart = scratch.length();
+    value.encode(in, scratch);
+    if (!byName || !KeyBytes.isNull(scratch.array(), valueStart)) {
+      entries.add(new Key(new ByteSlice().set(scratch.array(), start, scratch.length())));
+    }
+    scratch.setLength(start);
+  }
+
+  private static void addSorted(List<Key> entries, ByteBuilder out) {
+    entries.stream().sorted().forEach(entry -> entry.slice().copyTo(out));
+    out.add(END);
   }
 }

@@ -150,6 +150,11 @@ public final class KeyBytes {
     return key[at] == NULL;
   }
 
+  /** Whether a part is a number that has a {@link #number}. Dates and times count as such. */
+  public static boolean isFiniteNumber(byte[] key, int at) {
+    return isExact(key, at) || (key[at] == FLOAT && isFinite(key, at));
+  }
+
   static boolean isExact(byte[] key, int at) {
     return key[at] >= HUGE_NEGATIVE && key[at] <= HUGE_POSITIVE;
   }

@@ -30,7 +30,7 @@ public record KeyNormalization(boolean trim, boolean ignoreCase, boolean numeric
   }
 
   /** Appends text as a part of a key. It may move {@code text}. */
-  void add(ByteSlice text, ByteBuilder out) {
+  public void add(ByteSlice text, ByteBuilder out) {
     if (trim) {
       trimmed(text);
     }
@@ -49,6 +49,15 @@ public record KeyNormalization(boolean trim, boolean ignoreCase, boolean numeric
       out.setLength(start);
       KeyBytes.addText(ByteSlice.of(folded(text.toString())), out);
     }
+  }
+
+  /** Whether two texts are one key. */
+  public boolean equates(ByteSlice a, ByteSlice b) {
+    ByteBuilder first = new ByteBuilder();
+    ByteBuilder second = new ByteBuilder();
+    add(new ByteSlice().set(a), first);
+    add(new ByteSlice().set(b), second);
+    return first.slice().sameAs(second);
   }
 
   private String folded(String text) {

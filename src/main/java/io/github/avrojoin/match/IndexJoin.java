@@ -84,6 +84,7 @@ public final class IndexJoin implements KeyedSink {
       if (emitsPairs) {
         emitter.pair(probeSide, row, partner.row);
         for (int more = index.next(found); more >= 0; more = index.next(more)) {
+          emitter.repeats(buildSide, key);
           emitter.pair(probeSide, row, index.read(more, partner).row);
         }
       }

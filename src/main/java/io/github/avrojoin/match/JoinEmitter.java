@@ -8,6 +8,7 @@ import io.github.avrojoin.sort.KeyedSink;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.stats.JoinStats;
 import io.github.avrojoin.stats.KeyObserver;
+import io.github.avrojoin.stats.TaskStats;
 import java.io.IOException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ public final class JoinEmitter {
   private final SideState left;
   private final SideState right;
   private final boolean hasOrderedParts;
+  private final boolean needsUniqueKeys;
   private final long mostCounted;
   private final ByteSlice prefix = new ByteSlice();
 
@@ -61,6 +63,7 @@ public final class JoinEmitter {
     this.spec = spec;
     keys = new KeyObserver(spec.observed(), hot::contains, joinStats);
     hasOrderedParts = spec.condition().orderedParts() > 0;
+    needsUniqueKeys = spec.rows().needsUniqueKeysFor().isPresent();
     mostCounted = spec.condition().repeatsByDesign() ? 1 : Long.MAX_VALUE;
     result = spec.rows().bind(spec, sinks.result());
     left = new SideState(Side.LEFT, sinks);
@@ -86,6 +89,19 @@ public final class JoinEmitter {
   /** Two rows match. Call this only if the join type emits pairs. */
   void pair(Side side, ByteSlice row, ByteSlice partner) throws IOException {
     result.emit(side.pick(row, partner), side.pick(partner, row));
+  }
+
+  /** A key has several rows on one side, which are about to be paired. */
+  void repeats(Side side, ByteSlice key) {
+    // With a wrong key, the pairs could take hours before the counts showed it.
+    if (needsUniqueKeys) {
+      throw spec.repeatedKey(side, key);
+    }
+  }
+
+  /** Hands over what the making of the result has counted. */
+  public void finish(TaskStats stats) {
+    result.finish(stats);
   }
 
   /** A row has at least one partner. Once for each row. */

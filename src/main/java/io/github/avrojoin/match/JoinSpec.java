@@ -1,8 +1,11 @@
 package io.github.avrojoin.match;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.key.KeyBytes;
 import io.github.avrojoin.key.KeyDomain;
 import io.github.avrojoin.key.Side;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.stats.KeyObserver;
@@ -59,8 +62,22 @@ public record JoinSpec(
     return KeyBytes.describe(key, domains);
   }
 
+  /** The failure of a command that {@link ResultRows#needsUniqueKeysFor needs unique keys}. */
+  public Problem repeatedKey(Side side, ByteSlice key) {
+    return Problem.badData(
+        Message.of(
+            "The key {} repeats in {}, and {} needs one row for each key.\n"
+                + "Add a column to --on that tells the rows apart.",
+            Display.quote(describe(key)),
+            Display.visible(side(side).name()),
+            rows.needsUniqueKeysFor().orElseThrow()));
+  }
+
   public KeyObserver.Settings observed() {
     return new KeyObserver.Settings(
-        statistics, left.key().nullsMatch(), emitsPairs(), domains.contains(KeyDomain.TEXT));
+        statistics,
+        left.key().nullsMatch() && rows.needsUniqueKeysFor().isEmpty(),
+        emitsPairs(),
+        domains.contains(KeyDomain.TEXT));
   }
 }

@@ -8,6 +8,7 @@ import org.apache.avro.Schema;
 /**
  * What a join does with the rows of one side.
  *
+ * @param name what messages call its rows
  * @param input the rows as they arrive
  * @param carried the fields of the input that are needed after matching
  * @param payload the record of those fields
@@ -15,6 +16,7 @@ import org.apache.avro.Schema;
  * @param keepsUnmatched whether the rows without a partner are written aside
  */
 public record SideSpec(
+    String name,
     Schema input,
     KeySpec key,
     List<Integer> carried,

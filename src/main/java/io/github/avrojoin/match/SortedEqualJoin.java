@@ -35,8 +35,11 @@ final class SortedEqualJoin implements SortedJoin {
       partners.add(row);
       return;
     }
+    if (partners.size() > 1) {
+      emitter.repeats(buildSide, rowKey);
+    }
     probeRows++;
-    reporter(side, row, partners.size());
+    settle(side, row, partners.size());
     if (emitter.spec().emitsPairs()) {
       for (ByteSlice partner = partners.first(); partner != null; partner = partners.next()) {
         emitter.pair(side, row, partner);
@@ -44,7 +47,7 @@ final class SortedEqualJoin implements SortedJoin {
     }
   }
 
-  private void reporter(Side side, ByteSlice row, long partnerCount) throws IOException {
+  private void settle(Side side, ByteSlice row, long partnerCount) throws IOException {
     if (partnerCount > 0) {
       emitter.matched(side, row);
     } else {
@@ -56,7 +59,7 @@ final class SortedEqualJoin implements SortedJoin {
   public void finish() throws IOException {
     if (key.length() > 0) {
       for (ByteSlice row = partners.first(); row != null; row = partners.next()) {
-        reporter(buildSide, row, probeRows);
+        settle(buildSide, row, probeRows);
       }
       emitter.key(keyView.set(key), buildSide, partners.size(), probeRows);
     }

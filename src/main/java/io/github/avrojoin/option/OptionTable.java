@@ -4,6 +4,7 @@ import io.github.avrojoin.display.Display;
 import io.github.avrojoin.spec.Cardinality;
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.ColumnPair;
+import io.github.avrojoin.spec.Diff;
 import io.github.avrojoin.spec.Direction;
 import io.github.avrojoin.spec.Format;
 import io.github.avrojoin.spec.InvalidRequestException;
@@ -17,6 +18,7 @@ import io.github.avrojoin.spec.Sides;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.spec.Toggle;
+import io.github.avrojoin.spec.Upsert;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
@@ -370,6 +372,59 @@ public final class OptionTable {
               "Write exactly this schema, filled by name, alias or default.",
               (join, file) -> join.withOutputSchema(OptionValues.schema(file))));
 
+  /** The options of a step that a diff and an upsert have too. */
+  public static final List<Option<JoinStep>> MATCHING =
+      JOINING.stream()
+          .filter(option -> option.name().matches("on|nulls-match|ignore-case|.*-keys"))
+          .toList();
+
+  public static final List<Option<Diff>> COMPARING =
+      List.of(
+          Option.flag(
+              "rows", "Write whole rows, and not a row for each changed cell.", Diff::withRows),
+          Option.of(
+              "ignore",
+              Option.Kind.LIST,
+              "COLS",
+              "Columns that are not compared.",
+              Diff::withIgnore),
+          Option.each(
+              "tolerance",
+              Option.Kind.LIST,
+              "[COL=]AMOUNT",
+              "Numbers this close are equal: 0.01, or price=0.01,qty=2%%.",
+              (diff, typed) ->
+                  OptionValues.isPair(typed)
+                      ? diff.withTolerance(
+                          OptionValues.pair(typed).left(), OptionValues.pair(typed).right())
+                      : withOneTolerance(diff, typed)),
+          Option.flag(
+              "expect-same",
+              "Exit 3 if a row differs or a column is in one table only. The output is still"
+                  + " written.",
+              Diff::withExpectSame));
+
+  public static final List<Option<Upsert>> UPSERTING =
+      List.of(
+          Option.of(
+              "order-by",
+              Option.Kind.LIST,
+              "COLS",
+              "Of a key's changes, the greatest wins. One that is older than its row has no"
+                  + " effect.",
+              Upsert::withOrderBy),
+          Option.one(
+              "delete-when",
+              "EXPR",
+              "Delete a key's row if this is true for its winning change.",
+              Upsert::withDeleteWhen),
+          Option.of(
+              "add-columns",
+              Option.Kind.LIST,
+              "COLS",
+              "Take these columns of CHANGES into the result.",
+              Upsert::withAddColumns));
+
   public static final List<Option<JoinStep>> CHECKING =
       List.of(
           Option.choice(
@@ -531,24 +586,27 @@ public final class OptionTable {
       Stream.of(WRITING, GUARDS).flatMap(List::stream).toList();
 
   /** All the options, by the class of the API that they change. */
-  public static final Map<Class<?>, List<? extends Option<?>>> BY_CLASS =
-      Map.of(
-          Table.class,
-          Stream.concat(READING.stream(), CONVERTING.stream()).toList(),
-          JoinStep.class,
-          STEP,
-          Join.class,
-          Stream.concat(SHAPING.stream(), DEDUPLICATING.stream()).toList(),
-          Output.class,
-          OUTPUT);
+  public static final List<Map.Entry<Class<?>, List<? extends Option<?>>>> BY_CLASS =
+      List.of(
+          Map.entry(Table.class, Stream.concat(READING.stream(), CONVERTING.stream()).toList()),
+          Map.entry(JoinStep.class, STEP),
+          Map.entry(Join.class, Stream.concat(SHAPING.stream(), DEDUPLICATING.stream()).toList()),
+          Map.entry(Diff.class, COMPARING),
+          Map.entry(Upsert.class, UPSERTING),
+          Map.entry(Output.class, OUTPUT));
 
   private OptionTable() {}
 
-  /** The output at a path, or on stdout, with the options that {@code given} has values for. */
+  /** The output at a path, or on stdout. */
+  public static Output at(Optional<String> path, OutputStream stdout) {
+    return path.filter(typed -> !typed.equals("-"))
+        .map(typed -> Output.to(typed).withStream(stdout))
+        .orElseGet(() -> Output.to(stdout));
+  }
+
+  /** An output with the options that {@code given} has values for. */
   public static Output output(
-      Optional<String> path,
-      OutputStream stdout,
-      Function<Option<Output>, Optional<List<String>>> given) {
+      Output place, Function<Option<Output>, Optional<List<String>>> given) {
     if (WRITING.stream()
             .filter(
                 declared ->
@@ -557,12 +615,15 @@ public final class OptionTable {
         == 1) {
       throw new InvalidRequestException("--bucket-by KEYS and --buckets N go together.");
     }
-    return Option.apply(
-        path.filter(typed -> !typed.equals("-"))
-            .map(typed -> Output.to(typed).withStream(stdout))
-            .orElseGet(() -> Output.to(stdout)),
-        OUTPUT,
-        given);
+    return Option.apply(place, OUTPUT, given);
+  }
+
+  private static Diff withOneTolerance(Diff diff, String amount) {
+    if (diff.tolerance().isPresent()) {
+      throw new InvalidRequestException(
+          "--tolerance takes one amount for all columns. Write a number with a point, as in 0.5.");
+    }
+    return diff.withTolerance(amount);
   }
 
   private static Table withType(Table table, String typed) {

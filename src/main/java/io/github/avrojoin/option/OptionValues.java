@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
@@ -72,6 +73,18 @@ public final class OptionValues {
     List<String> halves =
         Stream.of(EQUALS.split(typed, 2)).map(half -> half.strip().replace("\\=", "=")).toList();
     return new ColumnPair(halves.get(0), halves.get(halves.size() - 1));
+  }
+
+  /** Keys as {@code --on} takes them. */
+  public static String typed(List<ColumnPair> keys) {
+    return keys.stream()
+        .map(
+            key ->
+                Stream.of(key.left(), key.right())
+                    .distinct()
+                    .map(name -> name.replace("=", "\\=").replace(",", "\\,"))
+                    .collect(Collectors.joining("=")))
+        .collect(Collectors.joining(","));
   }
 
   static boolean isPair(String typed) {

@@ -141,6 +141,11 @@ record JoinedRelation(
     boolean whole =
         step.combiner().isPresent()
             || side.pick(step.leftUnmatched(), step.rightUnmatched()).isPresent();
+    boolean unique =
+        step.expect()
+            .filter(
+                expected -> expected != side.pick(Cardinality.MANY_TO_ONE, Cardinality.ONE_TO_MANY))
+            .isPresent();
     return carrying(
         side,
         whole
@@ -150,11 +155,12 @@ record JoinedRelation(
                 .filter(position -> position >= 0)
                 .distinct()
                 .sorted()
-                .toList());
+                .toList(),
+        unique);
   }
 
   /** A side with these of its columns, whose positions ascend. */
-  Input carrying(Side side, List<Integer> carried) {
+  Input carrying(Side side, List<Integer> carried, boolean unique) {
     JoinStep step = binding.step;
     KeySpec key = binding.keys.spec(side);
     List<Integer> read =
@@ -164,14 +170,10 @@ record JoinedRelation(
                 carried.stream(), key.columns().stream().map(part -> part.path().get(0))));
     Stage rows = side.pick(left, right).reading(read);
     List<Integer> fields = carried.stream().map(Relation.within(read)::applyAsInt).toList();
-    boolean unique =
-        step.expect()
-            .filter(
-                expected -> expected != side.pick(Cardinality.MANY_TO_ONE, Cardinality.ONE_TO_MANY))
-            .isPresent();
     return new Input(
         rows,
         new SideSpec(
+            rows.name(),
             rows.schema(),
             key.moved(Relation.within(read)),
             fields,

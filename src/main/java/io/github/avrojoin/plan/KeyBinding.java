@@ -9,7 +9,9 @@ import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Types;
+import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.table.OpenTable;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -21,7 +23,7 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of one step: which columns they are, and how the two sides are made comparable. */
-final class KeyBinding {
+public final class KeyBinding {
 
   private final KeyNormalization normalization;
   private final boolean nullsMatch;
@@ -41,7 +43,23 @@ final class KeyBinding {
             step.trimKeys(), step.ignoreCase(), step.numericKeys(), step.normalizeKeys());
   }
 
-  void addEqual(KeyRef a, KeyRef b) {
+  /**
+   * The keys of a step between two tables as they are read. It refuses those that do not compare.
+   */
+  public static KeyBinding of(JoinStep step, OpenTable left, OpenTable right) {
+    KeyBinding keys = new KeyBinding(step);
+    keys.addEqual(step.keys(), new TableRelation(left), new TableRelation(right));
+    return keys;
+  }
+
+  void addEqual(List<ColumnPair> pairs, Relation leftRows, Relation rightRows) {
+    pairs.forEach(
+        pair ->
+            addEqual(
+                KeyRef.resolve(pair.left(), leftRows), KeyRef.resolve(pair.right(), rightRows)));
+  }
+
+  private void addEqual(KeyRef a, KeyRef b) {
     KeyDomain domain = a.domain() == KeyDomain.TEXT ? b.domain() : a.domain();
     left.add(a.column(normalization, readAs(a, b, domain)));
     right.add(b.column(normalization, readAs(b, a, domain)));
@@ -63,7 +81,7 @@ final class KeyBinding {
   }
 
   /** One side's key, with the parts that have been added so far. */
-  KeySpec spec(Side side) {
+  public KeySpec spec(Side side) {
     return new KeySpec(
         List.copyOf(side.pick(left, right)),
         nullsMatch,

@@ -6,6 +6,7 @@ import io.github.avrojoin.row.Encodings;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Types;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
@@ -42,7 +43,9 @@ final class SharedKey {
 
   private static Schema wider(Schema a, Schema b) {
     KeyDomain domain =
-        KeyDomain.of(a).equals(KeyDomain.of(b)) ? KeyDomain.of(a).orElseThrow() : KeyDomain.TEXT;
+        KeyDomain.of(a)
+            .filter(own -> KeyDomain.of(b).equals(Optional.of(own)))
+            .orElse(KeyDomain.TEXT);
     return switch (domain) {
       case TEXT -> Types.STRING;
       case BYTES -> Types.named("bytes");

@@ -48,12 +48,7 @@ final class StepBinding {
     keys = new KeyBinding(step);
     checkOptions();
     try {
-      step.keys()
-          .forEach(
-              pair ->
-                  keys.addEqual(
-                      KeyRef.resolve(pair.left(), leftRows),
-                      KeyRef.resolve(pair.right(), rightRows)));
+      keys.addEqual(step.keys(), leftRows, rightRows);
     } catch (Problem e) {
       throw e.within("on");
     }
@@ -96,9 +91,17 @@ final class StepBinding {
         .toList();
   }
 
-  private void checkOptions() {
+  static void checkPlan(JoinStep step) {
+    refuseIf(
+        Planner.asksForShuffle(step)
+            && (step.strategy() == Strategy.BROADCAST || step.strategy() == Strategy.MERGE),
+        "strategy",
+        Message.of(
+            "--reducers, --bloom on and --skew on are for --strategy repartition, not {}.",
+            Display.of(step.strategy())));
+  }
 
-    boolean tuned = Planner.asksForShuffle(step);
+  private void checkOptions() {
     refuseIf(
         step.keys().isEmpty() && step.asOf().isEmpty() && step.between().isEmpty(),
         "on",
@@ -115,12 +118,7 @@ final class StepBinding {
             "--nulls-match, --trim-keys, --ignore-case, --numeric-keys and --normalize-keys are for"
                 + " the keys of --on, and there are none."));
     OrderedBinding.checkOptions(step);
-    refuseIf(
-        tuned && (step.strategy() == Strategy.BROADCAST || step.strategy() == Strategy.MERGE),
-        "strategy",
-        Message.of(
-            "--reducers, --bloom on and --skew on are for --strategy repartition, not {}.",
-            Display.of(step.strategy())));
+    checkPlan(step);
     refuseIf(
         step.keyOrder()
             && (step.reducers().orElse(1) > 1

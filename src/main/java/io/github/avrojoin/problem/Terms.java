@@ -40,7 +40,15 @@ public enum Terms {
   private static final Pattern FLAG =
       Pattern.compile("(?<![\\w-])(--[a-z][a-z-]*[a-z]|-o\\b|-D\\b)( [a-z-]+(?![\\w.=-]*=))?");
   private static final Map<String, String> NO_OPTIONS =
-      Map.of("-o", "Output.to", "-D", "the setting", "--verbose", "Logging at the level INFO");
+      Map.of(
+          "-o",
+          "Output.to",
+          "--in-place",
+          "Output.inPlace",
+          "-D",
+          "the setting",
+          "--verbose",
+          "Logging at the level INFO");
 
   /** The terms that these settings ask for. */
   public static Terms of(UnaryOperator<@Nullable String> settings) {
@@ -55,7 +63,7 @@ public enum Terms {
     if (NO_OPTIONS.containsKey(flag)) {
       return NO_OPTIONS.get(flag) + next;
     }
-    for (Map.Entry<Class<?>, List<? extends Option<?>>> owner : OptionTable.BY_CLASS.entrySet()) {
+    for (Map.Entry<Class<?>, List<? extends Option<?>>> owner : OptionTable.BY_CLASS) {
       for (Option<?> option : owner.getValue()) {
         if (flag.equals("--" + option.name())) {
           return owner.getKey().getSimpleName()

@@ -10,8 +10,10 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
@@ -26,11 +28,21 @@ public final class Publisher {
   private final boolean overwrite;
   private final Deque<Closeable> undo = new ArrayDeque<>();
   private final Set<Path> setAside = new LinkedHashSet<>();
+  private final Map<Target, Snapshot> revised = new HashMap<>();
 
   public Publisher(Staging staging, Configuration conf, boolean overwrite) {
     this.staging = staging;
     this.conf = conf;
     this.overwrite = overwrite;
+  }
+
+  /** Lets a target be replaced by a new version of itself, for as long as it is as it was read. */
+  public void revising(Target target, Snapshot read) {
+    revised.put(target, read);
+  }
+
+  private boolean mayReplace(Target target) {
+    return overwrite || revised.containsKey(target);
   }
 
   /**
@@ -42,7 +54,7 @@ public final class Publisher {
       Optional<Message> obstacle = target.obstacle(true, conf);
       if (obstacle.isEmpty()) {
         Path staged = staging.beside(target.path());
-        obstacle = target.obstacle(overwrite, conf);
+        obstacle = target.obstacle(mayReplace(target), conf);
         if (obstacle.isEmpty()) {
           return staged;
         }
@@ -57,7 +69,14 @@ public final class Publisher {
   /** Throws if the outputs could not be published now. */
   public void check(List<StagedOutput> outputs) throws IOException {
     for (StagedOutput output : outputs) {
-      Optional<Message> obstacle = output.target().obstacle(overwrite, conf);
+      Snapshot read = revised.get(output.target());
+      if (read != null && !read.equals(Snapshot.of(output.target().path(), conf))) {
+        throw Problem.failed(
+            output.target().typed()
+                + " was changed by something else during the run, and is left as that made it. Run"
+                + " this again.");
+      }
+      Optional<Message> obstacle = output.target().obstacle(mayReplace(output.target()), conf);
       if (obstacle.isPresent()) {
         throw Problem.failed(
             Message.of("Something else was written during the run: {}", obstacle.get()));
@@ -74,6 +93,11 @@ public final class Publisher {
    * throws, nothing is published.
    */
   public void publish(List<StagedOutput> outputs, Runnable published) throws IOException {
+    for (StagedOutput output : outputs) {
+      if (revised.containsKey(output.target())) {
+        output.sync();
+      }
+    }
     synchronized (staging) {
       staging.requireOpen();
       Deque<Closeable> locks = new ArrayDeque<>();
@@ -141,6 +165,7 @@ public final class Publisher {
 
   private boolean isByPartition(StagedOutput output) throws IOException {
     return output.partitionDepth() > 0
+        && !revised.containsKey(output.target())
         && FileSystems.status(output.target().path(), conf)
             .filter(FileStatus::isDirectory)
             .isPresent();

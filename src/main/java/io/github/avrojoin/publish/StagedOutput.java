@@ -5,6 +5,7 @@ import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.fs.FileVersion;
 import io.github.avrojoin.fs.WorkFile;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -34,6 +35,17 @@ public record StagedOutput(Path path, Target target, int partitionDepth, List<Wo
   public StagedOutput with(WorkFile file) {
     return new StagedOutput(
         path, target, partitionDepth, Stream.concat(files.stream(), Stream.of(file)).toList());
+  }
+
+  /**
+   * Forces local files to the disk, so that a power cut after the rename cannot leave them empty.
+   */
+  void sync() throws IOException {
+    for (WorkFile file : FileSystems.isLocal(path) ? files : List.<WorkFile>of()) {
+      try (FileChannel channel = FileChannel.open(FileSystems.local(file.path()))) {
+        channel.force(true);
+      }
+    }
   }
 
   /** Throws unless it holds its files as they were written, and no others. */

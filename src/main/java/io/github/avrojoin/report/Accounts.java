@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.github.avrojoin.key.Side;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.spec.Report;
-import io.github.avrojoin.task.InputId;
-import io.github.avrojoin.task.TaskStats;
+import io.github.avrojoin.stats.InputId;
+import io.github.avrojoin.stats.TaskStats;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -64,7 +64,14 @@ public final class Accounts {
   /** One side of a join, which may be the result of those before. */
   TableCounts input(Stage.Join join, Side side) {
     TaskStats.ScanCounts read = stats.scanCounts(new InputId(join.spec().step(), side));
-    return join.input(side).joins().isEmpty() ? below(join.input(side), read).get(0) : of(read);
+    List<Stage.Join> before = join.input(side).joins();
+    if (before.isEmpty()) {
+      return below(join.input(side), read).get(0);
+    }
+    // A join that shares its pass with the next has no job of its own.
+    JobCounts job = jobs.get(before.get(before.size() - 1));
+    long dropped = job == null ? 0 : job.dropped;
+    return of(read).plus(new TableCounts(dropped, 0, dropped, 0));
   }
 
   private static TableCounts of(TaskStats.ScanCounts read) {

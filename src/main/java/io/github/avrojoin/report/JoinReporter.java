@@ -15,9 +15,9 @@ import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Sides;
 import io.github.avrojoin.stats.JoinStats;
+import io.github.avrojoin.stats.TaskStats;
 import io.github.avrojoin.stats.TopKeys;
 import io.github.avrojoin.strategy.JoinCounters;
-import io.github.avrojoin.task.TaskStats;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,6 +51,13 @@ public final class JoinReporter {
     JoinReporter reporter = new JoinReporter(join, stats, accounts);
     reporter.spec.condition().check(reporter.joinStats.order());
     reporter.joinStats.finish(reporter.spec.observed());
+    for (Side side :
+        reporter.spec.rows().needsUniqueKeysFor().isPresent() ? Side.values() : new Side[0]) {
+      List<TopKeys.Entry> repeated = reporter.joinStats.side(side).repeated().entries();
+      if (!repeated.isEmpty()) {
+        throw reporter.spec.repeatedKey(side, repeated.get(0).key().slice());
+      }
+    }
     return reporter;
   }
 

@@ -18,37 +18,14 @@ import java.util.Locale;
  * also print and mail well.
  */
 public final class ReportHtml {
-  /** One thing that can become of a row. */
-  private record Fate(String style, String label, String meaning, long rows) {}
-
-  private final StringBuilder page = new StringBuilder();
+  private final HtmlPage page = new HtmlPage();
 
   private ReportHtml() {}
 
   public static byte[] of(Report report) throws IOException {
     ReportHtml html = new ReportHtml();
     html.write(report);
-    return html.page.toString().getBytes(UTF_8);
-  }
-
-  /** Appends markup. Every value goes in as text, so no key, column or path can become markup. */
-  private void add(String markup, Object... values) {
-    int from = 0;
-    for (Object value : values) {
-      int hole = markup.indexOf("{}", from);
-      page.append(markup, from, hole).append(escape(value.toString()));
-      from = hole + 2;
-    }
-    page.append(markup, from, markup.length()).append('\n');
-  }
-
-  private static String escape(String text) {
-    return Display.visible(text)
-        .replace("&", "&amp;")
-        .replace("<", "&lt;")
-        .replace(">", "&gt;")
-        .replace("\"", "&quot;")
-        .replace("'", "&#39;");
+    return html.page.bytes();
   }
 
   private void write(Report report) throws IOException {
@@ -57,36 +34,43 @@ public final class ReportHtml {
         joins.isEmpty()
             ? "Conversion"
             : joins.get(0).left().name()
-                + " joined with "
+                + (report.diff().isPresent()
+                    ? " compared with "
+                    : report.upsert().isPresent() ? " updated from " : " joined with ")
                 + joins.stream().map(Report.Step::table).collect(joining(", "));
-    add(
+    page.add(
         "<!doctype html><html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\""
             + " content=\"width=device-width, initial-scale=1\">");
-    add(
+    page.add(
         "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src"
             + " 'unsafe-inline'\"><title>{}</title><style>",
         title);
     try (InputStream style = requireNonNull(ReportHtml.class.getResourceAsStream("report.css"))) {
-      page.append(new String(style.readAllBytes(), UTF_8));
+      page.add(new String(style.readAllBytes(), UTF_8));
     }
-    add(
+    page.add(
         "</style></head><body><main><p class=\"brand\">avrojoin report</p><h1>{}</h1><div"
             + " class=\"figures\">",
         title);
     figure(Display.number(report.rowsRead()), "rows read");
     figure(
-        Display.number(report.rowsWritten()),
-        report.brokenExpectations().isEmpty() ? "rows written" : "rows withheld");
+        Display.number(report.rowsWritten()), report.withheld() ? "rows withheld" : "rows written");
     figure(Display.number(report.rowsRejected()), "bad rows set aside");
     figure(seconds(report.seconds()), "from start to finish");
-    add("</div>");
+    page.add("</div>");
     report
         .brokenExpectations()
         .forEach(
-            broken -> add("<p class=\"broken\"><b>The result was withheld.</b> {}</p>", broken));
+            broken ->
+                page.add(
+                    "<p class=\"broken\"><b>{}</b> {}</p>",
+                    report.withheld() ? "The result was withheld." : "The tables differ.",
+                    broken));
     report
         .warnings()
-        .forEach(warning -> add("<p class=\"warning\"><b>Warning</b> {}</p>", warning));
+        .forEach(warning -> page.add("<p class=\"warning\"><b>Warning</b> {}</p>", warning));
+    report.diff().ifPresent(diff -> ReconciliationHtml.write(diff, joins.get(0), page));
+    report.upsert().ifPresent(upsert -> ReconciliationHtml.write(upsert, page));
     write(report.request());
     for (int i = 0; i < joins.size(); i++) {
       write(
@@ -96,12 +80,13 @@ public final class ReportHtml {
               : "Step " + (i + 1) + ": " + joins.get(i).table());
     }
     write(report.result(), joins.isEmpty() ? "read" : "joined");
-    add("<h2>Where the time went</h2><section><table class=\"bars wide\">");
+    page.add("<h2>Where the time went</h2><section><table class=\"bars wide\">");
     double longest = report.stages().stream().mapToDouble(Report.Stage::seconds).max().orElse(1);
     report
         .stages()
-        .forEach(stage -> bar(stage.name(), stage.seconds() / longest, seconds(stage.seconds())));
-    add("</table></section></main></body></html>");
+        .forEach(
+            stage -> page.bar(stage.name(), stage.seconds() / longest, seconds(stage.seconds())));
+    page.add("</table></section></main></body></html>");
   }
 
   private void write(Report.Result result, String origin) {
@@ -109,20 +94,21 @@ public final class ReportHtml {
       return;
     }
     double most = Math.max(1, result.joined());
-    add("<h2>The rows after each stage</h2><section><table class=\"bars wide\">");
-    bar(origin, result.joined() / most, Display.number(result.joined()));
+    page.add("<h2>The rows after each stage</h2><section><table class=\"bars wide\">");
+    page.bar(origin, result.joined() / most, Display.number(result.joined()));
     if (result.filtered() > 0) {
       long kept = result.joined() - result.filtered();
-      bar("filter", kept / most, Display.number(kept));
+      page.bar("filter", kept / most, Display.number(kept));
     }
     result
         .steps()
-        .forEach(step -> bar(step.name(), step.rowsOut() / most, Display.number(step.rowsOut())));
-    add("</table></section>");
+        .forEach(
+            step -> page.bar(step.name(), step.rowsOut() / most, Display.number(step.rowsOut())));
+    page.add("</table></section>");
   }
 
   private void write(Report.Request request) {
-    add("<h2>What was asked</h2><section><table class=\"request\">");
+    page.add("<h2>What was asked</h2><section><table class=\"request\">");
     fact("Command", request.command() + ", by avrojoin " + request.version());
     for (Report.Input table : request.tables()) {
       fact(
@@ -137,34 +123,29 @@ public final class ReportHtml {
     }
     request.keys().forEach(keys -> fact("Keys", String.join(", ", keys)));
     fact("Output", request.output().equals("-") ? "stdout" : request.output());
-    add("</table></section>");
+    page.add("</table></section>");
   }
 
   private void fact(String label, String value) {
-    add("<tr><th>{}</th><td>{}</td></tr>", label, value);
+    page.add("<tr><th>{}</th><td>{}</td></tr>", label, value);
   }
 
   private void figure(String value, String label) {
-    add("<div><b>{}</b>{}</div>", value, label);
+    page.add("<div><b>{}</b>{}</div>", value, label);
   }
 
   private void write(Report.Step step, String heading) {
-    add("<h2>{}</h2><p class=\"note\">{}</p>", heading, meaning(step.type()));
-    step.hints().forEach(hint -> add("<p class=\"hint\"><b>Hint</b> {}</p>", hint));
-    add("<div class=\"sides\">");
+    page.add("<h2>{}</h2><p class=\"note\">{}</p>", heading, meaning(step.type()));
+    step.hints().forEach(hint -> page.add("<p class=\"hint\"><b>Hint</b> {}</p>", hint));
+    page.add("<div class=\"sides\">");
     write("Left", step.left());
     write("Right", step.right());
-    add(
+    page.add(
         "</div><section><h3>Plan: {}</h3><p class=\"note\">{}</p><ul>",
         Display.of(step.plan().strategy()),
         meaning(step.plan().strategy()));
-    step.plan().reasons().forEach(reason -> add("<li>{}</li>", reason));
-    add("</ul></section>");
-  }
-
-  /** Quotes show the spaces that would make two keys look alike. */
-  private static String shown(String key) {
-    return key.isEmpty() || !key.equals(key.strip()) ? '"' + key + '"' : key;
+    step.plan().reasons().forEach(reason -> page.add("<li>{}</li>", reason));
+    page.add("</ul></section>");
   }
 
   private static String meaning(Strategy strategy) {
@@ -196,82 +177,50 @@ public final class ReportHtml {
   }
 
   private void write(String side, Report.Counts counts) {
-    List<Fate> fates =
+    List<HtmlPage.Fate> fates =
         List.of(
-            new Fate("matched", "Matched", "found a partner", counts.matched()),
-            new Fate(
+            new HtmlPage.Fate("matched", "Matched", "found a partner", counts.matched()),
+            new HtmlPage.Fate(
                 "unmatched",
                 "Unmatched",
                 "the other table lacks the key",
                 counts.unmatched() - counts.nullKeys()),
-            new Fate("null", "Null key", "unmatched, as the key is missing", counts.nullKeys()),
-            new Fate("rejected", "Rejected", "could not be read", counts.rejected()),
-            new Fate(
+            new HtmlPage.Fate(
+                "null", "Null key", "unmatched, as the key is missing", counts.nullKeys()),
+            new HtmlPage.Fate("rejected", "Rejected", "could not be read", counts.rejected()),
+            new HtmlPage.Fate(
                 "filtered",
                 "Filtered",
                 "left out by a condition",
                 counts.filtered() - counts.superseded()),
-            new Fate(
+            new HtmlPage.Fate(
                 "superseded",
                 "Superseded",
                 "a copy, or not the latest of its key",
                 counts.superseded()));
-    double rows = Math.max(1, counts.rows());
-    add(
-        "<section><h3>{}: {}</h3><p class=\"note\">{}</p><div class=\"stack\">",
+    page.add(
+        "<section><h3>{}: {}</h3><p class=\"note\">{}</p>",
         side,
         counts.name(),
         Display.count(counts.rows(), "row"));
-    fates.stream()
-        .filter(fate -> fate.rows() > 0)
-        .forEach(
-            fate ->
-                add(
-                    "<i class=\"{}\" style=\"width:{}\" title=\"{}\"></i>",
-                    fate.style(),
-                    Display.percent(fate.rows() / rows),
-                    fate.label()));
-    add("</div><table class=\"legend\">");
-    fates.forEach(
-        fate ->
-            add(
-                "<tr class=\"{}\"><th><i class=\"{}\"></i>{}"
-                    + " <small>{}</small></th><td>{}</td><td>{}</td></tr>",
-                fate.rows() == 0 ? "zero" : "",
-                fate.style(),
-                fate.label(),
-                fate.meaning(),
-                Display.number(fate.rows()),
-                Display.percent(fate.rows() / rows)));
-    add("</table><h4>Keys with the most rows</h4>");
+    page.stack(fates);
+    page.add("<h4>Keys with the most rows</h4>");
     if (counts.repeatedKeys().isEmpty()) {
-      add("<p class=\"note\">No repeated key was seen.</p>");
+      page.add("<p class=\"note\">No repeated key was seen.</p>");
     } else {
-      add("<table class=\"bars\">");
+      page.add("<table class=\"bars\">");
       counts
           .repeatedKeys()
           .forEach(
               key ->
-                  bar(
-                      shown(key.key()),
+                  page.bar(
+                      HtmlPage.shown(key.key()),
                       key.rows() / (double) counts.repeatedKeys().get(0).rows(),
                       (key.exact() ? "" : "at least ") + Display.number(key.rows())));
-      add("</table>");
+      page.add("</table>");
     }
-    if (!counts.unmatchedKeys().isEmpty()) {
-      add("<h4>Some keys that found no partner</h4><p class=\"keys\">");
-      counts.unmatchedKeys().forEach(key -> add("<code>{}</code>", shown(key)));
-      add("</p>");
-    }
-    add("</section>");
-  }
-
-  private void bar(String label, double share, String value) {
-    add(
-        "<tr><th>{}</th><td class=\"bar\"><i style=\"width:{}\"></i></td><td>{}</td></tr>",
-        label,
-        Display.percent(share),
-        value);
+    page.keys("Some keys that found no partner", counts.unmatchedKeys());
+    page.add("</section>");
   }
 
   private static String seconds(double seconds) {

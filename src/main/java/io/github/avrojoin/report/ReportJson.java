@@ -59,6 +59,12 @@ public final class ReportJson {
       json.writeEndArray();
     }
     write(report.result());
+    if (report.diff().isPresent()) {
+      write(report.diff().get());
+    }
+    if (report.upsert().isPresent()) {
+      write(report.upsert().get());
+    }
     writeTexts("broken_expectations", report.brokenExpectations());
     writeTexts("warnings", report.warnings());
     write(report.request());
@@ -70,6 +76,46 @@ public final class ReportJson {
       json.writeEndObject();
     }
     json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void write(Report.Differences diff) throws IOException {
+    json.writeObjectFieldStart("diff");
+    json.writeNumberField("same", diff.same());
+    json.writeNumberField("added", diff.added());
+    json.writeNumberField("removed", diff.removed());
+    json.writeNumberField("changed", diff.changed());
+    json.writeObjectFieldStart("columns");
+    for (Report.ChangedColumn column : diff.columns()) {
+      json.writeNumberField(column.name(), column.cells());
+    }
+    json.writeEndObject();
+    writeTexts("only_old", diff.onlyOld());
+    writeTexts("only_new", diff.onlyNew());
+    json.writeArrayFieldStart("samples");
+    for (Report.ChangedColumn column : diff.columns()) {
+      for (Report.ChangedCell cell : column.samples()) {
+        json.writeStartObject();
+        json.writeStringField("column", column.name());
+        json.writeStringField("key", cell.key());
+        json.writeStringField("old", cell.oldValue().orElse(null));
+        json.writeStringField("new", cell.newValue().orElse(null));
+        json.writeEndObject();
+      }
+    }
+    json.writeEndArray();
+    json.writeEndObject();
+  }
+
+  private void write(Report.Changes upsert) throws IOException {
+    json.writeObjectFieldStart("upsert");
+    json.writeNumberField("inserted", upsert.inserted());
+    json.writeNumberField("updated", upsert.updated());
+    json.writeNumberField("unchanged", upsert.unchanged());
+    json.writeNumberField("deleted", upsert.deleted());
+    json.writeNumberField("stale", upsert.stale());
+    json.writeNumberField("superseded", upsert.superseded());
+    json.writeNumberField("absent", upsert.absent());
     json.writeEndObject();
   }
 

@@ -37,6 +37,8 @@ public final class Output {
   private static final Options.Key<List<String>> PROTECTED_FILES =
       new Options.Key<>("protectedFiles");
 
+  private static final Options.Key<Boolean> IN_PLACE = new Options.Key<>("inPlace");
+
   private final Options options;
 
   private Output(Options options) {
@@ -55,6 +57,17 @@ public final class Output {
   /** A stream, which gets nothing unless the run succeeds, and is left open. */
   public static Output to(OutputStream stream) {
     return new Output(Options.NONE.with(STREAM, stream));
+  }
+
+  /**
+   * The base of an upsert itself, which is replaced whole or not at all, in the form that it has.
+   */
+  public static Output inPlace() {
+    return new Output(Options.NONE.with(IN_PLACE, true));
+  }
+
+  public boolean isInPlace() {
+    return options.get(IN_PLACE).orElse(false);
   }
 
   public Optional<String> path() {

@@ -1,6 +1,7 @@
 package io.github.avrojoin.spec;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The account of a run. Counts are exact.
@@ -12,10 +13,13 @@ import java.util.List;
  * @param seconds the time from the request to the finished result
  * @param joins one entry for each step; none for a conversion
  * @param stages where the time went, in order
- * @param brokenExpectations empty unless the result was withheld
+ * @param brokenExpectations one line for each
  * @param warnings the files and options that have a second plausible reading
  * @param request what was asked for
  * @param result what became of the joined rows
+ * @param withheld whether the result was not written, for a broken expectation
+ * @param diff what a diff found
+ * @param upsert what became of an upsert's changes
  */
 public record Report(
     long rowsRead,
@@ -28,7 +32,10 @@ public record Report(
     List<String> brokenExpectations,
     List<String> warnings,
     Request request,
-    Result result) {
+    Result result,
+    boolean withheld,
+    Optional<Differences> diff,
+    Optional<Changes> upsert) {
   /** Copies the lists. */
   public Report {
     joins = List.copyOf(joins);
@@ -58,8 +65,81 @@ public record Report(
         brokenExpectations,
         List.of(),
         new Request("", "", List.of(), List.of(), ""),
-        new Result(rowsWritten, 0, List.of()));
+        new Result(rowsWritten, 0, List.of()),
+        !brokenExpectations.isEmpty(),
+        Optional.empty(),
+        Optional.empty());
   }
+
+  /**
+   * How two tables differ.
+   *
+   * @param same the rows that both have alike
+   * @param added the rows that only the new table has
+   * @param removed the rows that only the old table has
+   * @param changed the rows whose key both have, with other values
+   * @param columns those that have changed cells, the most first
+   * @param onlyOld the columns that only the old table has
+   * @param onlyNew the columns that only the new table has
+   */
+  public record Differences(
+      long same,
+      long added,
+      long removed,
+      long changed,
+      List<ChangedColumn> columns,
+      List<String> onlyOld,
+      List<String> onlyNew) {
+    /** Copies the lists. */
+    public Differences {
+      columns = List.copyOf(columns);
+      onlyOld = List.copyOf(onlyOld);
+      onlyNew = List.copyOf(onlyNew);
+    }
+  }
+
+  /**
+   * A column whose values differ.
+   *
+   * @param name as the old table has it
+   * @param cells how many differ
+   * @param samples a few of them
+   */
+  public record ChangedColumn(String name, long cells, List<ChangedCell> samples) {
+    /** Copies the list. */
+    public ChangedColumn {
+      samples = List.copyOf(samples);
+    }
+  }
+
+  /**
+   * A cell that differs, as text that may be cut short.
+   *
+   * @param key its row's
+   * @param oldValue empty for null
+   * @param newValue likewise
+   */
+  public record ChangedCell(String key, Optional<String> oldValue, Optional<String> newValue) {}
+
+  /**
+   * What became of the changes of an upsert. Each is counted once.
+   *
+   * @param inserted its key was new
+   * @param updated it changed its row
+   * @param unchanged its row had its values already
+   * @param deleted it deleted its row
+   * @param stale it was older than its row
+   * @param superseded another change of its key won
+   * @param absent it deleted a key that was not there
+   */
+  public record Changes(
+      long inserted,
+      long updated,
+      long unchanged,
+      long deleted,
+      long stale,
+      long superseded,
+      long absent) {}
 
   /**
    * The way from the join to the output.

@@ -17,16 +17,17 @@ public final class KeyObserver {
   /**
    * What is worth observing in one join.
    *
+   * @param nullsMayRepeat whether keys with a null meet, and yet are not counted as repeated
    * @param multiplies whether a key that repeats on both sides multiplies rows
    * @param hasText whether some part of the key is text
    */
   public record Settings(
-      boolean enabled, boolean nullsMatch, boolean multiplies, boolean hasText) {}
+      boolean enabled, boolean nullsMayRepeat, boolean multiplies, boolean hasText) {}
 
   private final JoinStats joinStats;
   private final Predicate<ByteSlice> isHot;
   private final boolean enabled;
-  private final boolean nullsMatch;
+  private final boolean nullsMayRepeat;
   private final boolean multiplies;
   private final boolean hasText;
   private final ByteBuilder normalized = new ByteBuilder();
@@ -36,7 +37,7 @@ public final class KeyObserver {
     this.joinStats = joinStats;
     this.isHot = isHot;
     enabled = settings.enabled();
-    nullsMatch = settings.nullsMatch();
+    nullsMayRepeat = settings.nullsMayRepeat();
     multiplies = settings.multiplies();
     hasText = settings.hasText();
   }
@@ -69,7 +70,7 @@ public final class KeyObserver {
   }
 
   private void repeats(JoinStats.SideStats side, ByteSlice key, long rows) {
-    if (rows > 1 && !(nullsMatch && KeyBytes.hasNull(key))) {
+    if (rows > 1 && !(nullsMayRepeat && KeyBytes.hasNull(key))) {
       side.repeatedKeys++;
       side.repeated.offer(key, rows);
     }

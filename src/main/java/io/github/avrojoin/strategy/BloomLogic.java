@@ -8,13 +8,13 @@ import io.github.avrojoin.match.KeyExtractor;
 import io.github.avrojoin.match.SideSpec;
 import io.github.avrojoin.plan.StepPlan;
 import io.github.avrojoin.row.Row;
+import io.github.avrojoin.stats.TaskStats;
 import io.github.avrojoin.table.SourceTable;
 import io.github.avrojoin.task.InputSlice;
 import io.github.avrojoin.task.JavaSerialization;
 import io.github.avrojoin.task.SliceReader;
 import io.github.avrojoin.task.Task;
 import io.github.avrojoin.task.TaskLogic;
-import io.github.avrojoin.task.TaskStats;
 import java.io.IOException;
 import java.util.List;
 

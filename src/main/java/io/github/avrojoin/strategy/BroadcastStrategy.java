@@ -67,15 +67,22 @@ final class BroadcastStrategy implements JoinStrategy {
             runner.capacity().embedded() && rows > 4L * ProbeLogic.SHARD_ROWS
                 ? runner.capacity().slots()
                 : 1);
+
+    ShuffleSize size =
+        countsUngrouped
+            ? ShuffleSize.of(table.bytes() / 2, reducers, runner)
+            : new ShuffleSize(reducers, reducers);
     double expansion =
         countsUngrouped ? 0.5 : Math.min(0.5, 3.0 * rows / Math.min(table.bytes() + 1, 32 << 20));
     return all.add(
         runner.run(
-            new JobRequest(pass.describe("broadcast"), new ProbeLogic(steps, reducers))
+            new JobRequest(
+                    pass.describe("broadcast"),
+                    new ProbeLogic(steps, size.reducers(), size.partitions()))
                 .reading(JoinPass.input(pass.first().spec(), probeSide), table)
                 .writing(pass.sink())
                 .sharing(files)
                 .splitsOfAtLeast(runner.capacity().embedded() ? 1 : heapBytes)
-                .shuffling(Batches.SCHEMA, reducers, expansion)));
+                .shuffling(Batches.SCHEMA, size.reducers(), expansion)));
   }
 }

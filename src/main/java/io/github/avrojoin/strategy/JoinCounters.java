@@ -1,7 +1,7 @@
 package io.github.avrojoin.strategy;
 
 import io.github.avrojoin.stats.JoinStats;
-import io.github.avrojoin.task.TaskStats;
+import io.github.avrojoin.stats.TaskStats;
 
 /** The keys under which the tasks of each join report to the driver. */
 public final class JoinCounters {

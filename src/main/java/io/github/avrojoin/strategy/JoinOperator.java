@@ -11,10 +11,10 @@ import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.RowSink;
 import io.github.avrojoin.sort.KeyedSink;
 import io.github.avrojoin.stats.JoinStats;
+import io.github.avrojoin.stats.TaskStats;
 import io.github.avrojoin.task.InputSlice;
 import io.github.avrojoin.task.SliceReader;
 import io.github.avrojoin.task.Task;
-import io.github.avrojoin.task.TaskStats;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.List;
@@ -105,6 +105,7 @@ final class JoinOperator {
     task.stats()
         .read(JoinPass.input(spec, Side.LEFT), new TaskStats.ScanCounts(rowsFromStepBefore, 0, 0));
     task.stats().add(new JoinCounters.Stats(spec.step()), emitter.joinStats());
+    emitter.finish(task.stats());
     for (Side side : spec.step() < STEPS_WITH_COUNTERS ? List.of(Side.values()) : List.<Side>of()) {
       String prefix = "join " + (spec.step() + 1) + ": " + Display.of(side) + " rows ";
       JoinStats.SideStats counts = emitter.joinStats().side(side);

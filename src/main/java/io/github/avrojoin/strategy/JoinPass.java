@@ -8,8 +8,8 @@ import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.JoinSpec;
 import io.github.avrojoin.output.Sink;
 import io.github.avrojoin.plan.StepPlan;
+import io.github.avrojoin.stats.InputId;
 import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.task.InputId;
 import io.github.avrojoin.task.TaskLogic;
 import java.util.List;
 

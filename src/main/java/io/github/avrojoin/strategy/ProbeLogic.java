@@ -25,8 +25,11 @@ import java.util.List;
  * Streams rows through a chain of broadcast tables. The mappers write the matches. They send the
  * reducers only how often each key was hit, from which those account for the broadcast rows and
  * write the unmatched ones.
+ *
+ * @param partitions those of each step, among which keys without a partner are spread. The first of
+ *     each reducer also has its hits.
  */
-record ProbeLogic(List<Step> steps, int reducers) implements TaskLogic {
+record ProbeLogic(List<Step> steps, int reducers, int partitions) implements TaskLogic {
   /** The reducers divide a table's rows among them in shards of this many. */
   static final int SHARD_ROWS = 1 << 16;
 
@@ -60,14 +63,15 @@ record ProbeLogic(List<Step> steps, int reducers) implements TaskLogic {
 
   @Override
   public void map(Task task, List<InputSlice> split) throws IOException {
-    // Partition s * reducers + r holds what reducer r gets for step s.
-    Batches hits = task.batches(Side.LEFT, HITS, steps.size() * reducers, reducers);
-    Batches ungrouped = task.batches(Side.LEFT, UNGROUPED_KEYS, steps.size() * reducers, reducers);
+
+    Batches hits = task.batches(Side.LEFT, HITS, steps.size() * partitions, reducers);
+    Batches ungrouped =
+        task.batches(Side.LEFT, UNGROUPED_KEYS, steps.size() * partitions, reducers);
     JoinOperator[] chain = new JoinOperator[steps.size()];
     IndexJoin[] joins = new IndexJoin[steps.size()];
     for (int i = chain.length - 1; i >= 0; i--) {
       Step step = steps.get(i);
-      int firstPartition = i * reducers;
+      int firstPartition = i * partitions;
       RowSink next =
           i + 1 == chain.length ? task.outputs().result() : chain[i + 1].leftInput(joins[i + 1]);
       chain[i] =
@@ -79,7 +83,7 @@ record ProbeLogic(List<Step> steps, int reducers) implements TaskLogic {
               any ->
                   (key, none) ->
                       ungrouped.add(
-                          firstPartition + Hashes.among(Hashes.of(key), reducers), key, none));
+                          firstPartition + Hashes.among(Hashes.of(key), partitions), key, none));
       joins[i] = new IndexJoin(step.index(task), step.buildSide(), chain[i].emitter);
     }
     for (InputSlice inputSlice : split) {
@@ -87,7 +91,7 @@ record ProbeLogic(List<Step> steps, int reducers) implements TaskLogic {
     }
     for (int i = 0; i < chain.length; i++) {
       joins[i].flush();
-      send(joins[i].hits(), i * reducers, hits);
+      send(joins[i].hits(), i * partitions, hits);
       chain[i].finish();
     }
     hits.flush();
@@ -125,9 +129,13 @@ record ProbeLogic(List<Step> steps, int reducers) implements TaskLogic {
       JoinOperator own = JoinOperator.grouped(task, step.spec());
       IndexJoin join = new IndexJoin(step.index(task), step.buildSide(), own.emitter);
       UngroupedKeys ungrouped = new UngroupedKeys(task.spill());
-      for (;
-          batch != null && batch.partition() / reducers == i;
+      for (int partition = -1;
+          batch != null && batch.partition() / partitions == i;
           batch = input.next() ? Batches.Batch.read(input) : null) {
+        if (batch.partition() != partition) {
+          ungrouped.reportTo(own.emitter, step.buildSide().other());
+          partition = batch.partition();
+        }
         batch.forEach(
             batch.section() == UNGROUPED_KEYS
                 ? ungrouped

@@ -4,7 +4,10 @@ import io.github.avrojoin.job.JobRunner;
 import io.github.avrojoin.table.SourceTable;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
-/** The reducers and partitions of a job that groups or sorts. Each reducer has equally many. */
+/**
+ * The reducers and partitions of a job that groups or sorts rows or keys. Each reducer has equally
+ * many.
+ */
 record ShuffleSize(int reducers, int partitions) {
   /** Compressed files and text both grow or shrink to about this when encoded with their keys. */
   static final double TYPICAL_EXPANSION = 2.5;
@@ -13,9 +16,11 @@ record ShuffleSize(int reducers, int partitions) {
   private static final int MOST_PARTITIONS = 2048;
 
   static ShuffleSize of(long bytes, JobRunner runner) {
-    int reducers =
-        Math.max(
-            runner.capacity().reducersFor(bytes), runner.conf().getInt(MRJobConfig.NUM_REDUCES, 1));
+    return of(bytes, runner.conf().getInt(MRJobConfig.NUM_REDUCES, 1), runner);
+  }
+
+  static ShuffleSize of(long bytes, int leastReducers, JobRunner runner) {
+    int reducers = Math.max(runner.capacity().reducersFor(bytes), leastReducers);
     long wanted =
         Math.min(
             MOST_PARTITIONS,

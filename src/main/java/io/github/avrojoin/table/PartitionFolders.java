@@ -29,7 +29,7 @@ public final class PartitionFolders {
     return name.indexOf('=') > 0;
   }
 
-  static String column(String name) {
+  public static String column(String name) {
     return unescape(name.substring(0, name.indexOf('=')));
   }
 

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 
@@ -91,6 +93,39 @@ public final class Sampler {
       }
     }
     return new Coverage(whole ? 1 : Math.max(1, bytes / Math.max(1, sampledBytes)), whole);
+  }
+
+  /**
+   * Shows {@code visitor} all the rows of a table, or those of evenly spread parts of about so many
+   * bytes.
+   */
+  public static Coverage scan(
+      SourceTable table, long mostBytes, Configuration conf, Consumer<Row> visitor)
+      throws IOException {
+    List<List<Slice>> parts =
+        table.bytes() <= mostBytes
+            ? List.of(table.files().stream().map(DataFile::whole).toList())
+            : Splitter.split(table.files(), mostBytes / 8, Set.of());
+    long step = Math.max(1, parts.size() / 8);
+    long read = 0;
+    boolean whole = step == 1;
+    for (int part = 0; part < parts.size() && read < 2 * mostBytes; part += (int) step) {
+      for (Slice slice : parts.get(part)) {
+        try (ScanReader reader = new ScanReader(table.scan(), slice, conf, RejectSink.DISCARD)) {
+          Row row = reader.next();
+          for (long rows = 1;
+              row != null && (rows % PLACE_ROWS > 0 || read + reader.consumed() < 2 * mostBytes);
+              rows++, row = reader.next()) {
+            Optional.ofNullable(reader.transformed(row)).ifPresent(visitor);
+          }
+          read += row == null ? slice.length() : reader.consumed();
+          whole &= row == null;
+        } catch (RowFault fault) {
+          throw fault.asBadData();
+        }
+      }
+    }
+    return new Coverage(whole ? 1 : Math.max(1, table.bytes() / (double) Math.max(1, read)), whole);
   }
 
   private static List<Slice> places(SourceTable table, int count) {

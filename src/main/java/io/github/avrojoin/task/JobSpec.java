@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.output.Sink;
+import io.github.avrojoin.stats.InputId;
 import io.github.avrojoin.table.TableScan;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

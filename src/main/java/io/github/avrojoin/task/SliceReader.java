@@ -3,6 +3,7 @@ package io.github.avrojoin.task;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.row.Row;
+import io.github.avrojoin.stats.TaskStats;
 import io.github.avrojoin.table.ScanReader;
 import io.github.avrojoin.table.TableScan;
 import java.io.Closeable;

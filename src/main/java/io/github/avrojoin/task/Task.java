@@ -13,6 +13,8 @@ import io.github.avrojoin.shuffle.Batches;
 import io.github.avrojoin.shuffle.ShuffleTotals;
 import io.github.avrojoin.shuffle.ShuffleWriter;
 import io.github.avrojoin.sort.Spill;
+import io.github.avrojoin.stats.InputId;
+import io.github.avrojoin.stats.TaskStats;
 import io.github.avrojoin.table.Extent;
 import java.io.Closeable;
 import java.io.FileInputStream;

@@ -2,6 +2,8 @@ package io.github.avrojoin.task;
 
 import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.output.OutputFile;
+import io.github.avrojoin.stats.InputId;
+import io.github.avrojoin.stats.TaskStats;
 import io.github.avrojoin.table.Extent;
 import java.io.Serializable;
 import java.net.URI;

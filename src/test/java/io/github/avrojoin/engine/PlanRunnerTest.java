@@ -52,8 +52,8 @@ class PlanRunnerTest extends Sandbox {
     }
 
     @Override
-    public Stage plan(List<OpenTable> tables, Configuration conf) {
-      return extension.apply(join.plan(tables, conf));
+    public Stage plan(List<OpenTable> tables, Session session) throws IOException {
+      return extension.apply(join.plan(tables, session));
     }
   }
 

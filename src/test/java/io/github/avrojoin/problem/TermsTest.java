@@ -44,10 +44,10 @@ class TermsTest extends Sandbox {
   @Test
   void everyOptionNamesAMethodOfTheApi() {
     OptionTable.BY_CLASS.forEach(
-        (type, options) ->
-            assertThat(type.getMethods())
+        owner ->
+            assertThat(owner.getKey().getMethods())
                 .extracting(Method::getName)
-                .containsAll(options.stream().map(Option::method).toList()));
+                .containsAll(owner.getValue().stream().map(Option::method).toList()));
   }
 
   @Test

@@ -143,7 +143,7 @@ final class RandomExpressions {
               "trim(#S)",
               "trim(#S, 'a')",
               "substr(#S, i)",
-              "substr(#S, i, 2)",
+              "substr(#S, i % 2, 2)",
               "substr(#S, 2, i)",
               "replace(#S, #S, #S)",
               "lpad(#S, i, 'xy')",

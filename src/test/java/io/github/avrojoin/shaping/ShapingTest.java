@@ -199,8 +199,9 @@ class ShapingTest extends Sandbox {
             "{\"id\":3,\"offer\":{\"price\":2.5}}", "{\"id\":4,\"offer\":null}");
     join("--right-prefix offer. --output-schema @s.avsc --record-name X -o @x.avro")
         .fails(2, "--record-name");
-    join("--right-prefix offer. --output-schema @s.avsc --overwrite --report @s.avsc")
-        .fails(2, "s.avsc");
+    Files.move(path("s.avsc"), path("s.json"));
+    join("--right-prefix offer. --output-schema @s.json --overwrite --report @s.json")
+        .fails(2, "lies in the input");
   }
 
   @Test

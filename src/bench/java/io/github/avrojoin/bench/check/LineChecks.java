@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Checks of the few lines that the start-up measurements write. */
+/** Checks of the few lines that some measurements write. */
 public final class LineChecks {
   private LineChecks() {}
 
@@ -35,6 +35,18 @@ public final class LineChecks {
                 .map(line -> line.substring(line.indexOf('\t') + 1))
                 .toList(),
             Files.readAllLines(input));
+  }
+
+  /** The first line below the header starts so. */
+  public static Check firstRow(String start) {
+    return (output, stdout) ->
+        requireSameLines(
+            Files.readAllLines(stdout).stream()
+                .skip(1)
+                .limit(1)
+                .map(line -> line.startsWith(start) ? start : line)
+                .toList(),
+            List.of(start));
   }
 
   private static List<String[]> cells(Path file) throws IOException {

@@ -8,29 +8,51 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Compares a folder of Parquet with DuckDB's answer to a query, which is kept with the data. */
+/**
+ * Compares an output in Parquet or CSV with DuckDB's answer to a query, which is kept with the
+ * data.
+ */
 public final class QueryCheck implements Check {
   private final Input expected;
 
-  public QueryCheck(Query query) {
+  private final String extension;
+
+  /** {@code extension} is that of an output that is one file, and else empty. */
+  public QueryCheck(Query query, String extension) {
+    this.extension = extension;
     expected =
         new Input(
             query.inputs().get(0).path().resolveSibling(query.name() + ".digest"),
-            file -> {
-              List<String> views = new ArrayList<>();
-              for (Map.Entry<String, Input> table : query.tables().entrySet()) {
-                views.add(
-                    "CREATE VIEW " + table.getKey() + " AS " + rowsOf(table.getValue().ensure()));
-              }
-              Files.writeString(file, digest(views, query.sql()));
-            });
+            file -> Files.writeString(file, digest(query.views(), query.sql())));
   }
 
-  private static String rowsOf(Path folder) {
-    return "SELECT * FROM read_parquet(" + DuckDb.literal(folder + "/*.parquet") + ")";
+  /**
+   * The same check, and that a column never rises through the parts in the order of their names.
+   */
+  public Check descendingBy(String column) {
+    return new Check() {
+      @Override
+      public List<Input> inputs() {
+        return QueryCheck.this.inputs();
+      }
+
+      @Override
+      public void verify(Path output, Path stdout) throws IOException {
+        QueryCheck.this.verify(output, stdout);
+        String rises =
+            DuckDb.run(
+                    List.of(
+                        "SELECT count(*) FROM (SELECT %1$s > lag(%1$s) OVER (ORDER BY filename, file_row_number) AS rises FROM read_parquet(%2$s, filename = true, file_row_number = true)) WHERE rises"
+                            .formatted(column, DuckDb.literal(output + "/*.parquet"))))
+                .get(0)
+                .get(0);
+        if (!rises.equals("0")) {
+          throw new IOException(rises + " rows are out of order");
+        }
+      }
+    };
   }
 
   /**
@@ -56,7 +78,7 @@ public final class QueryCheck implements Check {
 
   @Override
   public void verify(Path output, Path stdout) throws IOException {
-    String actual = digest(List.of(), rowsOf(output));
+    String actual = digest(List.of(), DuckDb.rowsOf(Path.of(output + extension)));
     String wanted = Files.readString(expected.path());
     if (!actual.equals(wanted)) {
       throw new IOException(

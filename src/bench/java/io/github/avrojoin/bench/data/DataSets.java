@@ -7,7 +7,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
 
 /** The benchmark's tables and joins at one scale. Nothing is generated until it is needed. */
 public final class DataSets {
@@ -27,7 +30,7 @@ public final class DataSets {
     return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
   }
 
-  private Input lineitem() {
+  public Input lineitem() {
     return avro("lineitem", tpch(TpchTable.LINE_ITEM));
   }
 
@@ -52,6 +55,70 @@ public final class DataSets {
     return new Query(name, tables, sql);
   }
 
+  /** A table in Parquet that is made from the TPC-H tables. */
+  public Input derived(String name, String sql) {
+    return query(name, sql).asTable(folder, "parquet");
+  }
+
+  /** The tables lineitem and orders, in {@code csv} or {@code parquet}. */
+  public Map<String, Input> linesAndOrders(String format) {
+    return format.equals("csv")
+        ? Map.of("lineitem", lineitemCsv(), "orders", csv("orders", tpch(TpchTable.ORDERS)))
+        : query("", "lineitem orders").tables();
+  }
+
+  /** Flat tables with text keys, nulls, quotes and skew, in {@code csv} or {@code parquet}. */
+  public Map<String, Input> eventsAndUsers(String format) {
+    return Map.of(
+        "events",
+        new Query("events", Map.of(), Events.events(scale)).asTable(folder, format),
+        "users",
+        new Query("users", Map.of(), Events.users(scale)).asTable(folder, format));
+  }
+
+  /** Changes to one line in a hundred. A tenth of them are new lines. */
+  public Input lineChanges() {
+    return avro(
+        "line-changes",
+        tpch(TpchTable.LINE_ITEM).filter(line -> changeOf(line) >= 0).map(DataSets::changed));
+  }
+
+  /** The rows that applying those to lineitem must give. */
+  public Join changedLines() {
+    RowSource lines = tpch(TpchTable.LINE_ITEM);
+    return new Join(
+        "upsert",
+        avro(
+            "lineitem-upserted",
+            new RowSource(
+                lines.schema(),
+                part ->
+                    lines
+                        .part()
+                        .apply(part)
+                        .flatMap(
+                            line ->
+                                changeOf(line) == 0
+                                    ? Stream.of(line, changed(line))
+                                    : Stream.of(changeOf(line) > 0 ? changed(line) : line)))),
+        List.of());
+  }
+
+  /** Zero if a line is copied as a new one, more if it is updated, and less if it stays. */
+  private static long changeOf(GenericRecord line) {
+    long lot = ((Long) line.get("l_partkey") + (Long) line.get("l_orderkey")) % 1000;
+    return lot < 10 ? lot : -1;
+  }
+
+  private static GenericRecord changed(GenericRecord line) {
+    GenericRecord copy = new GenericData.Record((GenericData.Record) line, false);
+    copy.put("l_comment", "changed");
+    if (changeOf(line) == 0) {
+      copy.put("l_linenumber", (Integer) line.get("l_linenumber") + 10);
+    }
+    return copy;
+  }
+
   public Schema lineitemSchema() {
     return tpch(TpchTable.LINE_ITEM).schema();
   }
@@ -73,10 +140,6 @@ public final class DataSets {
 
   public Join withOrders() {
     return onOrderKey("orders", lineitem(), orders());
-  }
-
-  public Join withOrdersCsv() {
-    return onOrderKey("csv", lineitemCsv(), csv("orders", tpch(TpchTable.ORDERS)));
   }
 
   public Join withPart() {

@@ -1,6 +1,7 @@
 package io.github.avrojoin.bench.data;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -17,6 +18,20 @@ public final class DuckDb {
 
   public static String literal(Object text) {
     return "'" + text.toString().replace("'", "''") + "'";
+  }
+
+  /** The query for all rows of a file or folder. CSV stays text, as it does in the product. */
+  public static String rowsOf(Path table) {
+    boolean csv = table.toString().endsWith("csv");
+    String files =
+        table.toString().matches(".*\\.(csv|parquet)")
+            ? table.toString()
+            : table + (csv ? "/*.csv" : "/*.parquet");
+    return (csv
+            ? "SELECT * FROM read_csv(%s, header = true, all_varchar = true, delim = ',', quote ="
+                  + " '\"', escape = '\"')"
+            : "SELECT * FROM read_parquet(%s)")
+        .formatted(literal(files));
   }
 
   /** Runs statements, and gives the rows of the last as text. */

@@ -10,12 +10,14 @@ import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.format.StoredForm;
 import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Types;
+import io.github.avrojoin.spec.Codec;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.HashMap;
@@ -23,6 +25,8 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.InvalidNumberEncodingException;
 import org.apache.avro.NameValidator;
@@ -141,5 +145,13 @@ record AvroLayout(Schema schema, String codec, String sync, long dataStart, @Nul
       facts.put("buckets", bucket.count() + ", by " + Display.list(bucket.columns()));
     }
     return facts;
+  }
+
+  @Override
+  public StoredForm storedForm() {
+    return StoredForm.binary(
+        "avro",
+        codec,
+        Stream.of(Codec.values()).collect(Collectors.toMap(Display::of, known -> known)));
   }
 }

@@ -85,9 +85,10 @@ final class JsonDescriber implements Describer {
     ValueFormat given = context.valueFormat();
     ValueFormat values =
         new ValueFormat(given.dateFormat(), given.timestampFormat(), null, false, given.side());
+    boolean mixed = shape.isMixed();
     List<DataFile> files = new ArrayList<>();
     framings.forEach(
-        (file, framing) -> files.add(file.with(new JsonLayout(stored, framing, values))));
+        (file, framing) -> files.add(file.with(new JsonLayout(stored, framing, values, mixed))));
     return new Description(files, schema, Set.of(), typesUsed);
   }
 }

@@ -6,14 +6,21 @@ import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.format.StoredForm;
+import io.github.avrojoin.format.TextStyle;
 import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 
-/** How one file of JSON is read. */
-record JsonLayout(Schema schema, Framing framing, ValueFormat valueFormat) implements FileLayout {
+/**
+ * How one file of JSON is read.
+ *
+ * @param mixed whether values of several kinds are read as text somewhere
+ */
+record JsonLayout(Schema schema, Framing framing, ValueFormat valueFormat, boolean mixed)
+    implements FileLayout {
   @Override
   public long dataStart() {
     return framing.start();
@@ -43,5 +50,18 @@ record JsonLayout(Schema schema, Framing framing, ValueFormat valueFormat) imple
             + (framing.compression() == Compression.NONE
                 ? ""
                 : ", compressed with " + framing.compression().label()));
+  }
+
+  @Override
+  public StoredForm storedForm() {
+    String obstacle =
+        !framing.lines()
+            ? "it does not have one row on each line"
+            : mixed
+                ? "a column with values of mixed kinds would become text"
+                : valueFormat.dateFormat() != null || valueFormat.timestampFormat() != null
+                    ? "its times would lose their pattern"
+                    : "";
+    return StoredForm.text("jsonl", TextStyle.PLAIN, framing.compression(), obstacle);
   }
 }

@@ -17,7 +17,9 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -133,6 +135,14 @@ final class Shape {
     if (other.items != null) {
       items().absorb(other.items);
     }
+  }
+
+  /** Whether values of several kinds have been seen in one place, here or within. */
+  boolean isMixed() {
+    return seen.size() > 1
+        || Stream.concat(
+                fields.values().stream(), Stream.of(mapValues, items).filter(Objects::nonNull))
+            .anyMatch(Shape::isMixed);
   }
 
   Schema record(String name) {

@@ -7,11 +7,15 @@ import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.format.StoredForm;
+import io.github.avrojoin.spec.Codec;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.parquet.format.FileMetaData;
@@ -22,7 +26,7 @@ import org.apache.parquet.format.RowGroup;
  *
  * @param splitPoints where its row groups start
  */
-record ParquetLayout(Schema schema, List<Long> splitPoints, Map<String, String> facts)
+record ParquetLayout(Schema schema, List<Long> splitPoints, String codec, Map<String, String> facts)
     implements FileLayout {
   /** The files of a table mostly share one schema, which {@code schemas} lets them convert once. */
   static ParquetLayout read(InputFile file, FSDataInputStream in, Map<List<Object>, Schema> schemas)
@@ -58,6 +62,11 @@ record ParquetLayout(Schema schema, List<Long> splitPoints, Map<String, String> 
               .distinct()
               .sorted()
               .toList(),
+          metadata.getRow_groups().stream()
+              .flatMap(group -> group.getColumns().stream())
+              .map(chunk -> String.valueOf(chunk.getMeta_data().getCodec()))
+              .findFirst()
+              .orElse("SNAPPY"),
           facts);
     } catch (RuntimeException e) {
       throw Footer.corrupt(
@@ -85,5 +94,14 @@ record ParquetLayout(Schema schema, List<Long> splitPoints, Map<String, String> 
   public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException {
     return new ParquetReader(slice, request, in);
+  }
+
+  @Override
+  public StoredForm storedForm() {
+    return StoredForm.binary(
+        "parquet",
+        codec,
+        Stream.of(Codec.SNAPPY, Codec.ZSTANDARD, Codec.DEFLATE, Codec.NULL)
+            .collect(Collectors.toMap(known -> PageCodec.of(known).name(), known -> known)));
   }
 }

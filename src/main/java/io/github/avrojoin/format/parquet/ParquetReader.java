@@ -93,7 +93,7 @@ final class ParquetReader implements RowReader {
                   Display.cut(
                       e instanceof MalformedRowException
                           ? String.valueOf(e.getMessage())
-                          : FileSystems.reason(e),
+                          : FileSystems.reason(e).replaceFirst("^T\\w+Exception: ", ""),
                       200))
               + ".");
     }

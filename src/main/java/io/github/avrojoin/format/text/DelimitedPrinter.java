@@ -104,7 +104,7 @@ final class DelimitedPrinter implements Printer {
     out.addText(style.bom() ? "\uFEFF" : "");
     for (int i = 0; style.header() && i < names.size(); i++) {
       addCell(ByteSlice.of(names.get(i)), out);
-      out.addText(i + 1 < names.size() ? style.delimiter() : "\n");
+      out.addText(i + 1 < names.size() ? style.delimiter() : style.lineEnd());
     }
     return out.toArray();
   }

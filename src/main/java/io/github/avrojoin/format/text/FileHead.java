@@ -43,6 +43,7 @@ final class FileHead implements Closeable {
   private final int footerLines;
   private long start;
   private long linesSkipped;
+  private boolean crLf;
   private Optional<String> declaredDelimiter = Optional.empty();
 
   FileHead(
@@ -91,6 +92,7 @@ final class FileHead implements Closeable {
               valueFormat.option("encoding")));
     }
     start = first.startsWith("\uFEFF") ? BOM_BYTES : 0;
+    crLf = firstLineEndsInCrLf();
     if (options.delimiter().isEmpty()) {
       ForeignFormats.refuseJson(file, first.substring(start > 0 ? 1 : 0));
     }
@@ -102,6 +104,21 @@ final class FileHead implements Closeable {
       linesSkipped++;
     }
     start = lines.nextOffset();
+  }
+
+  private boolean firstLineEndsInCrLf() throws IOException {
+    text.reset();
+    int next = text.read();
+    for (int read = 0;
+        next >= 0 && next != '\n' && next != '\r' && read < Limits.TEXT_ROW_BYTES;
+        read++) {
+      next = text.read();
+    }
+    return next == '\r' && text.read() == '\n';
+  }
+
+  boolean endsLinesInCrLf() {
+    return crLf;
   }
 
   private Tokenizer rewind(Dialect dialect) throws IOException {

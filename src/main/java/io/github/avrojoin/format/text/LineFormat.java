@@ -75,7 +75,8 @@ public abstract class LineFormat implements WritableFormat {
             : delimiter.isPresent()
                 ? new DelimitedPrinter(spec.schema(), spec.style())
                 : new JsonPrinter(spec.schema());
-    return new LineWriter(spec.gzip() ? new GZIPOutputStream(out, 1 << 16) : out, printer);
+    return new LineWriter(
+        spec.gzip() ? new GZIPOutputStream(out, 1 << 16) : out, printer, spec.style().lineEnd());
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.github.avrojoin.format.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.avrojoin.format.RowWriter;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
@@ -13,11 +15,13 @@ final class LineWriter implements RowWriter {
 
   private final OutputStream out;
   private final Printer printer;
+  private final byte[] lineEnd;
   private final ByteBuilder lines = new ByteBuilder();
   private final ByteSlice in = new ByteSlice();
   private long rows;
 
-  LineWriter(OutputStream out, Printer printer) {
+  LineWriter(OutputStream out, Printer printer, String lineEnd) {
+    this.lineEnd = lineEnd.getBytes(UTF_8);
     this.out = out;
     this.printer = printer;
   }
@@ -25,7 +29,9 @@ final class LineWriter implements RowWriter {
   @Override
   public void accept(ByteSlice row) throws IOException {
     printer.print(in.set(row), lines);
-    lines.add('\n');
+    for (byte end : lineEnd) {
+      lines.add(end);
+    }
     rows++;
     if (lines.length() >= FLUSH_BYTES) {
       flush();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Compression;
 import io.github.avrojoin.format.FileLayout;
+import io.github.avrojoin.format.StoredForm;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -38,6 +39,7 @@ final class TextFile {
   private final Map<String, String> facts = new LinkedHashMap<>();
   private final List<String> names;
   private final RowChecks checks;
+  private final StoredForm form;
   private final Map<String, Message> warnings;
   private long dataStart;
   private long linesAbove;
@@ -96,6 +98,7 @@ final class TextFile {
     }
     describe(head, fit, header);
     checks = RowChecks.of(fit, header, options);
+    form = TextForm.of(head, options, fit, header, names);
     boolean named = header >= 0 && (!given.isEmpty() || fit.rowNaming(wanted) == header);
     warnings = HeadWarnings.of(head, options, valueFormat, fit, header, named);
   }
@@ -280,6 +283,7 @@ final class TextFile {
         checks,
         nulls,
         valueFormat,
+        cells.size() == names.size() ? form : form.refused("some of its columns are not read"),
         facts);
   }
 }

@@ -5,6 +5,7 @@ import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.format.StoredForm;
 import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.util.List;
@@ -35,6 +36,7 @@ record TextLayout(
     RowChecks checks,
     List<String> nulls,
     ValueFormat valueFormat,
+    StoredForm storedForm,
     Map<String, String> facts)
     implements FileLayout {
   @Override

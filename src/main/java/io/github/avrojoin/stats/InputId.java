@@ -1,4 +1,4 @@
-package io.github.avrojoin.task;
+package io.github.avrojoin.stats;
 
 import io.github.avrojoin.key.Side;
 import java.io.Serializable;

@@ -1,0 +1,108 @@
+package io.github.avrojoin.engine;
+
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.plan.Stage;
+import io.github.avrojoin.plan.UpsertBinder;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.reconcile.UpsertRows;
+import io.github.avrojoin.report.JoinReporter;
+import io.github.avrojoin.spec.Format;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.spec.Upsert;
+import io.github.avrojoin.stats.TaskStats;
+import io.github.avrojoin.table.OpenTable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Applies inserts, updates and deletes to a table. */
+record UpsertCommand(Upsert upsert) implements Command {
+  @Override
+  public String name() {
+    return "upsert";
+  }
+
+  @Override
+  public List<Input> inputs() {
+    return Input.sidesOf(upsert.base(), upsert.step());
+  }
+
+  @Override
+  public List<JoinStep> steps() {
+    return List.of(upsert.step());
+  }
+
+  @Override
+  public boolean readsUntypedValues() {
+    return true;
+  }
+
+  @Override
+  public Outputs outputs(Output output, Session session) throws IOException {
+    if (output.isInPlace()) {
+      InPlace base = InPlace.of(inputs().get(0), output, session);
+      return new Outputs(base.arranging(output), steps(), Optional.of(base), session.conf);
+    }
+    Outputs asked = Command.super.outputs(output, session);
+    if (!asked.result().isFolder() || output.format().isPresent() || output.buckets().isPresent()) {
+      return asked;
+    }
+    String own =
+        CheckedPlan.open(inputs().get(0), Map.of(), session).source().files().stream()
+            .map(file -> file.layout().storedForm().formatName())
+            .findFirst()
+            .orElse("");
+    return Command.super.outputs(
+        Stream.of(Format.values())
+            .filter(format -> Display.of(format).equals(own))
+            .findFirst()
+            .map(output::withFormat)
+            .orElse(output),
+        session);
+  }
+
+  @Override
+  public Stage plan(List<OpenTable> tables, Session session) {
+    return UpsertBinder.bind(upsert, tables, session);
+  }
+
+  @Override
+  public void conclude(CheckedPlan plan, ReportDraft draft, Session session) {
+    Report.Counts base = draft.steps.get(0).left();
+    Report.Counts changes = draft.steps.get(0).right();
+    TaskStats stats = draft.stats;
+    if (changes.nullKeys() > 0) {
+      throw Problem.badData(
+          Message.of(
+              "{} has {} with a null key, which names no row. --nulls-match takes null as a value.",
+              Display.visible(changes.name()),
+              Display.count(changes.nullKeys(), "change")));
+    }
+    for (int column = 0; column < upsert.orderBy().size(); column++) {
+      stats.find(new UpsertRows.Order(column)).ifPresent(order -> order.requireOneKind("order-by"));
+    }
+    JoinReporter.requireAll(
+        changes.name(),
+        changes.matched() + changes.unmatched(),
+        Stream.of(UpsertRows.Outcome.values()).mapToLong(stats::count).sum());
+    Report.Changes done =
+        new Report.Changes(
+            stats.count(UpsertRows.Outcome.INSERTED),
+            stats.count(UpsertRows.Outcome.UPDATED),
+            stats.count(UpsertRows.Outcome.UNCHANGED),
+            stats.count(UpsertRows.Outcome.DELETED),
+            stats.count(UpsertRows.Outcome.STALE),
+            changes.superseded(),
+            stats.count(UpsertRows.Outcome.ABSENT));
+    JoinReporter.requireAll(
+        base.name(),
+        base.matched() + base.unmatched(),
+        draft.rowsWritten() - done.inserted() + done.deleted());
+    draft.upsert = Optional.of(done);
+  }
+}

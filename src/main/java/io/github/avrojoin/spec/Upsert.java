@@ -1,0 +1,78 @@
+package io.github.avrojoin.spec;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Changes to apply to a table: each replaces the row of its key, is inserted, or deletes.
+ *
+ * <p>Immutable: each {@code with} method returns a changed copy, and an accessor reads each option.
+ */
+public final class Upsert {
+  private static final Options.Key<Table> BASE = new Options.Key<>("base");
+  private static final Options.Key<JoinStep> STEP = new Options.Key<>("step");
+  private static final Options.Key<List<String>> ORDER_BY = new Options.Key<>("orderBy");
+  private static final Options.Key<String> DELETE_WHEN = new Options.Key<>("deleteWhen");
+  private static final Options.Key<List<String>> ADD_COLUMNS = new Options.Key<>("addColumns");
+
+  private final Options options;
+
+  private Upsert(Options options) {
+    this.options = options;
+  }
+
+  /**
+   * Applies changes to a base.
+   *
+   * @param step has the table of changes and the keys, and may have ways to match them, and a plan
+   */
+  public static Upsert of(Table base, JoinStep step) {
+    return new Upsert(Options.NONE.with(BASE, base).with(STEP, step));
+  }
+
+  public Table base() {
+    return options.get(BASE).orElseThrow();
+  }
+
+  public JoinStep step() {
+    return options.get(STEP).orElseThrow();
+  }
+
+  /**
+   * Lets the change of each key win that is greatest in these columns, unless its row is greater.
+   */
+  public Upsert withOrderBy(List<String> columns) {
+    return with(ORDER_BY, List.copyOf(columns));
+  }
+
+  public List<String> orderBy() {
+    return options.get(ORDER_BY).orElse(List.of());
+  }
+
+  /** Deletes the row of a key if this SQL expression is true for its winning change. */
+  public Upsert withDeleteWhen(String expression) {
+    return with(DELETE_WHEN, expression);
+  }
+
+  public Optional<String> deleteWhen() {
+    return options.get(DELETE_WHEN);
+  }
+
+  /** Takes these columns of the changes into the result, where the base lacks them. */
+  public Upsert withAddColumns(List<String> columns) {
+    return with(ADD_COLUMNS, List.copyOf(columns));
+  }
+
+  public List<String> addColumns() {
+    return options.get(ADD_COLUMNS).orElse(List.of());
+  }
+
+  private <T> Upsert with(Options.Key<T> key, T value) {
+    return new Upsert(options.with(key, value));
+  }
+
+  @Override
+  public String toString() {
+    return "Upsert" + options;
+  }
+}
