@@ -1,5 +1,6 @@
 package io.github.avrojoin.discover;
 
+import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.key.KeyEncoder;
 import io.github.avrojoin.key.KeySpec;
@@ -85,9 +86,11 @@ public final class KeyFinder {
                     .sorted(Comparator.comparingDouble(Candidate::promise).reversed())
                     .limit(MOST_SHOWN)
                     .toList());
+    double least =
+        Math.max(LEAST_SCORE, measured.stream().mapToDouble(Candidate::score).max().orElse(0) / 5);
     // Scores that are all but equal go by the order of the columns.
     return measured.stream()
-        .filter(candidate -> candidate.score() >= LEAST_SCORE && candidate.coverage() >= 0.05)
+        .filter(candidate -> candidate.score() >= least && candidate.coverage() >= 0.05)
         .sorted(
             Comparator.comparingDouble(
                 candidate -> 1e-3 * candidate.pairs().get(0).left().position - candidate.score()))
@@ -283,6 +286,7 @@ public final class KeyFinder {
             table,
             MOST_SCANNED_BYTES,
             conf,
+            RejectSink.DISCARD,
             row -> {
               rows[0]++;
               for (int i = 0; i < encoders.length; i++) {

@@ -1,5 +1,6 @@
 package io.github.avrojoin.discover;
 
+import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.key.KeyEncoder;
 import io.github.avrojoin.key.KeySpec;
@@ -20,6 +21,7 @@ import org.apache.hadoop.conf.Configuration;
 final class TableSample {
   private static final long SMALL_BYTES = 8 << 20;
   private static final long MOST_CELLS = 1_200_000;
+  private static final int MOST_BAD_ROWS = 2;
   private static final long MOST_BYTES = 32 << 20;
 
   final OpenTable table;
@@ -37,9 +39,18 @@ final class TableSample {
     this.table = table;
     SourceTable source = Stage.reading(table).asTable().orElseThrow();
     schema = source.scan().output();
+    // A few bad rows do not change what a table joins on, but mostly bad ones mean that it is
+    // misread.
+    long[] bad = new long[1];
+    RejectSink fewAtMost =
+        (fault, text) -> {
+          if (++bad[0] > seen + MOST_BAD_ROWS) {
+            throw fault;
+          }
+        };
     boolean fits =
         source.bytes() <= SMALL_BYTES
-            && Sampler.scan(source, SMALL_BYTES, conf, this::keep).whole()
+            && Sampler.scan(source, SMALL_BYTES, conf, fewAtMost, this::keep).whole()
             && seen == rows.size();
     if (fits) {
       whole = true;

@@ -4,6 +4,7 @@ import io.github.avrojoin.discover.KeyFinder;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.option.OptionValues;
 import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.JoinStep;
@@ -37,7 +38,7 @@ final class KeySearch {
   static Message advice(List<OpenTable> tables, Session session) throws IOException {
     return best(tables, session)
         .map(best -> Message.of(" By their values, the best is {}.", describe(best)))
-        .orElse(Message.plain(" No columns of the two tables share their values."));
+        .orElse(Message.NONE);
   }
 
   /** A hint at a key that matches most rows of a table, if it is not the step's own. */
@@ -59,7 +60,12 @@ final class KeySearch {
 
   private static Optional<KeyCandidate> best(List<OpenTable> tables, Session session)
       throws IOException {
-    return KeyFinder.find(tables.get(0), tables.get(1), session.conf).stream().findFirst();
+    try {
+      return KeyFinder.find(tables.get(0), tables.get(1), session.conf).stream().findFirst();
+    } catch (Problem badRows) {
+      // Advice must not fail a run, nor hide why it is refused.
+      return Optional.empty();
+    }
   }
 
   private static Message describe(KeyCandidate key) {

@@ -100,7 +100,11 @@ public final class Sampler {
    * bytes.
    */
   public static Coverage scan(
-      SourceTable table, long mostBytes, Configuration conf, Consumer<Row> visitor)
+      SourceTable table,
+      long mostBytes,
+      Configuration conf,
+      RejectSink rejects,
+      Consumer<Row> visitor)
       throws IOException {
     List<List<Slice>> parts =
         table.bytes() <= mostBytes
@@ -111,7 +115,7 @@ public final class Sampler {
     boolean whole = step == 1;
     for (int part = 0; part < parts.size() && read < 2 * mostBytes; part += (int) step) {
       for (Slice slice : parts.get(part)) {
-        try (ScanReader reader = new ScanReader(table.scan(), slice, conf, RejectSink.DISCARD)) {
+        try (ScanReader reader = new ScanReader(table.scan(), slice, conf, rejects)) {
           Row row = reader.next();
           for (long rows = 1;
               row != null && (rows % PLACE_ROWS > 0 || read + reader.consumed() < 2 * mostBytes);

@@ -130,6 +130,20 @@ final class ClusterIT {
   }
 
   @Test
+  void aJoinIsGroupedAndSortedOverTwoReducers() throws Exception {
+    String join =
+        "join in/orders.csv in/customers.csv --on customer --strategy repartition --reducers 1"
+            + " --rejects totals-wide.csv --overwrite --add digits=regexp_extract(name,'1.')"
+            + " --group-by digits,note --agg n=count(*) --agg total=sum(order) --sort-by total,note"
+            + " -o totals/rows.csv";
+    cluster.embedded(join).succeeds();
+    cluster.avrojoin("-D mapreduce.job.reduces=2 " + join).succeeds();
+    assertThat(Files.readAllLines(cluster.download("totals").resolve("rows.csv")))
+        .hasSizeGreaterThan(10)
+        .containsExactlyElementsOf(Files.readAllLines(scratch.resolve("totals/rows.csv")));
+  }
+
+  @Test
   void parquetJoinsOrcWithNoClassPathFlags() throws Exception {
     cluster.embedded("convert in/orders.csv -o orders.parquet --rejects wide.csv").succeeds();
     OrcFiles.write(scratch.resolve("names.orc"), 300, CompressionKind.LZ4);

@@ -81,4 +81,10 @@ class KeyFinderTest extends Sandbox {
             "day 5,000 3 2024-03-01 2024-03-03 date",
             "word 0 1 w w string");
   }
+
+  @Test
+  void aMisreadTableIsNotTakenForOneWithNoKey() throws IOException {
+    table("a.csv", "id,n", 30, row -> row + ",1");
+    run("keys @a.csv @a.csv --left-columns id,n,more").fails(1, "instead of 3");
+  }
 }

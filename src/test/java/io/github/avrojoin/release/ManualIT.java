@@ -19,7 +19,7 @@ class ManualIT {
   @TempDir Path clone;
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/examples.md"})
+  @ValueSource(strings = {"README.md", "docs/examples.md", "docs/recipes.md"})
   void commandsSucceedAndPrintWhatIsShown(String page) throws Exception {
     for (String folder : List.of("tools", "data", "schemas")) {
       Files.createSymbolicLink(clone.resolve(folder), Shell.CHECKOUT.resolve(folder));
@@ -32,11 +32,22 @@ class ManualIT {
       if (block.group(1).equals("sh")) {
         assertThat(Shell.run(clone, block.group(2))).isNotBlank();
       } else {
-        String printed = Shell.run(clone, lines.get(0).substring("$ ".length()));
+        int end = 1;
+        while (lines.get(end - 1).endsWith("\\")) {
+          end++;
+        }
+        String command = String.join("\n", lines.subList(0, end)).substring("$ ".length());
+        String printed =
+            Shell.run(clone, page.endsWith("recipes.md") ? inRecipes(command) : command);
         assertThat(withoutTimes(printed))
-            .contains(withoutTimes(String.join("\n", lines.subList(1, lines.size()))));
+            .contains(withoutTimes(String.join("\n", lines.subList(end, lines.size()))));
       }
     }
+  }
+
+  /** The recipes run in a copy of their folder, with the launcher on the path. */
+  private static String inRecipes(String command) {
+    return "PATH=$PWD/tools:$PATH; cp -R data/recipes .; cd recipes; " + command;
   }
 
   private static String withoutTimes(String text) {
