@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
  * @param otherScale the other table's rows for each that was tallied
  * @param otherRows how many were tallied
  */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared, and a list would box each count.
 record Overlap(
     Side sampled,
     TableSample sample,
@@ -50,7 +51,7 @@ record Overlap(
             keys.distinctInTable(sample.scale) / Math.max(1, keys.total() * sample.scale))
         : Math.min(
             otherKeys.uniqueness(),
-            sharedKeys() / Math.max(1.0, shared().mapToLong(slot -> partners[slot]).sum()));
+            (double) sharedKeys() / Math.max(1, shared().mapToLong(slot -> partners[slot]).sum()));
   }
 
   boolean isUnique(Side side) {

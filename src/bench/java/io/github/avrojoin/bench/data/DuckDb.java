@@ -29,7 +29,7 @@ public final class DuckDb {
             : table + (csv ? "/*.csv" : "/*.parquet");
     return (csv
             ? "SELECT * FROM read_csv(%s, header = true, all_varchar = true, delim = ',', quote ="
-                  + " '\"', escape = '\"')"
+                + " '\"', escape = '\"')"
             : "SELECT * FROM read_parquet(%s)")
         .formatted(literal(files));
   }
