@@ -1,7 +1,6 @@
 package io.github.avrojoin.discover;
 
 import io.github.avrojoin.format.RejectSink;
-import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.key.KeyEncoder;
 import io.github.avrojoin.key.KeySpec;
 import io.github.avrojoin.key.Side;
@@ -15,6 +14,7 @@ import io.github.avrojoin.table.Sampler;
 import io.github.avrojoin.table.SourceTable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,6 +36,7 @@ public final class KeyFinder {
   private static final int MOST_TRIED = 16;
   private static final int MOST_COMBINED = 5;
   private static final int MOST_SHOWN = 8;
+  private static final int MOST_SCANNED = 4;
   private static final long MOST_SCANNED_BYTES = 256 << 20;
   private static final double LEAST_SCORE = 0.12;
 
@@ -84,7 +85,7 @@ public final class KeyFinder {
             : scanned(
                 candidates.stream()
                     .sorted(Comparator.comparingDouble(Candidate::promise).reversed())
-                    .limit(MOST_SHOWN)
+                    .limit(MOST_SCANNED)
                     .toList());
     double least =
         Math.max(LEAST_SCORE, measured.stream().mapToDouble(Candidate::score).max().orElse(0) / 5);
@@ -270,33 +271,31 @@ public final class KeyFinder {
     SourceTable table = Stage.reading(sample(side).table, read, List.of()).asTable().orElseThrow();
     List<KeySpec> specs =
         candidates.stream().map(candidate -> candidate.key(side)).distinct().toList();
-    KeyEncoder[] encoders =
-        specs.stream()
-            .map(spec -> new KeyEncoder(table.scan().output(), spec.moved(read::indexOf)))
-            .toArray(KeyEncoder[]::new);
-    int[] encoderOf =
+    int[] specOf =
         candidates.stream().mapToInt(candidate -> specs.indexOf(candidate.key(side))).toArray();
     KeyCounts[] keys =
         candidates.stream().map(candidate -> candidate.overlap().keys()).toArray(KeyCounts[]::new);
-    int[][] partners = Stream.of(keys).map(counts -> new int[counts.slots()]).toArray(int[][]::new);
-    long[] hashes = new long[encoders.length];
-    long[] rows = new long[1];
+    List<Tally> tallies = Collections.synchronizedList(new ArrayList<>());
     Sampler.Coverage coverage =
         Sampler.scan(
             table,
             MOST_SCANNED_BYTES,
             conf,
             RejectSink.DISCARD,
-            row -> {
-              rows[0]++;
-              for (int i = 0; i < encoders.length; i++) {
-                hashes[i] = encoders[i].encode(row) ? Hashes.of(encoders[i].key()) : 0;
-              }
-              for (int i = 0; i < keys.length; i++) {
-                int slot = keys[i].slotOf(hashes[encoderOf[i]]);
-                partners[i][slot] += Math.min(1, keys[i].rowsAt(slot));
-              }
+            () -> {
+              Tally tally =
+                  new Tally(
+                      specs.stream()
+                          .map(
+                              spec ->
+                                  new KeyEncoder(table.scan().output(), spec.moved(read::indexOf)))
+                          .toArray(KeyEncoder[]::new),
+                      specOf,
+                      keys);
+              tallies.add(tally);
+              return tally;
             });
+    Tally all = tallies.stream().reduce(Tally::plus).orElseThrow();
     return IntStream.range(0, candidates.size())
         .mapToObj(
             i ->
@@ -308,9 +307,9 @@ public final class KeyFinder {
                             sample(sampled),
                             keys[i],
                             candidates.get(i).overlap().otherKeys(),
-                            partners[i],
+                            all.partners[i],
                             coverage.scale(),
-                            rows[0])))
+                            all.rows)))
         .toList();
   }
 }

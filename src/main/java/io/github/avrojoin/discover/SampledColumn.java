@@ -110,9 +110,10 @@ final class SampledColumn {
 
   /** Whether two samples that share no value may yet be of columns that do. */
   boolean resembles(SampledColumn other) {
-    return isWholeNumbers() || other.isWholeNumbers()
-        ? isWholeNumbers() && other.isWholeNumbers() && rangeCoveredBy(other) > 0
-        : Math.abs(length / (double) values.total() - other.length / (double) other.values.total())
-            < 1;
+    if (isWholeNumbers() || other.isWholeNumbers()) {
+      return isWholeNumbers() && other.isWholeNumbers() && rangeCoveredBy(other) > 0;
+    }
+    return Math.abs(length / (double) values.total() - other.length / (double) other.values.total())
+        < 1;
   }
 }

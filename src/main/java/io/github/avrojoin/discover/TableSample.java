@@ -21,6 +21,8 @@ import org.apache.hadoop.conf.Configuration;
 final class TableSample {
   private static final long SMALL_BYTES = 8 << 20;
   private static final long MOST_CELLS = 1_200_000;
+  private static final long MOST_SAMPLED_CELLS = 300_000;
+  private static final int PLACES = 16;
   private static final int MOST_BAD_ROWS = 2;
   private static final long MOST_BYTES = 32 << 20;
 
@@ -32,6 +34,7 @@ final class TableSample {
   final double scale;
 
   final boolean whole;
+  private long mostCells = MOST_CELLS;
   private long seen;
   private long heldBytes;
 
@@ -50,24 +53,25 @@ final class TableSample {
         };
     boolean fits =
         source.bytes() <= SMALL_BYTES
-            && Sampler.scan(source, SMALL_BYTES, conf, fewAtMost, this::keep).whole()
+            && Sampler.scan(source, SMALL_BYTES, conf, fewAtMost, () -> this::keep).whole()
             && seen == rows.size();
     if (fits) {
       whole = true;
       scale = 1;
       return;
     }
+    mostCells = MOST_SAMPLED_CELLS;
     rows.clear();
     seen = 0;
     heldBytes = 0;
-    Sampler.Coverage coverage = Sampler.sample(source, Sampler.PLACES, conf, this::keep);
+    Sampler.Coverage coverage = Sampler.sample(source, PLACES, conf, this::keep);
     whole = coverage.whole() && seen == rows.size();
     scale = coverage.scale() * seen / Math.max(1, rows.size());
   }
 
   private void keep(Row row) {
     seen++;
-    if (rows.size() < Math.max(1000, MOST_CELLS / schema.getFields().size())
+    if (rows.size() < Math.max(1000, mostCells / schema.getFields().size())
         && heldBytes < MOST_BYTES) {
       rows.add(ByteSlice.of(row.bytes().toArray()));
       heldBytes += row.bytes().length();

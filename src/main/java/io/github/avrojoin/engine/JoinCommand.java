@@ -14,6 +14,7 @@ import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Joins two or more tables. */
@@ -96,5 +97,14 @@ record JoinCommand(Join join) implements Command {
   @Override
   public boolean readsUntypedValues() {
     return Binder.readsUntypedValues(join);
+  }
+
+  @Override
+  public CheckedPlan optimized(CheckedPlan plan, Outputs outputs, Session session)
+      throws IOException {
+    Optional<List<OpenTable>> fused = TextPassage.of(join, plan);
+    return fused.isEmpty()
+        ? plan
+        : new CheckedPlan(this, plan.tables(), outputs.writing(plan(fused.get(), session)));
   }
 }

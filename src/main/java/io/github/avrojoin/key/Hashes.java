@@ -22,8 +22,12 @@ public final class Hashes {
       hash = mix(hash + PackedBytes.get(bytes, at));
     }
     long tail = 0;
-    for (; at < key.to; at++) {
-      tail = tail << 8 | (bytes[at] & 0xFF);
+    if (at <= bytes.length - Long.BYTES) {
+      tail = PackedBytes.get(bytes, at) & ((1L << (Byte.SIZE * (key.to - at))) - 1);
+    } else {
+      for (int last = key.to - 1; last >= at; last--) {
+        tail = tail << 8 | (bytes[last] & 0xFF);
+      }
     }
     return mix(hash * ODD + tail);
   }

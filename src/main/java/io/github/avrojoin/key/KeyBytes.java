@@ -93,11 +93,21 @@ public final class KeyBytes {
   }
 
   static void addText(ByteSlice text, ByteBuilder out) {
-    byte[] to = out.reserve(2 * text.length() + 3);
+    byte[] to = out.reserve(2 * text.length() + 3 + Long.BYTES);
     byte[] from = text.array;
     int at = out.length();
     to[at++] = TEXT;
-    for (int i = text.from; i < text.to; i++) {
+    int i = text.from;
+    // Eight bytes at a step, until one of them is a zero.
+    for (int step; i < text.to && i <= from.length - Long.BYTES; i += step, at += step) {
+      long word = PackedBytes.get(from, i);
+      step = Math.min(Long.BYTES, text.to - i);
+      if (Long.numberOfTrailingZeros(PackedBytes.find(word, 0)) >>> 3 < step) {
+        break;
+      }
+      PackedBytes.set(to, at, word);
+    }
+    for (; i < text.to; i++) {
       to[at++] = from[i];
       if (from[i] == 0) {
         to[at++] = -1;

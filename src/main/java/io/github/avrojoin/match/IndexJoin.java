@@ -54,10 +54,13 @@ public final class IndexJoin implements KeyedSink {
    * these tight loops, the waits of a whole group overlap.
    */
   public void flush() throws IOException {
+    long sum = 0;
+    for (int i = 0; i < waiting; i++) {
+      sum += index.touchSlot(hashes[i]);
+    }
     for (int i = 0; i < waiting; i++) {
       guesses[i] = index.guess(hashes[i]);
     }
-    long sum = 0;
     for (int i = 0; i < waiting; i++) {
       if (guesses[i] >= 0) {
         sum += index.touch(guesses[i]) + hits[guesses[i]];

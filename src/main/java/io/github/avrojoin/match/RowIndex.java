@@ -2,14 +2,16 @@ package io.github.avrojoin.match;
 
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.sort.PageCursor;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The rows of one side in memory, numbered in the order of their pages, with a way to find a key's
  * partners. Immutable, so tasks can share it.
  */
 public abstract class RowIndex {
-  /** An address, a link, a hit count, and up to three slots. */
+  /** An address, a link, a hash or a hit count, and up to three slots. */
   private static final int OVERHEAD_PER_ROW = 44;
 
   private static final int CACHE_LINE = 64;
@@ -17,16 +19,28 @@ public abstract class RowIndex {
   private final byte[][] pages;
   private final long[] addresses;
 
+  /** The size of a usual entry, as far as it is worth fetching ahead. */
+  private final int reach;
+
   RowIndex(List<ByteSlice> spans) {
     pages = spans.stream().map(page -> page.array).toArray(byte[][]::new);
-    addresses = new long[spans.stream().mapToInt(PageCursor::count).reduce(0, Math::addExact)];
-    PageCursor entries = new PageCursor();
-    int row = 0;
-    for (int page = 0; page < pages.length; page++) {
-      entries.over(spans.get(page));
-      for (int offset = entries.offset(); entries.next(); offset = entries.offset()) {
-        addresses[row++] = (long) page << 32 | offset;
-      }
+    int[] ends = spans.parallelStream().mapToInt(PageCursor::count).toArray();
+    Arrays.parallelPrefix(ends, Math::addExact);
+    addresses = new long[ends.length == 0 ? 0 : ends[ends.length - 1]];
+    IntStream.range(0, pages.length)
+        .parallel()
+        .forEach(page -> address(spans.get(page), page, page == 0 ? 0 : ends[page - 1]));
+    reach =
+        (int)
+            Math.min(
+                2 * CACHE_LINE,
+                spans.stream().mapToLong(ByteSlice::length).sum() / (addresses.length + 1));
+  }
+
+  private void address(ByteSlice span, int page, int firstRow) {
+    PageCursor entries = new PageCursor().over(span);
+    for (int row = firstRow, offset = entries.offset(); entries.next(); offset = entries.offset()) {
+      addresses[row++] = (long) page << 32 | offset;
     }
   }
 
@@ -46,6 +60,11 @@ public abstract class RowIndex {
     return cursor.at(pages[(int) (addresses[row] >>> 32)], (int) addresses[row]);
   }
 
+  /** Brings what {@link #guess} will read into the processor's cache, as {@link #touch} does. */
+  long touchSlot(long hash) {
+    return 0;
+  }
+
   /**
    * The row that a key of this hash will probably find, or -1. It is told without reading any row.
    */
@@ -63,8 +82,8 @@ public abstract class RowIndex {
     int last = page.length - 1;
     return next(row)
         + page[at]
-        + page[Math.min(last, at + CACHE_LINE)]
-        + page[Math.min(last, at + 2 * CACHE_LINE)];
+        + page[Math.min(last, at + reach / 2)]
+        + page[Math.min(last, at + reach)];
   }
 
   /** The first of the key's partners, with the cursor on it; or -1. */

@@ -85,9 +85,25 @@ public final class ByteBuilder {
 
   /** Avro's int and long: zigzag, then seven bits to a byte. */
   public void addLong(long value) {
+    long bits = (value << 1) ^ (value >> 63);
+    if ((bits & ~0x7FL) == 0) {
+      add((int) bits);
+    } else {
+      addLongerVarint(bits);
+    }
+  }
+
+  private void addLongerVarint(long bits) {
     byte[] to = reserve(10);
     int at = length;
-    long bits = (value << 1) ^ (value >> 63);
+    if (bits >>> 56 == 0) {
+      long word = PackedBytes.spread(bits);
+      int lastByte = (Long.SIZE - 1 - Long.numberOfLeadingZeros(word)) >>> 3;
+      PackedBytes.set(
+          to, at, word | (PackedBytes.HIGH_BITS & ((1L << (Byte.SIZE * lastByte)) - 1)));
+      length = at + lastByte + 1;
+      return;
+    }
     while ((bits & ~0x7FL) != 0) {
       to[at++] = (byte) (bits | 0x80);
       bits >>>= 7;

@@ -68,8 +68,25 @@ public final class ByteSlice {
   }
 
   public long takeLong() {
+    int first = array[from];
+    if (first < 0) {
+      return takeLongerVarint();
+    }
+    from++;
+    return (first >>> 1) ^ -(first & 1);
+  }
+
+  private long takeLongerVarint() {
     byte[] bytes = array;
     int at = from;
+    // A loop over the bytes would mispredict its end wherever the lengths vary.
+    long word = at <= bytes.length - Long.BYTES ? PackedBytes.get(bytes, at) : -1;
+    long ends = ~word & PackedBytes.HIGH_BITS;
+    if (ends != 0) {
+      from = at + (Long.numberOfTrailingZeros(ends) + 1 >>> 3);
+      long bits = PackedBytes.squeeze(word & (ends ^ (ends - 1)));
+      return (bits >>> 1) ^ -(bits & 1);
+    }
     int first = bytes[at++];
     long bits = first & 0x7F;
     for (int shift = 7; first < 0; shift += 7) {
@@ -115,6 +132,10 @@ public final class ByteSlice {
 
   /** The content as a two's complement number of at most eight bytes. */
   public long asBigEndian() {
+    if (from < to && length() <= Long.BYTES && from <= array.length - Long.BYTES) {
+      return Long.reverseBytes(PackedBytes.get(array, from))
+          >> (Byte.SIZE * (Long.BYTES - length()));
+    }
     long value = isEmpty() ? 0 : array[from];
     for (int i = from + 1; i < to; i++) {
       value = value << 8 | (array[i] & 0xFF);

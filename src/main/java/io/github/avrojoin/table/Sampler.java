@@ -7,12 +7,14 @@ import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Row;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Reads a bounded sample of a table, from places spread evenly over its bytes. */
@@ -34,6 +36,8 @@ public final class Sampler {
 
   /** Starting a row group or a stripe costs a page of each column. */
   private static final int GROUPS = 3;
+
+  private static final int SCANNED_PARTS = 8;
 
   /**
    * How a sample stands for its table.
@@ -96,40 +100,64 @@ public final class Sampler {
   }
 
   /**
-   * Shows {@code visitor} all the rows of a table, or those of evenly spread parts of about so many
-   * bytes.
+   * Shows all the rows of a table, or those of evenly spread parts of about so many bytes. A large
+   * table is read on all cores, each part by a visitor of its own.
    */
   public static Coverage scan(
       SourceTable table,
       long mostBytes,
       Configuration conf,
       RejectSink rejects,
-      Consumer<Row> visitor)
-      throws IOException {
+      Supplier<Consumer<Row>> visitors) {
     List<List<Slice>> parts =
-        table.bytes() <= mostBytes
+        table.bytes() <= STREAM_BYTES * 2
             ? List.of(table.files().stream().map(DataFile::whole).toList())
-            : Splitter.split(table.files(), mostBytes / 8, Set.of());
-    long step = Math.max(1, parts.size() / 8);
-    long read = 0;
-    boolean whole = step == 1;
-    for (int part = 0; part < parts.size() && read < 2 * mostBytes; part += (int) step) {
-      for (Slice slice : parts.get(part)) {
-        try (ScanReader reader = new ScanReader(table.scan(), slice, conf, rejects)) {
-          Row row = reader.next();
-          for (long rows = 1;
-              row != null && (rows % PLACE_ROWS > 0 || read + reader.consumed() < 2 * mostBytes);
-              rows++, row = reader.next()) {
-            Optional.ofNullable(reader.transformed(row)).ifPresent(visitor);
-          }
-          read += row == null ? slice.length() : reader.consumed();
-          whole &= row == null;
-        } catch (RowFault fault) {
-          throw fault.asBadData();
+            : Splitter.split(
+                table.files(), Math.min(table.bytes(), mostBytes) / SCANNED_PARTS + 1, Set.of());
+    int step = table.bytes() <= mostBytes ? 1 : Math.max(1, parts.size() / SCANNED_PARTS);
+    long read =
+        IntStream.iterate(0, part -> part < parts.size(), part -> part + step)
+            .mapToObj(parts::get)
+            .toList()
+            .parallelStream()
+            .mapToLong(
+                part -> {
+                  Consumer<Row> visitor = visitors.get();
+                  return part.stream()
+                      .mapToLong(
+                          slice -> scan(table.scan(), slice, mostBytes, conf, rejects, visitor))
+                      .sum();
+                })
+            .sum();
+    long all = parts.stream().flatMap(List::stream).mapToLong(Slice::length).sum();
+    return new Coverage(read == all ? 1 : all / (double) Math.max(1, read), read == all);
+  }
+
+  /** Gives the bytes that it has read, which for a file that cannot be split may not be all. */
+  private static long scan(
+      TableScan scan,
+      Slice slice,
+      long mostBytes,
+      Configuration conf,
+      RejectSink rejects,
+      Consumer<Row> visitor) {
+    try (ScanReader reader = new ScanReader(scan, slice, conf, rejects)) {
+      long rows = 0;
+      for (Row row = reader.next(); row != null; row = reader.next()) {
+        Row kept = reader.transformed(row);
+        if (kept != null) {
+          visitor.accept(kept);
+        }
+        if (++rows % PLACE_ROWS == 0 && reader.consumed() > mostBytes) {
+          return reader.consumed();
         }
       }
+      return slice.length();
+    } catch (RowFault fault) {
+      throw fault.asBadData();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return new Coverage(whole ? 1 : Math.max(1, table.bytes() / (double) Math.max(1, read)), whole);
   }
 
   private static List<Slice> places(SourceTable table, int count) {

@@ -30,7 +30,7 @@ public record TableScan(
     implements Serializable {
 
   /** A scan of every row and column. */
-  TableScan(Schema schema, Set<String> untyped, ValueFormat valueFormat) {
+  public TableScan(Schema schema, Set<String> untyped, ValueFormat valueFormat) {
     this(
         schema,
         untyped,

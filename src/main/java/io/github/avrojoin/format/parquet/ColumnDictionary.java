@@ -4,92 +4,88 @@ import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.PackedBytes;
-import java.util.Arrays;
 
-/** The distinct values of a column chunk, as a plain page, in a hash table with linear probing. */
+/**
+ * The distinct values of a column chunk, in a hash table with linear probing. They stay encoded as
+ * in a row, so that each is turned into a plain value only once.
+ */
 final class ColumnDictionary {
   private static final long HASHED = 0xFFL << 56;
 
-  private final int width;
-  private final ByteBuilder values = new ByteBuilder(0);
+  private final ByteBuilder bytes = new ByteBuilder(0);
+  private final ValueSpans values = new ValueSpans();
   private final ByteSlice value = new ByteSlice();
 
-  /** A short value itself with its length, or the hash of a long one. */
+  /** A short value itself with its length, or the hash of a long one. Zero is an empty slot. */
   private long[] keys = new long[16];
 
-  private int[] starts = new int[16];
-
-  /** An index plus one. */
-  private int[] slots = new int[64];
-
-  private int size;
-
-  /** For values of this {@link PlainValues#width}. */
-  ColumnDictionary(int width) {
-    this.width = width;
-  }
+  private int[] indexes = new int[16];
 
   int size() {
-    return size;
+    return values.count;
   }
 
-  ByteBuilder values() {
+  int bytes() {
+    return bytes.length();
+  }
+
+  ValueSpans values() {
+    values.bytes = bytes.reserve(Long.BYTES);
     return values;
   }
 
-  /** Finds the index of each plain value, and adds those that are new. */
-  void index(ByteSlice plain, int count, int[] indexes) {
-    byte[] bytes = plain.array;
-    for (int i = 0; i < count; i++) {
-      int from = plain.from;
-      int length = width < 0 ? PlainValues.takeInt(plain) : width;
-      boolean exact = length < Long.BYTES || width == Long.BYTES;
-      long word = PackedBytes.get(bytes, plain.from);
+  /** Finds the index of each value, and adds those that are new. */
+  void index(ValueSpans batch, int[] found, int at) {
+    byte[] rows = batch.bytes;
+    for (int i = 0; i < batch.count; i++) {
+      int start = batch.starts[i];
+      int length = batch.ends[i] - start;
       long key =
-          !exact
-              ? Hashes.of(value.set(bytes, plain.from, plain.from + length)) | HASHED
-              : length == Long.BYTES
-                  ? word
-                  : (word & ((1L << (Byte.SIZE * length)) - 1)) | (long) length << 56;
-      int to = plain.from + length;
-      plain.from = to;
+          length < Long.BYTES
+              ? (PackedBytes.get(rows, start) & ((1L << (Byte.SIZE * length)) - 1))
+                  | (length + 1L) << 56
+              : Hashes.of(batch.get(i, value)) | HASHED;
       int slot = slotOf(key);
-      int index = slots[slot] - 1;
-      while (index >= 0 && !(keys[index] == key && (exact || isAt(index, bytes, from, to)))) {
-        slot = (slot + 1) & (slots.length - 1);
-        index = slots[slot] - 1;
+      while (keys[slot] != 0 && !(keys[slot] == key && (key > 0 || isValue(indexes[slot])))) {
+        slot = (slot + 1) & (keys.length - 1);
       }
-      indexes[i] = index >= 0 ? index : add(slot, key, bytes, from, to);
+      found[at + i] = keys[slot] != 0 ? indexes[slot] : add(slot, key, batch.get(i, value));
     }
   }
 
   private int slotOf(long key) {
-    return (int) ((key * 0x9E3779B97F4A7C15L) >>> 32) & (slots.length - 1);
+    return (int) ((key * 0x9E3779B97F4A7C15L) >>> 40) & (keys.length - 1);
   }
 
-  private boolean isAt(int index, byte[] bytes, int from, int to) {
-    int end = starts[index] + to - from;
-    return end <= values.length()
-        && Arrays.equals(values.array(), starts[index], end, bytes, from, to);
+  private boolean isValue(int index) {
+    return value.sameAs(bytes.array(), values.starts[index], values.ends[index]);
   }
 
-  private int add(int slot, long key, byte[] bytes, int from, int to) {
-    keys[size] = key;
-    starts[size] = values.length();
-    values.add(bytes, from, to);
-    slots[slot] = ++size;
-    if (size == keys.length) {
-      keys = Arrays.copyOf(keys, 2 * size);
-      starts = Arrays.copyOf(starts, 2 * size);
-      slots = new int[8 * size];
-      for (int index = 0; index < size; index++) {
-        int free = slotOf(keys[index]);
-        while (slots[free] != 0) {
-          free = (free + 1) & (slots.length - 1);
+  private int add(int slot, long key, ByteSlice fresh) {
+    keys[slot] = key;
+    indexes[slot] = values.count;
+    values.add(bytes.length(), bytes.length() + fresh.length());
+    fresh.copyTo(bytes);
+    if (values.count > keys.length / 4) {
+      grow();
+    }
+    return values.count - 1;
+  }
+
+  private void grow() {
+    long[] oldKeys = keys;
+    int[] oldIndexes = indexes;
+    keys = new long[2 * oldKeys.length];
+    indexes = new int[keys.length];
+    for (int old = 0; old < oldKeys.length; old++) {
+      if (oldKeys[old] != 0) {
+        int slot = slotOf(oldKeys[old]);
+        while (keys[slot] != 0) {
+          slot = (slot + 1) & (keys.length - 1);
         }
-        slots[free] = index + 1;
+        keys[slot] = oldKeys[old];
+        indexes[slot] = oldIndexes[old];
       }
     }
-    return size - 1;
   }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * A cursor over one column of a row group. It encodes a page's or a dictionary's values at once, so
  * that putting a row together is only copying.
  */
-final class ColumnReader implements Assembler {
+final class ColumnReader implements Assembler, FieldReader {
   private static final int MOST_PAGE_VALUES = 1 << 26;
 
   /** Encoded values, one after another. The first is null. */
@@ -33,6 +33,7 @@ final class ColumnReader implements Assembler {
     final ByteBuilder bytes = new ByteBuilder(0);
     int[] starts = {0, 0};
     int count;
+    int longest;
 
     void decode(ByteSlice plain, int values) {
       if (values > plain.length()) {
@@ -42,14 +43,17 @@ final class ColumnReader implements Assembler {
       starts = starts.length < values + 2 ? new int[values + 2] : starts;
       bytes.clear();
       bytes.add(encodedNull);
+      longest = 1;
       for (int i = 1; i <= values; i++) {
         starts[i] = bytes.length();
         if (branch >= 0) {
           bytes.addLong(branch);
         }
         decoder.recode(plain, bytes);
+        longest = Math.max(longest, bytes.length() - starts[i]);
       }
       starts[values + 1] = bytes.length();
+      bytes.reserve(FieldValues.SPARE_BYTES);
       if (plain.from > plain.to) {
         throw new MalformedRowException("a page has fewer values than its header says");
       }
@@ -71,8 +75,9 @@ final class ColumnReader implements Assembler {
   /** For each entry of the page, its place among the values. */
   private int[] places = {};
 
-  private byte[] bytes = {};
-  private int[] starts = {};
+  private final FieldValues current = new FieldValues();
+  private int rowsThatFit;
+  private boolean hasNulls;
   private int count;
   private int at;
 
@@ -135,14 +140,35 @@ final class ColumnReader implements Assembler {
     }
     int place = places[at++];
     if (place == 0) {
-      requireOwnNull();
+      requireOwnNull(at - 1);
     }
-    out.add(bytes, starts[place], starts[place + 1]);
+    out.add(current.bytes, current.starts[place], current.starts[place + 1]);
   }
 
-  private void requireOwnNull() {
+  @Override
+  public int available() throws IOException {
+    if (at == count) {
+      nextPage();
+    }
+    return Math.min(rowsThatFit, count - at);
+  }
+
+  @Override
+  public FieldValues take(int rows) {
+    for (int entry = at; hasNulls && entry < at + rows; entry++) {
+      if (places[entry] == 0) {
+        requireOwnNull(entry);
+      }
+    }
+    current.places = places;
+    current.first = at;
+    at += rows;
+    return current;
+  }
+
+  private void requireOwnNull(int entry) {
     if (leaf.type().getRepetition_type() != FieldRepetitionType.OPTIONAL
-        || definitions[at - 1] != leaf.definition() - 1
+        || definitions[entry] != leaf.definition() - 1
         || (encodedNull.length == 0
             && !(leaf.type().isSetLogicalType() && leaf.type().getLogicalType().isSetUNKNOWN()))) {
       throw new MalformedRowException(
@@ -224,10 +250,8 @@ final class ColumnReader implements Assembler {
   }
 
   private void readValues(ByteSlice content, Encoding encoding) throws IOException {
-    int defined = count;
-    for (int i = 0; i < count && leaf.definition() > 0; i++) {
-      defined -= definitions[i] == leaf.definition() ? 0 : 1;
-    }
+    int defined = leaf.definition() == 0 ? count : count(definitions, leaf.definition());
+    hasNulls = defined < count;
     boolean indexed =
         defined > 0
             && (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY);
@@ -237,16 +261,32 @@ final class ColumnReader implements Assembler {
       page.decode(PlainValues.of(leaf.type(), encoding, content, defined, scratch), defined);
     }
     Values values = indexed ? dictionary : page;
-    bytes = values.bytes.array();
-    starts = values.starts;
+    current.bytes = values.bytes.array();
+    current.starts = values.starts;
+    // A dictionary's value may be in every row, while those of a page are in memory anyway.
+    rowsThatFit = indexed ? Math.max(1, ParquetReader.BATCH_BYTES / values.longest) : count;
+    spread(defined, indexed, values.count);
+  }
+
+  private int count(int[] levels, int wanted) {
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      found += levels[i] == wanted ? 1 : 0;
+    }
+    return found;
+  }
+
+  private void spread(int defined, boolean indexed, int distinct) {
+    int[] places = this.places;
+    int present = leaf.definition();
     // From the end, so that the indexes are spread out over the nulls in place.
     for (int i = count - 1, value = defined - 1; i >= 0; i--) {
-      if (defined < count && definitions[i] != leaf.definition()) {
+      if (defined < count && definitions[i] != present) {
         places[i] = 0;
         continue;
       }
       int place = indexed ? places[value--] : value--;
-      if (place < 0 || place >= values.count) {
+      if (place < 0 || place >= distinct) {
         throw new MalformedRowException("a page refers to a value that its dictionary lacks");
       }
       places[i] = place + 1;

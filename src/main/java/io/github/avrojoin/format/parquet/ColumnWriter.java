@@ -2,7 +2,7 @@ package io.github.avrojoin.format.parquet;
 
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
-import io.github.avrojoin.row.Recoder;
+import io.github.avrojoin.row.PackedBytes;
 import io.github.avrojoin.row.Types;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,6 +30,12 @@ import org.apache.parquet.format.Util;
 final class ColumnWriter implements Shredder {
   private static final int MOST_DICTIONARY_BYTES = 1 << 20;
 
+  /** A larger table would leave the processor's cache, and cost more time than it saves room. */
+  private static final int MOST_DICTIONARY_VALUES = 16_000;
+
+  private static final int VARINT = -1;
+  private static final int SIZED = -2;
+
   /** A dictionary is given up if more of the first page's values than this are distinct. */
   private static final double MOST_DISTINCT = 0.6;
 
@@ -37,7 +43,7 @@ final class ColumnWriter implements Shredder {
   static final class Scratch {
     final ByteBuilder page = new ByteBuilder();
     final ByteBuilder compressed = new ByteBuilder();
-    int[] indexes = {};
+    final ValueSpans values = new ValueSpans();
   }
 
   private final Nesting.Leaf leaf;
@@ -45,7 +51,15 @@ final class ColumnWriter implements Shredder {
   private final boolean repeats;
   private final boolean isUnion;
   private final int nullBranch;
-  private final Recoder encoder;
+  private final ValueEncoders.Encoder encoder;
+
+  /** The size of each encoded value, or how to find it. */
+  private final int size;
+
+  private final ValueSpans batch = new ValueSpans();
+  private int[] indexes = {};
+  private int pageValues;
+  private boolean indexing;
   private final CompressionCodec codec;
   private final Scratch scratch;
   private final ByteBuilder plain = new ByteBuilder(0);
@@ -61,7 +75,7 @@ final class ColumnWriter implements Shredder {
     final List<byte[]> pages = new ArrayList<>();
     final Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
     final ColumnBounds bounds = new ColumnBounds(leaf.type());
-    final ColumnDictionary dictionary = new ColumnDictionary(PlainValues.width(leaf.type()));
+    final ColumnDictionary dictionary = new ColumnDictionary();
     long entries;
     long nulls;
     long storedBytes;
@@ -80,8 +94,22 @@ final class ColumnWriter implements Shredder {
     nullBranch =
         Types.branches(type).stream().map(Schema::getType).toList().indexOf(Schema.Type.NULL);
     encoder = ValueEncoders.of(Types.valueType(type), leaf.type());
+    size = sizeOf(Types.valueType(type));
     wantsDictionary = leaf.type().getType() != Type.BOOLEAN;
+    indexing = wantsDictionary;
     chunk = new Chunk();
+  }
+
+  private static int sizeOf(Schema type) {
+    return switch (type.getType()) {
+      case INT, LONG, ENUM -> VARINT;
+      case STRING, BYTES -> SIZED;
+      case BOOLEAN -> 1;
+      case FLOAT -> Float.BYTES;
+      case DOUBLE -> Double.BYTES;
+      case FIXED -> type.getFixedSize();
+      default -> 0;
+    };
   }
 
   @Override
@@ -90,8 +118,71 @@ final class ColumnWriter implements Shredder {
       writeAbsent(definition - 1, repetition);
     } else {
       addLevels(definition, repetition);
-      encoder.recode(in, plain);
+      int start = in.from;
+      in.from = endOf(in.array, start);
+      batch.add(start, in.from);
     }
+  }
+
+  @Override
+  public void writeField(byte[] rows, int[] places, int count) {
+    batch.reserve(count);
+    definitions =
+        definitions.length < entries + count
+            ? Arrays.copyOf(definitions, 2 * (entries + count))
+            : definitions;
+    int[] starts = batch.starts;
+    int[] ends = batch.ends;
+    int values = 0;
+    for (int row = 0; row < count; row++) {
+      int at = places[row];
+      boolean isNull = (isUnion ? rows[at++] >> 1 : 0) == nullBranch;
+      definitions[entries + row] = isNull ? definition - 1 : definition;
+      if (!isNull) {
+        starts[values] = at;
+        at = endOf(rows, at);
+        ends[values++] = at;
+      }
+      places[row] = at;
+    }
+    batch.count = values;
+    entries += count;
+    pageNulls += count - values;
+  }
+
+  private int endOf(byte[] rows, int at) {
+    if (size >= 0) {
+      return at + size;
+    }
+    if (size == VARINT) {
+      int end =
+          at
+              + (Long.numberOfTrailingZeros(~PackedBytes.get(rows, at) & PackedBytes.HIGH_BITS)
+                  >>> 3);
+      return rows[end] < 0 ? end + 2 : end + 1;
+    }
+    if (rows[at] >= 0) {
+      return at + 1 + (rows[at] >> 1);
+    }
+    ByteSlice in = new ByteSlice().set(rows, at, rows.length);
+    int length = in.takeInt();
+    return in.from + length;
+  }
+
+  /** Takes in the values that it has been shown of a batch of rows. */
+  void endBatch(byte[] rows) {
+    batch.bytes = rows;
+    if (indexing) {
+      indexes =
+          indexes.length < pageValues + batch.count
+              ? Arrays.copyOf(indexes, 2 * (pageValues + batch.count))
+              : indexes;
+      chunk.dictionary.index(batch, indexes, pageValues);
+    } else {
+      encoder.addAll(batch, plain);
+    }
+    pageValues += batch.count;
+    batch.count = 0;
   }
 
   /** Notes that the column, or something above it, is null or empty. */
@@ -113,7 +204,7 @@ final class ColumnWriter implements Shredder {
 
   /** What the finished pages and the dictionary take in memory. */
   long heldBytes() {
-    return chunk.storedBytes + chunk.dictionary.values().length() + 40L * chunk.dictionary.size();
+    return chunk.storedBytes + chunk.dictionary.bytes() + 100L * chunk.dictionary.size();
   }
 
   void finishPage() throws IOException {
@@ -124,7 +215,7 @@ final class ColumnWriter implements Shredder {
     page.clear();
     encodeLevels(repetitions, leaf.repetition(), page);
     encodeLevels(definitions, definition, page);
-    Encoding encoding = encodeValues(entries - pageNulls, page);
+    Encoding encoding = encodeValues(pageValues, page);
     chunk.encodings.add(encoding);
     chunk.pages.add(
         compress(
@@ -137,7 +228,12 @@ final class ColumnWriter implements Shredder {
     chunk.nulls += pageNulls;
     entries = 0;
     pageNulls = 0;
+    pageValues = 0;
     plain.clear();
+    indexing =
+        wantsDictionary
+            && chunk.dictionary.bytes() < MOST_DICTIONARY_BYTES
+            && chunk.dictionary.size() < MOST_DICTIONARY_VALUES;
   }
 
   private void encodeLevels(int[] levels, int greatest, ByteBuilder page) {
@@ -152,21 +248,26 @@ final class ColumnWriter implements Shredder {
   }
 
   private Encoding encodeValues(int count, ByteBuilder page) {
-    plain.reserve(Long.BYTES);
     ColumnDictionary dictionary = chunk.dictionary;
-    if (wantsDictionary && count > 0 && dictionary.values().length() < MOST_DICTIONARY_BYTES) {
-      scratch.indexes = scratch.indexes.length < count ? new int[count] : scratch.indexes;
-      dictionary.index(plain.slice(), count, scratch.indexes);
+    if (indexing && count > 0) {
       wantsDictionary =
           chunk.encodings.contains(Encoding.RLE_DICTIONARY)
               || dictionary.size() <= MOST_DISTINCT * count;
       if (wantsDictionary) {
         int width = Math.max(1, Hybrid.width(dictionary.size() - 1));
         page.add(width);
-        Hybrid.encode(scratch.indexes, count, width, page);
+        Hybrid.encode(indexes, count, width, page);
         return Encoding.RLE_DICTIONARY;
       }
+      ValueSpans distinct = dictionary.values();
+      scratch.values.bytes = distinct.bytes;
+      scratch.values.count = 0;
+      for (int i = 0; i < count; i++) {
+        scratch.values.add(distinct.starts[indexes[i]], distinct.ends[indexes[i]]);
+      }
+      encoder.addAll(scratch.values, plain);
     }
+    plain.reserve(Long.BYTES);
     chunk.bounds.add(plain.slice(), count);
     if (leaf.type().getType() == Type.BOOLEAN) {
       for (int from = 0; from < count; from += Byte.SIZE) {
@@ -204,17 +305,20 @@ final class ColumnWriter implements Shredder {
     finishPage();
     byte[] dictionaryPage = {};
     if (chunk.encodings.contains(Encoding.RLE_DICTIONARY)) {
-      ByteBuilder values = chunk.dictionary.values();
-      int size = chunk.dictionary.size();
+      ByteBuilder values = scratch.page;
+      values.clear();
+      encoder.addAll(chunk.dictionary.values(), values);
+      int distinct = chunk.dictionary.size();
       values.reserve(Long.BYTES);
-      chunk.bounds.add(values.slice(), size);
+      chunk.bounds.add(values.slice(), distinct);
       chunk.encodings.add(Encoding.PLAIN);
       dictionaryPage =
           compress(
               values,
               PageType.DICTIONARY_PAGE,
               header ->
-                  header.setDictionary_page_header(new DictionaryPageHeader(size, Encoding.PLAIN)));
+                  header.setDictionary_page_header(
+                      new DictionaryPageHeader(distinct, Encoding.PLAIN)));
     }
     out.write(dictionaryPage);
     for (byte[] page : chunk.pages) {
@@ -235,6 +339,7 @@ final class ColumnWriter implements Shredder {
       metadata.setDictionary_page_offset(offset);
     }
     chunk = new Chunk();
+    indexing = wantsDictionary;
     return new ColumnChunk(0).setMeta_data(metadata);
   }
 }

@@ -8,10 +8,12 @@ import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.MalformedRowException;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -22,10 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the wanted columns of the row groups that start within a slice. */
 final class ParquetReader implements RowReader {
+  static final int BATCH_BYTES = 256 << 10;
+  private static final int BATCH_ROWS = 512;
+
   private final Slice slice;
   private final FSDataInputStream in;
   private final Schema schema;
-  private final Assembler[] fields;
+  private final FieldReader[] fields;
+  private final FieldValues[] values;
+
+  /** Rows are put together in batches and field by field, in loops that each see one column. */
+  private final int[] starts = new int[BATCH_ROWS];
+
+  private final int[] ends = new int[BATCH_ROWS];
+  private final ByteSlice view = new ByteSlice();
+  private int batchRows;
+  private int nextRow;
   private final List<ColumnReader> columns;
   private final List<RowGroupFilter> filters;
   private final Iterator<RowGroup> groups;
@@ -52,7 +66,11 @@ final class ParquetReader implements RowReader {
             .map(
                 field ->
                     assemblers.of(root.parts().get(field), whole.getFields().get(field).schema()))
-            .toArray(Assembler[]::new);
+            .map(
+                field ->
+                    field instanceof FieldReader column ? column : FieldReader.assembling(field))
+            .toArray(FieldReader[]::new);
+    values = new FieldValues[fields.length];
     columns = assemblers.columns();
     filters = RowGroupFilter.of(request.predicates(), whole, root, metadata);
     groups =
@@ -67,18 +85,44 @@ final class ParquetReader implements RowReader {
 
   @Override
   public @Nullable Row next() throws IOException {
+    if (nextRow == batchRows && !nextBatch()) {
+      return null;
+    }
+    rowsLeft--;
+    return row.wrap(view.set(encoded.array(), starts[nextRow], ends[nextRow++]));
+  }
+
+  private void assemble() throws IOException {
+    int rows = (int) Math.min(BATCH_ROWS, rowsLeft);
+    for (FieldReader field : fields) {
+      rows = Math.min(rows, field.available());
+    }
+    Arrays.fill(ends, 0, rows, FieldValues.SPARE_BYTES);
+    for (int i = 0; i < fields.length; i++) {
+      values[i] = fields[i].take(rows);
+      values[i].addSizes(ends, rows);
+    }
+    int size = 0;
+    for (int i = 0; i < rows; i++) {
+      starts[i] = size;
+      size = Math.addExact(size, ends[i]);
+      ends[i] = starts[i];
+    }
+    byte[] batch = encoded.reserve(size);
+    for (FieldValues field : values) {
+      field.appendTo(batch, ends, rows);
+    }
+    batchRows = rows;
+    nextRow = 0;
+  }
+
+  private boolean nextBatch() {
     try {
       if (rowsLeft == 0 && !nextGroup()) {
-        return null;
+        return false;
       }
-      rowsLeft--;
-      int[] starts = row.starts();
-      encoded.clear();
-      for (int i = 0; i < fields.length; i++) {
-        starts[i] = encoded.length();
-        fields[i].read(encoded);
-      }
-      return row.wrapWritten(encoded);
+      assemble();
+      return true;
     } catch (IOException | RuntimeException e) {
       // A damaged page can make a decoder fail in any way.
       long at = group == null ? 0 : start(group);

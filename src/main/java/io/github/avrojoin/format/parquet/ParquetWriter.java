@@ -5,6 +5,7 @@ import io.github.avrojoin.format.RowWriter;
 import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.fs.WorkFileStream;
+import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,18 +21,26 @@ import org.apache.parquet.format.RowGroup;
 /** Writes encoded rows to a file, and holds one row group in memory. */
 final class ParquetWriter implements RowWriter {
   private static final int PAGE_ROWS = 20_000;
+  private static final int BATCH_ROWS = 1000;
+  private static final int BATCH_BYTES = 128 << 10;
   private static final long MOST_PAGE_BYTES = 4 << 20;
   private static final long MOST_GROUP_BYTES = 32 << 20;
   private static final long LEAST_GROUP_BYTES = 64 << 10;
 
   private final OutputStream out;
   private final Schema schema;
-  private final Shredder rows;
+  private final List<Shredder> fields = new ArrayList<>();
+
+  /** Rows are taken apart in batches and column by column, in loops that each see one type. */
+  private final ByteBuilder batch = new ByteBuilder();
+
+  private final int[] places = new int[BATCH_ROWS];
+  private int batchRows;
   private final List<ColumnWriter> columns;
   private final long groupLimit;
   private final long pageLimit;
   private final List<RowGroup> groups = new ArrayList<>();
-  private final ByteSlice in = new ByteSlice();
+
   private long offset = Footer.MAGIC.length;
   private long rowsWritten;
   private long groupRows;
@@ -42,7 +51,10 @@ final class ParquetWriter implements RowWriter {
     this.out = out;
     schema = spec.schema();
     Shredders shredders = new Shredders(PageCodec.of(spec.codec()));
-    rows = shredders.of(NestingParser.parse(ParquetSchema.of(schema)), schema);
+    List<Nesting> parts = NestingParser.parse(ParquetSchema.of(schema)).parts();
+    schema
+        .getFields()
+        .forEach(field -> fields.add(shredders.of(parts.get(field.pos()), field.schema())));
     columns = shredders.columns();
     groupLimit = Math.max(LEAST_GROUP_BYTES, Math.min(MOST_GROUP_BYTES, spec.memory() / 2));
     // A byte of a row can become twelve: a long and its level.
@@ -52,11 +64,28 @@ final class ParquetWriter implements RowWriter {
 
   @Override
   public void accept(ByteSlice row) throws IOException {
-    rows.write(in.set(row), 0);
+    places[batchRows++] = batch.length();
+    row.copyTo(batch);
     rowsWritten++;
-    groupRows++;
-    pageBytes += row.length();
-    if (++pageRows == PAGE_ROWS || pageBytes >= pageLimit) {
+    if (batchRows == BATCH_ROWS || batch.length() >= Math.min(BATCH_BYTES, pageLimit)) {
+      finishBatch();
+    }
+  }
+
+  private void finishBatch() throws IOException {
+    byte[] rows = batch.reserve(2 * Long.BYTES);
+    for (Shredder field : fields) {
+      field.writeField(rows, places, batchRows);
+    }
+    for (ColumnWriter column : columns) {
+      column.endBatch(rows);
+    }
+    groupRows += batchRows;
+    pageRows += batchRows;
+    pageBytes += batch.length();
+    batchRows = 0;
+    batch.clear();
+    if (pageRows >= PAGE_ROWS || pageBytes >= pageLimit) {
       finishPages();
     }
   }
@@ -95,6 +124,7 @@ final class ParquetWriter implements RowWriter {
   @Override
   public void close() throws IOException {
     try (out) {
+      finishBatch();
       if (groupRows > 0) {
         finishGroup();
       }

@@ -2,9 +2,18 @@ package io.github.avrojoin.format.parquet;
 
 import io.github.avrojoin.row.ByteSlice;
 
-/** Takes one value off an encoded row, and deals it out to the columns below it. */
+/** Takes one value off an encoded row, and hands its parts to their columns. */
 @FunctionalInterface
 interface Shredder {
-  /** {@code repetition} is the level at which the value starts something new. */
+  /** {@code in} is a view of a batch of rows, which stays as it is until the columns end it. */
   void write(ByteSlice in, int repetition);
+
+  /** Takes a field of each row of a batch, and moves the rows' places past it. */
+  default void writeField(byte[] batch, int[] places, int rows) {
+    ByteSlice in = new ByteSlice();
+    for (int row = 0; row < rows; row++) {
+      write(in.set(batch, places[row], batch.length), 0);
+      places[row] = in.from;
+    }
+  }
 }

@@ -6,39 +6,71 @@ import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Decimals;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.MalformedRowException;
-import io.github.avrojoin.row.Recoder;
 import io.github.avrojoin.value.Printer;
 import io.github.avrojoin.value.Printers;
-import java.math.BigInteger;
 import org.apache.avro.Schema;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 
-/** Makes what takes one value off an encoded row, and appends it as a plain value of Parquet. */
+/** Makes what appends encoded values as plain values of Parquet. */
 final class ValueEncoders {
+  /** Each has its own loop, so that the call for one value can be inlined. */
+  @FunctionalInterface
+  interface Encoder {
+    void addAll(ValueSpans values, ByteBuilder out);
+  }
+
   private ValueEncoders() {}
 
-  static Recoder of(Schema type, SchemaElement stored) {
+  static Encoder of(Schema type, SchemaElement stored) {
     int width = PlainValues.width(stored);
+    ByteSlice in = new ByteSlice();
     ByteSlice content = new ByteSlice();
     return switch (Kind.of(type)) {
       case INT, LONG, DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP ->
-          (in, out) -> out.addLittleEndian(in.takeLong(), width);
-      case DECIMAL -> decimal(type, stored);
-      case STRING, BYTES, UUID_TEXT -> (in, out) -> addSized(in.takeSized(content), out);
+          (values, out) -> {
+            for (int i = 0; i < values.count; i++) {
+              out.addLittleEndian(values.get(i, in).takeLong(), width);
+            }
+          };
+      case DECIMAL ->
+          (values, out) -> {
+            boolean sized = type.getType() != Schema.Type.FIXED;
+            for (int i = 0; i < values.count; i++) {
+              addDecimal(
+                  sized ? values.get(i, in).takeSized(content) : values.get(i, in),
+                  stored,
+                  width,
+                  out);
+            }
+          };
+      case STRING, BYTES, UUID_TEXT ->
+          (values, out) -> {
+            for (int i = 0; i < values.count; i++) {
+              addSized(values.get(i, in).takeSized(content), out);
+            }
+          };
       case ENUM, BIG_DECIMAL -> {
         Printer printer = Printers.of(type);
         ByteBuilder text = new ByteBuilder();
-        yield (in, out) -> {
-          text.clear();
-          printer.print(in, text);
-          addSized(content.set(text), out);
+        yield (values, out) -> {
+          for (int i = 0; i < values.count; i++) {
+            text.clear();
+            printer.print(values.get(i, in), text);
+            addSized(content.set(text), out);
+          }
         };
       }
       default ->
-          width < 0
-              ? (in, out) -> addSized(content, out)
-              : (in, out) -> in.take(width, content).copyTo(out);
+          (values, out) -> {
+            for (int i = 0; i < values.count; i++) {
+              if (width < 0) {
+                addSized(values.get(i, in), out);
+              } else {
+                values.get(i, in).copyTo(out);
+              }
+            }
+          };
     };
   }
 
@@ -47,27 +79,20 @@ final class ValueEncoders {
     content.copyTo(out);
   }
 
-  private static Recoder decimal(Schema type, SchemaElement stored) {
-    int width = PlainValues.width(stored);
-    int fixedSize = type.getType() == Schema.Type.FIXED ? type.getFixedSize() : -1;
-    ByteSlice content = new ByteSlice();
+  private static void addDecimal(
+      ByteSlice digits, SchemaElement stored, int width, ByteBuilder out) {
     boolean wide = stored.getType() == Type.FIXED_LEN_BYTE_ARRAY;
-    return (in, out) -> {
-      in.take(fixedSize < 0 ? in.takeInt() : fixedSize, content);
-      if (!wide && content.length() <= width) {
-        out.addLittleEndian(content.asBigEndian(), width);
-        return;
-      }
-      BigInteger value = content.asBigInteger();
-      if (value.bitLength() >= Byte.SIZE * width) {
-        throw new MalformedRowException(
-            "a value of " + Display.quote(stored.getName()) + " has more digits than its type");
-      }
-      if (wide) {
-        Decimals.add(value, width, out);
-      } else {
-        out.addLittleEndian(value.longValue(), width);
-      }
-    };
+    if (digits.length() > Math.min(width, Long.BYTES)
+        && digits.asBigInteger().bitLength() >= Byte.SIZE * width) {
+      throw new MalformedRowException(
+          "a value of " + Display.quote(stored.getName()) + " has more digits than its type");
+    }
+    if (!wide) {
+      out.addLittleEndian(digits.asBigEndian(), width);
+    } else if (digits.length() <= Long.BYTES) {
+      Decimals.add(digits.asBigEndian(), width, out);
+    } else {
+      Decimals.add(digits.asBigInteger(), width, out);
+    }
   }
 }

@@ -11,14 +11,13 @@ import io.github.avrojoin.row.PackedBytes;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.value.Printer;
 import io.github.avrojoin.value.Printers;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a row as a line of CSV or TSV, quoting as RFC 4180 says. */
 final class DelimitedPrinter implements Printer {
-  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   /** Lengths and branches below this are encoded as one even byte. */
   private static final int ONE_BYTE = 64;
@@ -34,7 +33,10 @@ final class DelimitedPrinter implements Printer {
   private final List<String> names;
   private final byte[] delimiter;
   private final byte[] nullText;
-  private final boolean[] needsQuotes = new boolean[256];
+  private final CellPrinter cells;
+
+  // By column: a run of cells has delimiters between its nulls.
+  private final byte[][] nulls;
   private final boolean[] isUnion;
   // By column, the byte that says that a string follows.
   private final int[] stringMarks;
@@ -47,12 +49,19 @@ final class DelimitedPrinter implements Printer {
     this.style = style;
     formulas = style.spreadsheetSafe() ? new Formulas(style.delimiter()) : null;
     List<Column> columns = Column.of(record);
-    names = Column.names(columns);
+    names = columns.stream().flatMap(column -> CellRuns.names(column).stream()).toList();
     delimiter = style.delimiter().getBytes(UTF_8);
     nullText = style.nullText().getBytes(UTF_8);
-    for (int oneByte = 0; oneByte < needsQuotes.length; oneByte++) {
-      needsQuotes[oneByte] = (findSpecial(oneByte, delimiter[0] & 0xFF) & 0xFF) != 0;
-    }
+    cells = new CellPrinter(style.delimiter(), style.nullText(), names.size() == 1);
+    nulls =
+        columns.stream()
+            .map(
+                column ->
+                    String.join(
+                            style.delimiter(),
+                            Collections.nCopies(CellRuns.names(column).size(), style.nullText()))
+                        .getBytes(UTF_8))
+            .toArray(byte[][]::new);
     isUnion = new boolean[columns.size()];
     stringMarks = columns.stream().mapToInt(column -> stringMark(column.type())).toArray();
     printers = new Printer[columns.size()][];
@@ -62,6 +71,10 @@ final class DelimitedPrinter implements Printer {
           Types.branches(columns.get(i).type()).stream()
               .map(this::cellPrinter)
               .toArray(Printer[]::new);
+      if (CellRuns.names(columns.get(i)).size() > 1) {
+        stringMarks[i] = NEVER_PLAIN;
+        printers[i][1] = (in, out) -> in.takeSized(cell).copyTo(out);
+      }
     }
   }
 
@@ -117,7 +130,7 @@ final class DelimitedPrinter implements Printer {
         i = addPlainCells(i + 1, in, out)) {
       Printer printer = printers[i][isUnion[i] ? in.takeInt() : 0];
       if (printer == null) {
-        out.add(nullText);
+        out.add(nulls[i]);
       } else {
         printer.print(in, out);
       }
@@ -128,7 +141,7 @@ final class DelimitedPrinter implements Printer {
       }
     }
     out.setLength(Math.max(start, out.length() - delimiter.length));
-    if (out.length() - start == (printers.length - 1) * delimiter.length) {
+    if (out.length() - start == (names.size() - 1) * delimiter.length) {
       // Nothing but delimiters would be read back as a blank row, and passed over.
       out.addText("\"\"");
     }
@@ -158,12 +171,12 @@ final class DelimitedPrinter implements Printer {
       do {
         long word = PackedBytes.get(from, head + 1 + plain);
         PackedBytes.set(to, end + plain, word);
-        found = findSpecial(word, separator);
+        found = CellPrinter.findSpecial(word, separator);
         plain += Long.numberOfTrailingZeros(found) >>> 3;
       } while (found == 0 && plain < length);
       if (plain < length
           || length == nullText.length
-          || (column == 0 && from[head + 1] == BYTE_ORDER_MARK[0])) {
+          || (column == 0 && from[head + 1] == CellPrinter.BYTE_ORDER_MARK[0])) {
         break;
       }
       at = head + 1 + length;
@@ -175,46 +188,7 @@ final class DelimitedPrinter implements Printer {
     return column;
   }
 
-  /** Marks the first of eight bytes that forces quotes, as {@link PackedBytes#find} does. */
-  private static long findSpecial(long word, int separator) {
-    return PackedBytes.find(word, separator)
-        | PackedBytes.find(word, '"')
-        | PackedBytes.find(word, '\n')
-        | PackedBytes.find(word, '\r');
-  }
-
   private void addCell(ByteSlice text, ByteBuilder out) {
-    if (formulas != null) {
-      text = formulas.defuse(text);
-    }
-    byte[] from = text.array;
-    boolean quoted =
-        text.length() == nullText.length
-            && nullText.length > 0
-            && text.sameAs(nullText, 0, nullText.length);
-    // At the start of a line, a reader takes the mark for that of a file.
-    int markEnd = text.from + BYTE_ORDER_MARK.length;
-    quoted |=
-        markEnd <= text.to
-            && from[text.from] == BYTE_ORDER_MARK[0]
-            && Arrays.equals(from, text.from, markEnd, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length);
-    for (int at = text.from; at < text.to; at++) {
-      quoted |= needsQuotes[from[at] & 0xFF];
-    }
-    if (!quoted && (printers.length > 1 || !text.toString().isBlank() || text.isEmpty())) {
-      text.copyTo(out);
-      return;
-    }
-    byte[] to = out.reserve(2 * text.length() + 2);
-    int end = out.length();
-    to[end++] = '"';
-    for (int at = text.from; at < text.to; at++) {
-      to[end++] = from[at];
-      if (from[at] == '"') {
-        to[end++] = '"';
-      }
-    }
-    to[end++] = '"';
-    out.setLength(end);
+    cells.add(formulas == null ? text : formulas.defuse(text), out);
   }
 }

@@ -59,4 +59,22 @@ record TextLayout(
   public boolean readsBlocks() {
     return false;
   }
+
+  TextLayout reading(Schema record, List<Integer> firstCells) {
+    return new TextLayout(
+        record,
+        firstCells,
+        width,
+        storage,
+        dialect,
+        dataStart,
+        linesAbove,
+        footerLines,
+        strayQuotes,
+        checks,
+        nulls,
+        valueFormat,
+        storedForm,
+        facts);
+  }
 }

@@ -37,12 +37,18 @@ final class TextReader implements RowReader {
   /** How one cell becomes one field. Strings, which most columns are, have no parser. */
   private static final class Field {
     final int cell;
+
+    /** Another than the first if it is one of the {@link CellRuns}. */
+    final int lastCell;
+
     final byte @Nullable [] encodedNull;
     final int branch;
     final @Nullable Parser parser;
 
-    Field(int cell, Schema type, ValueFormat valueFormat) {
+    Field(int cell, Column column, ValueFormat valueFormat) {
       this.cell = cell;
+      lastCell = cell + CellRuns.names(column).size() - 1;
+      Schema type = column.type();
       encodedNull = type.isNullable() ? Types.encodedNull(type) : null;
       Schema value = Types.valueType(type);
       branch = type.isUnion() ? type.getTypes().indexOf(value) : -1;
@@ -69,6 +75,8 @@ final class TextReader implements RowReader {
   private final long linesAbove;
   private final boolean escaped;
   private final RowInspector inspector;
+  private final CellPrinter cellPrinter;
+  private final ByteBuilder run = new ByteBuilder();
   private boolean reachedEnd;
 
   TextReader(
@@ -100,12 +108,13 @@ final class TextReader implements RowReader {
     linesAbove = slice.isFirst() ? layout.linesAbove() : 0;
     escaped = !layout.dialect().escape().isEmpty();
     inspector = new RowInspector(layout, tokens, linesAbove);
+    cellPrinter = new CellPrinter(layout.dialect().separator(), "", false);
     Set<Integer> wanted = new HashSet<>(request.columns());
     List<Integer> kept = new ArrayList<>();
     List<Field> parsed = new ArrayList<>();
     for (Schema.Field column : layout.schema().getFields()) {
       Field field =
-          new Field(layout.cells().get(column.pos()), column.schema(), layout.valueFormat());
+          new Field(layout.cells().get(column.pos()), Column.of(column), layout.valueFormat());
       // A cell that can be bad is always parsed, so that a row is bad whatever is selected.
       if (wanted.contains(column.pos()) || field.parser != null || field.encodedNull == null) {
         kept.add(column.pos());
@@ -162,6 +171,11 @@ final class TextReader implements RowReader {
     for (int i = 0; i < fields.length; i++) {
       Field field = fields[i];
       starts[i] = encoded.length();
+      if (field.lastCell > field.cell) {
+        encoded.addLong(field.branch);
+        printed(field).copySizedTo(encoded);
+        continue;
+      }
       // \N is null and \\N is text, so nulls are found before the escapes are taken out.
       boolean isNull =
           isNull(escaped ? tokens.escapedCell(field.cell, cell) : tokens.cell(field.cell, cell));
@@ -205,6 +219,20 @@ final class TextReader implements RowReader {
       }
     }
     return null;
+  }
+
+  /** A run of cells, with quotes only where they are needed. */
+  private ByteSlice printed(Field field) {
+    if (tokens.plainCells(field.cell, field.lastCell, cell)
+        && cell.array[cell.from] != CellPrinter.BYTE_ORDER_MARK[0]) {
+      return cell;
+    }
+    run.clear();
+    for (int i = field.cell; i <= field.lastCell; i++) {
+      cellPrinter.add(tokens.cell(i, cell), run);
+      run.add(layout.dialect().separator().charAt(0));
+    }
+    return cell.set(run.array(), 0, run.length() - 1);
   }
 
   private boolean isNull(ByteSlice value) {

@@ -305,6 +305,10 @@ final class Tokenizer {
     int openLine = lineBreaks;
     int at = open + 1;
     for (; at < limit; at++) {
+      at = irregular ? at : nextQuoteOrLineBreak(at);
+      if (at == limit) {
+        break;
+      }
       byte c = text[at];
       if (c == quote) {
         if (text[at + 1] != quote) {
@@ -329,6 +333,19 @@ final class Tokenizer {
       flawLine = openLine;
     }
     return end;
+  }
+
+  private int nextQuoteOrLineBreak(int from) {
+    for (int at = from; ; at += Long.BYTES) {
+      long word = PackedBytes.get(buffer, at);
+      long stops =
+          PackedBytes.find(word, quote)
+              | PackedBytes.find(word, '\n')
+              | PackedBytes.find(word, '\r');
+      if (stops != 0) {
+        return at + (Long.numberOfTrailingZeros(stops) >>> 3);
+      }
+    }
   }
 
   private void addCell(int from, int to) {
@@ -372,6 +389,18 @@ final class Tokenizer {
   ByteSlice cell(int index, ByteSlice value) {
     value.set(buffer, bounds[2 * index], bounds[2 * index + 1]);
     return hasQuotes || hasEscapes ? decode(index, value) : value;
+  }
+
+  /** Points {@code text} at some cells as they are written, and says whether that has no quote. */
+  boolean plainCells(int first, int last, ByteSlice text) {
+    text.set(buffer, bounds[2 * first], bounds[2 * last + 1]);
+    for (int at = text.from; at < text.to; at += Long.BYTES) {
+      long quotes = PackedBytes.find(PackedBytes.get(buffer, at), quote);
+      if (quotes != 0) {
+        return at + (Long.numberOfTrailingZeros(quotes) >>> 3) >= text.to;
+      }
+    }
+    return true;
   }
 
   private ByteSlice decode(int index, ByteSlice value) {

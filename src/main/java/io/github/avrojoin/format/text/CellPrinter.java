@@ -1,0 +1,72 @@
+package io.github.avrojoin.format.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.PackedBytes;
+import java.util.Arrays;
+
+/** Prints one cell of text, in quotes where RFC 4180 or a reader needs them. */
+final class CellPrinter {
+  static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+
+  private final byte[] nullText;
+  private final int separator;
+  private final boolean alone;
+
+  /** {@code alone} says that the cell is all of its row. */
+  CellPrinter(String delimiter, String nullText, boolean alone) {
+    this.nullText = nullText.getBytes(UTF_8);
+    this.alone = alone;
+    separator = delimiter.getBytes(UTF_8)[0] & 0xFF;
+  }
+
+  /** Marks the first of eight bytes that forces quotes, as {@link PackedBytes#find} does. */
+  static long findSpecial(long word, int separator) {
+    return PackedBytes.find(word, separator)
+        | PackedBytes.find(word, '"')
+        | PackedBytes.find(word, '\n')
+        | PackedBytes.find(word, '\r');
+  }
+
+  void add(ByteSlice text, ByteBuilder out) {
+    if (!needsQuotes(text)) {
+      text.copyTo(out);
+      return;
+    }
+    byte[] from = text.array;
+    byte[] to = out.reserve(2 * text.length() + 2);
+    int end = out.length();
+    to[end++] = '"';
+    for (int at = text.from; at < text.to; at++) {
+      to[end++] = from[at];
+      if (from[at] == '"') {
+        to[end++] = '"';
+      }
+    }
+    to[end++] = '"';
+    out.setLength(end);
+  }
+
+  private boolean needsQuotes(ByteSlice text) {
+    byte[] bytes = text.array;
+    for (int at = text.from; at < text.to; ) {
+      int size = at <= bytes.length - Long.BYTES ? Math.min(Long.BYTES, text.to - at) : 1;
+      long word = size == 1 ? bytes[at] & 0xFF : PackedBytes.get(bytes, at);
+      if (Long.numberOfTrailingZeros(findSpecial(word, separator)) >>> 3 < size) {
+        return true;
+      }
+      at += size;
+    }
+    // At the start of a line, a reader takes the mark for that of a file.
+    int markEnd = text.from + BYTE_ORDER_MARK.length;
+    return !text.isEmpty()
+        && ((text.length() == nullText.length && text.sameAs(nullText, 0, nullText.length))
+            || (markEnd <= text.to
+                && bytes[text.from] == BYTE_ORDER_MARK[0]
+                && Arrays.equals(
+                    bytes, text.from, markEnd, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length))
+            || (alone && text.toString().isBlank()));
+  }
+}
