@@ -76,6 +76,11 @@ final class FieldSkipper {
       at++;
     }
     if (value.code == VARINT) {
+      long ends =
+          at <= bytes.length - Long.BYTES ? ~PackedBytes.get(bytes, at) & PackedBytes.HIGH_BITS : 0;
+      if (ends != 0) {
+        return at + (Long.numberOfTrailingZeros(ends) + 1 >>> 3);
+      }
       while (bytes[at++] < 0) {}
       return at;
     }

@@ -32,6 +32,18 @@ public final class Row {
     return this;
   }
 
+  /** Wraps a row that starts with so many fields of another, and spares walking those again. */
+  public Row wrapExtending(ByteSlice row, Row other, int sharedFields) {
+    bytes.set(row);
+    walked = Math.min(sharedFields, other.walked);
+    int shift = row.from - other.starts[0];
+    for (int i = 0; i <= walked; i++) {
+      starts[i] = other.starts[i] + shift;
+    }
+
+    return this;
+  }
+
   public int[] starts() {
     return starts;
   }

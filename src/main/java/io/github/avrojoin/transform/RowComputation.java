@@ -68,13 +68,25 @@ public record RowComputation(
     ByteBuilder bytes = new ByteBuilder();
     Row values = new Row(computed);
     Row result = new Row(output);
+    int unmoved =
+        (int)
+            IntStream.range(0, sources.size())
+                .takeWhile(
+                    field ->
+                        sources.get(field) == field
+                            && output
+                                .getFields()
+                                .get(field)
+                                .schema()
+                                .equals(input.getFields().get(field).schema()))
+                .count();
     return row -> {
       bytes.clear();
       for (int i = 0; i < terms.length; i++) {
         values.starts()[i] = bytes.length();
         encoders[i].add(terms[i].of(row), bytes);
       }
-      return result.wrap(splice.apply(row, values.wrapWritten(bytes)));
+      return result.wrapExtending(splice.apply(row, values.wrapWritten(bytes)), row, unmoved);
     };
   }
 }

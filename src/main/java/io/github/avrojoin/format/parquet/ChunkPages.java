@@ -12,6 +12,7 @@ import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** The pages of one column of one row group, read one at a time and checked. */
 final class ChunkPages {
@@ -19,12 +20,16 @@ final class ChunkPages {
 
   private final FSDataInputStream file;
   private final ColumnMetaData chunk;
-  private final ByteBuilder stored = new ByteBuilder(0);
-  private final ByteBuilder content = new ByteBuilder(0);
+  private final ByteBuilder stored;
+  private final ByteBuilder content;
   private final long fileLength;
   private long position;
 
-  ChunkPages(FSDataInputStream file, long fileLength, ColumnMetaData chunk) {
+  /** It takes over the buffers of the column's chunk before. */
+  ChunkPages(
+      FSDataInputStream file, long fileLength, ColumnMetaData chunk, @Nullable ChunkPages before) {
+    stored = before == null ? new ByteBuilder(0) : before.stored;
+    content = before == null ? new ByteBuilder(0) : before.content;
     this.file = file;
     this.fileLength = fileLength;
     this.chunk = chunk;

@@ -2,11 +2,11 @@ package io.github.avrojoin.format.parquet;
 
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.PackedBytes;
 import java.util.Set;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
-import org.jspecify.annotations.Nullable;
 
 /** The least and the greatest value of a column chunk, in the order that its type defines. */
 final class ColumnBounds {
@@ -18,8 +18,11 @@ final class ColumnBounds {
   private final boolean isNumber;
   private long leastNumber = Long.MAX_VALUE;
   private long greatestNumber = Long.MIN_VALUE;
-  private @Nullable ByteSlice least;
-  private @Nullable ByteSlice greatest;
+  private final ByteBuilder least = new ByteBuilder(0);
+  private final ByteBuilder greatest = new ByteBuilder(0);
+  private long leastHead;
+  private long greatestHead;
+  private boolean hasBytes;
   private boolean hasNaN;
 
   ColumnBounds(SchemaElement type) {
@@ -28,26 +31,50 @@ final class ColumnBounds {
     isNumber = Set.of(Type.INT32, Type.INT64, Type.FLOAT, Type.DOUBLE).contains(type.getType());
   }
 
-  /** Takes in some plain values. */
+  /** Takes in some plain values, whose array has eight bytes to spare. */
   void add(ByteSlice plain, int count) {
-    ByteSlice value = new ByteSlice();
-    for (int i = 0; i < count; i++) {
-      if (isNumber) {
-        long number =
-            ordered(
-                width == Integer.BYTES ? PlainValues.takeInt(plain) : PlainValues.takeLong(plain));
-        leastNumber = Math.min(leastNumber, number);
-        greatestNumber = Math.max(greatestNumber, number);
-        continue;
-      }
-      PlainValues.take(plain, width, value);
-      if (least == null || compare(value, least) < 0) {
-        least = ByteSlice.of(value.toArray());
-      }
-      if (greatest == null || compare(value, greatest) > 0) {
-        greatest = ByteSlice.of(value.toArray());
-      }
+    if (!isNumber) {
+      addBytes(plain, count);
+      return;
     }
+    for (int i = 0; i < count; i++) {
+      long number =
+          ordered(
+              width == Integer.BYTES ? PlainValues.takeInt(plain) : PlainValues.takeLong(plain));
+      leastNumber = Math.min(leastNumber, number);
+      greatestNumber = Math.max(greatestNumber, number);
+    }
+  }
+
+  private void addBytes(ByteSlice plain, int count) {
+    ByteSlice value = new ByteSlice();
+    ByteSlice bound = new ByteSlice();
+    for (int i = 0; i < count; i++) {
+      long head = head(PlainValues.take(plain, width, value));
+      if (!hasBytes
+          || head < leastHead
+          || (head == leastHead && value.compareWith(bound.set(least)) < 0)) {
+        leastHead = head;
+        least.clear();
+        value.copyTo(least);
+      }
+      if (!hasBytes
+          || head > greatestHead
+          || (head == greatestHead && value.compareWith(bound.set(greatest)) > 0)) {
+        greatestHead = head;
+        greatest.clear();
+        value.copyTo(greatest);
+      }
+      hasBytes = true;
+    }
+  }
+
+  /** A value's first eight bytes, as a number of the same order. Those of a decimal have a sign. */
+  private long head(ByteSlice value) {
+    long word = PackedBytes.get(value.array, value.from);
+    long own =
+        value.length() < Long.BYTES ? word & ((1L << (Byte.SIZE * value.length())) - 1) : word;
+    return Long.reverseBytes(own) ^ (type.isSetPrecision() ? 0 : Long.MIN_VALUE);
   }
 
   /** Turns a float's bits into a number of the same order, and back. */
@@ -63,15 +90,6 @@ final class ColumnBounds {
     return bits;
   }
 
-  private int compare(ByteSlice a, ByteSlice b) {
-    if (a.isEmpty() || b.isEmpty() || a.array[a.from] == b.array[b.from]) {
-      return a.compareWith(b);
-    }
-    return type.isSetPrecision()
-        ? Byte.compare(a.array[a.from], b.array[b.from])
-        : Byte.compareUnsigned(a.array[a.from], b.array[b.from]);
-  }
-
   Statistics statistics(long nulls) {
     Statistics statistics = new Statistics().setNull_count(nulls);
     if (leastNumber <= greatestNumber && !hasNaN) {
@@ -80,10 +98,8 @@ final class ColumnBounds {
       boolean floating = type.getType() == Type.FLOAT || type.getType() == Type.DOUBLE;
       statistics.setMin_value(plain(floating && leastNumber == 0 ? -1 : leastNumber));
       statistics.setMax_value(plain(floating && greatestNumber == -1 ? 0 : greatestNumber));
-    } else if (least != null
-        && greatest != null
-        && Math.max(least.length(), greatest.length()) <= LONGEST) {
-      statistics.setMin_value(least.array).setMax_value(greatest.array);
+    } else if (hasBytes && Math.max(least.length(), greatest.length()) <= LONGEST) {
+      statistics.setMin_value(least.toArray()).setMax_value(greatest.toArray());
     }
     return statistics;
   }

@@ -1,6 +1,5 @@
 package io.github.avrojoin.format.parquet;
 
-import io.github.avrojoin.key.Hashes;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.PackedBytes;
@@ -10,13 +9,16 @@ import io.github.avrojoin.row.PackedBytes;
  * in a row, so that each is turned into a plain value only once.
  */
 final class ColumnDictionary {
-  private static final long HASHED = 0xFFL << 56;
+  private static final long ODD = 0x9E3779B97F4A7C15L;
 
   private final ByteBuilder bytes = new ByteBuilder(0);
   private final ValueSpans values = new ValueSpans();
   private final ByteSlice value = new ByteSlice();
 
-  /** A short value itself with its length, or the hash of a long one. Zero is an empty slot. */
+  /**
+   * A short value itself with its length, or the negative hash of a long one. Zero is an empty
+   * slot.
+   */
   private long[] keys = new long[16];
 
   private int[] indexes = new int[16];
@@ -44,21 +46,43 @@ final class ColumnDictionary {
           length < Long.BYTES
               ? (PackedBytes.get(rows, start) & ((1L << (Byte.SIZE * length)) - 1))
                   | (length + 1L) << 56
-              : Hashes.of(batch.get(i, value)) | HASHED;
+              : hash(rows, start, length);
       int slot = slotOf(key);
-      while (keys[slot] != 0 && !(keys[slot] == key && (key > 0 || isValue(indexes[slot])))) {
+      while (keys[slot] != 0
+          && !(keys[slot] == key && (key > 0 || isValue(indexes[slot], rows, start, length)))) {
         slot = (slot + 1) & (keys.length - 1);
       }
       found[at + i] = keys[slot] != 0 ? indexes[slot] : add(slot, key, batch.get(i, value));
     }
   }
 
-  private int slotOf(long key) {
-    return (int) ((key * 0x9E3779B97F4A7C15L) >>> 40) & (keys.length - 1);
+  /** The last word overlaps the one before, here and in {@link #isValue}. */
+  private static long hash(byte[] rows, int start, int length) {
+    int last = start + length - Long.BYTES;
+    long hash = length;
+    for (int at = start; at < last; at += Long.BYTES) {
+      hash = Long.rotateLeft((hash ^ PackedBytes.get(rows, at)) * ODD, Integer.SIZE);
+    }
+    return Long.rotateLeft((hash ^ PackedBytes.get(rows, last)) * ODD, Integer.SIZE)
+        | Long.MIN_VALUE;
   }
 
-  private boolean isValue(int index) {
-    return value.sameAs(bytes.array(), values.starts[index], values.ends[index]);
+  private int slotOf(long key) {
+    return (int) ((key * ODD) >>> Long.numberOfLeadingZeros(keys.length - 1L));
+  }
+
+  private boolean isValue(int index, byte[] rows, int start, int length) {
+    byte[] known = bytes.array();
+    int from = values.starts[index];
+    if (values.ends[index] - from != length) {
+      return false;
+    }
+    int last = length - Long.BYTES;
+    long difference = PackedBytes.get(known, from + last) ^ PackedBytes.get(rows, start + last);
+    for (int at = 0; at < last; at += Long.BYTES) {
+      difference |= PackedBytes.get(known, from + at) ^ PackedBytes.get(rows, start + at);
+    }
+    return difference == 0;
   }
 
   private int add(int slot, long key, ByteSlice fresh) {

@@ -98,7 +98,7 @@ final class ColumnReader implements Assembler, FieldReader {
     if (chunk.getType() != leaf.type().getType()) {
       throw new MalformedRowException("a column is not of the type that the schema says");
     }
-    pages = new ChunkPages(file, fileLength, chunk);
+    pages = new ChunkPages(file, fileLength, chunk, pages);
     valuesLeft = chunk.getNum_values();
     dictionary.count = -1;
   }

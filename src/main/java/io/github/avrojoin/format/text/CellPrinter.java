@@ -35,18 +35,29 @@ final class CellPrinter {
       text.copyTo(out);
       return;
     }
-    byte[] from = text.array;
-    byte[] to = out.reserve(2 * text.length() + 2);
-    int end = out.length();
-    to[end++] = '"';
-    for (int at = text.from; at < text.to; at++) {
-      to[end++] = from[at];
-      if (from[at] == '"') {
-        to[end++] = '"';
+    out.add('"');
+    int from = text.from;
+    for (int quote = nextQuote(text, from); quote < text.to; quote = nextQuote(text, quote + 1)) {
+      // The quote ends one piece and starts the next, which doubles it.
+      out.add(text.array, from, quote + 1);
+      from = quote;
+    }
+    out.add(text.array, from, text.to);
+    out.add('"');
+  }
+
+  /** The place of the next quote, or one at or past the end. */
+  private static int nextQuote(ByteSlice text, int at) {
+    for (; at < text.to && at <= text.array.length - Long.BYTES; at += Long.BYTES) {
+      long quotes = PackedBytes.find(PackedBytes.get(text.array, at), '"');
+      if (quotes != 0) {
+        return at + (Long.numberOfTrailingZeros(quotes) >>> 3);
       }
     }
-    to[end++] = '"';
-    out.setLength(end);
+    while (at < text.to && text.array[at] != '"') {
+      at++;
+    }
+    return at;
   }
 
   private boolean needsQuotes(ByteSlice text) {
