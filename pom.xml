@@ -19,6 +19,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <avro.version>1.12.2</avro.version>
+    <delta.version>4.4.1</delta.version>
     <hadoop.version>3.4.3</hadoop.version>
     <hadoop.defaults>${project.build.directory}/hadoop-defaults</hadoop.defaults>
     <parquet.version>1.18.2</parquet.version>
@@ -85,10 +86,6 @@
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>org.locationtech.jts</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
           <groupId>javax.annotation</groupId>
           <artifactId>*</artifactId>
         </exclusion>
@@ -149,6 +146,85 @@
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
       <version>1.8</version>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-kernel-api</artifactId>
+      <version>${delta.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-kernel-defaults</artifactId>
+      <version>${delta.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-storage</artifactId>
+      <version>${delta.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Delta's library reads its checkpoints with this and the next two. -->
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>${parquet.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.locationtech.jts</groupId>
+      <artifactId>jts-core</artifactId>
+      <version>1.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jdk8</artifactId>
+      <version>2.22.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>1.12.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.httpcomponents.client5</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.errorprone</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+      <version>1.6.23</version>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -221,12 +297,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.locationtech.jts</groupId>
-      <artifactId>jts-core</artifactId>
-      <version>1.20.0</version>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>
@@ -379,6 +449,8 @@
               <manifestEntries>
                 <Implementation-Version>${project.version}</Implementation-Version>
                 <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                <!-- Where avrojoin add-s3 puts them. -->
+                <Class-Path>s3/hadoop-aws.jar s3/bundle.jar s3/analyticsaccelerator-s3.jar</Class-Path>
               </manifestEntries>
             </transformer>
           </transformers>
@@ -471,6 +543,26 @@
                 <relocation>
                   <pattern>org.brotli</pattern>
                   <shadedPattern>${relocated}.brotli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.delta</pattern>
+                  <shadedPattern>${relocated}.delta</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.iceberg</pattern>
+                  <shadedPattern>${relocated}.iceberg</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.roaringbitmap</pattern>
+                  <shadedPattern>${relocated}.roaring</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.github.benmanes.caffeine</pattern>
+                  <shadedPattern>${relocated}.caffeine</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.locationtech.jts</pattern>
+                  <shadedPattern>${relocated}.jts</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>

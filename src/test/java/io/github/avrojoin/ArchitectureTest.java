@@ -38,6 +38,7 @@ class ArchitectureTest {
           "output",
           "publish",
           "table",
+          "lake",
           "reconcile",
           "transform",
           "group",

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.GenericOptionsParser;
@@ -162,12 +163,21 @@ public final class Main {
         }
       } catch (IOException | RuntimeException e) {
         throw new InvalidRequestException(
-            "Cannot use Hadoop's options " + String.join(" ", generic) + ": " + e.getMessage(), e);
+            "Cannot use Hadoop's options "
+                + generic.stream().map(Main::withoutValue).collect(Collectors.joining(" "))
+                + ": "
+                + e.getMessage(),
+            e);
       }
     }
     call.pairs("-D").forEach(conf::set);
     conf.setEnum(Terms.PROPERTY, Terms.FLAGS);
     return conf;
+  }
+
+  /** The value of a setting may be a secret. */
+  private static String withoutValue(String argument) {
+    return argument.replaceFirst("(?s)=.*", "=…");
   }
 
   private static CommandLine.ParseResult parse(CommandLine syntax, List<String> args) {

@@ -8,7 +8,6 @@ import io.github.avrojoin.format.StoredForm;
 import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.publish.FileMoves;
 import io.github.avrojoin.publish.Snapshot;
 import io.github.avrojoin.publish.Target;
 import io.github.avrojoin.row.Column;
@@ -89,7 +88,8 @@ record InPlace(
     Snapshot before = Snapshot.of(target.path(), session.conf);
     SourceTable table = CheckedPlan.open(base, Map.of(), session).source();
     refuseIf(status.isEmpty(), typed, "it must be one file or folder, not a glob");
-    refuseIf(FileMoves.isObjectStore(path), typed, "an object store cannot replace it in one step");
+    refuseIf(
+        FileSystems.isObjectStore(path), typed, "an object store cannot replace it in one step");
     refuseIf(table.files().isEmpty(), typed, "it has no file that shows its format");
     refuseIf(
         request.schema().isPresent() && !table.format().takes("delimiter"),

@@ -1,6 +1,5 @@
 package io.github.avrojoin.engine;
 
-import io.github.avrojoin.format.Formats;
 import io.github.avrojoin.option.OptionTable;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
@@ -93,7 +92,11 @@ final class OptionUse {
             Message.of(
                 "{} is for {}, but {} is {}.",
                 Message.option(given.option()),
-                Formats.text().takes(given.option()) ? "text" : "Excel",
+                switch (given.option()) {
+                  case "sheet" -> "Excel";
+                  case "snapshot" -> "Delta and Iceberg tables";
+                  default -> "text";
+                },
                 table.name(),
                 table.format().displayName()));
       }

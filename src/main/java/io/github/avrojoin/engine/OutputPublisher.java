@@ -47,8 +47,7 @@ final class OutputPublisher {
   }
 
   JobRunner runner() throws IOException {
-    return session.runner(
-        Optional.ofNullable(outputs.result().target()).map(Target::path), outputs.rejectPolicy());
+    return session.runner(Optional.ofNullable(outputs.result().target()), outputs.rejectPolicy());
   }
 
   /** Publishes what the jobs wrote; only the evidence if an expectation is broken. */
@@ -104,10 +103,7 @@ final class OutputPublisher {
       Path path = requireNonNull(stagedAt.get(target));
       byte[] page =
           target.typed().toLowerCase(Locale.ROOT).endsWith(".html") ? ReportHtml.of(report) : json;
-      staged.add(
-          0,
-          new StagedOutput(
-              path, target, 0, List.of(WorkFileStream.write(path, page, session.conf))));
+      staged.add(0, StagedOutput.file(WorkFileStream.write(path, page, session.conf), target));
     }
     // What a stream got cannot be taken back, and a stream can fail. So it comes between the
     // checks and the renames.
@@ -147,12 +143,9 @@ final class OutputPublisher {
       throws IOException {
     Path path = requireNonNull(stagedAt.get(target));
 
-    return new StagedOutput(
-        path,
-        target,
-        channel.partitionBy().size(),
-        target.folder()
-            ? combiner.intoFolder(path, !channel.partitionBy().isEmpty())
-            : List.of(combiner.intoFile(path)));
+    int depth = channel.partitionBy().size();
+    return target.folder()
+        ? new StagedOutput(path, target, depth, combiner.intoFolder(path, depth > 0))
+        : StagedOutput.file(combiner.intoFile(path), target);
   }
 }

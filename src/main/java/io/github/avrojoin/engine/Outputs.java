@@ -27,6 +27,7 @@ import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.Format;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.table.LoggedTables;
 import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.task.RejectPolicy;
 import java.nio.file.Paths;
@@ -114,6 +115,7 @@ final class Outputs {
                         false));
     checkOptions();
     List<Target> targets = targets();
+    targets.forEach(target -> requireOutsideLakeTables(target, conf));
     for (int i = 0; i < targets.size(); i++) {
       for (Target earlier : targets.subList(0, i)) {
         refuseIf(
@@ -126,6 +128,17 @@ final class Outputs {
                 targets.get(i).typed()));
       }
     }
+  }
+
+  static void requireOutsideLakeTables(Target target, Configuration conf) {
+    Optional<String> table = LoggedTables.around(target.path(), conf);
+    refuseIf(
+        table.isPresent(),
+        Message.of(
+            "{} {} would write into {}, past its log. Write somewhere else.",
+            target.option(),
+            target.typed(),
+            table.orElse("")));
   }
 
   private void checkOptions() {

@@ -77,7 +77,7 @@ final class PlanRunner {
 
   static Outcome run(Stage.Write root, Session session, JobRunner jobs) throws IOException {
     PlanRunner runner = new PlanRunner(session, jobs);
-    JobResult last = runner.run(root, Sink.of(root.channels()));
+    JobResult last = runner.run(root, Sink.publishing(root.channels()));
     return new Outcome(runner.all.add(last), runner.plans, runner.counts);
   }
 

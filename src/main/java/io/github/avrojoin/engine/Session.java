@@ -3,6 +3,7 @@ package io.github.avrojoin.engine;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.Kerberos;
 import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.fs.WorkFileStream;
 import io.github.avrojoin.job.Capacity;
@@ -12,8 +13,8 @@ import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.problem.Terms;
-import io.github.avrojoin.publish.FileMoves;
 import io.github.avrojoin.publish.Staging;
+import io.github.avrojoin.publish.Target;
 import io.github.avrojoin.report.Accounts;
 import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.table.OpenTable;
@@ -70,6 +71,7 @@ final class Session implements AutoCloseable, Feedback {
   Session(Configuration callers, Listener listener) {
     this.listener = listener;
     conf = new JobConf(callers);
+    Kerberos.logIn(conf);
     terms = Terms.of(conf::get);
     capacity = TaskSizing.capacity(conf);
     staging = new Staging(conf);
@@ -154,7 +156,7 @@ final class Session implements AutoCloseable, Feedback {
     Optional<Path> near =
         output.filter(
             path ->
-                !FileMoves.isObjectStore(path)
+                !FileSystems.isObjectStore(path)
                     && (capacity.embedded() || !FileSystems.isLocal(path)));
     if (near.isPresent()) {
       return staging.beside(near.get());
@@ -167,7 +169,7 @@ final class Session implements AutoCloseable, Feedback {
         shared.exists(shared.getHomeDirectory())
             ? shared.getHomeDirectory()
             : shared.makeQualified(new Path("/tmp"));
-    if (FileMoves.isObjectStore(parent)) {
+    if (FileSystems.isObjectStore(parent)) {
       throw Problem.invalid(
           Message.of(
               "Jobs need a default file system that renames at once, such as HDFS, for their"
@@ -177,12 +179,17 @@ final class Session implements AutoCloseable, Feedback {
     return staging.beside(new Path(parent, "work"));
   }
 
-  JobRunner runner(Optional<Path> output, RejectPolicy rejects) throws IOException {
-    Path folder = workFolder(output);
+  JobRunner runner(Optional<Target> output, RejectPolicy rejects) throws IOException {
+    Path folder = workFolder(output.map(Target::path));
+    // S3 has a committer of its own, so a folder's rows need not pass through this process.
+    Optional<Path> store =
+        output.filter(Target::folder).map(Target::path).filter(FileSystems::isS3);
+    Path resultFolder = store.isPresent() ? staging.beside(store.get()) : folder;
     java.nio.file.Path local = capacity.embedded() ? staging.localForHadoop() : staging.local();
     runsJobs = true;
     return new JobRunner(
-        new JobRunner.Environment(conf, capacity, folder, local, rejects, this, () -> stopping));
+        new JobRunner.Environment(
+            conf, capacity, folder, resultFolder, local, rejects, this, () -> stopping));
   }
 
   /** The table with its local files copied to where a cluster's tasks can read them. */

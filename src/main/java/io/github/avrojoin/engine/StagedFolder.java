@@ -42,6 +42,7 @@ final class StagedFolder implements Workspace {
     } else {
       inputs.forEach(
           input -> named.requireApartFrom(input, FileSystems.resolve(input, session.conf)));
+      Outputs.requireOutsideLakeTables(named, session.conf);
       folder = publisher.prepare(named);
     }
   }

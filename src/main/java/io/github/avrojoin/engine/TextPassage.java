@@ -2,10 +2,10 @@ package io.github.avrojoin.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.format.CellRuns;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.TextStyle;
 import io.github.avrojoin.format.WriteSpec;
-import io.github.avrojoin.format.text.CellRuns;
 import io.github.avrojoin.match.SplicedRows;
 import io.github.avrojoin.output.Channel;
 import io.github.avrojoin.plan.Binder;
@@ -88,7 +88,13 @@ final class TextPassage {
     Schema fused = CellRuns.fuse(table.schema(), passing);
     List<DataFile> files =
         table.files().stream()
-            .flatMap(file -> CellRuns.reading(file, table.schema(), fused, style).stream())
+            .flatMap(
+                file ->
+                    file
+                        .layout()
+                        .withCellRuns(table.schema(), fused, style)
+                        .map(file::with)
+                        .stream())
             .toList();
     return files.isEmpty() || files.size() < table.files().size()
         ? table

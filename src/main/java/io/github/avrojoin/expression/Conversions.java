@@ -132,23 +132,8 @@ public final class Conversions {
     if (Kind.of(from) == Kind.RECORD) {
       return record(from, to);
     }
-    boolean isMap = Kind.of(from) == Kind.MAP;
-    Recoder item = between(Types.parts(from).get(0), Types.parts(to).get(0));
-    ByteSlice key = new ByteSlice();
-    return (in, out) -> {
-      int start = out.startItems();
-      int count = 0;
-      for (int left = in.takeBlockCount();
-          left > 0;
-          left = left > 1 ? left - 1 : in.takeBlockCount()) {
-        if (isMap) {
-          in.takeSized(key).copySizedTo(out);
-        }
-        item.recode(in, out);
-        count++;
-      }
-      out.endItems(start, count);
-    };
+    return Recoder.ofItems(
+        between(Types.parts(from).get(0), Types.parts(to).get(0)), Kind.of(from) == Kind.MAP);
   }
 
   private Recoder record(Schema from, Schema to) {

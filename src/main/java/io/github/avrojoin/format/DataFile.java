@@ -33,6 +33,10 @@ public record DataFile(
     return new Slice(this, 0, length());
   }
 
+  public DataFile with(FileLayout other) {
+    return new DataFile(name, uri, version, other, partition);
+  }
+
   public DataFile copiedTo(WorkFile copy) {
     return new DataFile(name, copy.uri(), copy.version(), layout, partition);
   }

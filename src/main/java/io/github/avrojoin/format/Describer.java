@@ -17,8 +17,16 @@ public interface Describer {
   record Description(
       List<DataFile> files, Schema schema, Set<String> untyped, Set<String> typesUsed) {}
 
-  /** Looks at the next file, reading as little as it can. The caller closes the stream. */
-  void add(InputFile file, FSDataInputStream in) throws IOException;
+  /**
+   * Looks at a file, reading as little as it can. The caller closes the stream, and runs what is
+   * given back in the order of the files.
+   */
+  Runnable look(InputFile file, FSDataInputStream in) throws IOException;
+
+  /** Whether several threads may look at files at once. */
+  default boolean looksInParallel() {
+    return true;
+  }
 
   Description finish();
 }

@@ -17,4 +17,9 @@ public interface FileFormat {
   default boolean isText() {
     return false;
   }
+
+  /** Whether it heeds this option of reading, of those that only some formats have. */
+  default boolean takes(String option) {
+    return false;
+  }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,24 @@ public interface FileLayout extends Serializable {
   /** Whether a reader consumes many rows' bytes at once, so that a sample must finish its slice. */
   default boolean readsBlocks() {
     return true;
+  }
+
+  /** Whether the reader of any slice knows how many of the file's rows lie before it. */
+  default boolean numbersRows() {
+    return false;
+  }
+
+  /** What is known of the file's rows without reading them. Only the driver knows it. */
+  default FileSummary summary() {
+    return FileSummary.NONE;
+  }
+
+  /**
+   * The layout that reads a table's {@link CellRuns} as a style prints them; empty if there is
+   * none.
+   */
+  default Optional<FileLayout> withCellRuns(Schema table, Schema fused, TextStyle style) {
+    return Optional.empty();
   }
 
   /** The file's place in a bucketed table. */

@@ -1,6 +1,7 @@
 package io.github.avrojoin.format;
 
 import io.github.avrojoin.spec.Table;
+import java.util.Optional;
 
 /** A format that tables can be in. */
 public interface ReadableFormat extends FileFormat {
@@ -13,9 +14,12 @@ public interface ReadableFormat extends FileFormat {
    */
   boolean recognizes(byte[] head, String name);
 
-  /** Whether it heeds this option, of those that only some formats have. */
-  default boolean takes(String option) {
-    return false;
+  /**
+   * Reads layouts whose fields have the property {@link Column#FIELD_ID}, where the files have such
+   * ids.
+   */
+  default Optional<SchemaDescriber.LayoutReader> layoutsWithFieldIds() {
+    return Optional.empty();
   }
 
   /** Whether a request asks for a file that it recognizes to be read as delimited text instead. */

@@ -46,4 +46,11 @@ public interface RowReader extends Closeable {
   default List<RowWarning> warnings() {
     return List.of();
   }
+
+  /**
+   * The place of the last row among all of its file, if the layout {@link FileLayout#numbersRows}.
+   */
+  default long rowIndex() {
+    return -1;
+  }
 }

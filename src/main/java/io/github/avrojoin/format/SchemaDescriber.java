@@ -20,7 +20,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 
 /** Describes a table whose files each hold their schema. Those merge, or meet the request's. */
 public final class SchemaDescriber implements Describer {
-  /** Reads the header or the footer of one file. */
+  /** Reads the header or the footer of one file, on any thread. */
   @FunctionalInterface
   public interface LayoutReader {
     FileLayout read(InputFile file, FSDataInputStream in) throws IOException;
@@ -37,8 +37,9 @@ public final class SchemaDescriber implements Describer {
   }
 
   @Override
-  public void add(InputFile file, FSDataInputStream in) throws IOException {
-    files.add(file.with(layouts.read(file, in)));
+  public Runnable look(InputFile file, FSDataInputStream in) throws IOException {
+    DataFile described = file.with(layouts.read(file, in));
+    return () -> files.add(described);
   }
 
   @Override
@@ -84,7 +85,7 @@ public final class SchemaDescriber implements Describer {
   }
 
   /** Requires that every file can be read with the reader schema. */
-  private static void check(Schema reader, List<DataFile> files, Set<String> fromFolders) {
+  public static void check(Schema reader, List<DataFile> files, Set<String> fromFolders) {
     List<Column> wanted = Column.of(reader);
     for (DataFile file : oneOfEachSchema(files)) {
       List<Column> stored = Column.of(file.layout().schema());

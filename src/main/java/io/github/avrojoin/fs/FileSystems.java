@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,10 +26,25 @@ import org.apache.hadoop.fs.Path;
 
 /** Reaches files on any Hadoop file system, and takes every character of a path literally. */
 public final class FileSystems {
+  /** The file that marks a folder on an object store while its content is being replaced. */
+  public static final String INCOMPLETE = "_AVROJOIN_INCOMPLETE";
+
   private static final Pattern SCHEME =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(?://([^/]*))?(/.*)?", Pattern.DOTALL);
 
+  private static final Set<String> RENAME_AT_ONCE =
+      Set.of("file", "hdfs", "viewfs", "webhdfs", "swebhdfs", "ofs", "o3fs", "maprfs");
+
   private FileSystems() {}
+
+  /** Whether a rename there is a copy, which others can see half done. */
+  public static boolean isObjectStore(Path path) {
+    return !RENAME_AT_ONCE.contains(path.toUri().getScheme());
+  }
+
+  public static boolean isS3(Path path) {
+    return "s3a".equals(path.toUri().getScheme());
+  }
 
   /**
    * The file system of a path. The local one is used without its checksum files, which go stale
@@ -54,6 +70,11 @@ public final class FileSystems {
    * The full form of a path as it was typed. One without a scheme is on the default file system.
    */
   public static Path resolve(String typed, Configuration conf) {
+    if (typed.matches("(?s)s3[an]?://[^/]*:[^@]*@.*")) {
+      throw Problem.invalid(
+          "A path holds an access key, which reports and logs would show. Give it as"
+              + " fs.s3a.access.key and fs.s3a.secret.key in a file for -conf.");
+    }
     Matcher scheme = SCHEME.matcher(typed);
     try {
       // Hadoop's own parser takes the text before any colon for a scheme.
@@ -146,6 +167,10 @@ public final class FileSystems {
 
   /** The innermost cause of a failure, in one line. */
   public static String reason(Throwable failure) {
+    return AccessFailures.explain(failure).orElseGet(() -> innermost(failure));
+  }
+
+  private static String innermost(Throwable failure) {
     Throwable cause = failure;
     while (cause.getCause() != null) {
       cause = cause.getCause();

@@ -23,6 +23,13 @@ public record FileVersion(long length, long modified, String identity) implement
   /** These file systems number a file anew whenever the kernel has forgotten it. */
   private static final String UNSTABLE_INODES = "fuse.*|vfat|exfat|msdos|cifs|smb.*|vboxsf|9p";
 
+  private static final long ANY_TIME = Long.MIN_VALUE;
+
+  /** For an object of a store, which gets a new time whenever it is committed or renamed. */
+  static FileVersion ofLength(long length) {
+    return new FileVersion(length, ANY_TIME, "");
+  }
+
   public static FileVersion of(Path path, Configuration conf) throws IOException {
     if (FileSystems.isLocal(path)) {
       return of(Files.readAttributes(FileSystems.local(path), BasicFileAttributes.class));
@@ -48,7 +55,7 @@ public record FileVersion(long length, long modified, String identity) implement
       throw new ChangedFileException(
           name, "went from " + Display.number(length) + " to " + Display.count(now.length, "byte"));
     }
-    if (now.modified != modified || !isSameFile(now, path)) {
+    if ((modified != ANY_TIME && now.modified != modified) || !isSameFile(now, path)) {
       throw new ChangedFileException(name, "was rewritten or replaced");
     }
   }

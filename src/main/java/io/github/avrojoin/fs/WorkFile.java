@@ -20,7 +20,9 @@ public record WorkFile(URI uri, FileVersion version) implements Serializable {
 
   /** The same file, after a rename. */
   public WorkFile at(Path renamed) {
-    return new WorkFile(renamed.toUri(), version);
+    return new WorkFile(
+        renamed.toUri(),
+        FileSystems.isObjectStore(renamed) ? FileVersion.ofLength(length()) : version);
   }
 
   public void requireUnchanged(Configuration conf) throws IOException {

@@ -94,7 +94,11 @@ public final class WorkFileStream extends OutputStream {
     }
     closed = true;
     out.close();
-    FileVersion version = FileVersion.find(path, WorkFile.nameOf(path), conf);
+    // A task's upload to a store shows only once it is committed. It is checked then.
+    FileVersion version =
+        FileSystems.isObjectStore(path)
+            ? FileVersion.ofLength(length)
+            : FileVersion.find(path, WorkFile.nameOf(path), conf);
     if (version.length() != length || (opened != null && !opened.isSameFile(version, path))) {
       throw new ChangedFileException(WorkFile.nameOf(path), "was cut or replaced");
     }

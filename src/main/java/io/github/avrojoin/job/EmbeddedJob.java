@@ -15,7 +15,6 @@ import javax.management.MalformedObjectNameException;
 import javax.management.ObjectName;
 import org.apache.hadoop.mapred.MapOutputCollector;
 import org.apache.hadoop.mapred.MapTask;
-import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
@@ -33,7 +32,7 @@ final class EmbeddedJob {
         @Override
         public void uncaughtException(Thread thread, Throwable thrown) {
           JobState state = STATE.get();
-          if (state != null && !(thrown instanceof FetchEnded)) {
+          if (state != null) {
             // Set first: with no memory left, the next line may fail too.
             state.markRunnerDead();
             state.fail(TaskFailure.of(thrown, null));
@@ -81,7 +80,7 @@ final class EmbeddedJob {
     }
   }
 
-  private static void report(Throwable thrown) {
+  static void report(Throwable thrown) {
     requireNonNull(STATE.get()).fail(TaskFailure.of(thrown, null));
   }
 
@@ -107,31 +106,5 @@ final class EmbeddedJob {
         throw e;
       }
     }
-  }
-
-  /** Hadoop's fetching of a reducer's input, which tells the driver why it fails. */
-  public static final class Fetcher<K, V>
-      extends org.apache.hadoop.mapreduce.task.reduce.Shuffle<K, V> {
-    @Override
-    public RawKeyValueIterator run() throws IOException, InterruptedException {
-      try {
-        return super.run();
-      } catch (Throwable e) {
-        report(e);
-        throw e;
-      }
-    }
-
-    /** Hadoop's local fetcher would try again without pause, for as long as the JVM lives. */
-    @Override
-    public synchronized void reportException(Throwable thrown) {
-      super.reportException(thrown);
-      throw new FetchEnded();
-    }
-  }
-
-  /** Ends a helper thread of the shuffle, whose failure the reducer has been told of. */
-  private static final class FetchEnded extends RuntimeException {
-    private static final long serialVersionUID = 1L;
   }
 }

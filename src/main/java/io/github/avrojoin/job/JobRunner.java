@@ -8,6 +8,7 @@ import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -21,6 +22,8 @@ import io.github.avrojoin.task.InputSlice;
 import io.github.avrojoin.task.JobSpec;
 import io.github.avrojoin.task.JobState;
 import io.github.avrojoin.task.RejectPolicy;
+import io.github.avrojoin.task.SharedValues;
+import io.github.avrojoin.task.TableSplit;
 import io.github.avrojoin.task.TaskFailure;
 import io.github.avrojoin.task.TooLargeException;
 import java.io.IOException;
@@ -47,12 +50,14 @@ public final class JobRunner {
    * Where and how jobs run.
    *
    * @param folder where they commit their output; every task can reach it
+   * @param resultFolder the same for the jobs that write the run's result
    * @param localFolder this machine's temporary folder
    */
   public record Environment(
       Configuration conf,
       Capacity capacity,
       Path folder,
+      Path resultFolder,
       java.nio.file.Path localFolder,
       RejectPolicy rejects,
       Feedback feedback,
@@ -103,7 +108,20 @@ public final class JobRunner {
   /** Empty if more files have been found that must not be cut. */
   private Optional<JobResult> attempt(JobRequest request) throws IOException {
     requireNotStopped();
-    Path folder = newPath("job");
+    Path folder =
+        new Path(
+            request.sink.published() ? environment.resultFolder() : environment.folder(),
+            "job-" + files++);
+    BlockMap blocks =
+        capacity().embedded() ? BlockMap.NONE : BlockMap.of(request.inputs.values(), conf);
+    List<List<InputSlice>> splits = split(request, blocks);
+    SharedValues shared = new SharedValues();
+    List<TableSplit> tableSplits = new ArrayList<>();
+    for (List<InputSlice> split : splits) {
+      tableSplits.add(new TableSplit(tableSplits.size(), split, blocks.hosts(split), shared));
+    }
+    List<WorkFile> sideFiles = new ArrayList<>(request.sideFiles);
+    sideFiles.add(shared.write(newPath("shared"), conf));
     Map<InputId, TableScan> scans = new HashMap<>();
     request.inputs.forEach((input, table) -> scans.put(input, table.scan()));
     JobSpec spec =
@@ -112,18 +130,18 @@ public final class JobRunner {
             folder.toUri(),
             scans,
             request.sink,
-            request.sideFiles,
+            sideFiles,
             environment.rejects(),
             capacity().taskBudget(),
             capacity().embedded() ? environment.localFolder().toString() : null);
-    List<List<InputSlice>> splits = split(request);
+
     try (HeapLease lease = new HeapLease(request, capacity())) {
       lease.await(
           () -> {
             requireNotStopped();
             environment.feedback().progress("wait for another run's job to free the heap", 0);
           });
-      try (Job job = JobSubmitter.submit(request, spec, splits, capacity(), conf)) {
+      try (Job job = JobSubmitter.submit(request, spec, tableSplits, capacity(), conf)) {
         lease.holdFor(job);
         JobMonitor monitor = new JobMonitor(job, spec, conf);
         String tracking = "Tracking " + request.name + " at " + job.getTrackingURL();
@@ -164,15 +182,15 @@ public final class JobRunner {
     }
   }
 
-  private List<List<InputSlice>> split(JobRequest request) {
-    long bytes = TaskSizing.splitBytes(request, capacity(), conf);
+  private List<List<InputSlice>> split(JobRequest request, BlockMap blocks) {
+    long bytes = TaskSizing.splitBytes(request, capacity(), blocks, conf);
     if (request.groups != null) {
       return Splitter.pack(request.groups, inputSlice -> inputSlice.slice().length(), bytes);
     }
     List<List<InputSlice>> splits = new ArrayList<>();
     request.inputs.forEach(
         (input, table) ->
-            Splitter.split(table.files(), bytes, uncut)
+            Splitter.split(table.files(), bytes, uncut, blocks::blockBytes)
                 .forEach(
                     slices ->
                         splits.add(

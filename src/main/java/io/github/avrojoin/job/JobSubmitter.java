@@ -1,13 +1,10 @@
 package io.github.avrojoin.job;
 
 import io.github.avrojoin.display.Display;
-import io.github.avrojoin.format.Slice;
-import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.fs.PlainLocalFileSystem;
 import io.github.avrojoin.shuffle.EncodedData;
 import io.github.avrojoin.shuffle.ShuffleWriter;
 import io.github.avrojoin.task.ChannelOutputFormat;
-import io.github.avrojoin.task.InputSlice;
 import io.github.avrojoin.task.JobSpec;
 import io.github.avrojoin.task.JobState;
 import io.github.avrojoin.task.TableInputFormat;
@@ -16,17 +13,12 @@ import io.github.avrojoin.task.TableReducer;
 import io.github.avrojoin.task.TableSplit;
 import java.io.IOException;
 import java.net.URI;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.avro.mapreduce.AvroJob;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
-import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -39,7 +31,7 @@ final class JobSubmitter {
   static Job submit(
       JobRequest request,
       JobSpec spec,
-      List<List<InputSlice>> splits,
+      List<TableSplit> splits,
       Capacity capacity,
       Configuration base)
       throws IOException, InterruptedException {
@@ -59,32 +51,15 @@ final class JobSubmitter {
       AvroJob.setDataModelClass(job, EncodedData.class);
     }
     spec.store(conf);
+    Secrets.hide(job, spec.embedded());
     TaskSizing.tune(
-        conf,
-        request,
-        capacity,
-        splits.stream()
-            .mapToLong(
-                split -> split.stream().mapToLong(inputSlice -> inputSlice.slice().length()).sum())
-            .max()
-            .orElse(0));
+        conf, request, capacity, splits.stream().mapToLong(TableSplit::getLength).max().orElse(0));
     if (spec.localFolder() != null) {
       keepLocalFilesIn(spec.localFolder(), conf);
+      EmbeddedJob.submit(job, JobState.of(spec.folder()), List.copyOf(splits));
     } else {
       prepareForCluster(job, request, spec);
-    }
-    List<InputSplit> inputSplits = new ArrayList<>();
-    for (List<InputSlice> split : splits) {
-      inputSplits.add(
-          new TableSplit(
-              split,
-              spec.embedded() ? new String[0] : hosts(split, conf),
-              splits.size() - (long) inputSplits.size()));
-    }
-    if (spec.embedded()) {
-      EmbeddedJob.submit(job, JobState.of(spec.folder()), inputSplits);
-    } else {
-      TableInputFormat.submit(job, inputSplits);
+      TableInputFormat.submit(job, List.copyOf(splits));
     }
     return job;
   }
@@ -121,19 +96,5 @@ final class JobSubmitter {
         job.getCredentials(),
         Stream.concat(inputs, Stream.of(new Path(spec.folder()))).distinct().toArray(Path[]::new),
         job.getConfiguration());
-  }
-
-  private static String[] hosts(List<InputSlice> split, Configuration conf) throws IOException {
-    if (split.isEmpty()) {
-      return new String[0];
-    }
-    Slice largest =
-        Collections.max(split, Comparator.comparingLong(inputSlice -> inputSlice.slice().length()))
-            .slice();
-    Path path = largest.file().path();
-    BlockLocation[] blocks =
-        FileSystems.of(path, conf)
-            .getFileBlockLocations(path, largest.from() + largest.length() / 2, 1);
-    return blocks.length == 0 ? new String[0] : blocks[0].getHosts();
   }
 }

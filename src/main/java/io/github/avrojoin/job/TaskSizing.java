@@ -54,12 +54,13 @@ public final class TaskSizing {
   }
 
   /** A size that gives every core the same work, and lets a mapper's output fit its sort buffer. */
-  static long splitBytes(JobRequest request, Capacity capacity, Configuration conf) {
+  static long splitBytes(
+      JobRequest request, Capacity capacity, BlockMap blocks, Configuration conf) {
     long total = request.inputs.values().stream().mapToLong(SourceTable::bytes).sum();
     long wanted =
         capacity.embedded()
             ? Math.max(4 * MB, Math.min(128 * MB, total / capacity.slots() / 3))
-            : 256 * MB;
+            : blocks.largestBlock() > 0 ? blocks.largestBlock() : 256 * MB;
     if (request.expansion > 0 && capacity.embedded()) {
       wanted =
           Math.max(
@@ -69,7 +70,7 @@ public final class TaskSizing {
         Math.max(
             Math.max(wanted, total / MOST_SPLITS),
             Math.max(request.leastSplitBytes, conf.getLongBytes(SPLIT_BYTES + "minsize", 1)));
-    if (total > wanted) {
+    if (total > wanted && blocks.largestBlock() == 0) {
       long waves = (total + wanted * capacity.slots() - 1) / (wanted * capacity.slots());
       wanted = total / (waves * capacity.slots()) + 1;
     }
@@ -97,14 +98,20 @@ public final class TaskSizing {
     // files.
     conf.setInt(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, 1);
     conf.setBoolean(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, false);
+    // On S3 this one uploads straight from the tasks, and needs neither HDFS nor a rename.
+    conf.set("fs.s3a.committer.name", "magic");
     if (capacity.embedded()) {
+      // Under Kerberos, Hadoop reads an index back only with native code, and asks for a renewer of
+      // tokens even where there is no YARN.
+      prefer(conf, MRJobConfig.INDEX_CACHE_MEMORY_LIMIT, Integer.MAX_VALUE);
+      prefer(conf, "yarn.resourcemanager.principal", "avrojoin");
       conf.setInt(LOCAL_MAPS, capacity.slots());
       prefer(conf, "mapreduce.local.reduce.tasks.maximum", capacity.slots());
       prefer(conf, MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 250);
       prefer(conf, "io.file.buffer.size", 64 << 10);
       prefer(
           conf, MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, EmbeddedJob.Collector.class.getName());
-      prefer(conf, MRConfig.SHUFFLE_CONSUMER_PLUGIN, EmbeddedJob.Fetcher.class.getName());
+      prefer(conf, MRConfig.SHUFFLE_CONSUMER_PLUGIN, EmbeddedShuffle.class.getName());
     }
   }
 

@@ -156,6 +156,14 @@ public final class OptionTable {
                   "Give untyped columns the types of their values, from all rows.",
                   Table::withInferTypes)
               .forText(Table::inferTypes),
+          Option.<Table>one(
+                  "snapshot",
+                  "N",
+                  "A Delta table's version or an Iceberg table's snapshot id. Default: the current"
+                      + " one.",
+                  (table, typed) ->
+                      table.withSnapshot(OptionValues.number("snapshot", typed, 0, Long.MAX_VALUE)))
+              .forText(Table::snapshot),
           Option.flag(
               "plain-files",
               "Read every file of a folder that only a table's log explains, such as Hudi's.",
@@ -392,7 +400,7 @@ public final class OptionTable {
               "tolerance",
               Option.Kind.LIST,
               "[COL=]AMOUNT",
-              "Numbers this close are equal: 0.01, or price=0.01,qty=2%%.",
+              "Numbers this close are equal: 0.01, or price=0.01,qty=2%.",
               (diff, typed) ->
                   OptionValues.isPair(typed)
                       ? diff.withTolerance(
@@ -436,7 +444,7 @@ public final class OptionTable {
               "expect-matched",
               Option.Kind.LIST,
               "SIDE[:SHARE]",
-              "left, right or both: exit 3 if a row of it has no partner, or with left:99%% if"
+              "left, right or both: exit 3 if a row of it has no partner, or with left:99% if"
                   + " fewer have.",
               OptionTable::withExpectMatched),
           Option.path(

@@ -7,6 +7,7 @@ import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.NamedExpression;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -109,7 +110,8 @@ public final class OptionValues {
   }
 
   static long number(String option, String typed, long least, long most) {
-    if (!typed.matches("-?\\d{1,18}") || Math.abs(Long.parseLong(typed)) > most) {
+    if (!typed.matches("-?\\d{1,19}")
+        || new BigInteger(typed).abs().compareTo(BigInteger.valueOf(most)) > 0) {
       throw new InvalidRequestException(
           "--"
               + option

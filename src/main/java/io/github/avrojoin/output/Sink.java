@@ -17,20 +17,34 @@ import org.apache.avro.Schema;
  *
  * @param transforms what happens to each row of the result on its way out
  * @param rows the record of the result before those
+ * @param published whether the result is the run's own, and not for another job to read
  */
-public record Sink(Map<String, Channel> channels, List<RowTransform> transforms, Schema rows)
+public record Sink(
+    Map<String, Channel> channels, List<RowTransform> transforms, Schema rows, boolean published)
     implements Serializable {
   /** For a job that writes nothing but its statistics. */
-  public static final Sink NONE = new Sink(Map.of(), List.of(), Types.NULL);
+  public static final Sink NONE = new Sink(Map.of(), List.of(), Types.NULL, false);
 
   public static Sink of(Map<String, Channel> channels) {
+    return of(channels, false);
+  }
+
+  private static Sink of(Map<String, Channel> channels, boolean published) {
     return new Sink(
-        Map.copyOf(channels), List.of(), requireNonNull(channels.get(Channel.RESULT)).rows());
+        Map.copyOf(channels),
+        List.of(),
+        requireNonNull(channels.get(Channel.RESULT)).rows(),
+        published);
+  }
+
+  public static Sink publishing(Map<String, Channel> channels) {
+    return of(channels, true);
   }
 
   /** The same, for rows of the record {@code input} that must pass a transform first. */
   public Sink after(RowTransform first, Schema input) {
-    return new Sink(channels, Stream.concat(Stream.of(first), transforms.stream()).toList(), input);
+    return new Sink(
+        channels, Stream.concat(Stream.of(first), transforms.stream()).toList(), input, published);
   }
 
   /**

@@ -28,10 +28,8 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
-import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,16 +146,15 @@ public final class TaskOutputs {
   }
 
   public TaskOutputs(
-      TaskInputOutputContext<?, ?, ?, ?> context, Sink sink, Spill spill, Runnable tick)
+      TaskInputOutputContext<?, ?, ?, ?> context, String id, Sink sink, Spill spill, Runnable tick)
       throws IOException {
     this.context = context;
     this.sink = sink;
     channels = sink.channels();
     this.spill = spill;
     this.tick = tick;
-    folder = ((FileOutputCommitter) context.getOutputCommitter()).getWorkPath();
-    TaskID task = context.getTaskAttemptID().getTaskID();
-    id = taskName(task.getTaskType() == TaskType.MAP, task.getId());
+    this.id = id;
+    folder = ((PathOutputCommitter) context.getOutputCommitter()).getWorkPath();
   }
 
   /** What a task is called in the names of its files. */

@@ -5,6 +5,7 @@ import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.fs.WorkFileStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
@@ -12,22 +13,31 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.client.HdfsAdmin;
+import org.apache.hadoop.hdfs.protocol.EncryptionZone;
 
 /** Moves files and folders, within a file system or between two. */
 public final class FileMoves {
-  private static final Set<String> RENAME_AT_ONCE =
-      Set.of("file", "hdfs", "viewfs", "webhdfs", "swebhdfs", "ofs", "o3fs", "maprfs");
-
   private FileMoves() {}
 
-  /** Whether a rename there is a copy, which others can see half done. */
-  public static boolean isObjectStore(Path path) {
-    return !RENAME_AT_ONCE.contains(path.toUri().getScheme());
+  /**
+   * Whether a folder is the top of one of HDFS's encryption zones, so that what lies beside it has
+   * another key or none.
+   */
+  static boolean startsEncryptionZone(FileStatus folder, Configuration conf) throws IOException {
+    if (!folder.isEncrypted()) {
+      return false;
+    }
+    URI real = FileSystems.of(folder.getPath(), conf).resolvePath(folder.getPath()).toUri();
+    if (!real.getScheme().equals("hdfs")) {
+      return false;
+    }
+    EncryptionZone zone = new HdfsAdmin(real, conf).getEncryptionZoneForPath(new Path(real));
+    return zone != null && zone.getPath().equals(real.getPath());
   }
 
   static boolean onOneFileSystem(Path a, Path b) {
@@ -57,8 +67,11 @@ public final class FileMoves {
       try {
         rename(file.path(), to, conf);
         return file.at(to);
-      } catch (AtomicMoveNotSupportedException otherDevice) {
-        // It is copied.
+      } catch (IOException e) {
+        // No rename leads to another device, mount point or encryption zone, but a copy does.
+        if (FileSystems.isLocal(to) && !(e instanceof AtomicMoveNotSupportedException)) {
+          throw e;
+        }
       }
     }
     try (InputStream in = file.open(conf)) {

@@ -44,8 +44,8 @@ public final class PartCombiner {
    * Numbers the parts afresh, since several jobs may have written them. With none, one file holds
    * the columns, unless the folder is partitioned.
    */
-  public List<WorkFile> intoFolder(Path folder, boolean partitioned) throws IOException {
-    List<WorkFile> files = new ArrayList<>();
+  public List<Part> intoFolder(Path folder, boolean partitioned) throws IOException {
+    List<Part> files = new ArrayList<>();
     Map<String, Integer> counts = new HashMap<>();
     for (Part part : parts) {
       String stem = part.relative().substring(0, part.relative().lastIndexOf('-') + 1);
@@ -53,12 +53,25 @@ public final class PartCombiner {
           stem
               + String.format(Locale.ROOT, "%05d", counts.merge(stem, 1, Integer::sum) - 1)
               + spec.extension();
-      files.add(FileMoves.moveFile(part.file(), FileSystems.child(folder, name), conf));
+      // Each move within an object store is a copy, so only publishing makes one.
+      boolean stays =
+          FileSystems.isObjectStore(folder)
+              && FileMoves.onOneFileSystem(part.file().path(), folder);
+      files.add(
+          new Part(
+              stays
+                  ? part.file()
+                  : FileMoves.moveFile(part.file(), FileSystems.child(folder, name), conf),
+              name));
     }
     if (parts.isEmpty() && !partitioned) {
-      files.add(intoFile(new Path(folder, "part-r-00000" + spec.extension())));
+      String name = "part-r-00000" + spec.extension();
+      files.add(new Part(intoFile(new Path(folder, name)), name));
     }
-    files.add(WorkFileStream.write(new Path(folder, Target.SUCCESS), new byte[0], conf));
+    files.add(
+        new Part(
+            WorkFileStream.write(new Path(folder, Target.SUCCESS), new byte[0], conf),
+            Target.SUCCESS));
     return files;
   }
 

@@ -29,7 +29,7 @@ final class Permissions {
 
   /** A folder passes its own on to the new folders, and those of its rows' files to the files. */
   static void carryOver(Path old, Path staged, Configuration conf) throws IOException {
-    if (FileMoves.isObjectStore(old)
+    if (FileSystems.isObjectStore(old)
         || (FileSystems.isLocal(old)
             && Files.getFileAttributeView(FileSystems.local(old), PosixFileAttributeView.class)
                 == null)) {

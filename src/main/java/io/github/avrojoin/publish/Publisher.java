@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -122,9 +124,20 @@ public final class Publisher {
 
   private void moveAll(List<StagedOutput> outputs) throws IOException {
     try {
+      List<StoreFolder> unfinished = new ArrayList<>();
       for (StagedOutput output : outputs) {
-        move(output);
-        output.requireArrived(conf);
+        if (output.target().folder() && FileSystems.isObjectStore(output.target().path())) {
+          StoreFolder folder = new StoreFolder(output, conf);
+          unfinished.add(folder);
+          undo.push(folder::undo);
+          folder.add();
+        } else {
+          move(output);
+          output.requireArrived(conf);
+        }
+      }
+      for (StoreFolder folder : unfinished) {
+        folder.finish();
       }
     } catch (IOException | RuntimeException e) {
       // What cannot be put back stays aside, and the next run tries again.
@@ -139,7 +152,7 @@ public final class Publisher {
     for (Path aside : setAside) {
       try {
         // Out of the way in one step first: a half-deleted copy must never be put back.
-        Path doomed = FileMoves.isObjectStore(aside) ? aside : staging.beside(aside);
+        Path doomed = FileSystems.isObjectStore(aside) ? aside : staging.beside(aside);
         if (!doomed.equals(aside)) {
           FileMoves.rename(aside, doomed, conf);
         }
@@ -174,44 +187,31 @@ public final class Publisher {
   private void move(StagedOutput output) throws IOException {
     Path target = output.target().path();
     Path parent = target.getParent();
-    boolean folderThere =
-        FileSystems.status(target, conf).filter(FileStatus::isDirectory).isPresent();
-    boolean byPartition = isByPartition(output);
-    boolean markLast = output.target().folder() && FileMoves.isObjectStore(target);
-    Path stagedMark = new Path(output.path(), Target.SUCCESS);
-    Path mark = new Path(target, Target.SUCCESS);
-
-    if (markLast) {
-      FileSystems.delete(stagedMark, conf);
-      if (folderThere && FileSystems.of(mark, conf).delete(mark, false)) {
-        undo.push(() -> WorkFileStream.create(mark, conf).close());
-      }
-    }
-    if (byPartition) {
-      for (String part : replacedParts(output.path())) {
-        replace(FileSystems.child(output.path(), part), parent, target.getName() + "/" + part);
-      }
-    } else {
+    if (!isByPartition(output)) {
       replace(output.path(), parent, target.getName());
+      return;
     }
-    if (markLast || (byPartition && FileSystems.status(mark, conf).isEmpty())) {
+    for (String entry : output.replacedEntries()) {
+      replace(FileSystems.child(output.path(), entry), parent, target.getName() + "/" + entry);
+    }
+    Path mark = new Path(target, Target.SUCCESS);
+    if (FileSystems.status(mark, conf).isEmpty()) {
       WorkFileStream.create(mark, conf).close();
     }
   }
 
-  /** The partitions that were written, and the report. */
-  private List<String> replacedParts(Path staged) throws IOException {
-    return FileMoves.filesBelow(staged, conf).stream()
-        .map(file -> file.contains("/") ? file.substring(0, file.lastIndexOf('/')) : file)
-        .filter(part -> !part.equals(Target.SUCCESS))
-        .distinct()
-        .toList();
-  }
-
   /** New partitions among files of another layout would leave old rows to be read beside them. */
   private void requireSameLayout(StagedOutput output) throws IOException {
-    Optional<String> written = layoutOf(output.path());
-    Optional<String> there = layoutOf(output.target().path());
+    Path target = output.target().path();
+    Optional<String> written =
+        output.parts().stream()
+            .map(PartCombiner.Part::relative)
+            .filter(file -> file.contains("/"))
+            .min(Comparator.naturalOrder())
+            .map(Publisher::layoutOf);
+    Optional<String> there =
+        FileMoves.firstDataFile(target, conf)
+            .map(file -> layoutOf(FileMoves.relative(target, file)));
     if (written.isPresent() && there.isPresent() && !fit(written.get(), there.get())) {
       throw Problem.failed(
           output.target().typed()
@@ -230,15 +230,11 @@ public final class Publisher {
         && !(layout.contains("<dateTtime>") && other.contains("<date time>"));
   }
 
-  private Optional<String> layoutOf(Path folder) throws IOException {
+  private static String layoutOf(String file) {
     // Spark writes a space in a timestamp, so its folder for the same time would not be replaced.
-    return FileMoves.firstDataFile(folder, conf)
-        .map(
-            file ->
-                FileMoves.relative(folder, file)
-                    .replaceAll("=\\d{4}-\\d\\d-\\d\\d([ T])\\d\\d%3A[^/]*/", "=<date$1time>/")
-                    .replaceAll("=(?!<date.time>)[^/]*/", "=*/")
-                    .replaceFirst("([^/]*\\.)?([^/.]*)$", "*$2"));
+    return file.replaceAll("=\\d{4}-\\d\\d-\\d\\d([ T])\\d\\d%3A[^/]*/", "=<date$1time>/")
+        .replaceAll("=(?!<date.time>)[^/]*/", "=*/")
+        .replaceFirst("([^/]*\\.)?([^/.]*)$", "*$2");
   }
 
   private void replace(Path staged, Path parent, String relative) throws IOException {

@@ -10,7 +10,6 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -97,24 +96,23 @@ final class RunOwner {
     return name.matches() ? name.group(4) : "";
   }
 
-  /**
-   * Whether the run that made a folder has ended. Of one on another machine, only its age can tell.
-   */
-  static boolean isGone(FileStatus entry, Duration longestLife) {
+  /** The work folder of the run that made another folder beside it. */
+  static Path workFolderOf(FileStatus entry) {
+    return FileSystems.child(
+        entry.getPath().getParent(), entry.getPath().getName().replaceFirst("\\w+$", WORK));
+  }
+
+  /** Whether there is proof that the run which made a folder has ended. */
+  static boolean hasEnded(FileStatus entry) {
     Matcher name = NAME.matcher(entry.getPath().getName());
     if (!name.matches()) {
       return false;
     }
     // A run in this process, in whichever class loader, must not be probed: closing any channel to
     // a file frees the process's lock on it.
-    boolean ended =
-        name.group(2).equals(PID_SCOPE)
-            ? ProcessHandle.of(Long.parseLong(name.group(3))).isEmpty()
-            : hasFreedItsLock(
-                FileSystems.child(
-                    entry.getPath().getParent(), PREFIX + name.group(1) + "." + WORK));
-    return ended
-        || System.currentTimeMillis() - entry.getModificationTime() > longestLife.toMillis();
+    return name.group(2).equals(PID_SCOPE)
+        ? ProcessHandle.of(Long.parseLong(name.group(3))).isEmpty()
+        : hasFreedItsLock(workFolderOf(entry));
   }
 
   private static boolean hasFreedItsLock(Path workFolder) {

@@ -39,6 +39,7 @@ public final class Staging implements AutoCloseable {
 
   private final Configuration conf;
   private final RunOwner owner = new RunOwner();
+  private final Heartbeat heartbeat;
   private final Map<Path, Path> byParent = new LinkedHashMap<>();
   private java.nio.file.@Nullable Path local;
   private int names;
@@ -46,6 +47,7 @@ public final class Staging implements AutoCloseable {
 
   public Staging(Configuration conf) {
     this.conf = conf;
+    heartbeat = new Heartbeat(conf);
   }
 
   /** A private folder on this machine's temporary disk. */
@@ -109,13 +111,17 @@ public final class Staging implements AutoCloseable {
     requireOpen();
     Path folder = byParent.get(parent);
     if (folder == null) {
-      clearUp(parent);
       folder = FileSystems.child(parent, owner.name(RunOwner.WORK));
-      makePrivateFolder(folder);
+      if (FileSystems.isObjectStore(folder)) {
+        heartbeat.start(folder);
+      } else {
+        makePrivateFolder(folder);
+      }
       byParent.put(parent, folder);
       if (FileSystems.isLocal(folder)) {
         owner.showAlive(FileSystems.local(folder));
       }
+      clearUp(parent);
     }
     return folder;
   }
@@ -148,7 +154,7 @@ public final class Staging implements AutoCloseable {
     entries.sort(Comparator.comparing(entry -> RunOwner.kindOf(entry).equals(RunOwner.WORK)));
     for (FileStatus entry : entries) {
       String kind = RunOwner.kindOf(entry);
-      if (RunOwner.isGone(entry, kind.equals(RunOwner.WORK) ? LONGEST_RUN : LONGEST_PUBLISHING)) {
+      if (!kind.isEmpty() && isAbandoned(entry)) {
         try {
           if (kind.matches(OLD + "\\d{1,3}")) {
             putBack(entry.getPath(), parent, Integer.parseInt(kind.substring(OLD.length())));
@@ -159,6 +165,35 @@ public final class Staging implements AutoCloseable {
         }
       }
     }
+  }
+
+  /** Of a run on another machine, only the time since its last sign of life can tell. */
+  private boolean isAbandoned(FileStatus entry) throws IOException {
+    boolean isWork = RunOwner.kindOf(entry).equals(RunOwner.WORK);
+    if (RunOwner.hasEnded(entry)) {
+      return true;
+    }
+    if (!FileSystems.isObjectStore(entry.getPath())) {
+      return System.currentTimeMillis() - entry.getModificationTime()
+          > (isWork ? LONGEST_RUN : LONGEST_PUBLISHING).toMillis();
+    }
+    return heartbeat
+        .silence(
+            RunOwner.workFolderOf(entry),
+            FileSystems.child(entry.getPath().getParent(), owner.name(RunOwner.WORK)))
+        .map(silence -> silence.compareTo(isWork ? LONGEST_RUN : Heartbeat.LONGEST_SILENCE) > 0)
+        .orElse(!isWork);
+  }
+
+  private boolean isLockedByAnother(Path mark) throws IOException {
+    for (FileStatus entry : leftovers(mark.getParent())) {
+      if (RunOwner.kindOf(entry).equals(LOCK)
+          && !entry.getPath().getName().equals(mark.getName())
+          && !isAbandoned(entry)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private List<FileStatus> leftovers(Path parent) throws IOException {
@@ -223,12 +258,7 @@ public final class Staging implements AutoCloseable {
       requireOpen();
       makePrivateFolder(mark);
       clearUp(parent);
-      if (leftovers(parent).stream()
-          .noneMatch(
-              entry ->
-                  RunOwner.kindOf(entry).equals(LOCK)
-                      && !entry.getPath().getName().equals(mark.getName())
-                      && !RunOwner.isGone(entry, LONGEST_PUBLISHING))) {
+      if (!isLockedByAnother(mark)) {
         return () -> FileSystems.delete(mark, conf);
       }
       FileSystems.delete(mark, conf);
@@ -253,6 +283,7 @@ public final class Staging implements AutoCloseable {
     closed = true;
     // First, or a network file system would keep the open files, and so their folders.
     owner.end();
+    heartbeat.stop();
     for (Path folder : byParent.values()) {
       try {
         // The embedded runner may still be deleting its own files in there, which can make one pass

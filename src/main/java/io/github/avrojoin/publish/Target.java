@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -43,7 +44,7 @@ public record Target(Message option, String typed, Path path, boolean folder) {
   // Hosts are left out: one cluster goes by several names.
   private static String place(Path path) {
     return path.toUri().getScheme()
-        + (FileMoves.isObjectStore(path) ? path.toUri().getAuthority() : "")
+        + (FileSystems.isObjectStore(path) ? path.toUri().getAuthority() : "")
         + path.toUri().getPath().replaceAll("/$", "")
         + "/";
   }
@@ -71,13 +72,30 @@ public record Target(Message option, String typed, Path path, boolean folder) {
       return Optional.of(
           Message.of("{} is a device or a pipe. Leave out -o to write to stdout.", typed));
     }
+    if (FileMoves.startsEncryptionZone(existing.get(), conf)) {
+      return Optional.of(
+          Message.of(
+              "{} is the top of an encryption zone, and what replaced it would lie outside that."
+                  + " Write to a path within it.",
+              typed));
+    }
+    if (folder && !existing.get().isDirectory() && FileSystems.isObjectStore(path)) {
+      return Optional.of(
+          Message.of(
+              "{} is a file, which an object store cannot replace by a folder. Remove it first.",
+              typed));
+    }
     if (!overwrite) {
       return Optional.of(Message.of("{} already exists. Add --overwrite to replace it.", typed));
     }
     List<FileStatus> held = existing.get().isDirectory() ? FileSystems.list(path, conf) : List.of();
     boolean foreign =
         !held.isEmpty()
-            && held.stream().noneMatch(entry -> entry.getPath().getName().equals(SUCCESS));
+            && held.stream()
+                .noneMatch(
+                    entry ->
+                        Set.of(SUCCESS, FileSystems.INCOMPLETE)
+                            .contains(entry.getPath().getName()));
     return foreign
         ? Optional.of(
             Message.of(

@@ -20,6 +20,9 @@ public record Column(String name, Schema.Field field) {
   /** The field property that holds a name which Avro does not allow. */
   static final String SOURCE_NAME = "sourceName";
 
+  /** The field property by which Iceberg and Delta know a field, whatever it is called. */
+  public static final String FIELD_ID = "field-id";
+
   /** A column that is null by default, if it can be. */
   public static Column of(String name, Schema type) {
     boolean nullFirst = Types.branches(type).get(0).getType() == Schema.Type.NULL;
@@ -40,6 +43,20 @@ public record Column(String name, Schema.Field field) {
 
   public static List<String> names(List<Column> columns) {
     return columns.stream().map(Column::name).toList();
+  }
+
+  /** The column with that property, unless the id is negative. */
+  public Column withFieldId(int id) {
+    Column marked = retyped(type());
+    if (id >= 0) {
+      marked.field.addProp(FIELD_ID, (Object) id);
+    }
+    return marked;
+  }
+
+  /** Its id, or -1. */
+  public int fieldId() {
+    return field.getObjectProp(FIELD_ID) instanceof Integer id ? id : -1;
   }
 
   public Schema type() {

@@ -103,6 +103,11 @@ public final class Splicer {
       field(true, field, as);
     }
 
+    /** A field of the first row that always goes through this recoder. */
+    public void recoded(int field, Recoder recoder) {
+      add(false, field).recoder = recoder;
+    }
+
     public void constant(byte[] encoded) {
       if (encoded.length > 0) {
         Part part = openPart();

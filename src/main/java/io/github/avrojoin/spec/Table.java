@@ -43,6 +43,7 @@ public final class Table {
       new Options.Key<>("repeatedHeaders");
   private static final Options.Key<String> NUMBER_FORMAT = new Options.Key<>("numberFormat");
   private static final Options.Key<Boolean> INFER_TYPES = new Options.Key<>("inferTypes");
+  private static final Options.Key<Long> SNAPSHOT = new Options.Key<>("snapshot");
   private static final Options.Key<Boolean> PLAIN_FILES = new Options.Key<>("plainFiles");
 
   private static final Options.Key<List<NamedExpression>> ADD = new Options.Key<>("add");
@@ -305,6 +306,18 @@ public final class Table {
 
   public boolean inferTypes() {
     return options.get(INFER_TYPES).orElse(false);
+  }
+
+  /**
+   * Reads a Delta table at this version, or an Iceberg table at the snapshot of this id, with the
+   * columns of that time.
+   */
+  public Table withSnapshot(long snapshot) {
+    return with(SNAPSHOT, snapshot);
+  }
+
+  public Optional<Long> snapshot() {
+    return options.get(SNAPSHOT);
   }
 
   /** Reads every file of a folder that only a table's log explains, such as Hudi's. */

@@ -4,6 +4,7 @@ import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.fs.FileVersion;
+import io.github.avrojoin.fs.InParallel;
 import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Problem;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -93,6 +95,7 @@ final class FileFinder {
               ? typed.replaceAll("/+$", "")
               : FileSystems.shown(match.path()),
           match,
+          list(match),
           Map.of(),
           0);
     }
@@ -140,7 +143,17 @@ final class FileFinder {
         || (name.startsWith("_") && !(PartitionFolders.isPartition(name) && entry.isFolder()));
   }
 
-  private void walk(String name, FolderEntry entry, Map<String, String> partition, int depth)
+  private List<FolderEntry> list(FolderEntry entry) throws IOException {
+    entry.version();
+    return entry.isFolder() ? entry.children(conf) : List.of();
+  }
+
+  private void walk(
+      String name,
+      FolderEntry entry,
+      List<FolderEntry> children,
+      Map<String, String> partition,
+      int depth)
       throws IOException {
     FileVersion version = entry.version();
     if (!entry.isFolder()) {
@@ -156,7 +169,7 @@ final class FileFinder {
       throw Problem.invalid(
           name + " lies " + depth + " folders deep, past the limit. Does a link lead in a circle?");
     }
-    List<FolderEntry> children = entry.children(conf);
+    Map<FolderEntry, Map<String, String>> wanted = new LinkedHashMap<>();
     if (logs != null) {
       logs.check(entry, children);
     }
@@ -182,7 +195,25 @@ final class FileFinder {
         values = new HashMap<>(partition);
         values.compute(column, (key, outer) -> value.orElse(null));
       }
-      walk(name + "/" + child.name(), child, values, depth + 1);
+      wanted.put(child, values);
+    }
+    // A table may have thousands of folders, and listing one on a server takes a while.
+    boolean many =
+        !FileSystems.isLocal(entry.path())
+            && wanted.keySet().stream().anyMatch(FolderEntry::isFolder);
+    Iterator<List<FolderEntry>> listings =
+        InParallel.map(
+                List.copyOf(wanted.keySet()),
+                many ? InParallel.threadsFor(entry.path()) : 1,
+                this::list)
+            .iterator();
+    for (Map.Entry<FolderEntry, Map<String, String>> child : wanted.entrySet()) {
+      walk(
+          name + "/" + child.getKey().name(),
+          child.getKey(),
+          listings.next(),
+          child.getValue(),
+          depth + 1);
     }
   }
 

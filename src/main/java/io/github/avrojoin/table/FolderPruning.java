@@ -1,7 +1,10 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.expression.Expression;
+import io.github.avrojoin.expression.Predicates;
 import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.FileSummary;
+import io.github.avrojoin.key.Condition;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
@@ -14,7 +17,10 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 
-/** Leaves out the files whose {@code k=v} folders rule out every row. */
+/**
+ * Leaves out the files whose {@code k=v} folders, or whose entries in a table's log, rule out every
+ * row.
+ */
 public final class FolderPruning {
   private FolderPruning() {}
 
@@ -23,9 +29,12 @@ public final class FolderPruning {
     List<Integer> fields = List.copyOf(condition.fields());
     Schema record = Records.project(table.schema(), fields);
     List<Column> columns = Column.of(record);
-    if (fields.isEmpty() || table.files().stream().allMatch(file -> file.partition().isEmpty())) {
+    if (fields.isEmpty()
+        || table.files().stream()
+            .allMatch(file -> file.partition().isEmpty() && !isSummarized(file, table))) {
       return table;
     }
+    List<Condition> implied = Predicates.of(condition, table.columns());
     Predicate<Row> test = condition.moved(fields::indexOf).test(columns);
     Row row = new Row(record);
     return table.withFiles(
@@ -33,9 +42,12 @@ public final class FolderPruning {
             .filter(
                 file -> {
                   try {
-                    return folderValues(file, columns)
-                        .map(values -> test.test(row.wrap(values)))
-                        .orElse(true);
+                    FileSummary summary =
+                        isSummarized(file, table) ? file.layout().summary() : FileSummary.NONE;
+                    return implied.stream().noneMatch(summary::rulesOut)
+                        && folderValues(file, summary, columns)
+                            .map(values -> test.test(row.wrap(values)))
+                            .orElse(true);
                   } catch (Problem leftToTheJob) {
                     return true;
                   }
@@ -43,11 +55,23 @@ public final class FolderPruning {
             .toList());
   }
 
-  /** Empty unless its folders give all these columns their values. */
-  private static Optional<ByteSlice> folderValues(DataFile file, List<Column> columns) {
+  /** A summary speaks of the file's own types, which a reader schema may change. */
+  private static boolean isSummarized(DataFile file, SourceTable table) {
+    return !file.layout().summary().equals(FileSummary.NONE)
+        && file.layout().schema().equals(table.schema());
+  }
+
+  /** Empty unless its partition gives all these columns their values. */
+  private static Optional<ByteSlice> folderValues(
+      DataFile file, FileSummary summary, List<Column> columns) {
     List<Column> stored = Column.of(file.layout().schema());
     ByteBuilder values = new ByteBuilder();
     for (Column column : columns) {
+      Optional<byte[]> constant = summary.constant(column.name());
+      if (constant.isPresent()) {
+        values.add(constant.get());
+        continue;
+      }
       String value = file.partition().get(column.name());
       if (value == null || SchemaMerge.find(column, columns, stored) >= 0) {
         return Optional.empty();

@@ -1,6 +1,7 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.lake.LakeFormat;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import java.io.IOException;
@@ -17,13 +18,14 @@ import org.apache.hadoop.fs.Path;
  * Refuses folders that only a table's log explains. Read as plain files, they would bring back rows
  * that were deleted, replaced or never committed.
  */
-final class LoggedTables {
-  private static final String DELTA = "a Delta table";
-  private static final String ICEBERG = "an Iceberg table";
+public final class LoggedTables {
+  private static final String DELTA = LakeFormat.DELTA.noun();
+  private static final String ICEBERG = LakeFormat.ICEBERG.noun();
+  private static final String DELTA_LOG = "_delta_log";
   private static final String ICEBERG_LOG = "metadata";
   private static final Map<String, String> LOGS =
       Map.of(
-          "_delta_log",
+          DELTA_LOG,
           DELTA,
           ".hoodie",
           "a Hudi table",
@@ -43,6 +45,35 @@ final class LoggedTables {
     this.conf = conf;
   }
 
+  /** The kind of table that has this folder or metadata file, if its log can be read. */
+  Optional<LakeFormat> lakeAt(Path path) throws IOException {
+    Optional<FolderEntry> entry = FolderEntry.at(path, conf);
+    if (entry.filter(FolderEntry::isFolder).isEmpty()) {
+      return entry
+          .filter(file -> LakeFormat.isIcebergMetadata(file.name()))
+          .map(file -> LakeFormat.ICEBERG);
+    }
+    return holdsLog(path, DELTA_LOG)
+        ? Optional.of(LakeFormat.DELTA)
+        : holdsLog(path, ICEBERG_LOG) ? Optional.of(LakeFormat.ICEBERG) : Optional.empty();
+  }
+
+  /**
+   * The table that a path is or lies in, such as "t, a Delta table". Files that are written there
+   * would bypass its log.
+   */
+  public static Optional<String> around(Path path, Configuration conf) {
+    LoggedTables logs = new LoggedTables(conf);
+    for (Path folder = path; folder != null; folder = folder.getParent()) {
+      for (String log : List.of(DELTA_LOG, ICEBERG_LOG)) {
+        if (logs.holdsLog(folder, log)) {
+          return Optional.of(FileSystems.shown(folder) + ", " + LOGS.get(log));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
   /** Checks a folder that is about to be read. */
   void check(FolderEntry folder, List<FolderEntry> children) throws IOException {
     refuseHive(folder.path());
@@ -50,6 +81,13 @@ final class LoggedTables {
       Optional<String> table = tableOfLog(child);
       if (table.isPresent()) {
         throw refusal(FileSystems.shown(folder.path()) + " is " + table.get());
+      }
+      if (child.name().equals(FileSystems.INCOMPLETE)) {
+        throw Problem.badData(
+            Message.of(
+                "{} is being written, or a run was killed while it wrote there. Write it again, or"
+                    + " add --plain-files to read what is there.",
+                FileSystems.shown(folder.path())));
       }
     }
   }
@@ -99,7 +137,7 @@ final class LoggedTables {
             && entry.isFolder()
             && (!entry.name().equals(ICEBERG_LOG)
                 || entry.children(conf).stream()
-                    .anyMatch(file -> file.name().matches(".*\\.metadata\\.json(\\.gz)?")));
+                    .anyMatch(file -> LakeFormat.isIcebergMetadata(file.name())));
     return isLog ? Optional.ofNullable(table) : Optional.empty();
   }
 
@@ -113,8 +151,10 @@ final class LoggedTables {
     return Problem.invalid(
         Message.of(
             "{}: only its log says which of its files and rows count.\n"
-                + "Export it with the tool that wrote it, or add --plain-files to read every file"
-                + " as it is.",
-            finding));
+                + "{}, or add --plain-files to read every file as it is.",
+            finding,
+            finding.endsWith(DELTA) || finding.endsWith(ICEBERG)
+                ? "Name the table's own folder alone"
+                : "Export it with the tool that wrote it"));
   }
 }

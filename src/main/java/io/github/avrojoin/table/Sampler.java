@@ -113,7 +113,10 @@ public final class Sampler {
         table.bytes() <= STREAM_BYTES * 2
             ? List.of(table.files().stream().map(DataFile::whole).toList())
             : Splitter.split(
-                table.files(), Math.min(table.bytes(), mostBytes) / SCANNED_PARTS + 1, Set.of());
+                table.files(),
+                Math.min(table.bytes(), mostBytes) / SCANNED_PARTS + 1,
+                Set.of(),
+                file -> 0);
     int step = table.bytes() <= mostBytes ? 1 : Math.max(1, parts.size() / SCANNED_PARTS);
     long read =
         IntStream.iterate(0, part -> part < parts.size(), part -> part + step)

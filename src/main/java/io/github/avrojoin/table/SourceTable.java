@@ -2,12 +2,12 @@ package io.github.avrojoin.table;
 
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Describer;
+import io.github.avrojoin.format.FileFormat;
 import io.github.avrojoin.format.Formats;
 import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
 import io.github.avrojoin.format.WriteSpec;
-import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.row.Column;
@@ -20,7 +20,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 
 /**
  * A table whose files have been found and described, and how a job reads it.
@@ -29,11 +28,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
  * @param knownRows how many rows its files have, if the run wrote them itself
  */
 public record SourceTable(
-    String name,
-    ReadableFormat format,
-    TableScan scan,
-    List<DataFile> files,
-    OptionalLong knownRows) {
+    String name, FileFormat format, TableScan scan, List<DataFile> files, OptionalLong knownRows) {
 
   /** The files that one job hands to the next. */
   public static SourceTable handedOver(
@@ -49,14 +44,14 @@ public record SourceTable(
         format.describer(
             new ReadContext(
                 Table.at(name), ValueFormat.PLAIN, List.of(), Map.of(), Set.of(), feedback));
-    for (WorkFile part : parts) {
-      InputFile file =
-          new InputFile(WorkFile.nameOf(part.path()), part.path(), part.version(), Map.of());
-      try (FSDataInputStream in =
-          FileSystems.open(file.path(), file.version(), file.name(), conf)) {
-        describer.add(file, in);
-      }
-    }
+    List<InputFile> files =
+        parts.stream()
+            .map(
+                part ->
+                    new InputFile(
+                        WorkFile.nameOf(part.path()), part.path(), part.version(), Map.of()))
+            .toList();
+    StoredTable.lookAt(files, describer, (file, in) -> {}, conf);
     return new SourceTable(
         name,
         format,

@@ -21,24 +21,39 @@ public final class Splitter {
   /**
    * The splits, in the order of the rows. The files named in {@code uncut} are read by one task
    * each.
+   *
+   * @param blockBytes the size of a file's blocks, at whose ends it is best cut; 0 if it has none
    */
-  public static List<List<Slice>> split(List<DataFile> files, long splitBytes, Set<String> uncut) {
+  public static List<List<Slice>> split(
+      List<DataFile> files,
+      long splitBytes,
+      Set<String> uncut,
+      ToLongFunction<DataFile> blockBytes) {
     List<List<Slice>> splits = new ArrayList<>();
     long room = 0;
     for (DataFile file : files) {
       boolean cuttable = file.layout().splittable() && !uncut.contains(file.name());
       long from = cuttable ? file.layout().dataStart() : 0;
+      long block = blockBytes.applyAsLong(file);
+      boolean followsBlocks = block > 0 && block <= splitBytes;
+      if (followsBlocks) {
+        room = 0;
+      }
       while (from < file.length()) {
         if (room <= splitBytes / 10) {
           splits.add(new ArrayList<>());
           room = splitBytes;
         }
+        long end = from + room;
+        if (followsBlocks) {
+          end = (end + block / 2) / block * block;
+        }
         long to =
-            cuttable && file.length() - from > room + splitBytes / 10
-                ? cut(file, from, from + room)
+            cuttable && file.length() > end + splitBytes / 10
+                ? cut(file, from, end)
                 : file.length();
         splits.get(splits.size() - 1).add(new Slice(file, from, to));
-        room -= to - from + Math.min(OPEN_COST, splitBytes / 100);
+        room = followsBlocks ? 0 : room - (to - from) - Math.min(OPEN_COST, splitBytes / 100);
         from = to;
       }
     }

@@ -2,14 +2,14 @@ package io.github.avrojoin.table;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Describer;
-import io.github.avrojoin.format.Formats;
 import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.ReadContext;
-import io.github.avrojoin.format.ReadableFormat;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.fs.ChangedFileException;
 import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.lake.LakeFormat;
+import io.github.avrojoin.lake.LakeTable;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -37,7 +37,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
 
 /**
  * Turns a request for a table into its files and its schema, reading only the start of each file.
@@ -125,6 +125,10 @@ public final class TableOpener {
   public OpenTable open(Spool spool, Map<String, String> inferredTypes) {
     inferred = inferredTypes;
     try {
+      Optional<OpenTable> logged = openLakeTable();
+      if (logged.isPresent()) {
+        return logged.get();
+      }
       FileFinder found = new FileFinder(table, conf, spool, feedback, this::mayHold);
       OpenTable opened =
           found.files().isEmpty() && !found.prunedBy().isEmpty()
@@ -159,6 +163,29 @@ public final class TableOpener {
     } catch (StackOverflowError e) {
       throw Limits.tooDeep(name);
     }
+  }
+
+  private Optional<OpenTable> openLakeTable() throws IOException {
+    if (table.paths().size() != 1 || table.plainFiles()) {
+      return Optional.empty();
+    }
+    Path path = FileSystems.resolve(table.paths().get(0), conf);
+    Optional<LakeFormat> format = new LoggedTables(conf).lakeAt(path);
+    if (format.isEmpty()) {
+      return Optional.empty();
+    }
+    Describer.Description stored =
+        LakeTable.describe(format.get(), name, path, table, conditions, conf, feedback);
+    List<Path> places =
+        Stream.concat(
+                Stream.of(path),
+                stored.files().stream()
+                    .map(file -> file.path().getParent())
+                    .filter(folder -> !folder.toString().startsWith(path + "/")))
+            .distinct()
+            .toList();
+    return Optional.of(
+        open(new StoredTable(format.get().asFileFormat(), stored), Set.of(), places));
   }
 
   private static boolean storesAny(SourceTable table, Set<String> columns) {
@@ -211,29 +238,8 @@ public final class TableOpener {
   private OpenTable describe(FileFinder finder, List<InputFile> found) throws IOException {
     ReadContext context =
         new ReadContext(table, valueFormat, wanted, inferred, finder.partitionColumns(), feedback);
-    ReadableFormat format = Formats.text();
-    Describer describer = null;
-    for (InputFile file : found) {
-      try (FSDataInputStream in =
-          FileSystems.open(file.path(), file.version(), file.name(), conf)) {
-        ReadableFormat own = Formats.of(file, in, table);
-        if (describer == null) {
-          format = own;
-          describer = own.describer(context);
-        } else if (!own.equals(format)) {
-          throw own.equals(Formats.text())
-              ? mixed(found.get(0), format, file)
-              : mixed(file, own, found.get(0));
-        }
-        describer.add(file, in);
-      }
-      // A file that has lost its rows meanwhile would be read by no task.
-      file.version().require(file.path(), file.name(), conf);
-    }
-    Describer.Description stored =
-        (describer == null ? format.describer(context) : describer).finish();
-    Schema schema = stored.schema();
-    if (schema.getFields().isEmpty()) {
+    StoredTable stored = StoredTable.of(found, context, conf);
+    if (stored.description().schema().getFields().isEmpty()) {
       throw Problem.invalid(
           Message.of(
               "{} is empty: it has no rows and no header. Name its columns with {} or --schema to"
@@ -244,35 +250,33 @@ public final class TableOpener {
     if (found.isEmpty()) {
       feedback.notice(name + " has no file with any content, and is read as an empty table.");
     }
+    return open(
+        stored,
+        context.fromFolders(),
+        Stream.concat(finder.roots().stream(), finder.links().stream()).toList());
+  }
+
+  private OpenTable open(StoredTable found, Set<String> fromFolders, List<Path> places) {
+    Describer.Description stored = found.description();
     Set<String> untyped = new HashSet<>(stored.untyped());
     Set<String> typesUsed = new HashSet<>(stored.typesUsed());
     TableScan scan =
         new TableScan(
-            withFolderColumns(schema, context.fromFolders(), untyped, typesUsed),
+            withFolderColumns(stored.schema(), fromFolders, untyped, typesUsed),
             untyped,
             valueFormat);
     OpenTable opened =
         new OpenTable(
             table,
-            new SourceTable(name, format, scan, stored.files(), OptionalLong.empty()),
+            new SourceTable(name, found.format(), scan, stored.files(), OptionalLong.empty()),
             resolveConditions(Column.names(Column.of(scan.schema()))),
-            Stream.concat(finder.roots().stream(), finder.links().stream()).toList(),
+            places,
             typesUsed);
     // Faults of the request that tasks would otherwise meet.
     opened.filter(scan.schema()).bind(warning -> {});
     Times.ofDates(valueFormat);
     Times.ofTimestamps(valueFormat);
     return opened;
-  }
-
-  private static Problem mixed(InputFile file, ReadableFormat format, InputFile other) {
-    return Problem.invalid(
-        file.name()
-            + " is "
-            + format.displayName()
-            + " but "
-            + other.name()
-            + " is not, and a table has one format. Pick its files with a glob.");
   }
 
   private Schema withFolderColumns(

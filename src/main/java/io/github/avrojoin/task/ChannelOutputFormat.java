@@ -1,7 +1,9 @@
 package io.github.avrojoin.task;
 
+import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.output.TaskOutputs;
 import java.io.IOException;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.OutputCommitter;
@@ -10,6 +12,7 @@ import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 
 /** Supplies the committer. Tasks write their channels themselves, through {@link TaskOutputs}. */
 public final class ChannelOutputFormat extends OutputFormat<NullWritable, NullWritable> {
@@ -23,6 +26,9 @@ public final class ChannelOutputFormat extends OutputFormat<NullWritable, NullWr
 
   @Override
   public OutputCommitter getOutputCommitter(TaskAttemptContext context) throws IOException {
-    return new FileOutputCommitter(JobSpec.folder(context.getConfiguration()), context);
+    Path folder = JobSpec.folder(context.getConfiguration());
+    return FileSystems.isS3(folder)
+        ? PathOutputCommitterFactory.createCommitter(folder, context)
+        : new FileOutputCommitter(folder, context);
   }
 }

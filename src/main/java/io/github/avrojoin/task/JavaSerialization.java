@@ -10,6 +10,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.io.Serializable;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -21,8 +22,23 @@ public final class JavaSerialization {
   private JavaSerialization() {}
 
   static byte[] toBytes(Serializable value) throws IOException {
+    return toBytes(value, UnaryOperator.identity());
+  }
+
+  /** Writes what {@code replacement} gives in the place of each object. */
+  static byte[] toBytes(Serializable value, UnaryOperator<Object> replacement) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+    try (ObjectOutputStream out =
+        new ObjectOutputStream(bytes) {
+          {
+            enableReplaceObject(true);
+          }
+
+          @Override
+          protected Object replaceObject(Object original) {
+            return replacement.apply(original);
+          }
+        }) {
       out.writeObject(value);
     }
     return bytes.toByteArray();
@@ -36,9 +52,24 @@ public final class JavaSerialization {
   /** Reads a value and closes the stream. */
   public static <T> T read(InputStream source, Class<T> type, Configuration conf)
       throws IOException {
+    return read(source, type, conf, UnaryOperator.identity());
+  }
+
+  static <T> T read(
+      InputStream source, Class<T> type, Configuration conf, UnaryOperator<Object> replacement)
+      throws IOException {
     try (source;
         ObjectInputStream in =
             new ObjectInputStream(new BufferedInputStream(source)) {
+              {
+                enableResolveObject(true);
+              }
+
+              @Override
+              protected Object resolveObject(Object written) {
+                return replacement.apply(written);
+              }
+
               // A user's function may be known only to the job's class loader.
               @Override
               protected Class<?> resolveClass(ObjectStreamClass described)

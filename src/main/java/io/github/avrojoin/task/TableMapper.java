@@ -14,7 +14,6 @@ public final class TableMapper
   public void run(Context context) throws IOException, InterruptedException {
     Task.run(
         context,
-        (logic, task) ->
-            logic.map(task, ((TableSplit) context.getInputSplit()).inputSlices(task.conf())));
+        (logic, task) -> logic.map(task, ((TableSplit) context.getInputSplit()).inputSlices(task)));
   }
 }

@@ -1,11 +1,9 @@
 package io.github.avrojoin.task;
 
-import java.io.ByteArrayInputStream;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputSplit;
 
@@ -14,34 +12,36 @@ import org.apache.hadoop.mapreduce.InputSplit;
  * Hadoop's lists of paths.
  */
 public final class TableSplit extends InputSplit implements Writable {
+  /** Its place in the order of the input. Hadoop numbers the tasks by length instead. */
+  private int index;
+
   private byte[] serialized = {};
   private long length;
-  private long rank;
   private String[] hosts = {};
   volatile long bytesRead;
 
   /** For Hadoop. */
   public TableSplit() {}
 
-  public TableSplit(List<InputSlice> inputSlices, String[] hosts, long rank) throws IOException {
-    this.rank = rank;
+  public TableSplit(int index, List<InputSlice> inputSlices, String[] hosts, SharedValues shared)
+      throws IOException {
+    this.index = index;
     this.hosts = hosts;
-    serialized = JavaSerialization.toBytes(inputSlices.toArray(InputSlice[]::new));
+    serialized = shared.serialize(inputSlices);
     length = inputSlices.stream().mapToLong(inputSlice -> inputSlice.slice().length()).sum();
   }
 
-  List<InputSlice> inputSlices(Configuration conf) throws IOException {
-    return List.of(
-        JavaSerialization.read(new ByteArrayInputStream(serialized), InputSlice[].class, conf));
+  int index() {
+    return index;
   }
 
-  /**
-   * Hadoop numbers the tasks by this, the longest first. A rank in its place keeps the part files
-   * in the order of the input.
-   */
+  List<InputSlice> inputSlices(Task task) throws IOException {
+    return SharedValues.deserialize(serialized, task.sharedValues(), task.conf());
+  }
+
   @Override
   public long getLength() {
-    return rank > 0 ? rank : length;
+    return length;
   }
 
   @Override
@@ -51,6 +51,7 @@ public final class TableSplit extends InputSplit implements Writable {
 
   @Override
   public void write(DataOutput out) throws IOException {
+    out.writeInt(index);
     out.writeLong(length);
     out.writeInt(serialized.length);
     out.write(serialized);
@@ -58,6 +59,7 @@ public final class TableSplit extends InputSplit implements Writable {
 
   @Override
   public void readFields(DataInput in) throws IOException {
+    index = in.readInt();
     length = in.readLong();
     serialized = new byte[in.readInt()];
     in.readFully(serialized);

@@ -74,7 +74,13 @@ public final class Task {
     this.context = context;
     spec = JobSpec.load(context.getConfiguration());
     state = JobState.of(spec.folder());
-    outputs = new TaskOutputs(context, spec.sink(), spill(), this::tick);
+    outputs =
+        new TaskOutputs(
+            context,
+            TaskOutputs.taskName(context instanceof MapContext, index()),
+            spec.sink(),
+            spill(),
+            this::tick);
     rejects = spec.rejects().guarding(outputs.rejects());
   }
 
@@ -127,7 +133,9 @@ public final class Task {
 
   /** Its number among the job's map tasks, or its reduce tasks. */
   public int index() {
-    return context.getTaskAttemptID().getTaskID().getId();
+    return context instanceof MapContext<?, ?, ?, ?> mapping
+        ? ((TableSplit) mapping.getInputSplit()).index()
+        : context.getTaskAttemptID().getTaskID().getId();
   }
 
   public TaskStats stats() {
@@ -204,6 +212,16 @@ public final class Task {
     return spec.embedded()
         ? spec.sideFiles().get(index).open(conf())
         : new FileInputStream(JobSpec.sideFileLink(index));
+  }
+
+  /** The last side file holds them. */
+  Object[] sharedValues() throws IOException {
+    return shared(
+        "values of the splits",
+        Object[].class,
+        () ->
+            JavaSerialization.read(
+                openSideFile(spec.sideFiles().size() - 1), Object[].class, conf()));
   }
 
   /** A value that is loaded once for all tasks of this job in this JVM. */

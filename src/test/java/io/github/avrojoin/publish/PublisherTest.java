@@ -29,9 +29,7 @@ class PublisherTest extends Sandbox {
       WorkFile mine = WorkFileStream.write(publisher.prepare(target), "mine".getBytes(UTF_8), conf);
       Files.move(write("theirs.csv", "else"), path("base.csv"), StandardCopyOption.ATOMIC_MOVE);
       assertThatThrownBy(
-              () ->
-                  publisher.publish(
-                      List.of(new StagedOutput(mine.path(), target, 0, List.of(mine))), () -> {}))
+              () -> publisher.publish(List.of(StagedOutput.file(mine, target)), () -> {}))
           .hasMessageContaining("changed by something else");
     }
     assertThat(read("base.csv")).isEqualTo("else\n");

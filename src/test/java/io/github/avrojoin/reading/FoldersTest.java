@@ -60,10 +60,10 @@ class FoldersTest extends Sandbox {
     write("lake/t/data/a.csv", "id,city", "2,Lima");
     write("lake/t/" + log, "{}");
     Files.createSymbolicLink(path("t/link"), path("lake/t/data"));
-    for (String table :
-        List.of("t", "t/link", "lake", "lake/t", "lake/t/data", "lake/t/data/*.csv")) {
+    for (String table : List.of("t", "t/link", "lake", "lake/t/data", "lake/t/data/*.csv")) {
       run("convert @" + table).fails(2, kind, "--plain-files");
     }
+    run("convert @lake/t").fails(kind.matches("Delta|Iceberg") ? 1 : 2, kind);
     run("convert @lake/t/data --plain-files").prints("id,city", "2,Lima");
   }
 

@@ -13,9 +13,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 
@@ -42,8 +43,17 @@ public final class AvroFormat implements ReadableFormat, WritableFormat {
 
   @Override
   public Describer describer(ReadContext context) {
-    Map<String, Schema> schemas = new HashMap<>();
-    return new SchemaDescriber(context, (file, in) -> AvroLayout.read(file.name(), in, schemas));
+    return new SchemaDescriber(context, layouts());
+  }
+
+  @Override
+  public Optional<SchemaDescriber.LayoutReader> layoutsWithFieldIds() {
+    return Optional.of(layouts());
+  }
+
+  private static SchemaDescriber.LayoutReader layouts() {
+    Map<String, Schema> schemas = new ConcurrentHashMap<>();
+    return (file, in) -> AvroLayout.read(file.name(), in, schemas);
   }
 
   @Override

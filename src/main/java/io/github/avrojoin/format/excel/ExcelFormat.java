@@ -25,7 +25,8 @@ import org.apache.hadoop.fs.FSDataInputStream;
 /** Excel workbooks. A sheet is rendered as CSV, so that every rule for text holds for it too. */
 public final class ExcelFormat implements ReadableFormat {
   private static final Set<String> NOT_TAKEN =
-      Set.of("delimiter", "quote", "escape", "encoding", "decimal-comma", "number-format");
+      Set.of(
+          "delimiter", "quote", "escape", "encoding", "decimal-comma", "number-format", "snapshot");
 
   @Override
   public String name() {
@@ -73,7 +74,8 @@ public final class ExcelFormat implements ReadableFormat {
             context.inferred(),
             context.fromFolders(),
             context.feedback()),
-        (file, in) -> choose(file, in, context));
+        (file, in) -> choose(file, in, context),
+        false);
   }
 
   /** The options that hold for cells, without a dialect that was meant for another table. */

@@ -33,13 +33,23 @@ final class JsonDescriber implements Describer {
   }
 
   @Override
-  public void add(InputFile file, FSDataInputStream in) throws IOException {
+  public boolean looksInParallel() {
+    return context.options().schema().isPresent();
+  }
+
+  @Override
+  public Runnable look(InputFile file, FSDataInputStream in) throws IOException {
     Compression compression = file.compression(in);
     Framing framing = Framing.of(compression, file.head(compression, in));
-    framings.put(file, framing);
-    if (context.options().schema().isPresent()) {
-      return;
+    if (context.options().schema().isEmpty()) {
+      observe(file, in, compression, framing);
     }
+    return () -> framings.put(file, framing);
+  }
+
+  private void observe(
+      InputFile file, FSDataInputStream in, Compression compression, Framing framing)
+      throws IOException {
     long length = file.version().length();
     try (InputStream text = file.unpack(compression, in)) {
       text.skipNBytes(framing.start());

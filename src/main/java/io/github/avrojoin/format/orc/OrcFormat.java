@@ -6,8 +6,9 @@ import io.github.avrojoin.format.Describer;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
 import io.github.avrojoin.format.SchemaDescriber;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 
 /** ORC files. */
@@ -32,7 +33,21 @@ public final class OrcFormat implements ReadableFormat {
 
   @Override
   public Describer describer(ReadContext context) {
-    Map<String, Schema> schemas = new HashMap<>();
-    return new SchemaDescriber(context, (file, in) -> OrcLayout.read(file, in, schemas));
+    Map<String, Schema> schemas = new ConcurrentHashMap<>();
+    return new SchemaDescriber(
+        context,
+        (file, in) ->
+            OrcLayout.read(
+                file,
+                in,
+                type ->
+                    schemas.computeIfAbsent(
+                        type.toString(), absent -> new Vectors(false).record(type))));
+  }
+
+  @Override
+  public Optional<SchemaDescriber.LayoutReader> layoutsWithFieldIds() {
+    return Optional.of(
+        (file, in) -> OrcLayout.read(file, in, type -> new Vectors(true).record(type)));
   }
 }

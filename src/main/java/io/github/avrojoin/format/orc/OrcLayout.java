@@ -13,6 +13,7 @@ import io.github.avrojoin.problem.Problem;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -20,6 +21,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
+import org.apache.orc.TypeDescription;
 import org.apache.orc.util.StreamWrapperFileSystem;
 
 /**
@@ -29,15 +31,15 @@ import org.apache.orc.util.StreamWrapperFileSystem;
  */
 record OrcLayout(Schema schema, List<Long> splitPoints, Map<String, String> facts)
     implements FileLayout {
-  static OrcLayout read(InputFile file, FSDataInputStream in, Map<String, Schema> schemas) {
+  static OrcLayout read(
+      InputFile file, FSDataInputStream in, Function<TypeDescription, Schema> schemas) {
     try (Reader reader = open(in, file.version().length())) {
       if (reader.getEncryptionVariants().length > 0) {
         throw Problem.invalid(
             file.name() + " has encrypted columns, which avrojoin does not read.");
       }
       return new OrcLayout(
-          schemas.computeIfAbsent(
-              reader.getSchema().toString(), absent -> new Vectors().record(reader.getSchema())),
+          schemas.apply(reader.getSchema()),
           reader.getStripes().stream().map(StripeInformation::getOffset).toList(),
           Map.of(
               "format",

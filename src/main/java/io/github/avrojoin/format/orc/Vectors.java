@@ -30,7 +30,17 @@ final class Vectors {
     void encode(int index, ByteBuilder out);
   }
 
+  private final boolean withFieldIds;
   private int records;
+
+  Vectors(boolean withFieldIds) {
+    this.withFieldIds = withFieldIds;
+  }
+
+  private int fieldId(TypeDescription type) {
+    String id = type.getAttributeValue("iceberg.id");
+    return withFieldIds && id != null ? Integer.parseInt(id) : -1;
+  }
 
   Schema record(TypeDescription struct) {
     if (struct.getCategory() != TypeDescription.Category.STRUCT) {
@@ -44,7 +54,10 @@ final class Vectors {
     return Records.of(
         name,
         IntStream.range(0, names.size())
-            .mapToObj(i -> Column.of(names.get(i), Types.nullable(type(types.get(i)))))
+            .mapToObj(
+                i ->
+                    Column.of(names.get(i), Types.nullable(type(types.get(i))))
+                        .withFieldId(fieldId(types.get(i))))
             .toList());
   }
 

@@ -27,7 +27,19 @@ import org.apache.parquet.format.Type;
 final class AvroSchema {
   private static final int UNSIGNED_LONG_DIGITS = 20;
 
-  private AvroSchema() {}
+  private final boolean withFieldIds;
+
+  private AvroSchema(boolean withFieldIds) {
+    this.withFieldIds = withFieldIds;
+  }
+
+  static Schema withFieldIds(FileMetaData metadata) {
+    return new AvroSchema(true).root(metadata);
+  }
+
+  private Schema root(FileMetaData metadata) {
+    return record(NestingParser.parse(metadata.getSchema()), "avrojoin.Row", "avrojoin.row");
+  }
 
   /** The schema that the file was written from, if that still describes it; else its own. */
   static Schema of(FileMetaData metadata) {
@@ -35,9 +47,7 @@ final class AvroSchema {
         .flatMap(key -> Footer.property(metadata, key).stream())
         .flatMap(json -> ifItDescribes(json, metadata.getSchema()).stream())
         .findFirst()
-        .orElseGet(
-            () ->
-                record(NestingParser.parse(metadata.getSchema()), "avrojoin.Row", "avrojoin.row"));
+        .orElseGet(() -> new AvroSchema(false).root(metadata));
   }
 
   private static Optional<Schema> ifItDescribes(String json, List<SchemaElement> stored) {
@@ -56,17 +66,19 @@ final class AvroSchema {
   }
 
   /** Types are named by their paths, so that those of two files merge. */
-  private static Schema record(Nesting.Group group, String name, String path) {
+  private Schema record(Nesting.Group group, String name, String path) {
     Set<String> taken = new HashSet<>();
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < group.parts().size(); i++) {
       String field = Names.claim(group.names().get(i), taken);
-      columns.add(Column.of(field, type(group.parts().get(i), path + "." + Names.legal(field))));
+      columns.add(
+          Column.of(field, type(group.parts().get(i), path + "." + Names.legal(field)))
+              .withFieldId(withFieldIds ? group.ids().get(i) : -1));
     }
     return Records.of(name, columns);
   }
 
-  private static Schema type(Nesting part, String path) {
+  private Schema type(Nesting part, String path) {
     if (part instanceof Nesting.Maybe maybe) {
       return Types.nullable(type(maybe.value(), path));
     }

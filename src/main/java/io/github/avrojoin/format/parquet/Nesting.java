@@ -34,8 +34,8 @@ sealed interface Nesting {
     }
   }
 
-  /** Named fields. */
-  record Group(List<String> names, List<Nesting> parts) implements Nesting {}
+  /** Named fields, each with its id or -1. */
+  record Group(List<String> names, List<Integer> ids, List<Nesting> parts) implements Nesting {}
 
   /** A list, or a map whose items are groups of a key and a value. */
   record Repeated(int definition, int repetition, Nesting item, boolean map) implements Nesting {

@@ -53,7 +53,11 @@ final class NestingParser {
       fields.add(field(child, definition, repetition));
     }
     return new Nesting.Group(
-        node.children().stream().map(child -> child.element().getName()).toList(), fields);
+        node.children().stream().map(child -> child.element().getName()).toList(),
+        node.children().stream()
+            .map(child -> child.element().isSetField_id() ? child.element().getField_id() : -1)
+            .toList(),
+        fields);
   }
 
   private Nesting field(Node node, int definition, int repetition) {
@@ -95,7 +99,8 @@ final class NestingParser {
       return new Nesting.Repeated(
           inner,
           level,
-          new Nesting.Group(List.of("key", "value"), group(repeated, inner, level).parts()),
+          new Nesting.Group(
+              List.of("key", "value"), List.of(-1, -1), group(repeated, inner, level).parts()),
           true);
     }
     String name = repeated.element().getName();

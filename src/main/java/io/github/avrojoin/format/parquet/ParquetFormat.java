@@ -13,9 +13,10 @@ import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.fs.WorkFile;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 
 /** Parquet files. */
@@ -41,8 +42,28 @@ public final class ParquetFormat implements ReadableFormat, WritableFormat {
 
   @Override
   public Describer describer(ReadContext context) {
-    Map<List<Object>, Schema> schemas = new HashMap<>();
-    return new SchemaDescriber(context, (file, in) -> ParquetLayout.read(file, in, schemas));
+    return new SchemaDescriber(context, layouts(false));
+  }
+
+  @Override
+  public Optional<SchemaDescriber.LayoutReader> layoutsWithFieldIds() {
+    return Optional.of(layouts(true));
+  }
+
+  /** The files of a table mostly share one schema, which is converted once. */
+  private static SchemaDescriber.LayoutReader layouts(boolean withFieldIds) {
+    Map<List<Object>, Schema> schemas = new ConcurrentHashMap<>();
+    return (file, in) ->
+        ParquetLayout.read(
+            file,
+            in,
+            metadata ->
+                schemas.computeIfAbsent(
+                    List.of(metadata.getSchema(), Footer.property(metadata, Footer.AVRO_SCHEMA)),
+                    absent ->
+                        withFieldIds
+                            ? AvroSchema.withFieldIds(metadata)
+                            : AvroSchema.of(metadata)));
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -28,16 +29,13 @@ import org.apache.parquet.format.RowGroup;
  */
 record ParquetLayout(Schema schema, List<Long> splitPoints, String codec, Map<String, String> facts)
     implements FileLayout {
-  /** The files of a table mostly share one schema, which {@code schemas} lets them convert once. */
-  static ParquetLayout read(InputFile file, FSDataInputStream in, Map<List<Object>, Schema> schemas)
+  static ParquetLayout read(
+      InputFile file, FSDataInputStream in, Function<FileMetaData, Schema> schemas)
       throws IOException {
     long length = file.version().length();
     FileMetaData metadata = Footer.read(file.name(), length, in);
     try {
-      Schema schema =
-          schemas.computeIfAbsent(
-              List.of(metadata.getSchema(), Footer.property(metadata, Footer.AVRO_SCHEMA)),
-              absent -> AvroSchema.of(metadata));
+      Schema schema = schemas.apply(metadata);
       long leaves =
           metadata.getSchema().stream()
               .skip(1)
@@ -94,6 +92,11 @@ record ParquetLayout(Schema schema, List<Long> splitPoints, String codec, Map<St
   public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException {
     return new ParquetReader(slice, request, in);
+  }
+
+  @Override
+  public boolean numbersRows() {
+    return true;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.github.avrojoin.format.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.RowFault;
@@ -14,6 +16,7 @@ import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -45,6 +48,11 @@ final class ParquetReader implements RowReader {
   private final Iterator<RowGroup> groups;
   private final Row row;
   private final ByteBuilder encoded = new ByteBuilder();
+
+  /** For each row group of the file, the rows up to its end. */
+  private final IdentityHashMap<RowGroup, Long> rowsThrough = new IdentityHashMap<>();
+
+  private long rowsThroughGroup;
   private @Nullable RowGroup group;
   private long rowsLeft;
   private long skippedRows;
@@ -71,6 +79,11 @@ final class ParquetReader implements RowReader {
                     field instanceof FieldReader column ? column : FieldReader.assembling(field))
             .toArray(FieldReader[]::new);
     values = new FieldValues[fields.length];
+    long rows = 0;
+    for (RowGroup each : metadata.getRow_groups()) {
+      rows += each.getNum_rows();
+      rowsThrough.put(each, rows);
+    }
     columns = assemblers.columns();
     filters = RowGroupFilter.of(request.predicates(), whole, root, metadata);
     groups =
@@ -156,6 +169,7 @@ final class ParquetReader implements RowReader {
         continue;
       }
       rowsLeft = next.getNum_rows();
+      rowsThroughGroup = requireNonNull(rowsThrough.get(next));
       for (ColumnReader column : columns) {
         column.start(
             in,
@@ -177,6 +191,11 @@ final class ParquetReader implements RowReader {
   @Override
   public Schema schema() {
     return schema;
+  }
+
+  @Override
+  public long rowIndex() {
+    return rowsThroughGroup - rowsLeft - 1;
   }
 
   @Override

@@ -1,14 +1,13 @@
 package io.github.avrojoin.format.parquet;
 
 import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ValueRange;
 import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Recoder;
-import io.github.avrojoin.row.Records;
-import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.value.ValueFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -17,24 +16,24 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Tells by its statistics that no row of a row group can meet a condition. */
 final class RowGroupFilter {
   private final Condition condition;
   private final Nesting.Leaf leaf;
-  private final Schema record;
+  private final Schema type;
   private final Recoder decoder;
   private final boolean ordered;
-  private final boolean floating;
 
   private RowGroupFilter(
       Condition condition, Nesting.Leaf leaf, Schema type, FileMetaData metadata) {
     this.condition = condition;
     this.leaf = leaf;
-    record = Records.of("avrojoin.Bound", List.of(Column.of("value", type)));
+    this.type = type;
     ValueDecoders.Calendars calendars = ValueDecoders.Calendars.of(metadata);
     decoder = ValueDecoders.of(leaf.type(), type, calendars);
-    floating = Kind.of(type) == Kind.FLOAT || Kind.of(type) == Kind.DOUBLE;
+
     // Without a declared order, old writers compared bytes as signed.
     ordered =
         metadata.getColumn_ordersSize() > leaf.column()
@@ -70,29 +69,20 @@ final class RowGroupFilter {
     if (statistics == null) {
       return false;
     }
-    String operator = condition.operator();
     long nulls = statistics.isSetNull_count() ? statistics.getNull_count() : -1;
-    if (operator.equals("null") || nulls == group.getNum_rows()) {
-      return !operator.equals("null") || nulls == 0;
-    }
-    if (!ordered || !statistics.isSetMin_value() || !statistics.isSetMax_value()) {
-      return false;
-    }
-    byte[] least = statistics.getMin_value();
-    byte[] greatest = statistics.getMax_value();
-    // NaN is above all numbers here, and statistics leave it out.
-    return switch (operator) {
-      case "<", "<=" -> fails(operator, least);
-      case ">", ">=" -> !floating && fails(operator, greatest);
-      case "=", "==" -> fails("<=", least) || (!floating && fails(">=", greatest));
-      default -> false;
-    };
+    return new ValueRange(
+            type,
+            decode(statistics.getMin_value()),
+            decode(statistics.getMax_value()),
+            nulls != 0,
+            nulls != group.getNum_rows())
+        .rulesOut(condition);
   }
 
-  private boolean fails(String operator, byte[] bound) {
+  private @Nullable ByteSlice decode(byte @Nullable [] bound) {
     int width = PlainValues.width(leaf.type());
-    if (width >= 0 && width != bound.length) {
-      return false;
+    if (!ordered || bound == null || (width >= 0 && width != bound.length)) {
+      return null;
     }
     ByteBuilder plain = new ByteBuilder();
     if (width < 0) {
@@ -102,13 +92,6 @@ final class RowGroupFilter {
     plain.reserve(Long.BYTES);
     ByteBuilder value = new ByteBuilder();
     decoder.recode(plain.slice(), value);
-    Row row = new Row(record).wrap(value.slice());
-    boolean isNaN = floating && holds(new Condition("value", "=", "NaN", false), row);
-    return !isNaN
-        && !holds(new Condition("value", operator, condition.value(), condition.quoted()), row);
-  }
-
-  private boolean holds(Condition test, Row row) {
-    return test.compile(record, 0, false, ValueFormat.PLAIN, warning -> {}).test(row);
+    return value.slice();
   }
 }

@@ -2,6 +2,7 @@ package io.github.avrojoin.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.format.CellRuns;
 import io.github.avrojoin.format.TextStyle;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;

@@ -6,7 +6,6 @@ import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Compression;
 import io.github.avrojoin.format.FileLayout;
 import io.github.avrojoin.format.StoredForm;
-import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
@@ -22,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
@@ -50,7 +50,11 @@ final class TextFile {
    * @param wanted columns that the request names, which help to find the header
    */
   TextFile(
-      FileHead head, Table options, ValueFormat valueFormat, List<String> wanted, Feedback feedback)
+      FileHead head,
+      Table options,
+      ValueFormat valueFormat,
+      List<String> wanted,
+      Consumer<Message> notices)
       throws IOException {
     name = head.file();
     this.options = options;
@@ -87,7 +91,7 @@ final class TextFile {
       linesAbove = rows.get(header).lines();
     }
     if (header > 0) {
-      feedback.notice(
+      notices.accept(
           Message.of(
               "{}: passed over {} above the header on line {}, starting with {}. --skip N overrides"
                   + " this.",

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 
@@ -38,12 +39,12 @@ public final class TextFormat implements ReadableFormat {
 
   @Override
   public boolean takes(String option) {
-    return !option.equals("sheet");
+    return !Set.of("sheet", "snapshot").contains(option);
   }
 
   @Override
   public Describer describer(ReadContext context) {
-    return describer(context, InputFile::compression);
+    return describer(context, InputFile::compression, true);
   }
 
   /** Finds out how a file's text is stored. */
@@ -53,23 +54,29 @@ public final class TextFormat implements ReadableFormat {
   }
 
   /** Describes files that hold delimited text, or can be rendered as that. */
-  public static Describer describer(ReadContext context, Unpacker unpacker) {
+  public static Describer describer(ReadContext context, Unpacker unpacker, boolean inParallel) {
     List<InputFile> files = new ArrayList<>();
     List<TextFile> texts = new ArrayList<>();
     return new Describer() {
       @Override
-      public void add(InputFile file, FSDataInputStream in) throws IOException {
-        files.add(file);
+      public boolean looksInParallel() {
+        return inParallel;
+      }
+
+      @Override
+      public Runnable look(InputFile file, FSDataInputStream in) throws IOException {
+        List<Message> notices = new ArrayList<>();
         try (FileHead head =
             new FileHead(
                 file, unpacker.of(file, in), in, context.options(), context.valueFormat())) {
-          texts.add(
+          TextFile text =
               new TextFile(
-                  head,
-                  context.options(),
-                  context.valueFormat(),
-                  context.keys(),
-                  context.feedback()));
+                  head, context.options(), context.valueFormat(), context.keys(), notices::add);
+          return () -> {
+            notices.forEach(context.feedback()::notice);
+            files.add(file);
+            texts.add(text);
+          };
         }
       }
 

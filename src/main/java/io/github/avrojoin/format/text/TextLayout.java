@@ -1,15 +1,21 @@
 package io.github.avrojoin.format.text;
 
+import io.github.avrojoin.format.CellRuns;
 import io.github.avrojoin.format.FileLayout;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.format.StoredForm;
+import io.github.avrojoin.format.TextStyle;
+import io.github.avrojoin.row.Column;
 import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 
@@ -58,6 +64,32 @@ record TextLayout(
   @Override
   public boolean readsBlocks() {
     return false;
+  }
+
+  /**
+   * The file must have the table's columns in their order, and differ from the style only in its
+   * quotes.
+   */
+  @Override
+  public Optional<FileLayout> withCellRuns(Schema table, Schema fused, TextStyle style) {
+    if (!schema.equals(table)
+        || !cells.equals(IntStream.range(0, width).boxed().toList())
+        || !dialect.delimiter().equals(style.delimiter())
+        || !dialect.delimiter().matches("[\\x01-\\x7f]")
+        || !dialect.quote().equals("\"")
+        || !dialect.escape().isEmpty()
+        || !nulls.equals(List.of(""))
+        || !style.nullText().isEmpty()
+        || style.spreadsheetSafe()) {
+      return Optional.empty();
+    }
+    List<Integer> firstCells = new ArrayList<>();
+    int next = 0;
+    for (Column column : Column.of(fused)) {
+      firstCells.add(next);
+      next += CellRuns.names(column).size();
+    }
+    return Optional.of(reading(fused, firstCells));
   }
 
   TextLayout reading(Schema record, List<Integer> firstCells) {

@@ -3,6 +3,7 @@ package io.github.avrojoin.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.CellRuns;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;

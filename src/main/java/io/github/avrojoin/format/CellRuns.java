@@ -1,15 +1,11 @@
-package io.github.avrojoin.format.text;
+package io.github.avrojoin.format;
 
-import io.github.avrojoin.format.DataFile;
-import io.github.avrojoin.format.TextStyle;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Types;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
 /**
@@ -23,7 +19,7 @@ public final class CellRuns {
   private CellRuns() {}
 
   /** The names of the cells that a column stands for. */
-  static List<String> names(Column column) {
+  public static List<String> names(Column column) {
     return column.field().getObjectProp(NAMES) instanceof List<?> names
         ? names.stream().map(String::valueOf).toList()
         : List.of(column.name());
@@ -50,37 +46,5 @@ public final class CellRuns {
       fused.add(column);
     }
     return Records.like(record, fused);
-  }
-
-  /**
-   * The file as it is read with the fused record of its table; empty unless it is text that has the
-   * table's columns in their order, and differs from the style in nothing but its quotes.
-   */
-  public static Optional<DataFile> reading(
-      DataFile file, Schema table, Schema fused, TextStyle style) {
-    if (!(file.layout() instanceof TextLayout text)
-        || !text.schema().equals(table)
-        || !text.cells().equals(IntStream.range(0, text.width()).boxed().toList())) {
-      return Optional.empty();
-    }
-    Dialect dialect = text.dialect();
-    if (!dialect.delimiter().equals(style.delimiter())
-        || !dialect.delimiter().matches("[\\x01-\\x7f]")
-        || !dialect.quote().equals("\"")
-        || !dialect.escape().isEmpty()
-        || !text.nulls().equals(List.of(""))
-        || !style.nullText().isEmpty()
-        || style.spreadsheetSafe()) {
-      return Optional.empty();
-    }
-    List<Integer> cells = new ArrayList<>();
-    int next = 0;
-    for (Column column : Column.of(fused)) {
-      cells.add(next);
-      next += names(column).size();
-    }
-    return Optional.of(
-        new DataFile(
-            file.name(), file.uri(), file.version(), text.reading(fused, cells), file.partition()));
   }
 }

@@ -1,0 +1,98 @@
+package io.github.avrojoin.lake;
+
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.problem.Problem;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.hadoop.HadoopInputFile;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+
+/** Finds the files of an Iceberg table, and lets its library read but never write them. */
+final class IcebergFiles implements FileIO {
+  private static final long serialVersionUID = 1L;
+  private static final Pattern NUMBERED = Pattern.compile("v?(\\d{1,18})[-.].*");
+
+  private final transient Configuration conf;
+  private String recorded = "";
+  private String actual = "";
+
+  IcebergFiles(Configuration conf) {
+    this.conf = conf;
+  }
+
+  /** The metadata file with the highest number. */
+  static Path newestMetadata(Path folder, Configuration conf) throws IOException {
+    NavigableMap<Long, List<Path>> byNumber = new TreeMap<>();
+    for (FileStatus file : FileSystems.list(new Path(folder, "metadata"), conf)) {
+      Matcher name = NUMBERED.matcher(file.getPath().getName());
+      if (name.matches() && LakeFormat.isIcebergMetadata(name.group())) {
+        byNumber
+            .computeIfAbsent(Long.parseLong(name.group(1)), absent -> new ArrayList<>())
+            .add(file.getPath());
+      }
+    }
+    List<Path> newest = byNumber.isEmpty() ? List.of() : byNumber.lastEntry().getValue();
+    if (newest.size() != 1) {
+      throw Problem.invalid(
+          (newest.isEmpty()
+                  ? "none of its metadata files has a number"
+                  : Display.list(newest.stream().map(Path::getName).toList())
+                      + " have the same number")
+              + ". Name the metadata file that its catalog has");
+    }
+    return newest.get(0);
+  }
+
+  /**
+   * Its files name each other by full paths. In a copy of a table, those must lead to the copies.
+   */
+  void moved(String recordedFolder, Path actualFolder) {
+    recorded = spelledOneWay(recordedFolder).replaceFirst("/*$", "/");
+    actual = actualFolder.toString().replaceFirst("/*$", "/");
+  }
+
+  private static String spelledOneWay(String location) {
+    return location.replaceFirst("^file:/+", "/").replaceFirst("^s3[an]:", "s3:");
+  }
+
+  Path locate(String location) {
+    String spelled = spelledOneWay(location);
+    return StoredFiles.locate(
+        !recorded.isEmpty() && spelled.startsWith(recorded)
+            ? actual + spelled.substring(recorded.length())
+            : location,
+        conf);
+  }
+
+  @Override
+  public InputFile newInputFile(String location) {
+    Path path = locate(location);
+    try {
+      return HadoopInputFile.fromPath(path, FileSystems.of(path, conf), conf);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public OutputFile newOutputFile(String location) {
+    throw new UnsupportedOperationException("tables are only read");
+  }
+
+  @Override
+  public void deleteFile(String location) {
+    throw new UnsupportedOperationException("tables are only read");
+  }
+}
