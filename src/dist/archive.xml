@@ -10,6 +10,10 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>src/dist/s3/pom.xml</source>
+      <outputDirectory>s3</outputDirectory>
+    </file>
+    <file>
       <source>${project.build.directory}/avrojoin-standalone.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>

@@ -82,7 +82,8 @@ final class Rounds {
     try {
       Child child = Child.run(measurement.command(), measurement.name());
       measurement.check().verify(Layout.OUTPUT, child.stdout());
-      long outputBytes = Files.exists(Layout.OUTPUT) ? Folders.bytes(Layout.OUTPUT) : 0;
+      long outputBytes =
+          Folders.bytes(Files.exists(Layout.OUTPUT) ? Layout.OUTPUT : Layout.SCRATCH);
       var sample = new Sample(child.seconds(), child.peakBytes(), outputBytes, report());
       earlier.add(sample);
       return sample;

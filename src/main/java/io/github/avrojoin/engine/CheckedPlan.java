@@ -69,7 +69,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
     Stage result = command.plan(tables, session);
     result.joins().forEach(Planner::check);
     outputs.requireApartFrom(tables);
-    return new CheckedPlan(command, tables, outputs.writing(result));
+    return new CheckedPlan(command, tables, new WritePlanner(outputs).of(result));
   }
 
   static OpenTable open(Command.Input input, Map<String, String> inferred, Session session) {

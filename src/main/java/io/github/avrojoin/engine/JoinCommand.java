@@ -105,6 +105,7 @@ record JoinCommand(Join join) implements Command {
     Optional<List<OpenTable>> fused = TextPassage.of(join, plan);
     return fused.isEmpty()
         ? plan
-        : new CheckedPlan(this, plan.tables(), outputs.writing(plan(fused.get(), session)));
+        : new CheckedPlan(
+            this, plan.tables(), new WritePlanner(outputs).of(plan(fused.get(), session)));
   }
 }

@@ -22,7 +22,8 @@ import org.apache.hadoop.io.IOUtils;
 
 /**
  * The mark in the name of a hidden folder that says which run it belongs to, so that a later run
- * can clear up after a killed one. A run counts as ended only on proof, or when it is very old.
+ * can clear up after a killed one. It also gives the proof that a run has ended, where there is
+ * one.
  */
 final class RunOwner {
   static final String PREFIX = ".avrojoin-";

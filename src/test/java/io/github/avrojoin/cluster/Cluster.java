@@ -22,7 +22,7 @@ final class Cluster {
       Pattern.compile("Tracking .* at http://localhost:\\d+/proxy/application_(\\d+_\\d+)/");
 
   private final Path scratch;
-  private final Path folder = ROOT.resolve("target-cluster/tests");
+  final Path folder = ROOT.resolve("target-cluster/tests");
   private final Thread stopper = new Thread(this::stopOnExit);
 
   /** Commands run in {@code scratch}. */
@@ -30,11 +30,12 @@ final class Cluster {
     this.scratch = scratch;
   }
 
-  void start() throws IOException, InterruptedException {
+  void start(String options) throws IOException, InterruptedException {
     Runtime.getRuntime().addShutdownHook(stopper);
     // A test run that was killed outright has left its cluster behind.
     tool("stop").succeeds();
-    tool("start --hadoop " + System.getProperty("cluster.hadoop", "3.4.3")).succeeds();
+    tool("start --hadoop " + System.getProperty("cluster.hadoop", "3.4.3") + " " + options)
+        .succeeds();
   }
 
   void stop() throws IOException, InterruptedException {
@@ -67,6 +68,38 @@ final class Cluster {
         "-XX:TieredStopAtLevel=1",
         "-jar",
         ROOT.resolve("target/avrojoin-standalone.jar").toString());
+  }
+
+  /** The standalone jar with the cluster's settings, but no YARN. */
+  Launched embeddedOnHdfs(String arguments) throws IOException {
+    return tool(
+        ("exec %s/bin/java -XX:TieredStopAtLevel=1 -Djava.security.krb5.conf=%2$s/conf/krb5.conf"
+                + " -jar %3$s/target/avrojoin-standalone.jar -conf %2$s/conf/core-site.xml -D"
+                + " mapreduce.framework.name=local %4$s")
+            .formatted(System.getProperty("java.home"), folder, ROOT, arguments));
+  }
+
+  /** Whether any log of a daemon or a container below a folder of the logs has this text. */
+  boolean hasLogged(String below, String text) throws IOException, InterruptedException {
+    return new ProcessBuilder(
+                "grep", "-rqsF", text, folder.resolve("logs").resolve(below).toString())
+            .start()
+            .waitFor()
+        == 0;
+  }
+
+  /** Waits for a run to start its first job, and gives its id. */
+  static String firstJob(Launched run) throws Exception {
+    await("the job", () -> !jobIds(run).isEmpty() || !run.process().isAlive());
+    assertThat(jobIds(run)).as("jobs; stderr: %s", run.err()).hasSize(1);
+    return jobIds(run).get(0);
+  }
+
+  /** Waits until {@link FaultyHdfs} has stopped an attempt of a job, and gives its node. */
+  String hangingNode(String id) throws Exception {
+    String marks = "hadoop fs -ls -C /tmp/hanging-job_" + id;
+    await("its task", () -> tool(marks).process().waitFor() == 0);
+    return Path.of(tool(marks).succeeds().out().get(0)).getFileName().toString();
   }
 
   Launched avroTools(String arguments) throws IOException {
@@ -114,7 +147,7 @@ final class Cluster {
     }
   }
 
-  private Launched launch(String arguments, String... program) throws IOException {
+  Launched launch(String arguments, String... program) throws IOException {
     List<String> command = new ArrayList<>(List.of(program));
     command.addAll(List.of(arguments.strip().split(" +", -1)));
     ProcessBuilder builder = new ProcessBuilder(command).directory(scratch.toFile());

@@ -1,6 +1,5 @@
 package io.github.avrojoin.cluster;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,15 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.orc.CompressionKind;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,43 +18,9 @@ import org.junit.jupiter.params.provider.CsvSource;
  * The relocated jar on a real cluster, against the embedded run of the same command. Every task
  * costs a JVM, so each test checks all it can of its jobs.
  */
-@Tag("cluster")
-final class ClusterIT {
-  /** Cuts the orders in two. */
-  private static final String SPLITS = "-D mapreduce.input.fileinputformat.split.maxsize=25000 ";
-
-  @TempDir static Path scratch;
-  private static Cluster cluster;
-
-  @BeforeAll
-  static void start() throws Exception {
-    // One key is hot, some are null, both sides have strays, and both have rows that are too wide.
-    write(
-        "orders.csv",
-        "order,customer,note",
-        3000,
-        i ->
-            i
-                + ","
-                + (i % 97 == 0 ? "" : i % 3 == 0 ? "7" : String.valueOf(i % 400))
-                + (i % 701 == 700 ? ",too,wide" : ",注" + i % 10));
-    write(
-        "customers.csv",
-        "customer,name",
-        300,
-        i -> (i == 5 ? "" : String.valueOf(i * 7 % 500)) + (i == 9 ? ",too,wide" : ",name" + i));
-    write("bad.csv", "order,customer,note", 3000, i -> i + (i == 2900 ? ",1,too,wide" : ",1,fine"));
-    cluster = new Cluster(scratch);
-    cluster.start();
-    Path data = Path.of("data").toAbsolutePath();
-    cluster.tool("hadoop fs -put in " + data + " .").succeeds();
-  }
-
-  @AfterAll
-  static void stop() throws Exception {
-    if (cluster != null) {
-      cluster.stop();
-    }
+final class ClusterIT extends ClusterSandbox {
+  ClusterIT() {
+    super("");
   }
 
   /** Both make their rows with a combiner of the Java API, from generated classes. */
@@ -228,8 +187,8 @@ final class ClusterIT {
         .containsExactlyElementsOf(message);
     assertThat(Cluster.jobIds(run)).hasSize(1);
     assertThat(cluster.masterLog(Cluster.jobIds(run).get(0)))
-        .contains("_m_000001_0")
-        .doesNotContain("_m_000001_1");
+        .containsPattern("_m_\\d+_0")
+        .doesNotContainPattern("_m_\\d+_1");
     assertNothingLeftOf("bad");
   }
 
@@ -239,12 +198,8 @@ final class ClusterIT {
     Launched run =
         cluster.avrojoin(
             faults + "convert in/bad.csv --all-strings --rejects stopped/rejects -o stopped/rows");
-    Cluster.await("the job", () -> !Cluster.jobIds(run).isEmpty() || !run.process().isAlive());
-    assertThat(Cluster.jobIds(run)).as("jobs; stderr: %s", run.err()).hasSize(1);
-    String id = Cluster.jobIds(run).get(0);
-    Cluster.await(
-        "its task",
-        () -> cluster.tool("hadoop fs -test -e /tmp/hanging-job_" + id).process().waitFor() == 0);
+    String id = Cluster.firstJob(run);
+    cluster.hangingNode(id);
 
     run.process().destroy();
 
@@ -267,51 +222,5 @@ final class ClusterIT {
     assertThat(
             String.join("\n", cluster.avrojoin(memory.formatted(1000) + explain).succeeds().out()))
         .contains("320.0 MiB");
-  }
-
-  private static String fullJoin(String customers, String out) {
-    return ("join in/orders.csv %s --on customer --type full -o %2$s/rows --rejects"
-            + " %2$s/rejects.csv --left-unmatched %2$s/left --right-unmatched %2$s/right.avro")
-        .formatted(customers, out);
-  }
-
-  /** Gives a local copy of what the cluster wrote. */
-  private static Path assertSameAsEmbedded(String folder) throws Exception {
-    Path written = cluster.download(folder);
-    Map<String, List<String>> expected = Contents.of(scratch.resolve(folder));
-    Map<String, List<String>> actual = Contents.of(written);
-    assertThat(actual.keySet()).isNotEmpty().isEqualTo(expected.keySet());
-    expected.forEach(
-        (table, rows) -> {
-          assertThat(rows.isEmpty()).as(table + " is empty").isEqualTo(table.endsWith("_SUCCESS"));
-          assertThat(actual.get(table)).as(table).isEqualTo(rows);
-        });
-    return written;
-  }
-
-  private static void assertCountersMatch(JobHistory job, JsonNode report) {
-    assertThat(job.counters()).containsEntry("rows written", report.path("rows_written").asLong());
-    for (String side : List.of("left", "right")) {
-      for (String count : List.of("matched", "unmatched")) {
-        assertThat(job.counters())
-            .containsEntry(
-                "join 1: " + side + " rows " + count, report.path(side).path(count).asLong());
-      }
-    }
-  }
-
-  private static void assertNothingLeftOf(String output) throws Exception {
-    assertThat(cluster.tool("hadoop fs -ls -C").succeeds().out())
-        .contains("in")
-        .doesNotContain(output)
-        .noneMatch(name -> name.startsWith(".avrojoin"));
-  }
-
-  private static void write(String name, String header, int rows, IntFunction<String> row)
-      throws Exception {
-    Files.writeString(
-        Files.createDirectories(scratch.resolve("in")).resolve(name),
-        Stream.concat(Stream.of(header), IntStream.range(0, rows).mapToObj(row))
-            .collect(joining("\n", "", "\n")));
   }
 }

@@ -46,7 +46,11 @@ public final class FaultyHdfs extends DistributedFileSystem {
     if (fault.equals("die")) {
       Runtime.getRuntime().halt(AS_IF_BY_SIGKILL);
     } else if (fault.equals("hang")) {
-      super.create(new Path("/tmp/hanging-" + getConf().get("mapreduce.job.id")), true).close();
+      super.create(
+              new Path(
+                  "/tmp/hanging-" + getConf().get("mapreduce.job.id"), System.getenv("NM_HOST")),
+              true)
+          .close();
       try {
         TimeUnit.MINUTES.sleep(10);
       } catch (InterruptedException e) {

@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
@@ -58,11 +60,30 @@ record JobHistory(List<JsonNode> events, Configuration conf) {
         .toList();
   }
 
+  /** The hosts that each mapper's split named, with commas between them. */
+  List<String> splitHosts() {
+    return all("TASK_STARTED")
+        .filter(body -> body.path("taskType").asText().equals("MAP"))
+        .map(body -> body.path("splitLocations").asText())
+        .toList();
+  }
+
+  /** The nodes that its attempts ran on. */
+  Set<String> nodes() {
+    return Stream.concat(all("MAP_ATTEMPT_FINISHED"), all("REDUCE_ATTEMPT_FINISHED"))
+        .map(body -> body.path("hostname").asText())
+        .collect(Collectors.toSet());
+  }
+
   /** The product's counters. */
   Map<String, Long> counters() {
+    return counters("avrojoin");
+  }
+
+  Map<String, Long> counters(String groupName) {
     Map<String, Long> counters = new TreeMap<>();
     for (JsonNode group : first("JOB_FINISHED").at("/totalCounters/groups")) {
-      if (group.path("name").asText().equals("avrojoin")) {
+      if (group.path("name").asText().endsWith(groupName)) {
         group
             .path("counts")
             .forEach(

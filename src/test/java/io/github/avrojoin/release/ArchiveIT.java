@@ -28,6 +28,12 @@ class ArchiveIT {
 
     assertThat(Shell.run(folder, "./link join l.csv r.csv --on id --quiet"))
         .isEqualTo("id,a,b\n2,y,q\n");
+    assertThat(
+            Shell.run(
+                folder,
+                "./link convert l.csv -o l.parquet --quiet; ./link join l.parquet r.csv --on id -o"
+                    + " j.parquet --quiet; ./link convert j.parquet --quiet"))
+        .isEqualTo("id,a,b\n2,y,q\n");
     assertThat(folder.resolve("my tools/lib/avrojoin.jar")).isNotEmptyFile();
     String complete =
         "shopt -s extglob; set +e; source 'my tools/completion/avrojoin.bash'; COMP_LINE='avrojoin"

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Runs a line of bash, as a user would type it. */
-final class Shell {
+public final class Shell {
   static final Path CHECKOUT = Path.of("").toAbsolutePath();
 
   private Shell() {}
@@ -28,7 +28,7 @@ final class Shell {
   }
 
   /** A file of the build whose name has the project's version where the pattern has a star. */
-  static Path built(String pattern) throws IOException {
+  public static Path built(String pattern) throws IOException {
     try (Stream<Path> files = Files.list(CHECKOUT.resolve("target"))) {
       return files
           .filter(file -> file.getFileName().toString().matches(pattern.replace("*", "[0-9.]+")))
