@@ -48,6 +48,7 @@ public final class Main {
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     Terminal streams =
         new Terminal(System.in, new FileOutputStream(FileDescriptor.out), err, terminal);
+    Logging.dropSlf4jNotices();
     SignalStatus signals = new SignalStatus(streams);
     int status =
         run(

@@ -134,8 +134,8 @@ final class StoreIT extends ClusterSandbox {
 
     run.exitsWith(137);
     assertThat(names("killed/rows")).doesNotContain("_SUCCESS");
-    assertThat(archive("convert s3a://tables/killed/rows").exitsWith(2).err().get(0))
-        .contains("killed");
+    assertThat(archive("convert s3a://tables/killed/rows").exitsWith(1).err().get(0))
+        .contains("a run was killed");
     // This is all that a run on another machine leaves: no process to look for, and no more beats.
     shell("-touchz s3a://tables/killed/.avrojoin-00000000-1-00000000.work/alive").succeeds();
     shell("-mkdir s3a://tables/killed/.avrojoin-00000000-1-00000000.lock").succeeds();
