@@ -118,7 +118,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
                 .map(direction -> ", " + Display.of(direction))
                 .orElse("")
             + step.tolerance().map(span -> " within " + span).orElse("");
-    String brackets = OptionValues.BRACKETS.get(step.bounds().orElse(Bounds.CLOSED_OPEN).ordinal());
+    String brackets = OptionValues.brackets(step.bounds().orElse(Bounds.CLOSED_OPEN));
     return Stream.of(
             step.keys().stream().map(CheckedPlan::describe),
             step.asOf().map(times -> "as of " + describe(times) + how).stream(),

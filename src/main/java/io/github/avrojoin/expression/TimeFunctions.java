@@ -148,6 +148,8 @@ final class TimeFunctions {
         ValueType.DATE,
         (value, days) ->
             LocalDate.ofEpochDay(
-                Math.toIntExact(((LocalDate) value).plusDays(sign * (Long) days).toEpochDay())));
+                (long)
+                    Math.toIntExact(
+                        ((LocalDate) value).plusDays(sign * (Long) days).toEpochDay())));
   }
 }

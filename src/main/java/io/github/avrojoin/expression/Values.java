@@ -154,7 +154,8 @@ public final class Values {
         Parser parser = Parsers.of(type, ValueFormat.PLAIN);
         yield (value, out) -> parser.parse(ByteSlice.of((String) value), out);
       }
-      case DATE -> (value, out) -> out.addLong(Math.toIntExact(((LocalDate) value).toEpochDay()));
+      case DATE ->
+          (value, out) -> out.addLong((long) Math.toIntExact(((LocalDate) value).toEpochDay()));
       case TIME -> {
         long unit = NANOS / perSecond(type);
         yield (value, out) -> out.addLong(((LocalTime) value).toNanoOfDay() / unit);

@@ -49,6 +49,7 @@ public final class ContentKey {
     };
   }
 
+  @SuppressWarnings("EnumOrdinal") // These keys are never stored.
   private PartEncoder union(Schema type) {
     PartEncoder[] branches =
         type.getTypes().stream().map(this::compile).toArray(PartEncoder[]::new);

@@ -29,8 +29,6 @@ public final class OptionValues {
       Pattern.compile("\\\\(t|[0-3][0-7]{2}|x\\p{XDigit}{2}|u\\p{XDigit}{4})");
 
   /** How each of the {@link Bounds} is typed. */
-  public static final List<String> BRACKETS = List.of("[)", "[]", "(]", "()");
-
   private static final Pattern NAMED =
       Pattern.compile("(?s)\\s*+(?:\"((?:[^\"]|\"\")++)\"\\s*|([^=(]*[^=(<>!]))=(?!=)(.*)");
 
@@ -54,16 +52,23 @@ public final class OptionValues {
         named.group(3).strip());
   }
 
+  public static String brackets(Bounds bounds) {
+    return switch (bounds) {
+      case CLOSED_OPEN -> "[)";
+      case CLOSED -> "[]";
+      case OPEN_CLOSED -> "(]";
+      case OPEN -> "()";
+    };
+  }
+
   static Bounds bounds(String typed) {
-    if (!BRACKETS.contains(typed)) {
-      throw new InvalidRequestException(
-          "--bounds is one of "
-              + String.join(" ", BRACKETS)
-              + ", not "
-              + Display.quote(typed)
-              + ".");
-    }
-    return Bounds.values()[BRACKETS.indexOf(typed)];
+    return Stream.of(Bounds.values())
+        .filter(bounds -> brackets(bounds).equals(typed))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new InvalidRequestException(
+                    "--bounds is one of [) [] (] (), not " + Display.quote(typed) + "."));
   }
 
   /**

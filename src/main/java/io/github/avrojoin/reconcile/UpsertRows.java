@@ -74,6 +74,7 @@ public record UpsertRows(
     return new Applier(this, spec, result);
   }
 
+  @SuppressWarnings("EnumOrdinal") // An array is the cheapest counter for a loop over rows.
   private static final class Applier implements Builder {
     private final RowSink result;
     private final Row base;

@@ -73,7 +73,7 @@ public final class ByteSlice {
       return takeLongerVarint();
     }
     from++;
-    return (first >>> 1) ^ -(first & 1);
+    return (first >>> 1) ^ -(first & 1L);
   }
 
   private long takeLongerVarint() {
@@ -83,7 +83,7 @@ public final class ByteSlice {
     long word = at <= bytes.length - Long.BYTES ? PackedBytes.get(bytes, at) : -1;
     long ends = ~word & PackedBytes.HIGH_BITS;
     if (ends != 0) {
-      from = at + (Long.numberOfTrailingZeros(ends) + 1 >>> 3);
+      from = at + ((Long.numberOfTrailingZeros(ends) + 1) >>> 3);
       long bits = PackedBytes.squeeze(word & (ends ^ (ends - 1)));
       return (bits >>> 1) ^ -(bits & 1);
     }

@@ -79,7 +79,7 @@ final class FieldSkipper {
       long ends =
           at <= bytes.length - Long.BYTES ? ~PackedBytes.get(bytes, at) & PackedBytes.HIGH_BITS : 0;
       if (ends != 0) {
-        return at + (Long.numberOfTrailingZeros(ends) + 1 >>> 3);
+        return at + ((Long.numberOfTrailingZeros(ends) + 1) >>> 3);
       }
       while (bytes[at++] < 0) {}
       return at;
