@@ -128,7 +128,9 @@ public final class Comparisons {
         row -> {
           Object a = pair.left.of(row);
           Object b = pair.right.of(row);
-          return a == null || b == null ? (a == null && b == null) : pair.order.compare(a, b) == 0;
+          return (a == null || b == null)
+              ? (a == null && b == null)
+              : pair.order.compare(a, b) == 0;
         });
   }
 

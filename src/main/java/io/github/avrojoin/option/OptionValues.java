@@ -28,7 +28,6 @@ public final class OptionValues {
   private static final Pattern ESCAPE =
       Pattern.compile("\\\\(t|[0-3][0-7]{2}|x\\p{XDigit}{2}|u\\p{XDigit}{4})");
 
-  /** How each of the {@link Bounds} is typed. */
   private static final Pattern NAMED =
       Pattern.compile("(?s)\\s*+(?:\"((?:[^\"]|\"\")++)\"\\s*|([^=(]*[^=(<>!]))=(?!=)(.*)");
 
