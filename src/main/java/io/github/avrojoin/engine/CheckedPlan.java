@@ -9,6 +9,7 @@ import io.github.avrojoin.plan.Planner;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.publish.Staging;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.spec.Bounds;
 import io.github.avrojoin.spec.ColumnPair;
@@ -88,11 +89,14 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
         Version.text(),
         tables.stream().map(CheckedPlan::describe).toList(),
         command.steps().stream().map(CheckedPlan::describe).toList(),
-        output.path().orElse(output.isInPlace() ? tables.get(0).name() : "-"));
+        output
+            .path()
+            .map(Staging::withinWorkspace)
+            .orElse(output.isInPlace() ? tables.get(0).name() : "-"));
   }
 
   private static Report.Input describe(OpenTable table) {
-    List<String> paths = table.request().paths();
+    List<String> paths = table.request().paths().stream().map(Staging::withinWorkspace).toList();
     return new Report.Input(
         paths.isEmpty() ? List.of("-") : paths,
         table.source().format().name(),

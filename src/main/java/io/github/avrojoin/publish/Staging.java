@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -48,6 +49,14 @@ public final class Staging implements AutoCloseable {
   public Staging(Configuration conf) {
     this.conf = conf;
     heartbeat = new Heartbeat(conf);
+  }
+
+  /**
+   * A path without the hidden folder that it may lie in, whose name means nothing after the run.
+   */
+  public static String withinWorkspace(String path) {
+    return path.replaceFirst(
+        "(?s).*/" + Pattern.quote(RunOwner.PREFIX) + "[^/]+/(staged-\\d+|work)/", "");
   }
 
   /** A private folder on this machine's temporary disk. */

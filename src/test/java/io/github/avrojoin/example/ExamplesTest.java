@@ -2,6 +2,7 @@ package io.github.avrojoin.example;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.avrojoin.testing.AvroFiles;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.File;
@@ -83,5 +84,13 @@ class ExamplesTest extends Sandbox {
     assertThat(shuffled)
         .isNotEmpty()
         .containsExactlyInAnyOrderElementsOf(AvroFiles.read(path("out/input")));
+  }
+
+  @Test
+  void theReportNamesNoHiddenFolder() throws IOException {
+    run("example orders -o @out").succeeds();
+    JsonNode request = json("out/avro/_report.json").path("request");
+    assertThat(request.findValues("paths")).hasToString("[[\"input/order\"], [\"input/product\"]]");
+    assertThat(request.path("output").asText()).isEqualTo("avro");
   }
 }
