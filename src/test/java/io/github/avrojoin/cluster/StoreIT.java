@@ -121,8 +121,8 @@ final class StoreIT extends ClusterSandbox {
   @Test
   void aKilledRunLeavesNoSuccessAndItsLockStopsNobody() throws Exception {
     String convert =
-        "convert in/orders.csv --all-strings --rejects wide.csv --partition-by customer --overwrite"
-            + " -o s3a://tables/killed/rows";
+        "convert in/orders.csv --all-strings --rejects wide.csv --add part=order%80 --partition-by"
+            + " part --overwrite -o s3a://tables/killed/rows";
     archive(convert).succeeds();
     Launched run = archive(convert);
     Path stored = cluster.folder.resolve("store/tables/killed/rows");
@@ -137,8 +137,9 @@ final class StoreIT extends ClusterSandbox {
     assertThat(archive("convert s3a://tables/killed/rows").exitsWith(1).err().get(0))
         .contains("a run was killed");
     // This is all that a run on another machine leaves: no process to look for, and no more beats.
-    shell("-touchz s3a://tables/killed/.avrojoin-00000000-1-00000000.work/alive").succeeds();
-    shell("-mkdir s3a://tables/killed/.avrojoin-00000000-1-00000000.lock").succeeds();
+    String other = "s3a://tables/killed/.avrojoin-00000000-1-00000000";
+    shell("-mkdir " + other + ".work " + other + ".lock").succeeds();
+    shell("-touchz " + other + ".work/alive").succeeds();
     archive(convert).succeeds();
     String count = " --agg n=count(*) --agg total=sum(order)";
     assertThat(archive("convert s3a://tables/killed/rows" + count).succeeds().out())
