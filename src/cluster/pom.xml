@@ -60,10 +60,6 @@
       <artifactId>hadoop-minikdc</artifactId>
       <scope>compile</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-kms</artifactId>
-    </dependency>
   </dependencies>
 
   <build>
@@ -77,4 +73,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Not every mirror has each version's key server, so this one serves clusters of all versions. -->
+      <id>key-server</id>
+      <activation>
+        <property>
+          <name>cluster.hadoop</name>
+          <value>3.4.3</value>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-kms</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -28,8 +28,9 @@ final class ClusterIT extends ClusterSandbox {
   @CsvSource({"orders, 5", "students, 2"})
   @Tag("slow")
   void exampleRunsFromAndToHdfs(String name, int rows) throws Exception {
-    cluster.embedded("example " + name + " -o " + name).succeeds();
-    cluster.avrojoin("example " + name + " data/" + name + " -o " + name).succeeds();
+    String example = "example " + name + " data/" + name + " -o " + name;
+    cluster.embedded(example).succeeds();
+    cluster.avrojoin(example).succeeds();
 
     Path written = assertSameAsEmbedded(name);
     assertThat(written.resolve("text/part-r-00000"))

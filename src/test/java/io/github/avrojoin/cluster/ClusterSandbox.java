@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -57,8 +58,8 @@ abstract class ClusterSandbox {
     write("bad.csv", "order,customer,note", 3000, i -> i + (i == 2900 ? ",1,too,wide" : ",1,fine"));
     cluster = new Cluster(scratch);
     cluster.start(options);
-    Path data = Path.of("data").toAbsolutePath();
-    cluster.tool("hadoop fs -put in " + data + " .").succeeds();
+    PathUtils.copyDirectory(Path.of("data").toAbsolutePath(), scratch.resolve("data"));
+    cluster.tool("hadoop fs -put in data .").succeeds();
   }
 
   @AfterAll
