@@ -45,7 +45,10 @@ public record FileVersion(long length, long modified, String identity) implement
   }
 
   public static FileVersion of(FileStatus file) {
-    return new FileVersion(file.getLen(), file.getModificationTime(), "");
+    long millis = file.getModificationTime();
+    // A store's listing may give milliseconds, but its answer for one object has whole seconds.
+    return new FileVersion(
+        file.getLen(), FileSystems.isObjectStore(file.getPath()) ? millis / 1000 : millis, "");
   }
 
   /** Throws unless this is still the version at the path. {@code name} is for the message. */
