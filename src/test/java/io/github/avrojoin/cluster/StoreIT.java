@@ -121,8 +121,8 @@ final class StoreIT extends ClusterSandbox {
   @Test
   void aKilledRunLeavesNoSuccessAndItsLockStopsNobody() throws Exception {
     String convert =
-        "convert in/orders.csv --all-strings --rejects wide.csv --add part=order%80 --partition-by"
-            + " part --overwrite -o s3a://tables/killed/rows";
+        "convert in/orders.csv --types order=long --rejects wide.csv --add part=order%80"
+            + " --partition-by part --overwrite -o s3a://tables/killed/rows";
     archive(convert).succeeds();
     Launched run = archive(convert);
     Path stored = cluster.folder.resolve("store/tables/killed/rows");
