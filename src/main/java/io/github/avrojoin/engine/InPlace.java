@@ -70,7 +70,7 @@ record InPlace(
             || !output.header()
             || output.bom()
             || output.decimalComma()
-            || output.spreadsheetSafe(),
+            || output.spreadsheetSafe().isPresent(),
         typed,
         "it keeps its own format, dialect, codec and partitions, so the options for those do not"
             + " apply");

@@ -30,7 +30,7 @@ final class OutputRules {
             || !options.header()
             || options.bom()
             || options.decimalComma()
-            || options.spreadsheetSafe();
+            || options.spreadsheetSafe().isPresent();
     String delimiter = options.delimiter().orElse(",");
     String nullText = options.nullText().orElse("");
     long streamed =

@@ -162,7 +162,7 @@ final class WritePlanner {
             options.nullText().orElse(""),
             options.header(),
             options.bom(),
-            options.spreadsheetSafe(),
+            options.spreadsheetSafe().orElse(options.bom()),
             options.decimalComma());
     boolean ownLines =
         destination.format().isText()

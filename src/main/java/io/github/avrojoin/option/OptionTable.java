@@ -1,6 +1,7 @@
 package io.github.avrojoin.option;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.spec.Absent;
 import io.github.avrojoin.spec.Cardinality;
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.ColumnPair;
@@ -73,9 +74,17 @@ public final class OptionTable {
           Option.<Table>one(
                   "sheet",
                   "NAME",
-                  "The sheet of a workbook. Default: the first with cells.",
+                  "The sheet of a workbook, or * for all. Default: the one visible sheet with"
+                      + " cells.",
                   Table::withSheet)
               .forText(Table::sheet),
+          Option.<Table>one(
+                  "rows-at",
+                  "PATH",
+                  "The array that holds a JSON document's rows, such as data; . reads the document"
+                      + " as one row.",
+                  Table::withRowsAt)
+              .forText(Table::rowsAt),
           Option.<Table>of(
                   "columns",
                   Option.Kind.LIST,
@@ -113,14 +122,14 @@ public final class OptionTable {
           Option.<Table, RepeatedHeaders>choice(
                   "repeated-headers",
                   RepeatedHeaders.class,
-                  "For copies of the header among the rows. Default: keep them, and warn.",
+                  "For copies of the header among the rows. Default: skip.",
                   Table::withRepeatedHeaders)
               .forText(Table::repeatedHeaders),
           Option.<Table>of(
                   "null",
                   Option.Kind.REPEATED,
                   "S",
-                  "The text of a null; repeatable. Default: the empty cell.",
+                  "The text of a null; repeatable. Default: the empty cell and \\N.",
                   Table::withNulls)
               .calling("withNulls")
               .forText(Table::nulls),
@@ -431,7 +440,19 @@ public final class OptionTable {
               Option.Kind.LIST,
               "COLS",
               "Take these columns of CHANGES into the result.",
-              Upsert::withAddColumns));
+              Upsert::withAddColumns),
+          Option.of(
+              "ignore",
+              Option.Kind.LIST,
+              "COLS",
+              "Leave out these columns of CHANGES.",
+              Upsert::withIgnore),
+          Option.choice(
+              "absent",
+              Absent.class,
+              "What a change means by a JSON key or a column that it leaves out. Default: stop"
+                  + " where null would erase a value.",
+              Upsert::withAbsent));
 
   public static final List<Option<JoinStep>> CHECKING =
       List.of(
@@ -523,7 +544,8 @@ public final class OptionTable {
               .calling("withoutHeader"),
           Option.<Output>flag(
                   "output-bom",
-                  "Start with a byte order mark, so that Excel reads UTF-8.",
+                  "Start with a byte order mark, so that Excel reads UTF-8. Implies"
+                      + " --spreadsheet-safe.",
                   Output::withBom)
               .calling("withBom"),
           Option.<Output>flag(
@@ -535,6 +557,11 @@ public final class OptionTable {
               "spreadsheet-safe",
               "Keep cells that a spreadsheet would run as a formula as text.",
               Output::withSpreadsheetSafe),
+          Option.<Output>flag(
+                  "no-spreadsheet-safe",
+                  "Leave such cells as they are, also with --output-bom.",
+                  OptionTable::withoutSpreadsheetSafe)
+              .calling("withoutSpreadsheetSafe"),
           Option.of(
               "partition-by",
               Option.Kind.LIST,
@@ -666,6 +693,14 @@ public final class OptionTable {
       throw new InvalidRequestException("--header and --no-header contradict each other.");
     }
     return table.withoutHeader();
+  }
+
+  private static Output withoutSpreadsheetSafe(Output output) {
+    if (output.spreadsheetSafe().isPresent()) {
+      throw new InvalidRequestException(
+          "--spreadsheet-safe and --no-spreadsheet-safe contradict each other.");
+    }
+    return output.withoutSpreadsheetSafe();
   }
 
   private static Table withEscape(Table table, String typed) {

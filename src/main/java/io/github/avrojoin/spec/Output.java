@@ -177,8 +177,14 @@ public final class Output {
     return with(SPREADSHEET_SAFE, true);
   }
 
-  public boolean spreadsheetSafe() {
-    return options.get(SPREADSHEET_SAFE).orElse(false);
+  /** Leaves such cells as they are, also after a byte order mark. */
+  public Output withoutSpreadsheetSafe() {
+    return with(SPREADSHEET_SAFE, false);
+  }
+
+  /** What was said of cells that a spreadsheet would run. If nothing, {@link #bom} decides. */
+  public Optional<Boolean> spreadsheetSafe() {
+    return options.get(SPREADSHEET_SAFE);
   }
 
   /** Writes text with your own function, a line for each row, instead of as CSV. */

@@ -38,6 +38,7 @@ public final class Table {
   private static final Options.Key<Character> ESCAPE = new Options.Key<>("escape");
   private static final Options.Key<String> COMMENT = new Options.Key<>("comment");
   private static final Options.Key<String> SHEET = new Options.Key<>("sheet");
+  private static final Options.Key<String> ROWS_AT = new Options.Key<>("rowsAt");
   private static final Options.Key<Integer> SKIP_FOOTER = new Options.Key<>("skipFooter");
   private static final Options.Key<RepeatedHeaders> REPEATED_HEADERS =
       new Options.Key<>("repeatedHeaders");
@@ -261,13 +262,28 @@ public final class Table {
     return options.get(COMMENT);
   }
 
-  /** The sheet of an Excel workbook. By default it is the first that has cells. */
+  /**
+   * The sheet of an Excel workbook, or {@code *} for all that are visible. By default it is the one
+   * visible sheet that has cells.
+   */
   public Table withSheet(String sheet) {
     return with(SHEET, sheet);
   }
 
   public Optional<String> sheet() {
     return options.get(SHEET);
+  }
+
+  /**
+   * The dotted path of the array that holds a JSON document's rows, or {@code .} if the document is
+   * itself a row.
+   */
+  public Table withRowsAt(String path) {
+    return with(ROWS_AT, path);
+  }
+
+  public Optional<String> rowsAt() {
+    return options.get(ROWS_AT);
   }
 
   /** Passes over this many lines at the end of each file, not counting blank ones. */
@@ -279,9 +295,7 @@ public final class Table {
     return options.get(SKIP_FOOTER);
   }
 
-  /**
-   * What becomes of copies of the header among the rows. By default they are kept, with a warning.
-   */
+  /** What becomes of copies of the header among the rows. By default they are passed over. */
   public Table withRepeatedHeaders(RepeatedHeaders repeatedHeaders) {
     return with(REPEATED_HEADERS, repeatedHeaders);
   }

@@ -14,6 +14,8 @@ public final class Upsert {
   private static final Options.Key<List<String>> ORDER_BY = new Options.Key<>("orderBy");
   private static final Options.Key<String> DELETE_WHEN = new Options.Key<>("deleteWhen");
   private static final Options.Key<List<String>> ADD_COLUMNS = new Options.Key<>("addColumns");
+  private static final Options.Key<List<String>> IGNORE = new Options.Key<>("ignore");
+  private static final Options.Key<Absent> ABSENT = new Options.Key<>("absent");
 
   private final Options options;
 
@@ -65,6 +67,27 @@ public final class Upsert {
 
   public List<String> addColumns() {
     return options.get(ADD_COLUMNS).orElse(List.of());
+  }
+
+  /** Leaves out these columns of the changes. */
+  public Upsert withIgnore(List<String> columns) {
+    return with(IGNORE, List.copyOf(columns));
+  }
+
+  public List<String> ignore() {
+    return options.get(IGNORE).orElse(List.of());
+  }
+
+  /**
+   * What a change means by a column that it leaves out. By default the job stops where null would
+   * erase a value.
+   */
+  public Upsert withAbsent(Absent absent) {
+    return with(ABSENT, absent);
+  }
+
+  public Optional<Absent> absent() {
+    return options.get(ABSENT);
   }
 
   private <T> Upsert with(Options.Key<T> key, T value) {
