@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.RejectSink;
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.RowWriter;
 import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.fs.FileSystems;
@@ -44,7 +43,7 @@ public final class TaskOutputs {
   private final String id;
   private final Sink sink;
   private final Map<String, Channel> channels;
-  private final List<RowWarning> warnings = new ArrayList<>();
+
   private long droppedResults;
   private final Spill spill;
   private final Runnable tick;
@@ -182,7 +181,7 @@ public final class TaskOutputs {
       return files;
     }
     Row row = new Row(sink.rows());
-    RowTransform.Operator transforms = RowTransform.bindAll(sink.transforms(), warnings::add);
+    RowTransform.Operator transforms = RowTransform.bindAll(sink.transforms());
     return bytes -> {
       Row kept = transforms.apply(row.wrap(bytes));
       if (kept == null) {
@@ -262,10 +261,6 @@ public final class TaskOutputs {
 
   public long droppedResults() {
     return droppedResults;
-  }
-
-  public List<RowWarning> warnings() {
-    return warnings;
   }
 
   /** Lets go of the files and buffers that a failure left open. */

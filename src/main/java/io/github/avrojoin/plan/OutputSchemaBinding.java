@@ -60,7 +60,7 @@ final class OutputSchemaBinding {
             read.stream().map(position -> input.columns().get(position).valueFormat()).toList(),
             Records.of(target));
     // Faults of the request that tasks would otherwise meet.
-    conformer.bind(warning -> {});
+    conformer.bind();
     return new Stage.Project(rows, conformer);
   }
 

@@ -1,20 +1,18 @@
 package io.github.avrojoin.reconcile;
 
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.key.CellKey;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.transform.RowTransform;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.apache.avro.Schema;
 
 /** Adds a last field of bytes, which are the same for rows whose cells are all equal. */
 public record Fingerprint(Schema input, List<CellKey> cells, Schema output)
     implements RowTransform {
   @Override
-  public Operator bind(Consumer<RowWarning> warnings) {
+  public Operator bind() {
     List<BiConsumer<Row, ByteBuilder>> keys = cells.stream().map(cell -> cell.bind(input)).toList();
     ByteBuilder fingerprint = new ByteBuilder();
     ByteBuilder bytes = new ByteBuilder();

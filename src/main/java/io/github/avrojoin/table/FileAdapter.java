@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.DataFile;
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.key.Condition;
 import io.github.avrojoin.problem.Message;
@@ -23,8 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.apache.avro.Schema;
 
 /** Finds the columns of a scan in one file, whose schema may not be the table's. */
@@ -101,13 +98,12 @@ final class FileAdapter {
    * What drops, reorders, converts and fills in fields, unless the rows that are read need none of
    * it.
    */
-  Optional<Splicer> splice(Schema read, Schema wanted, Consumer<RowWarning> warnings) {
+  Optional<Splicer> splice(Schema read, Schema wanted) {
     if (Encodings.prefix(read, wanted).isPresent()) {
       return Optional.empty();
     }
     Map<String, Integer> byName = positions(Column.of(read));
-    Splicer.Builder splice =
-        new Splicer.Builder(read, read, (from, to) -> recoder(from, to, warnings));
+    Splicer.Builder splice = new Splicer.Builder(read, read, FileAdapter::recoder);
     for (int i = 0; i < places.size(); i++) {
       Column column = own.get(scan.columns().get(i));
       if (places.get(i) >= 0) {
@@ -120,27 +116,22 @@ final class FileAdapter {
   }
 
   /** Avro promotes a long to a double even where that changes it. */
-  private static Recoder recoder(Schema from, Schema to, Consumer<RowWarning> warnings) {
+  private static Recoder recoder(Schema from, Schema to) {
     Recoder resolution = new Resolution(from, to);
     if (Kind.of(Types.valueType(from)) != Kind.LONG
         || Kind.of(Types.valueType(to)) != Kind.DOUBLE) {
       return resolution;
     }
     ByteSlice in = new ByteSlice();
-    AtomicBoolean warned = new AtomicBoolean();
+
     return (value, out) -> {
       in.set(value);
       boolean isNull = from.isUnion() && from.getTypes().get(in.takeInt()).isNullable();
       long whole = isNull ? 0 : in.takeLong();
-      if ((long) (double) whole != whole && !warned.getAndSet(true)) {
-        warnings.accept(
-            new RowWarning(
-                "rounded",
-                0,
-                Message.of(
-                    "the long {} is rounded, since its column is a double in the table. To keep it,"
-                        + " give the field the type [\"long\", \"double\"] with --schema.",
-                    whole)));
+      if ((long) (double) whole != whole) {
+        throw Problem.badData(
+            Message.of(
+                "The long {} would be rounded, since its column is a double in the table.", whole));
       }
       resolution.recode(value, out);
     };

@@ -3,7 +3,6 @@ package io.github.avrojoin.table;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.row.MalformedRowException;
 import io.github.avrojoin.row.Records;
@@ -12,9 +11,6 @@ import io.github.avrojoin.row.Splicer;
 import io.github.avrojoin.transform.RowTransform;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -28,7 +24,6 @@ public final class ScanReader implements Closeable {
   private final RowTransform.@Nullable Operator transforms;
   private final Row adapted;
   private final Configuration conf;
-  private final List<RowWarning> warnings = new ArrayList<>();
 
   public ScanReader(TableScan scan, Slice slice, Configuration conf, RejectSink rejects)
       throws IOException {
@@ -36,13 +31,12 @@ public final class ScanReader implements Closeable {
     this.conf = conf;
     FileAdapter columns = new FileAdapter(scan, slice.file());
     Schema wanted = Records.project(scan.schema(), scan.columns());
-    transforms =
-        scan.transforms().isEmpty() ? null : RowTransform.bindAll(scan.transforms(), warnings::add);
+    transforms = scan.transforms().isEmpty() ? null : RowTransform.bindAll(scan.transforms());
     adapted = new Row(wanted);
     FSDataInputStream in = slice.file().open(conf);
     try {
       stored = slice.file().layout().open(slice, columns.request(), in, rejects);
-      adapter = columns.splice(stored.schema(), wanted, warnings::add).orElse(null);
+      adapter = columns.splice(stored.schema(), wanted).orElse(null);
     } catch (IOException | RuntimeException e) {
       in.close();
       throw e;
@@ -88,7 +82,7 @@ public final class ScanReader implements Closeable {
         stored.position(),
         stored.reachedEnd(),
         stored.lines(),
-        Stream.concat(stored.warnings().stream(), warnings.stream()).toList());
+        stored.warnings());
   }
 
   public long consumed() throws IOException {

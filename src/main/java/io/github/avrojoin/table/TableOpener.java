@@ -273,7 +273,7 @@ public final class TableOpener {
             places,
             typesUsed);
     // Faults of the request that tasks would otherwise meet.
-    opened.filter(scan.schema()).bind(warning -> {});
+    opened.filter(scan.schema()).bind();
     Times.ofDates(valueFormat);
     Times.ofTimestamps(valueFormat);
     return opened;

@@ -114,7 +114,7 @@ public final class Task {
               spec.folder(),
               outputs.task(),
               extents,
-              outputs.warnings(),
+              List.of(),
               files,
               shuffleTotals.balance(),
               stats),

@@ -1,13 +1,11 @@
 package io.github.avrojoin.transform;
 
 import io.github.avrojoin.expression.Expression;
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Row;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.avro.Schema;
@@ -31,7 +29,7 @@ public record ExpressionFilter(Schema output, List<Expression> conditions, boole
   }
 
   @Override
-  public Operator bind(Consumer<RowWarning> warnings) {
+  public Operator bind() {
     List<Column> columns = Column.of(output);
     Predicate<Row> all =
         conditions.stream()

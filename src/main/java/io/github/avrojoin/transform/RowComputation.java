@@ -3,7 +3,6 @@ package io.github.avrojoin.transform;
 import io.github.avrojoin.expression.Expression;
 import io.github.avrojoin.expression.Term;
 import io.github.avrojoin.expression.Values;
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Records;
@@ -12,7 +11,6 @@ import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Splicer;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
@@ -46,7 +44,7 @@ public record RowComputation(
   }
 
   @Override
-  public Operator bind(Consumer<RowWarning> warnings) {
+  public Operator bind() {
     List<Column> columns = Column.of(input);
     Schema computed = Records.project(output, computedFields());
     Term[] terms =

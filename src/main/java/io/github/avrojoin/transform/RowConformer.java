@@ -3,7 +3,6 @@ package io.github.avrojoin.transform;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.expression.Conversions;
 import io.github.avrojoin.expression.ValueFault;
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
@@ -19,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -40,7 +38,7 @@ public record RowConformer(
   }
 
   @Override
-  public Operator bind(Consumer<RowWarning> warnings) {
+  public Operator bind() {
     BiConsumer<Row, ByteBuilder> writer = record(output, List.of());
     ByteBuilder bytes = new ByteBuilder();
     Row result = new Row(output);

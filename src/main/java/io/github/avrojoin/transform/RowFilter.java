@@ -1,13 +1,12 @@
 package io.github.avrojoin.transform;
 
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.value.ValueFormat;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 
@@ -21,7 +20,7 @@ public record RowFilter(
     Schema output, List<Condition> conditions, Set<String> untyped, ValueFormat valueFormat)
     implements RowTransform {
   @Override
-  public Operator bind(Consumer<RowWarning> warnings) {
+  public Operator bind() {
     List<String> names = Column.names(Column.of(output));
     Predicate<Row> all =
         conditions.stream()
@@ -32,8 +31,9 @@ public record RowFilter(
                         names.indexOf(condition.column()),
                         untyped.contains(condition.column()),
                         valueFormat,
-                        message ->
-                            warnings.accept(new RowWarning(condition.toString(), 0, message))))
+                        message -> {
+                          throw Problem.badData(message);
+                        }))
             .reduce(Predicate::and)
             .orElse(row -> true);
     return row -> all.test(row) ? row : null;

@@ -1,11 +1,9 @@
 package io.github.avrojoin.transform;
 
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.row.Row;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +19,7 @@ public interface RowTransform extends Serializable {
   /** The record of the rows that it gives. */
   Schema output();
 
-  Operator bind(Consumer<RowWarning> warnings);
+  Operator bind();
 
   /** What it does, as a plan shows it; empty if that is not worth showing. */
   default Optional<String> description() {
@@ -34,9 +32,9 @@ public interface RowTransform extends Serializable {
   }
 
   /** All of these, one after another. */
-  static Operator bindAll(List<RowTransform> transforms, Consumer<RowWarning> warnings) {
+  static Operator bindAll(List<RowTransform> transforms) {
     return transforms.stream()
-        .map(transform -> transform.bind(warnings))
+        .map(RowTransform::bind)
         .reduce(
             (first, second) ->
                 row -> {
