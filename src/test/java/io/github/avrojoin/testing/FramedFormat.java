@@ -152,8 +152,7 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
           RowTransform.bindAll(
               List.of(
                   new RowFilter(schema, request.predicates(), Set.of(), ValueFormat.PLAIN),
-                  projection),
-              warning -> {});
+                  projection));
       Iterator<byte[]> rows = readRows(in).iterator();
       return new RowReader() {
         private long skipped;
