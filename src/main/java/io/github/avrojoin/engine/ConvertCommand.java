@@ -30,8 +30,15 @@ record ConvertCommand(Join request) implements Command {
     boolean hasExpressions =
         Stream.of(request.add(), request.filter(), request.agg(), table.add(), table.filter())
             .anyMatch(some -> !some.isEmpty());
+    // Types decide which rows tie or are equal, and that must not depend on the output's format.
+    boolean picksRows =
+        request.limit().isPresent()
+            || request.distinct()
+            || table.distinct()
+            || !request.latest().isEmpty()
+            || !request.groupBy().isEmpty();
     return !table.allStrings()
-        && (hasExpressions || (outputShowsTypes && request.outputSchema().isEmpty()));
+        && (hasExpressions || picksRows || (outputShowsTypes && request.outputSchema().isEmpty()));
   }
 
   @Override

@@ -77,7 +77,10 @@ final class TypeInference {
         named(
             table,
             fields,
-            nth -> guesses.exact(nth).filter(type -> keepsMeaning(type, valueFormat)));
+            nth ->
+                guesses
+                    .exact(nth)
+                    .filter(type -> keepsMeaning(type, guesses.byValue(nth), valueFormat)));
     Map<String, String> more = named(table, fields, guesses::byValue);
     more.keySet().removeAll(types.keySet());
     if (!more.isEmpty()) {
@@ -118,8 +121,10 @@ final class TypeInference {
    * Exact types are inferred from plainly written values. One that the table's own formats would
    * read otherwise is not taken.
    */
-  private static boolean keepsMeaning(String type, ValueFormat valueFormat) {
+  private static boolean keepsMeaning(
+      String type, Optional<String> byValue, ValueFormat valueFormat) {
     return switch (Kind.of(Types.named(type))) {
+      case LONG -> byValue.map(meant -> Kind.of(Types.named(meant)).isNumber()).orElse(true);
       case DECIMAL, DOUBLE -> !valueFormat.decimalComma();
       case DATE -> valueFormat.dateFormat() == null;
       case TIMESTAMP, LOCAL_TIMESTAMP -> valueFormat.timestampFormat() == null;

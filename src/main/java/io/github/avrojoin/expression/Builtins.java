@@ -23,6 +23,7 @@ final class Builtins {
   static {
     for (String sign : List.of("=", "!=", "<", "<=", ">", ">=")) {
       operator(sign, in -> Comparisons.compare(sign, in.get(0), in.get(1)));
+      operator("number " + sign, in -> CellComparisons.withNumber(sign, in.get(0), in.get(1)));
     }
     for (String sign : List.of("+", "-", "*", "/", "%")) {
       operator(
@@ -49,6 +50,7 @@ final class Builtins {
                     Comparisons.compare(">=", in.get(0), in.get(1)),
                     Comparisons.compare("<=", in.get(0), in.get(2))),
                 false));
+    operator("as cell", in -> Casts.asCell(in.get(0)));
     operator("like", in -> Patterns.like(in));
     operator("case", in -> Conditionals.choose(in, Casts::asBoolean));
     operator(

@@ -7,6 +7,7 @@ import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Kind;
+import io.github.avrojoin.row.Types;
 import io.github.avrojoin.value.AnyTime;
 import io.github.avrojoin.value.BadValueException;
 import io.github.avrojoin.value.Numbers;
@@ -198,5 +199,12 @@ public final class Casts {
     } catch (ArithmeticException e) {
       throw new ValueFault(moment + " is too far off for " + type);
     }
+  }
+
+  /** A column as the untyped text that it was read from. */
+  static Term asCell(Term column) {
+    return asText(column)
+        .retyped(
+            new ValueType(Types.STRING, ValueType.Typing.UNTYPED, column.type().valueFormat()));
   }
 }

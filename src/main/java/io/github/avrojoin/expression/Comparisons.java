@@ -12,9 +12,11 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 
 /** Compares values, once their two sides have been brought to one family. */
 public final class Comparisons {
@@ -102,22 +104,34 @@ public final class Comparisons {
   }
 
   static Term compare(String operator, Term left, Term right) {
+    Optional<Term> byTime =
+        CellComparisons.withTime(operator, left, right)
+            .or(() -> CellComparisons.withTime(mirrored(operator), right, left));
+    if (byTime.isPresent()) {
+      return byTime.get();
+    }
     Pair pair = pair(left, right);
+    IntPredicate holds = holds(operator);
+    Comparator<Object> order =
+        CellComparisons.orders(operator) && left.type().isUntyped() && right.type().isUntyped()
+            ? untypedOrder(left.type(), right.type())
+            : pair.order;
+    return pair.left.combine(
+        pair.right, ValueType.BOOLEAN, (a, b) -> holds.test(order.compare(a, b)));
+  }
+
+  /** Whether an operator is true, by the sign of its left side less its right. */
+  static IntPredicate holds(String operator) {
     boolean unequal = operator.equals("!=");
     boolean below = unequal || operator.startsWith("<");
     boolean above = unequal || operator.startsWith(">");
     boolean equal = !unequal && operator.endsWith("=");
-    Comparator<Object> order =
-        below != above && left.type().isUntyped() && right.type().isUntyped()
-            ? untypedOrder(left.type(), right.type())
-            : pair.order;
-    return pair.left.combine(
-        pair.right,
-        ValueType.BOOLEAN,
-        (a, b) -> {
-          int sign = order.compare(a, b);
-          return sign < 0 ? below : sign > 0 ? above : equal;
-        });
+    return sign -> sign < 0 ? below : sign > 0 ? above : equal;
+  }
+
+  /** The operator that says the same once its sides are swapped. */
+  static String mirrored(String operator) {
+    return operator.startsWith("<") ? operator.replace('<', '>') : operator.replace('>', '<');
   }
 
   static Term notDistinct(Term left, Term right) {
@@ -140,7 +154,9 @@ public final class Comparisons {
     List<Term> tests = new ArrayList<>();
     for (Term item : items) {
       Pair pair = pair(value, item);
-      if (pair.right.constantValue().isPresent() && pair.left.type().kind() != Kind.FLOAT) {
+      if (pair.right.constantValue().isPresent()
+          && pair.left.type().kind() != Kind.FLOAT
+          && CellComparisons.withTime("=", value, item).isEmpty()) {
         constants
             .computeIfAbsent(pair.right.type().family(), absent -> new ArrayList<>())
             .add(pair);

@@ -1,28 +1,30 @@
 package io.github.avrojoin.expression;
 
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
+import io.github.avrojoin.key.Key;
+import io.github.avrojoin.key.ValueRange;
+import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
+import io.github.avrojoin.row.Types;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Derives from a filter the simple conditions by which a reader can skip rows. */
+/** Derives from a filter the ranges of values by which a reader can skip rows. */
 public final class Predicates {
-  private static final Map<String, String> MIRRORED =
-      Map.of("=", "=", "<", ">", "<=", ">=", ">", "<", ">=", "<=");
+  private static final Set<String> BOUNDING = Set.of("=", "<", "<=", ">", ">=");
 
   private final List<Column> columns;
-  private final List<Condition> found = new ArrayList<>();
+  private final List<ColumnRange> found = new ArrayList<>();
 
   private Predicates(List<Column> columns) {
     this.columns = columns;
   }
 
-  /** Conditions that every row meets for which the filter is true. */
-  public static List<Condition> of(Expression filter, List<Column> columns) {
+  /** Ranges in which every row lies for which the filter is true. */
+  public static List<ColumnRange> of(Expression filter, List<Column> columns) {
     Predicates predicates = new Predicates(columns);
     for (Expression conjunct : filter.conjuncts()) {
       if (conjunct.root() instanceof Node.Call call && !call.arguments().isEmpty()) {
@@ -34,24 +36,28 @@ public final class Predicates {
 
   private void add(String operator, List<Node> operands) {
     Node first = operands.get(0);
-    if (MIRRORED.containsKey(operator)) {
+    if (BOUNDING.contains(operator)) {
       addBound(first, operator, operands.subList(1, 2));
-      addBound(operands.get(1), MIRRORED.get(operator), List.of(first));
+      addBound(operands.get(1), Comparisons.mirrored(operator), List.of(first));
     } else if (operator.equals("between") || operator.equals("in")) {
       addBound(first, ">=", operands.subList(1, operator.equals("in") ? operands.size() : 2));
       addBound(first, "<=", operands.subList(operator.equals("in") ? 1 : 2, operands.size()));
     } else if (operator.equals("is null")) {
-      addNullTest(first, "null");
+      addNullTest(first, true);
     } else if (operator.equals("not")
         && first instanceof Node.Call test
         && test.name().equals("is null")) {
-      addNullTest(test.arguments().get(0), "not null");
+      addNullTest(test.arguments().get(0), false);
     }
   }
 
-  private void addNullTest(Node value, String test) {
+  private void addNullTest(Node value, boolean isNull) {
     if (value instanceof Node.Field field) {
-      found.add(new Condition(columns.get(field.position()).name(), test, "", false));
+      Column column = columns.get(field.position());
+      found.add(
+          new ColumnRange(
+              column.name(),
+              new ValueRange(Types.valueType(column.type()), null, null, isNull, !isNull)));
     }
   }
 
@@ -75,12 +81,18 @@ public final class Predicates {
     }
     constants.sort(Comparisons.order(column.type()));
     Object bound = constants.get(operator.startsWith("<") ? constants.size() - 1 : 0);
+    ByteBuilder encoded = new ByteBuilder();
+    Values.encoder(column.type().schema()).add(bound, encoded);
+    ValueRange.Bound end = new ValueRange.Bound(new Key(encoded.slice()), operator.endsWith("="));
     found.add(
-        new Condition(
+        new ColumnRange(
             columns.get(field.position()).name(),
-            operator,
-            Values.printer(column.type().schema()).apply(bound),
-            true));
+            new ValueRange(
+                column.type().schema(),
+                operator.startsWith("<") ? null : end,
+                operator.startsWith(">") ? null : end,
+                false,
+                true)));
   }
 
   /** The constant in the column's own type, if that holds it and compares alike. */

@@ -1,6 +1,6 @@
 package io.github.avrojoin.format;
 
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import java.util.List;
 
 /**
@@ -10,4 +10,4 @@ import java.util.List;
  * @param columns positions in the file's schema, in ascending order
  * @param predicates which every wanted row meets; each names a column of the file's schema
  */
-public record ScanRequest(List<Integer> columns, List<Condition> predicates) {}
+public record ScanRequest(List<Integer> columns, List<ColumnRange> predicates) {}

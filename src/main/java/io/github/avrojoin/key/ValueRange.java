@@ -1,61 +1,84 @@
 package io.github.avrojoin.key;
 
+import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
-import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
-import io.github.avrojoin.row.Records;
-import io.github.avrojoin.row.Row;
-import io.github.avrojoin.value.ValueFormat;
+import io.github.avrojoin.row.Types;
+import java.io.Serializable;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What statistics say of some values of one column.
+ * Some values of one column: those that statistics allow for, or those that a filter wants. NaN is
+ * above all numbers.
  *
  * @param type without its null branch
- * @param least encoded, and not above any value; null if unknown
- * @param greatest likewise
+ * @param least null if there is no bound below
+ * @param greatest null if there is no bound above
  */
 public record ValueRange(
     Schema type,
-    @Nullable ByteSlice least,
-    @Nullable ByteSlice greatest,
+    @Nullable Bound least,
+    @Nullable Bound greatest,
     boolean mayHaveNulls,
-    boolean mayHaveValues) {
-  /** Whether none of them can meet a condition. */
-  public boolean rulesOut(Condition condition) {
-    String operator = condition.operator();
-    if (operator.equals("null")) {
-      return !mayHaveNulls;
-    }
-    // NaN is above all numbers here, and statistics leave it out or make it a bound.
+    boolean mayHaveValues)
+    implements Serializable {
+  /** One end of a range, whose value has the Avro encoding of the range's type. */
+  public record Bound(Key value, boolean inclusive) implements Serializable {}
+
+  /**
+   * What a file's statistics say. They leave NaN out or make it a bound, so floats have no bound
+   * above.
+   */
+  public static ValueRange ofStatistics(
+      Schema type,
+      @Nullable ByteSlice least,
+      @Nullable ByteSlice greatest,
+      boolean mayHaveNulls,
+      boolean mayHaveValues) {
     boolean floating = Kind.of(type) == Kind.FLOAT || Kind.of(type) == Kind.DOUBLE;
-    ByteSlice low =
-        floating && least != null && holds(new Condition("", "=", "NaN", false), least)
-            ? null
-            : least;
-    ByteSlice high = floating ? null : greatest;
-    return !mayHaveValues
-        || switch (operator) {
-          case "<", "<=" -> fails(low, operator, condition);
-          case ">", ">=" -> fails(high, operator, condition);
-          case "=", "==" -> fails(low, "<=", condition) || fails(high, ">=", condition);
-          case "!=", "<>" -> fails(low, "<", condition) && fails(high, ">", condition);
-          default -> false;
-        };
+    Bound low = least == null ? null : new Bound(new Key(least), true);
+    return new ValueRange(
+        type,
+        low == null || (floating && isNaN(type, low)) ? null : low,
+        greatest == null || floating ? null : new Bound(new Key(greatest), true),
+        mayHaveNulls,
+        mayHaveValues);
   }
 
-  private boolean fails(@Nullable ByteSlice bound, String operator, Condition condition) {
-    return bound != null
-        && !holds(
-            new Condition(condition.column(), operator, condition.value(), condition.quoted()),
-            bound);
+  /** The one value that is encoded here, in a type that may have a null branch. */
+  public static ValueRange ofValue(Schema type, ByteSlice encoded) {
+    ByteSlice value = new ByteSlice().set(encoded);
+    boolean isNull = (type.isUnion() ? type.getTypes().get(value.takeInt()) : type).isNullable();
+    Bound only = isNull ? null : new Bound(new Key(value), true);
+    return new ValueRange(Types.valueType(type), only, only, isNull, !isNull);
   }
 
-  private boolean holds(Condition test, ByteSlice value) {
-    Schema record = Records.of("avrojoin.Bound", List.of(Column.of("value", type)));
-    return test.compile(record, 0, false, ValueFormat.PLAIN, warning -> {})
-        .test(new Row(record).wrap(value));
+  private static boolean isNaN(Schema type, Bound bound) {
+    ByteBuilder nan = new ByteBuilder();
+    KeyBytes.addFloat(Double.NaN, nan);
+    return sortKey(type, bound).sameAs(nan);
+  }
+
+  /** Whether a value, or null, can lie in both. */
+  public boolean overlaps(ValueRange other) {
+    return (mayHaveNulls && other.mayHaveNulls)
+        || (mayHaveValues && other.mayHaveValues && !liesBelow(other) && !other.liesBelow(this));
+  }
+
+  private boolean liesBelow(ValueRange other) {
+    if (greatest == null || other.least == null) {
+      return false;
+    }
+    int order = sortKey(type, greatest).compareWith(sortKey(other.type, other.least));
+    return order < 0 || (order == 0 && !(greatest.inclusive && other.least.inclusive));
+  }
+
+  private static ByteSlice sortKey(Schema type, Bound bound) {
+    ByteBuilder key = new ByteBuilder();
+    PartEncoder.of(type, List.of(), KeyBytes::addText)
+        .encode(new ByteSlice().set(bound.value.slice()), key);
+    return key.slice();
   }
 }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.avrojoin.format.FileSummary;
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.key.ValueRange;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
@@ -35,25 +35,25 @@ record DeltaStatistics(String json, LakeSchema columns) implements FileSummary {
   private static final int CUT_MICROS = 1000;
 
   @Override
-  public boolean rulesOut(Condition condition) {
+  public boolean rulesOut(ColumnRange wanted) {
     JsonNode all;
     try {
       all = JSON.readTree(json);
     } catch (JsonProcessingException unusable) {
       return false;
     }
-    LakeField field = columns.field(condition.column());
+    LakeField field = columns.field(wanted.column());
     String name = field.storedNames().get(0);
     Schema type = Types.valueType(field.type());
     JsonNode nulls = all.path("nullCount").path(name);
     boolean counted = nulls.isIntegralNumber() && !Kind.of(type).isNested();
-    return new ValueRange(
+    return !ValueRange.ofStatistics(
             type,
             bound(all.path("minValues").path(name), type, -1),
             bound(all.path("maxValues").path(name), type, 1),
             !counted || nulls.asLong() != 0,
             !counted || nulls.asLong() != all.path("numRecords").asLong(-1))
-        .rulesOut(condition);
+        .overlaps(wanted.values());
   }
 
   /** {@code outward} is the sign of the way in which the bound may be too tight. */

@@ -1,15 +1,11 @@
 package io.github.avrojoin.lake;
 
 import io.github.avrojoin.format.FileSummary;
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.key.ValueRange;
-import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Types;
-import io.github.avrojoin.value.BadValueException;
-import io.github.avrojoin.value.Parsers;
-import io.github.avrojoin.value.ValueFormat;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
@@ -32,33 +28,19 @@ record IcebergStatistics(DataFile file, PartitionSpec spec, Schema schema, LakeS
     implements FileSummary {
   private static final Set<Kind> WHOLE =
       Set.of(Kind.INT, Kind.LONG, Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.LOCAL_TIMESTAMP);
-  private static final Map<String, Expression.Operation> OPERATIONS =
-      Map.of(
-          "=",
-          Expression.Operation.EQ,
-          "==",
-          Expression.Operation.EQ,
-          "<",
-          Expression.Operation.LT_EQ,
-          "<=",
-          Expression.Operation.LT_EQ,
-          ">",
-          Expression.Operation.GT_EQ,
-          ">=",
-          Expression.Operation.GT_EQ);
 
   @Override
-  public boolean rulesOut(Condition condition) {
-    LakeField field = columns.field(condition.column());
+  public boolean rulesOut(ColumnRange wanted) {
+    LakeField field = columns.field(wanted.column());
     Long nulls = file.nullValueCounts() == null ? null : file.nullValueCounts().get(field.id());
-    return new ValueRange(
+    return !ValueRange.ofStatistics(
                 Types.valueType(field.type()),
                 bound(file.lowerBounds(), field),
                 bound(file.upperBounds(), field),
                 nulls == null || nulls != 0,
                 nulls == null || nulls != file.recordCount())
-            .rulesOut(condition)
-        || liesInAnotherPartition(condition, field);
+            .overlaps(wanted.values())
+        || liesInAnotherPartition(wanted.values(), field);
   }
 
   private @Nullable ByteSlice bound(@Nullable Map<Integer, ByteBuffer> bounds, LakeField field) {
@@ -78,33 +60,37 @@ record IcebergStatistics(DataFile file, PartitionSpec spec, Schema schema, LakeS
             Types.valueType(field.type())));
   }
 
-  private boolean liesInAnotherPartition(Condition condition, LakeField field) {
-    Expression.Operation operation = OPERATIONS.get(condition.operator());
+  private boolean liesInAnotherPartition(ValueRange wanted, LakeField field) {
     String name = spec.schema().findColumnName(field.id());
-    if (operation == null || name == null || spec.getFieldsBySourceId(field.id()).isEmpty()) {
+    if (name == null || spec.getFieldsBySourceId(field.id()).isEmpty()) {
       return false;
     }
-    return literal(condition.value(), field)
-        .map(
-            value ->
-                Projections.inclusive(spec).project(Expressions.predicate(operation, name, value)))
-        .map(partitions -> !new Evaluator(spec.partitionType(), partitions).eval(file.partition()))
-        .orElse(false);
+    Optional<Object> least = literal(wanted.least(), field);
+    Optional<Object> greatest = literal(wanted.greatest(), field);
+    // Only a test for equality rules out a bucket.
+    Expression rows =
+        least.isPresent() && least.equals(greatest)
+            ? Expressions.equal(name, least.get())
+            : Expressions.and(
+                least
+                    .<Expression>map(value -> Expressions.greaterThanOrEqual(name, value))
+                    .orElse(Expressions.alwaysTrue()),
+                greatest
+                    .<Expression>map(value -> Expressions.lessThanOrEqual(name, value))
+                    .orElse(Expressions.alwaysTrue()));
+    return !new Evaluator(spec.partitionType(), Projections.inclusive(spec).project(rows))
+        .eval(file.partition());
   }
 
-  private static Optional<Object> literal(String text, LakeField field) {
+  private static Optional<Object> literal(ValueRange.@Nullable Bound bound, LakeField field) {
     Kind kind = Kind.of(Types.valueType(field.type()));
     // The library takes a number for microseconds, whatever the column's unit.
-    if (!WHOLE.contains(kind) || Types.describe(field.type()).endsWith("nanos")) {
-      return kind == Kind.STRING ? Optional.of(text) : Optional.empty();
-    }
-    ByteBuilder encoded = new ByteBuilder();
-    try {
-      Parsers.of(Types.valueType(field.type()), ValueFormat.PLAIN)
-          .parse(ByteSlice.of(text), encoded);
-      return Optional.of(encoded.slice().takeLong());
-    } catch (BadValueException notExact) {
+    if (bound == null || Types.describe(field.type()).endsWith("nanos")) {
       return Optional.empty();
     }
+    ByteSlice value = new ByteSlice().set(bound.value().slice());
+    return kind == Kind.STRING
+        ? Optional.of(value.takeSized(new ByteSlice()).toString())
+        : WHOLE.contains(kind) ? Optional.of(value.takeLong()) : Optional.empty();
   }
 }

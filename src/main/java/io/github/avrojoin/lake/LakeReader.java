@@ -7,7 +7,7 @@ import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.row.ByteSlice;
@@ -70,18 +70,18 @@ final class LakeReader implements RowReader {
     }
   }
 
-  private ScanRequest storedRequest(List<LakeField> wanted, List<Condition> conditions) {
+  private ScanRequest storedRequest(List<LakeField> wanted, List<ColumnRange> ranges) {
     List<Column> columns = Column.of(layout.stored.schema());
     ToIntFunction<LakeField> place =
         field -> layout.constants.containsKey(field.name()) ? -1 : field.find(columns);
-    List<Condition> predicates = new ArrayList<>();
+    List<ColumnRange> predicates = new ArrayList<>();
     // Rows that a reader skips are counted, and it cannot tell which of them are deleted.
-    for (Condition condition : layout.deletes.isEmpty() ? conditions : List.<Condition>of()) {
-      LakeField field = layout.columns.field(condition.column());
+    for (ColumnRange range : layout.deletes.isEmpty() ? ranges : List.<ColumnRange>of()) {
+      LakeField field = layout.columns.field(range.column());
       int found = place.applyAsInt(field);
       if (found >= 0
           && Types.valueType(columns.get(found).type()).equals(Types.valueType(field.type()))) {
-        predicates.add(condition.on(columns.get(found).name()));
+        predicates.add(range.on(columns.get(found).name()));
       }
     }
     return new ScanRequest(

@@ -7,17 +7,17 @@ import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.SchemaDescriber;
 import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.fs.InParallel;
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.spec.Table;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -30,13 +30,14 @@ public final class LakeTable {
    * Lists a table, without the files that its conditions rule out.
    *
    * @param path its folder, or an Iceberg metadata file
+   * @param wanted gives the ranges of the conditions, once the columns are known
    */
   public static Describer.Description describe(
       LakeFormat format,
       String name,
       Path path,
       Table request,
-      List<Condition> conditions,
+      Function<Schema, List<ColumnRange>> wanted,
       Configuration conf,
       Feedback feedback)
       throws IOException {
@@ -49,8 +50,8 @@ public final class LakeTable {
               ? new DeltaLog(path, request.snapshot(), conf)
               : new IcebergLog(path, request.snapshot(), stored, conf, feedback);
       // A reader schema may give a column another type, and so its conditions another meaning.
-      List<Condition> pruning =
-          request.schema().isPresent() ? List.of() : resolve(conditions, log.columns());
+      List<ColumnRange> pruning =
+          request.schema().isPresent() ? List.of() : wanted.apply(log.columns().record);
       listed = log.files(file -> pruning.stream().noneMatch(file::rulesOut));
     } catch (RowFault fault) {
       throw fault;
@@ -76,13 +77,5 @@ public final class LakeTable {
     return failure instanceof Problem
         ? String.valueOf(failure.getMessage())
         : FileSystems.reason(failure).replaceFirst("^\\w+Exception: ", "");
-  }
-
-  private static List<Condition> resolve(List<Condition> conditions, LakeSchema columns) {
-    List<String> names = columns.fields.stream().map(LakeField::name).toList();
-    return conditions.stream()
-        .filter(condition -> Names.find(condition.column(), names) >= 0)
-        .map(condition -> condition.on(names.get(Names.find(condition.column(), names))))
-        .toList();
   }
 }

@@ -1,15 +1,11 @@
 package io.github.avrojoin.lake;
 
 import io.github.avrojoin.format.FileSummary;
-import io.github.avrojoin.key.Condition;
-import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.key.ColumnRange;
+import io.github.avrojoin.key.ValueRange;
 import io.github.avrojoin.row.ByteSlice;
-import io.github.avrojoin.row.Row;
-import io.github.avrojoin.value.ValueFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.avro.Schema;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -28,21 +24,14 @@ record ListedFile(
     FileSummary statistics,
     Deletes deletes)
     implements FileSummary {
+
   @Override
-  public boolean rulesOut(Condition condition) {
-    byte[] constant = constants.get(condition.column());
-    try {
-      if (constant == null) {
-        return statistics.rulesOut(condition);
-      }
-      Schema record =
-          LakeField.record("avrojoin.Partition", List.of(columns.field(condition.column())));
-      return !condition
-          .compile(record, 0, false, ValueFormat.PLAIN, warning -> {})
-          .test(new Row(record).wrap(ByteSlice.of(constant)));
-    } catch (Problem leftToTheFilter) {
-      return false;
-    }
+  public boolean rulesOut(ColumnRange wanted) {
+    byte[] constant = constants.get(wanted.column());
+    return constant == null
+        ? statistics.rulesOut(wanted)
+        : !ValueRange.ofValue(columns.field(wanted.column()).type(), ByteSlice.of(constant))
+            .overlaps(wanted.values());
   }
 
   @Override

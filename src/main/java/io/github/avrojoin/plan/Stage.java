@@ -3,17 +3,19 @@ package io.github.avrojoin.plan;
 import static java.util.stream.Collectors.joining;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.expression.Expression;
+import io.github.avrojoin.expression.Predicates;
 import io.github.avrojoin.group.Grouping;
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.key.OrderColumn;
 import io.github.avrojoin.key.Side;
 import io.github.avrojoin.match.JoinSpec;
 import io.github.avrojoin.output.Channel;
-import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.transform.ExpressionFilter;
 import io.github.avrojoin.transform.RowProjection;
 import io.github.avrojoin.transform.RowTransform;
 import java.io.Serializable;
@@ -63,12 +65,12 @@ public sealed interface Stage {
    * The same, with these columns, whose positions ascend. A reader may skip rows by {@code hints}
    * too.
    */
-  static Stage reading(OpenTable table, List<Integer> columns, List<Condition> hints) {
-    List<String> names = Column.names(table.source().columns());
+  static Stage reading(OpenTable table, List<Integer> columns, List<ColumnRange> hints) {
+    List<Expression> conditions = table.conditions();
     List<Integer> read =
         Stream.concat(
                 columns.stream(),
-                table.conditions().stream().map(condition -> names.indexOf(condition.column())))
+                conditions.stream().flatMap(condition -> condition.fields().stream()))
             .distinct()
             .sorted()
             .toList();
@@ -76,9 +78,21 @@ public sealed interface Stage {
         new Scan(
             table.source(),
             read,
-            Stream.concat(table.conditions().stream(), hints.stream()).toList());
-    if (!table.conditions().isEmpty()) {
-      stage = new Filter(stage, table.filter(stage.schema()));
+            Stream.concat(
+                    conditions.stream()
+                        .flatMap(
+                            condition ->
+                                Predicates.of(condition, table.source().columns()).stream()),
+                    hints.stream())
+                .toList());
+    if (!conditions.isEmpty()) {
+      stage =
+          new Filter(
+              stage,
+              new ExpressionFilter(
+                  stage.schema(),
+                  conditions.stream().map(condition -> condition.moved(read::indexOf)).toList(),
+                  false));
     }
     return read.size() == columns.size()
         ? stage
@@ -91,7 +105,7 @@ public sealed interface Stage {
    *
    * @param predicates by which readers may skip rows; a {@link Filter} drops the rest
    */
-  record Scan(SourceTable table, List<Integer> columns, List<Condition> predicates)
+  record Scan(SourceTable table, List<Integer> columns, List<ColumnRange> predicates)
       implements Stage {
     @Override
     public Schema schema() {

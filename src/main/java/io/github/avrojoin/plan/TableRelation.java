@@ -2,7 +2,7 @@ package io.github.avrojoin.plan;
 
 import io.github.avrojoin.expression.Expression;
 import io.github.avrojoin.expression.Predicates;
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.table.FolderPruning;
 import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.transform.ExpressionFilter;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * @param early those that are also tested on each row
  */
 record TableRelation(
-    OpenTable table, List<ResolvedColumn> columns, List<Condition> hints, List<Expression> early)
+    OpenTable table, List<ResolvedColumn> columns, List<ColumnRange> hints, List<Expression> early)
     implements Relation {
   TableRelation(OpenTable table) {
     this(table, ResolvedColumn.of(table.source(), table.request().name()), List.of(), List.of());

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.ScanRequest;
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteSlice;
@@ -80,7 +80,7 @@ final class FileAdapter {
 
   ScanRequest request() {
     // A predicate means the same in the file only if its column has the table's type there.
-    List<Condition> predicates = new ArrayList<>();
+    List<ColumnRange> predicates = new ArrayList<>();
     for (int i = 0; i < places.size() && !scan.predicates().isEmpty(); i++) {
       Column column = own.get(scan.columns().get(i));
       Column found = places.get(i) < 0 ? null : stored.get(places.get(i));

@@ -4,7 +4,7 @@ import io.github.avrojoin.expression.Expression;
 import io.github.avrojoin.expression.Predicates;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.FileSummary;
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
@@ -34,7 +34,7 @@ public final class FolderPruning {
             .allMatch(file -> file.partition().isEmpty() && !isSummarized(file, table))) {
       return table;
     }
-    List<Condition> implied = Predicates.of(condition, table.columns());
+    List<ColumnRange> implied = Predicates.of(condition, table.columns());
     Predicate<Row> test = condition.moved(fields::indexOf).test(columns);
     Row row = new Row(record);
     return table.withFiles(

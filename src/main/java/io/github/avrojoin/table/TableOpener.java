@@ -1,13 +1,17 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.expression.Expression;
+import io.github.avrojoin.expression.Node;
+import io.github.avrojoin.expression.Predicates;
+import io.github.avrojoin.expression.WhereClause;
 import io.github.avrojoin.format.Describer;
 import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.fs.ChangedFileException;
 import io.github.avrojoin.fs.FileSystems;
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.lake.LakeFormat;
 import io.github.avrojoin.lake.LakeTable;
 import io.github.avrojoin.problem.Feedback;
@@ -22,7 +26,6 @@ import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.NumberPattern;
-import io.github.avrojoin.value.Numbers;
 import io.github.avrojoin.value.Times;
 import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
@@ -49,8 +52,8 @@ public final class TableOpener {
   private final Configuration conf;
   private final Feedback feedback;
   private Map<String, String> inferred = Map.of();
-  private boolean warnedOfFolder;
-  private final List<Condition> conditions;
+
+  private final List<WhereClause> clauses;
   private final String name;
 
   /**
@@ -72,7 +75,7 @@ public final class TableOpener {
             table.numberFormat().orElse(null),
             table.decimalComma(),
             side);
-    conditions = table.where().stream().map(Condition::parse).toList();
+    clauses = table.where().stream().map(WhereClause::parse).toList();
     name =
         table.name().orElse(table.paths().isEmpty() ? "stdin" : String.join(", ", table.paths()));
     checkOptions();
@@ -175,7 +178,7 @@ public final class TableOpener {
       return Optional.empty();
     }
     Describer.Description stored =
-        LakeTable.describe(format.get(), name, path, table, conditions, conf, feedback);
+        LakeTable.describe(format.get(), name, path, table, this::wantedRanges, conf, feedback);
     List<Path> places =
         Stream.concat(
                 Stream.of(path),
@@ -184,8 +187,12 @@ public final class TableOpener {
                     .filter(folder -> !folder.toString().startsWith(path + "/")))
             .distinct()
             .toList();
-    return Optional.of(
-        open(new StoredTable(format.get().asFileFormat(), stored), Set.of(), places));
+    OpenTable opened = open(new StoredTable(format.get().asFileFormat(), stored), Set.of(), places);
+    // A partition can also fail a condition that is no range, such as one with !=.
+    for (Expression condition : opened.conditions()) {
+      opened = opened.withSource(FolderPruning.prune(opened.source(), condition));
+    }
+    return Optional.of(opened);
   }
 
   private static boolean storesAny(SourceTable table, Set<String> columns) {
@@ -199,8 +206,8 @@ public final class TableOpener {
 
   /** Whether the rows of a {@code k=v} folder can meet the conditions on its column. */
   private boolean mayHold(String column, Optional<String> value) {
-    List<Condition> own =
-        conditions.stream().filter(condition -> condition.column().equals(column)).toList();
+    List<WhereClause> own =
+        clauses.stream().filter(clause -> clause.column().equals(column)).toList();
     if (own.isEmpty()) {
       return true;
     }
@@ -216,17 +223,22 @@ public final class TableOpener {
                         .orElse(Types.encodedNull(field.type()))));
     return own.stream()
         .allMatch(
-            condition ->
-                condition
-                    .compile(record, 0, declared.isEmpty(), valueFormat, this::warnOfFolder)
+            clause ->
+                clause
+                    .bind(List.of(field), new Node.Field(0, 0, declared.isEmpty(), valueFormat))
+                    .test(List.of(field))
                     .test(row));
   }
 
-  private void warnOfFolder(Message message) {
-    if (!warnedOfFolder) {
-      feedback.warning(Message.of("In the folders of {}, {}", Display.visible(name), message));
+  private List<ColumnRange> wantedRanges(Schema record) {
+    List<Column> columns = Column.of(record);
+    try {
+      return conditions(columns, Set.of()).stream()
+          .flatMap(condition -> Predicates.of(condition, columns).stream())
+          .toList();
+    } catch (Problem refusedOnceTheTableIsOpen) {
+      return List.of();
     }
-    warnedOfFolder = true;
   }
 
   private Optional<Schema> declaredType(String column) {
@@ -269,11 +281,11 @@ public final class TableOpener {
         new OpenTable(
             table,
             new SourceTable(name, found.format(), scan, stored.files(), OptionalLong.empty()),
-            resolveConditions(Column.names(Column.of(scan.schema()))),
+            conditions(Column.of(scan.schema()), untyped),
             places,
             typesUsed);
     // Faults of the request that tasks would otherwise meet.
-    opened.filter(scan.schema()).bind();
+
     Times.ofDates(valueFormat);
     Times.ofTimestamps(valueFormat);
     return opened;
@@ -297,31 +309,29 @@ public final class TableOpener {
     return Records.like(stored, columns);
   }
 
-  private List<Condition> resolveConditions(List<String> names) {
-    for (Condition condition : conditions) {
-      if (Names.find(condition.column(), names) < 0) {
+  private List<Expression> conditions(List<Column> columns, Set<String> untyped) {
+    List<String> names = Column.names(columns);
+    List<Expression> conditions = new ArrayList<>();
+    for (WhereClause clause : clauses) {
+      int position = Names.find(clause.column(), names);
+      if (position < 0) {
         Message advice =
-            valueFormat.side().isEmpty()
-                ? Message.NONE
-                : Message.of(" To filter one table alone, use --left-where or --right-where.");
+            clause.column().matches("(?is).*[(*+|].*|not .*")
+                ? Message.of(" An expression goes in --filter.")
+                : valueFormat.side().isEmpty()
+                    ? Message.NONE
+                    : Message.of(" To filter one table alone, use --left-where or --right-where.");
         throw Problem.invalid(
-                Message.of("{}{}", Names.missing(condition.column(), names, name), advice))
+                Message.of("{}{}", Names.missing(clause.column(), names, name), advice))
             .within("where");
       }
-      if (!condition.quoted()
-          && names.contains(condition.value())
-          && !Numbers.isPlain(ByteSlice.of(condition.value()))) {
-        feedback.warning(
-            Message.of(
-                "--where compares {} with the text {}, though {} has a column of that name. Put the"
-                    + " value in quotes to mean the text; --where cannot compare two columns.",
-                Display.quote(condition.column()),
-                Display.quote(condition.value()),
-                Display.visible(name)));
-      }
+      // A type that nobody asked for is there for the output, and must not change which rows are
+      // kept.
+      boolean isText =
+          untyped.contains(names.get(position))
+              || (!table.inferTypes() && inferred.containsKey(names.get(position)));
+      conditions.add(clause.bind(columns, new Node.Field(0, position, isText, valueFormat)));
     }
-    return conditions.stream()
-        .map(condition -> condition.on(names.get(Names.find(condition.column(), names))))
-        .toList();
+    return conditions;
   }
 }

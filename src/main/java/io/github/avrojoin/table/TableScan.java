@@ -1,6 +1,6 @@
 package io.github.avrojoin.table;
 
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.transform.RowTransform;
 import io.github.avrojoin.value.ValueFormat;
@@ -25,7 +25,7 @@ public record TableScan(
     Set<String> untyped,
     ValueFormat valueFormat,
     List<Integer> columns,
-    List<Condition> predicates,
+    List<ColumnRange> predicates,
     List<RowTransform> transforms)
     implements Serializable {
 
@@ -40,7 +40,7 @@ public record TableScan(
         List.of());
   }
 
-  public TableScan of(List<Integer> wanted, List<Condition> skipping) {
+  public TableScan of(List<Integer> wanted, List<ColumnRange> skipping) {
     return new TableScan(schema, untyped, valueFormat, wanted, skipping, List.of());
   }
 

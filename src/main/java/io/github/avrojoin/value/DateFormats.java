@@ -20,6 +20,7 @@ final class DateFormats {
           + " ?(?<half>[ap]m)? ?(?<zone>Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?)?";
   private static final Pattern EITHER_ORDER =
       valueFormat("(?<day>\\d{1,2})([-/.])(?<month>\\d{1,2})\\2" + YEAR);
+  private static final Pattern SHORT_YEAR = valueFormat("\\d{1,2}([-/.])\\d{1,2}\\1\\d\\d");
   private static final List<Pattern> FIXED_ORDER =
       List.of(
           valueFormat(WEEKDAY + DAY + "(?:\\. |[-/. ])?" + MONTH + "(?:, |[-/ ])?" + YEAR),
@@ -80,5 +81,19 @@ final class DateFormats {
     String zone = Objects.requireNonNullElse(written.group("zone"), "");
     return Optional.of(
         date + "T" + hour + written.group("rest") + (zone.equalsIgnoreCase("GMT") ? "Z" : zone));
+  }
+
+  /**
+   * Whether text for which {@link #asIso} has no answer is a date all the same, in an order that it
+   * does not show.
+   */
+  static boolean isAmbiguous(String text) {
+    Matcher numbers = EITHER_ORDER.matcher(text);
+    return numbers.matches()
+        ? Stream.of("day", "month")
+            .map(numbers::group)
+            .mapToInt(Integer::parseInt)
+            .allMatch(part -> part >= 1 && part <= 12)
+        : SHORT_YEAR.matcher(text).matches() && !text.startsWith("00");
   }
 }

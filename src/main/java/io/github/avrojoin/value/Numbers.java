@@ -155,7 +155,7 @@ public final class Numbers {
       return number.replace(",", "");
     }
     if (comma && number.matches("[+-]?[1-9]\\d{0,2},\\d{3}")) {
-      throw new BadValueException(
+      throw BadValueException.ambiguous(
           Message.of(
               "has two readings; if the comma is a decimal one use {}, else {} with '#,##0'",
               valueFormat.option("decimal-comma"),

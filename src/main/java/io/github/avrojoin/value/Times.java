@@ -180,7 +180,14 @@ public final class Times {
       }
       Matcher iso = ISO.matcher(trimmed);
       if (!iso.matches() && !iso.reset(DateFormats.asIso(trimmed).orElse("")).matches()) {
-        throw refusal(what);
+        throw DateFormats.isAmbiguous(trimmed)
+            ? BadValueException.ambiguous(
+                Message.of(
+                    "is not an ISO 8601 {}, and has two readings; name its pattern, such as"
+                        + " dd/MM/yyyy, with {}",
+                    what,
+                    option))
+            : refusal(what);
       }
       int first = iso.group(1) == null ? 4 : 1;
       LocalDate date =

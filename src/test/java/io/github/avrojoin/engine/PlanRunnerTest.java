@@ -2,8 +2,10 @@ package io.github.avrojoin.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.expression.Node;
+import io.github.avrojoin.expression.WhereClause;
 import io.github.avrojoin.plan.Stage;
+import io.github.avrojoin.row.Column;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.JoinType;
@@ -14,12 +16,11 @@ import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.table.OpenTable;
 import io.github.avrojoin.testing.Sandbox;
-import io.github.avrojoin.transform.RowFilter;
+import io.github.avrojoin.transform.ExpressionFilter;
 import io.github.avrojoin.transform.RowProjection;
 import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
@@ -110,8 +111,15 @@ class PlanRunnerTest extends Sandbox {
   private static Stage filtered(Stage input) {
     return new Stage.Filter(
         input,
-        new RowFilter(
-            input.schema(), List.of(Condition.parse(BIG)), Set.of("qty"), ValueFormat.PLAIN));
+        new ExpressionFilter(
+            input.schema(),
+            List.of(
+                WhereClause.parse(BIG)
+                    .bind(
+                        Column.of(input.schema()),
+                        new Node.Field(
+                            0, input.schema().getField("qty").pos(), true, ValueFormat.PLAIN))),
+            false));
   }
 
   private Report run(Join join, UnaryOperator<Stage> extension) throws IOException {

@@ -3,7 +3,11 @@ package io.github.avrojoin.reading;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.avrojoin.format.ScanRequest;
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
+import io.github.avrojoin.key.Key;
+import io.github.avrojoin.key.ValueRange;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.Types;
 import io.github.avrojoin.testing.Counts;
 import io.github.avrojoin.testing.FramedFormat;
 import io.github.avrojoin.testing.Sandbox;
@@ -46,7 +50,18 @@ class PluggedFormatTest extends Sandbox {
             + strategy)
         .prints("name,city", "ink,Lima");
     assertThat(FramedFormat.REQUESTS)
-        .containsOnly(new ScanRequest(List.of(0, 1, 2), List.of(Condition.parse("qty>10"))));
+        .containsOnly(
+            new ScanRequest(
+                List.of(0, 1, 2),
+                List.of(
+                    new ColumnRange(
+                        "qty",
+                        new ValueRange(
+                            Types.named("long"),
+                            new ValueRange.Bound(new Key(ByteSlice.of(new byte[] {20})), false),
+                            null,
+                            false,
+                            true)))));
     assertThat(Counts.of(json("r.json").get("left"))).isEqualTo(new Counts(1, 1, 0, 0, 1));
   }
 

@@ -102,24 +102,6 @@ class SecondReadingsTest extends Sandbox {
   }
 
   @Test
-  void aNumericConditionShowsACellThatIsNoNumber() throws IOException {
-    write("in.csv", "code,n", "A1,$200", "5,$45");
-    run("convert @in.csv --where 'n > 100'")
-        .prints("code,n")
-        .warnsAmongOthers("\"$200\"", "--number-format");
-    run("convert @in.csv --where 'n > 100' --number-format $0 --strict")
-        .prints("code,n", "A1,$200");
-    run("convert @in.csv --where 'code = 5' --strict").prints("code,n", "5,$45");
-  }
-
-  @Test
-  void aValueThatNamesAColumnIsWarnedOf() throws IOException {
-    write("in.csv", "a,b", "1,1");
-    run("convert @in.csv --where a!=b").prints("a,b", "1,1").warns("has a column of that name");
-    run("convert @in.csv --where a!=\"b\" --strict").prints("a,b", "1,1");
-  }
-
-  @Test
   void namesThatDifferInCaseAreWarnedOfInAvroAlone() throws IOException {
     write("in.csv", "name,Name", "a,b");
     run("convert @in.csv -o @out.avro").warns("\"name\" and \"Name\"", "case");

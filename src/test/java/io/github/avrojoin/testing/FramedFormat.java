@@ -14,12 +14,12 @@ import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.format.WritableFormat;
 import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.fs.WorkFile;
+import io.github.avrojoin.key.ColumnRange;
+import io.github.avrojoin.key.ValueRange;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.transform.RowFilter;
 import io.github.avrojoin.transform.RowProjection;
 import io.github.avrojoin.transform.RowTransform;
-import io.github.avrojoin.value.ValueFormat;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -30,7 +30,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -148,11 +147,7 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
         throws IOException {
       REQUESTS.add(request);
       RowProjection projection = new RowProjection(schema, request.columns());
-      RowTransform.Operator wanted =
-          RowTransform.bindAll(
-              List.of(
-                  new RowFilter(schema, request.predicates(), Set.of(), ValueFormat.PLAIN),
-                  projection));
+      RowTransform.Operator wanted = projection.bind();
       Iterator<byte[]> rows = readRows(in).iterator();
       return new RowReader() {
         private long skipped;
@@ -160,7 +155,11 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
         @Override
         public Row next() {
           for (; rows.hasNext(); skipped++) {
-            Row row = wanted.apply(new Row(schema).wrap(ByteSlice.of(rows.next())));
+            Row whole = new Row(schema).wrap(ByteSlice.of(rows.next()));
+            Row row =
+                request.predicates().stream().allMatch(range -> liesIn(range, whole, schema))
+                    ? wanted.apply(whole)
+                    : null;
             if (row != null) {
               return row;
             }
@@ -199,5 +198,11 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
         }
       };
     }
+  }
+
+  private static boolean liesIn(ColumnRange range, Row row, Schema schema) {
+    Schema.Field field = schema.getField(range.column());
+    return ValueRange.ofValue(field.schema(), row.from(field.pos(), new ByteSlice()))
+        .overlaps(range.values());
   }
 }

@@ -1,6 +1,6 @@
 package io.github.avrojoin.format.parquet;
 
-import io.github.avrojoin.key.Condition;
+import io.github.avrojoin.key.ColumnRange;
 import io.github.avrojoin.key.ValueRange;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
@@ -20,15 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells by its statistics that no row of a row group can meet a condition. */
 final class RowGroupFilter {
-  private final Condition condition;
+  private final ValueRange wanted;
   private final Nesting.Leaf leaf;
   private final Schema type;
   private final Recoder decoder;
   private final boolean ordered;
 
-  private RowGroupFilter(
-      Condition condition, Nesting.Leaf leaf, Schema type, FileMetaData metadata) {
-    this.condition = condition;
+  private RowGroupFilter(ValueRange wanted, Nesting.Leaf leaf, Schema type, FileMetaData metadata) {
+    this.wanted = wanted;
     this.leaf = leaf;
     this.type = type;
     ValueDecoders.Calendars calendars = ValueDecoders.Calendars.of(metadata);
@@ -46,16 +45,16 @@ final class RowGroupFilter {
 
   /** The filters for those predicates that are on plain columns. */
   static List<RowGroupFilter> of(
-      List<Condition> predicates, Schema schema, Nesting.Group root, FileMetaData metadata) {
+      List<ColumnRange> predicates, Schema schema, Nesting.Group root, FileMetaData metadata) {
     List<RowGroupFilter> filters = new ArrayList<>();
-    for (Condition predicate : predicates) {
+    for (ColumnRange predicate : predicates) {
       int field = Column.names(Column.of(schema)).indexOf(predicate.column());
       Nesting part = root.parts().get(field);
       if ((part instanceof Nesting.Maybe maybe ? maybe.value() : part)
           instanceof Nesting.Leaf leaf) {
         filters.add(
             new RowGroupFilter(
-                predicate,
+                predicate.values(),
                 leaf,
                 Types.valueType(schema.getFields().get(field).schema()),
                 metadata));
@@ -70,13 +69,13 @@ final class RowGroupFilter {
       return false;
     }
     long nulls = statistics.isSetNull_count() ? statistics.getNull_count() : -1;
-    return new ValueRange(
+    return !ValueRange.ofStatistics(
             type,
             decode(statistics.getMin_value()),
             decode(statistics.getMax_value()),
             nulls != 0,
             nulls != group.getNum_rows())
-        .rulesOut(condition);
+        .overlaps(wanted);
   }
 
   private @Nullable ByteSlice decode(byte @Nullable [] bound) {
