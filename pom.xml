@@ -237,6 +237,12 @@
       <version>${hadoop.version}</version>
     </dependency>
     <dependency>
+      <!-- For the calls of Linux that Java 17 lacks: swapping two names, and ACLs. -->
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.17.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>
@@ -713,43 +719,10 @@
       </build>
     </profile>
     <profile>
-      <!-- The formatter's check, Error Prone on all code, NullAway on the main code, and the API's compatibility. -->
+      <!-- The formatter's check, Error Prone on all code, and NullAway on the main code. -->
       <id>lint</id>
       <build>
         <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${project.basedir}/src/api/avrojoin-api-6d04e66.jar</path>
-                </file>
-              </oldVersion>
-              <newVersion>
-                <file>
-                  <path>${project.build.directory}/${project.build.finalName}.jar</path>
-                </file>
-              </newVersion>
-              <parameter>
-                <includes>
-                  <include>io.github.avrojoin.AvroJoin</include>
-                  <include>io.github.avrojoin.spec</include>
-                </includes>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>

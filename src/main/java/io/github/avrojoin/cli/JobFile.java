@@ -197,11 +197,7 @@ final class JobFile {
     String key = declared.name();
     YamlNode node = section.entries().get(key);
     if (node == null) {
-      return key.equals("no-header")
-              && section.entries().containsKey("header")
-              && !flag(section, "header")
-          ? Optional.of(List.of())
-          : Optional.empty();
+      return Optional.empty();
     }
     return switch (declared.kind()) {
       case FLAG -> flag(section, key) ? Optional.of(List.of()) : Optional.empty();

@@ -1,6 +1,7 @@
 package io.github.avrojoin.engine;
 
 import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.WriteFailure;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.spec.AvroJoinException;
@@ -15,6 +16,7 @@ import io.github.avrojoin.spec.Upsert;
 import io.github.avrojoin.spec.Workspace;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSError;
 
@@ -64,7 +66,15 @@ public record Engine(Configuration conf, Listener listener) {
 
   private <T> T run(Request<T> request) {
     try (Session session = new Session(conf, listener)) {
-      return request.run(session);
+      try {
+        return request.run(session);
+      } catch (IOException | RuntimeException e) {
+        Optional<WriteFailure> unwritten = WriteFailure.in(e);
+        if (unwritten.isPresent()) {
+          throw session.staging.explain(unwritten.get(), session.capacity.embedded()).because(e);
+        }
+        throw e;
+      }
     } catch (IOException | RuntimeException | FSError | StackOverflowError e) {
       throw failure(e, conf);
     }

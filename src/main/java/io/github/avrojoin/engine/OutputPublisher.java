@@ -92,17 +92,23 @@ final class OutputPublisher {
       }
     }
     Report report = draft.complete(combiningStart, session.seconds(), session.warnings());
-    byte[] json = ReportJson.of(report, reportAsSteps);
+
     if (!withheld && outputs.result().isFolder()) {
       StagedOutput folder = staged.remove(staged.size() - 1);
       staged.add(
-          folder.with(WorkFileStream.write(new Path(folder.path(), REPORT), json, session.conf)));
+          folder.with(
+              WorkFileStream.write(
+                  new Path(folder.path(), REPORT),
+                  ReportJson.countsOf(report, reportAsSteps),
+                  session.conf)));
     }
     if (outputs.report.isPresent()) {
       Target target = outputs.report.get();
       Path path = requireNonNull(stagedAt.get(target));
       byte[] page =
-          target.typed().toLowerCase(Locale.ROOT).endsWith(".html") ? ReportHtml.of(report) : json;
+          target.typed().toLowerCase(Locale.ROOT).endsWith(".html")
+              ? ReportHtml.of(report)
+              : ReportJson.of(report, reportAsSteps);
       staged.add(0, StagedOutput.file(WorkFileStream.write(path, page, session.conf), target));
     }
     // What a stream got cannot be taken back, and a stream can fail. So it comes between the

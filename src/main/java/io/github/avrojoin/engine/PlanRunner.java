@@ -225,7 +225,6 @@ final class PlanRunner {
     }
     return new Report.Plan(
         plan.strategy(),
-        String.join("; ", reasons),
         startsPass ? stats.count(TaskStats.Common.SHUFFLED_BYTES) : 0,
         IntStream.range(0, shuffle == null ? 0 : shuffle.reducers())
             .mapToObj(reducer -> stats.count(new JoinCounters.ReducerRows(step, reducer)))

@@ -159,7 +159,7 @@ final class Session implements AutoCloseable, Feedback {
                 !FileSystems.isObjectStore(path)
                     && (capacity.embedded() || !FileSystems.isLocal(path)));
     if (near.isPresent()) {
-      return staging.beside(near.get());
+      return staging.stageFor(near.get());
     }
     if (capacity.embedded()) {
       return FileSystems.fromLocal(staging.local().resolve("work"));
@@ -184,7 +184,7 @@ final class Session implements AutoCloseable, Feedback {
     // S3 has a committer of its own, so a folder's rows need not pass through this process.
     Optional<Path> store =
         output.filter(Target::folder).map(Target::path).filter(FileSystems::isS3);
-    Path resultFolder = store.isPresent() ? staging.beside(store.get()) : folder;
+    Path resultFolder = store.isPresent() ? staging.stageFor(store.get()) : folder;
     java.nio.file.Path local = capacity.embedded() ? staging.localForHadoop() : staging.local();
     runsJobs = true;
     return new JobRunner(

@@ -42,11 +42,17 @@ public final class WorkFileStream extends OutputStream {
 
   /** Creates a file and the folders above it. */
   public static WorkFileStream create(Path path, Configuration conf) throws IOException {
-    if (FileSystems.isLocal(path)) {
-      Files.createDirectories(FileSystems.local(path).getParent());
-      Files.deleteIfExists(FileSystems.local(path));
+    try {
+      if (FileSystems.isLocal(path)) {
+        Files.createDirectories(FileSystems.local(path).getParent());
+        Files.deleteIfExists(FileSystems.local(path));
+      }
+      return new WorkFileStream(path, 0, conf);
+    } catch (ChangedFileException e) {
+      throw e;
+    } catch (IOException e) {
+      throw new WriteFailure(path, e);
     }
-    return new WorkFileStream(path, 0, conf);
   }
 
   /** Writes a whole file. */
@@ -77,13 +83,21 @@ public final class WorkFileStream extends OutputStream {
 
   @Override
   public void write(int oneByte) throws IOException {
-    out.write(oneByte);
+    try {
+      out.write(oneByte);
+    } catch (IOException e) {
+      throw new WriteFailure(path, e);
+    }
     length++;
   }
 
   @Override
   public void write(byte[] bytes, int from, int size) throws IOException {
-    out.write(bytes, from, size);
+    try {
+      out.write(bytes, from, size);
+    } catch (IOException e) {
+      throw new WriteFailure(path, e);
+    }
     length += size;
   }
 
@@ -93,7 +107,11 @@ public final class WorkFileStream extends OutputStream {
       return;
     }
     closed = true;
-    out.close();
+    try {
+      out.close();
+    } catch (IOException e) {
+      throw new WriteFailure(path, e);
+    }
     // A task's upload to a store shows only once it is committed. It is checked then.
     FileVersion version =
         FileSystems.isObjectStore(path)

@@ -292,7 +292,7 @@ public final class JobRunner {
                     .orElse("");
     return Problem.failed(
         Message.of(
-            "The job to {} failed: {}.\n{}",
+            "The job \"{}\" failed: {}.\n{}",
             request.name,
             told.strip(),
             capacity().embedded()

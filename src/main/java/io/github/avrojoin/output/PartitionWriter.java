@@ -7,6 +7,7 @@ import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.NullTests;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
 import io.github.avrojoin.row.Splicer;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,7 @@ final class PartitionWriter implements RowWriter {
   private final Opener opener;
   private final List<Column> columns;
   private final List<Printer> printers;
+  private final List<Predicate<Row>> nulls;
   private final Splicer values;
   private final Splicer rest;
   private final Row row;
@@ -55,6 +58,8 @@ final class PartitionWriter implements RowWriter {
     this.opener = opener;
     columns = Column.of(Records.project(channel.rows(), channel.partitionBy()));
     printers = columns.stream().map(column -> Printers.of(column.type())).toList();
+    nulls =
+        channel.partitionBy().stream().map(field -> NullTests.of(channel.rows(), field)).toList();
     values = Splicer.projecting(channel.rows(), channel.partitionBy());
     rest =
         Splicer.projecting(
@@ -101,6 +106,9 @@ final class PartitionWriter implements RowWriter {
     for (int i = 0; i < columns.size(); i++) {
       ByteBuilder text = new ByteBuilder(32);
       printers.get(i).print(encoded, text);
+      if (text.length() == 0 && !nulls.get(i).test(row)) {
+        throw emptyValue(columns.get(i).name());
+      }
       String name = PartitionFolders.name(columns.get(i).name(), text.toString());
       if (ByteSlice.of(name).length() > LONGEST_NAME) {
         throw Problem.badData(
@@ -142,5 +150,18 @@ final class PartitionWriter implements RowWriter {
   @Override
   public long rows() {
     return rows;
+  }
+
+  private static Problem emptyValue(String column) {
+    String name =
+        Display.visible(
+            column.matches("[A-Za-z_]\\w*") ? column : '"' + column.replace("\"", "\"\"") + '"');
+    return Problem.badData(
+        Message.of(
+            "--partition-by cannot make a folder for the empty string in {}: it would read back as"
+                + " null. If null is meant, give --add this expression: {}=nullif({}, '')",
+            Display.quote(column),
+            name,
+            name));
   }
 }

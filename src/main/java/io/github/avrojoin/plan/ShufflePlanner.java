@@ -158,9 +158,7 @@ final class ShufflePlanner {
                     + Display.count(hot.size(), "hot key")
                     + " with "
                     + Display.percent(probe.share(hot::contains))
-                    + " of the sample, led by "
-                    + Display.quote(spec.describe(hot.get(0).slice()))
-                    + ", spread over all reducers"));
+                    + " of the sample, spread over all reducers"));
     return hot;
   }
 

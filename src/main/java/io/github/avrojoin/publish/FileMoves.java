@@ -96,9 +96,7 @@ public final class FileMoves {
   /** The first file below a folder that a reader would not pass over. */
   static Optional<Path> firstDataFile(Path folder, Configuration conf) throws IOException {
     for (FileStatus entry : FileSystems.list(folder, conf)) {
-      String name = entry.getPath().getName();
-      boolean partition = entry.isDirectory() && name.contains("=");
-      if (!name.startsWith(".") && (partition || !name.startsWith("_"))) {
+      if (isData(entry)) {
         Optional<Path> file =
             entry.isDirectory()
                 ? firstDataFile(entry.getPath(), conf)
@@ -118,5 +116,12 @@ public final class FileMoves {
         .getPath()
         .substring(folder.toUri().getPath().length())
         .replaceFirst("^/", "");
+  }
+
+  /** Whether a reader of the folder takes this entry, and does not pass over it as hidden. */
+  static boolean isData(FileStatus entry) {
+    String name = entry.getPath().getName();
+    boolean partition = entry.isDirectory() && name.contains("=");
+    return !name.startsWith(".") && (partition || !name.startsWith("_"));
   }
 }

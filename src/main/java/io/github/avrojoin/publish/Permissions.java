@@ -1,33 +1,38 @@
 package io.github.avrojoin.publish;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.avrojoin.fs.FileSystems;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.permission.FsPermission;
+import org.jspecify.annotations.Nullable;
 
-/** Gives new output the permissions of what it replaces, so that no one gains access by that. */
+/**
+ * Gives new output the access of what it replaces, level by level, so that no one gains or loses
+ * any by that. What has no namesake in the old output follows its neighbours.
+ */
 final class Permissions {
-  private static final int OWNER = 0700;
-  private static final int GROUP = 0070;
-  private static final int NOT_EXECUTE = 0666;
+  private final Configuration conf;
+  private final Access own;
+  private final Map<String, FileStatus> entries = new LinkedHashMap<>();
+  private @Nullable Access newFiles;
 
-  private final int mode;
-  private final String group;
-
-  private Permissions(int mode, String group) {
-    this.mode = mode;
-    this.group = group;
+  /** Those of one old folder. */
+  private Permissions(FileStatus folder, Configuration conf) throws IOException {
+    this.conf = conf;
+    own = Access.of(folder, conf);
+    FileSystems.list(folder.getPath(), conf)
+        .forEach(entry -> entries.put(entry.getPath().getName(), entry));
   }
 
-  /** A folder passes its own on to the new folders, and those of its rows' files to the files. */
+  /** Does nothing if there is no old output. */
   static void carryOver(Path old, Path staged, Configuration conf) throws IOException {
     if (FileSystems.isObjectStore(old)
         || (FileSystems.isLocal(old)
@@ -35,69 +40,83 @@ final class Permissions {
                 == null)) {
       return;
     }
-    Permissions top = of(old, conf);
-    if (!FileSystems.status(old, conf).orElseThrow().isDirectory()) {
-      // Whoever may read the file may enter a folder that takes its place.
-      apply(staged, new Permissions(top.mode | (top.mode & 0444) >> 2, top.group), top, conf);
-      return;
+    Optional<FileStatus> replaced = FileSystems.status(old, conf);
+    if (replaced.isPresent()) {
+      carryOver(replaced.get(), FileSystems.of(staged, conf).getFileStatus(staged), conf);
     }
-    Optional<Path> rows = FileMoves.firstDataFile(old, conf);
-    Permissions files = rows.isPresent() ? of(rows.get(), conf) : top.without(~NOT_EXECUTE);
-    boolean stagedFolder = FileSystems.status(staged, conf).orElseThrow().isDirectory();
-    apply(staged, top, stagedFolder ? files : files.without(~top.mode), conf);
   }
 
-  private Permissions without(int bits) {
-    return new Permissions(mode & ~bits, group);
-  }
-
-  private static void apply(Path path, Permissions folders, Permissions files, Configuration conf)
+  private static void carryOver(FileStatus old, FileStatus staged, Configuration conf)
       throws IOException {
-    if (!FileSystems.status(path, conf).orElseThrow().isDirectory()) {
-      files.set(path, conf);
+    if (!old.isDirectory()) {
+      Access file = Access.of(old, conf);
+      giveToAll(staged, file.forFolder(), file, conf);
       return;
     }
-    for (FileStatus entry : FileSystems.list(path, conf)) {
-      apply(entry.getPath(), folders, files, conf);
-    }
-    // The run must still be able to move it.
-    new Permissions(folders.mode | OWNER, folders.group).set(path, conf);
-  }
-
-  private static Permissions of(Path path, Configuration conf) throws IOException {
-    if (FileSystems.isLocal(path)) {
-      Map<String, Object> unix = Files.readAttributes(FileSystems.local(path), "unix:mode,gid");
-      return new Permissions(
-          (Integer) requireNonNull(unix.get("mode")) & 07777, String.valueOf(unix.get("gid")));
-    }
-    FileStatus status = FileSystems.of(path, conf).getFileStatus(path);
-    return new Permissions(status.getPermission().toShort(), status.getGroup());
-  }
-
-  private void set(Path path, Configuration conf) throws IOException {
-    Permissions now = of(path, conf);
-    int granted = now.group.equals(group) || setGroup(path, conf) ? mode : mode & ~GROUP;
-    if (granted == now.mode) {
-      return;
-    }
-    if (FileSystems.isLocal(path)) {
-      Files.setAttribute(FileSystems.local(path), "unix:mode", granted);
+    Permissions folder = new Permissions(old, conf);
+    if (staged.isDirectory()) {
+      folder.passOn(staged);
     } else {
-      FileSystems.of(path, conf).setPermission(path, new FsPermission((short) granted));
+      // The folder no longer stands in front of the rows, so its limits go to the file.
+      folder.own.forFile().intersect(folder.newFiles()).giveTo(staged, conf);
     }
   }
 
-  /** False if the user is not in the group. What it was allowed must then not go to another. */
-  private boolean setGroup(Path path, Configuration conf) {
-    try {
-      if (FileSystems.isLocal(path)) {
-        Files.setAttribute(FileSystems.local(path), "unix:gid", Integer.valueOf(group));
+  private void passOn(FileStatus staged) throws IOException {
+    Access newFolders = null;
+    for (FileStatus entry : FileSystems.list(staged.getPath(), conf)) {
+      FileStatus namesake = entries.get(entry.getPath().getName());
+      if (namesake != null) {
+        carryOver(namesake, entry, conf);
+      } else if (entry.isDirectory()) {
+        newFolders = newFolders == null ? newFolders() : newFolders;
+        giveToAll(entry, newFolders, newFiles(), conf);
       } else {
-        FileSystems.of(path, conf).setOwner(path, null, group);
+        newFiles().giveTo(entry, conf);
       }
-      return true;
-    } catch (IOException e) {
-      return false;
     }
+    own.giveTo(staged, conf);
+  }
+
+  /** This folder's access, less the rights that none of the folders in it gives. */
+  private Access newFolders() throws IOException {
+    int given = 0;
+    for (FileStatus entry : entries.values()) {
+      if (entry.isDirectory() && FileMoves.isData(entry)) {
+        given |= Access.of(entry, conf).mode();
+      }
+    }
+    return given == 0 ? own : own.withMode(own.mode() & (given | ~0077));
+  }
+
+  /** What all the files of rows below this folder allow. */
+  private Access newFiles() throws IOException {
+    if (newFiles == null) {
+      newFiles = common(List.copyOf(entries.values())).orElse(own.forFile());
+    }
+    return newFiles;
+  }
+
+  private Optional<Access> common(List<FileStatus> held) throws IOException {
+    List<Optional<Access>> each = new ArrayList<>();
+    for (FileStatus entry : held) {
+      if (FileMoves.isData(entry)) {
+        each.add(
+            entry.isDirectory()
+                ? common(FileSystems.list(entry.getPath(), conf))
+                : Optional.of(Access.of(entry, conf)));
+      }
+    }
+    return each.stream().flatMap(Optional::stream).reduce(Access::intersect);
+  }
+
+  private static void giveToAll(FileStatus staged, Access folders, Access files, Configuration conf)
+      throws IOException {
+    if (staged.isDirectory()) {
+      for (FileStatus entry : FileSystems.list(staged.getPath(), conf)) {
+        giveToAll(entry, folders, files, conf);
+      }
+    }
+    (staged.isDirectory() ? folders : files).giveTo(staged, conf);
   }
 }

@@ -4,6 +4,7 @@ import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.fs.WorkFileStream;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
+import io.github.avrojoin.table.LoggedTables;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -55,8 +56,8 @@ public final class Publisher {
     try {
       Optional<Message> obstacle = target.obstacle(true, conf);
       if (obstacle.isEmpty()) {
-        Path staged = staging.beside(target.path());
-        obstacle = target.obstacle(mayReplace(target), conf);
+        Path staged = staging.stageFor(target.path());
+        obstacle = obstacle(target);
         if (obstacle.isEmpty()) {
           return staged;
         }
@@ -78,7 +79,7 @@ public final class Publisher {
                 + " was changed by something else during the run, and is left as that made it. Run"
                 + " this again.");
       }
-      Optional<Message> obstacle = output.target().obstacle(mayReplace(output.target()), conf);
+      Optional<Message> obstacle = obstacle(output.target());
       if (obstacle.isPresent()) {
         throw Problem.failed(
             Message.of("Something else was written during the run: {}", obstacle.get()));
@@ -187,6 +188,7 @@ public final class Publisher {
   private void move(StagedOutput output) throws IOException {
     Path target = output.target().path();
     Path parent = target.getParent();
+    Permissions.carryOver(target, output.path(), conf);
     if (!isByPartition(output)) {
       replace(output.path(), parent, target.getName());
       return;
@@ -240,15 +242,23 @@ public final class Publisher {
   private void replace(Path staged, Path parent, String relative) throws IOException {
     Path target = FileSystems.child(parent, relative);
     Optional<FileStatus> old = FileSystems.status(target, conf);
+    boolean local = FileSystems.isLocal(target);
+    if (local) {
+      // Hadoop's readers would hold the new file to the old one's checksums. They do without any.
+      Files.deleteIfExists(
+          FileSystems.local(target).resolveSibling("." + target.getName() + ".crc"));
+    }
     if (old.isPresent()) {
-      Permissions.carryOver(target, staged, conf);
+      boolean folder =
+          local && (old.get().isDirectory() || Files.isDirectory(FileSystems.local(staged)));
+      if (folder && exchange(staged, target)) {
+        return;
+      }
+
       Path asideRoot = staging.aside(parent, relative.split("/", -1).length);
       Path aside = FileSystems.child(asideRoot, relative);
       setAside.add(asideRoot);
-      if (!FileSystems.isLocal(target)
-          || old.get().isDirectory()
-          || Files.isDirectory(FileSystems.local(staged))
-          || !link(target, aside)) {
+      if (!local || folder || !link(target, aside)) {
         FileMoves.rename(target, aside, conf);
       }
       undo.push(() -> FileMoves.rename(aside, target, conf));
@@ -269,5 +279,36 @@ public final class Publisher {
     } catch (UnsupportedOperationException | FileSystemException e) {
       return false;
     }
+  }
+
+  /**
+   * Swaps the two, so that the target's path is never empty. The old one goes with the run's work
+   * folder.
+   */
+  private boolean exchange(Path staged, Path target) throws IOException {
+    if (!Linux.exchange(FileSystems.local(staged), FileSystems.local(target))) {
+      return false;
+    }
+    undo.push(
+        () -> {
+          if (!Linux.exchange(FileSystems.local(staged), FileSystems.local(target))) {
+            throw new IOException("cannot put back " + target);
+          }
+        });
+    return true;
+  }
+
+  private Optional<Message> obstacle(Target target) throws IOException {
+    Optional<Message> obstacle = target.obstacle(mayReplace(target), conf);
+    return obstacle.isPresent()
+        ? obstacle
+        : LoggedTables.within(target.path(), conf)
+            .map(
+                table ->
+                    Message.of(
+                        "{} holds {}, which --overwrite does not delete. Move it away, or write"
+                            + " somewhere else.",
+                        target.typed(),
+                        table));
   }
 }

@@ -1,6 +1,9 @@
 package io.github.avrojoin.publish;
 
+import io.github.avrojoin.display.Display;
 import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.WorkFile;
+import io.github.avrojoin.fs.WriteFailure;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import java.io.Closeable;
@@ -13,10 +16,12 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
@@ -42,6 +47,7 @@ public final class Staging implements AutoCloseable {
   private final RunOwner owner = new RunOwner();
   private final Heartbeat heartbeat;
   private final Map<Path, Path> byParent = new LinkedHashMap<>();
+  private final Map<Path, Path> targets = new HashMap<>();
   private java.nio.file.@Nullable Path local;
   private int names;
   private boolean closed;
@@ -62,19 +68,10 @@ public final class Staging implements AutoCloseable {
   /** A private folder on this machine's temporary disk. */
   public synchronized java.nio.file.Path local() {
     if (local == null) {
-      Path parent =
-          FileSystems.fromLocal(
-              Paths.get(conf.get("avrojoin.tmp.dir", System.getProperty("java.io.tmpdir"))));
       try {
-        local = FileSystems.local(within(parent));
+        local = FileSystems.local(within(temporaryFolder()));
       } catch (IOException e) {
-        throw Problem.failed(
-                Message.of(
-                    "Cannot write temporary files to {}: {}. Name another folder with -D"
-                        + " avrojoin.tmp.dir=PATH.",
-                    FileSystems.shown(parent),
-                    FileSystems.reason(e)))
-            .because(e);
+        throw temporaryFolderFailed(FileSystems.reason(e)).because(e);
       }
     }
     return local;
@@ -305,5 +302,54 @@ public final class Staging implements AutoCloseable {
         // It is hidden, and the next run that passes by deletes it.
       }
     }
+  }
+
+  /** A free path {@link #beside} an output, for what is to become of it. */
+  public synchronized Path stageFor(Path target) throws IOException {
+    Path staged = beside(target);
+    targets.put(staged, target);
+    return staged;
+  }
+
+  /**
+   * Words a failed write by what the user knows: the output that the file was for, or the temporary
+   * folder.
+   */
+  public synchronized Problem explain(WriteFailure failure, boolean embedded) {
+    Optional<Path> file = failure.file();
+    for (Path folder = file.orElse(null); folder != null; folder = folder.getParent()) {
+      Path target = targets.get(folder);
+      if (target != null) {
+        return Problem.failed(
+            "Cannot write "
+                + Display.visible(FileSystems.shown(target))
+                + ": "
+                + failure.reason()
+                + ". Nothing was published.");
+      }
+    }
+    if (file.map(FileSystems::isLocal).orElse(embedded)) {
+      return temporaryFolderFailed(failure.reason());
+    }
+    return Problem.failed(
+        "Cannot write "
+            + file.map(WorkFile::nameOf).orElse("temporary files on a node of the cluster")
+            + ": "
+            + failure.reason()
+            + ".");
+  }
+
+  private Path temporaryFolder() {
+    return FileSystems.fromLocal(
+        Paths.get(conf.get("avrojoin.tmp.dir", System.getProperty("java.io.tmpdir"))));
+  }
+
+  private Problem temporaryFolderFailed(String reason) {
+    return Problem.failed(
+        Message.of(
+            "Cannot write temporary files to {}: {}. Name another folder with -D"
+                + " avrojoin.tmp.dir=PATH.",
+            FileSystems.shown(temporaryFolder()),
+            reason));
   }
 }

@@ -8,20 +8,34 @@ import io.github.avrojoin.display.Display;
 import io.github.avrojoin.spec.Report;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 
 /** The report as JSON. Programs read it, so fields are only ever added. */
 public final class ReportJson {
   private static final int VERSION = 1;
+  private static final String WITHHELD = "(withheld, since it may quote a cell)";
 
   private final JsonGenerator json;
 
-  private ReportJson(JsonGenerator json) {
+  private final boolean values;
+
+  private ReportJson(JsonGenerator json, boolean values) {
     this.json = json;
+    this.values = values;
   }
 
   /** A single join has its fields at the top; {@code asSteps} lists the joins in an array too. */
   public static byte[] of(Report report, boolean asSteps) throws IOException {
+    return print(report, asSteps, true);
+  }
+
+  /** The same fields with no cell's value, for a report that travels with the data. */
+  public static byte[] countsOf(Report report, boolean asSteps) throws IOException {
+    return print(report, asSteps, false);
+  }
+
+  private static byte[] print(Report report, boolean asSteps, boolean values) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     Separators spacing =
         Separators.createDefaultInstance()
@@ -31,7 +45,7 @@ public final class ReportJson {
         new JsonFactory()
             .createGenerator(out)
             .setPrettyPrinter(new DefaultPrettyPrinter(spacing))) {
-      new ReportJson(json).write(report, asSteps);
+      new ReportJson(json, values).write(report, asSteps);
       json.writeRaw('\n');
     }
     return out.toByteArray();
@@ -40,6 +54,7 @@ public final class ReportJson {
   private void write(Report report, boolean asSteps) throws IOException {
     json.writeStartObject();
     json.writeNumberField("version", VERSION);
+    json.writeBooleanField("values_withheld", !values);
     json.writeNumberField("rows_read", report.rowsRead());
     json.writeNumberField("rows_rejected", report.rowsRejected());
     json.writeNumberField("rows_filtered", report.rowsFiltered());
@@ -65,8 +80,8 @@ public final class ReportJson {
     if (report.upsert().isPresent()) {
       write(report.upsert().get());
     }
-    writeTexts("broken_expectations", report.brokenExpectations());
-    writeTexts("warnings", report.warnings());
+    writeSentences("broken_expectations", report.brokenExpectations());
+    writeSentences("warnings", report.warnings());
     write(report.request());
     json.writeArrayFieldStart("stages");
     for (Report.Stage stage : report.stages()) {
@@ -94,7 +109,7 @@ public final class ReportJson {
     writeTexts("only_new", diff.onlyNew());
     json.writeArrayFieldStart("samples");
     for (Report.ChangedColumn column : diff.columns()) {
-      for (Report.ChangedCell cell : column.samples()) {
+      for (Report.ChangedCell cell : shown(column.samples())) {
         json.writeStartObject();
         json.writeStringField("column", column.name());
         json.writeStringField("key", cell.key());
@@ -144,7 +159,7 @@ public final class ReportJson {
       json.writeStartObject();
       writeTexts("paths", table.paths());
       json.writeStringField("format", table.format());
-      writeTexts("conditions", table.conditions());
+      writeSentences("conditions", table.conditions());
       json.writeEndObject();
     }
     json.writeEndArray();
@@ -161,7 +176,7 @@ public final class ReportJson {
     json.writeStringField("type", Display.of(step.type()));
     json.writeObjectFieldStart("plan");
     json.writeStringField("strategy", Display.of(step.plan().strategy()));
-    json.writeStringField("reason", step.plan().reason());
+    json.writeStringField("reason", String.join("; ", step.plan().reasons()));
     json.writeEndObject();
     json.writeObjectFieldStart("shuffle");
     json.writeNumberField("bytes", step.plan().shuffledBytes());
@@ -173,7 +188,7 @@ public final class ReportJson {
     json.writeEndObject();
     write("left", step.left());
     write("right", step.right());
-    writeTexts("hints", step.hints());
+    writeSentences("hints", step.hints());
   }
 
   private void write(String side, Report.Counts counts) throws IOException {
@@ -187,7 +202,7 @@ public final class ReportJson {
     json.writeNumberField("filtered", counts.filtered());
     json.writeNumberField("superseded", counts.superseded());
     json.writeArrayFieldStart("repeated_keys");
-    for (Report.KeyCount key : counts.repeatedKeys()) {
+    for (Report.KeyCount key : shown(counts.repeatedKeys())) {
       json.writeStartObject();
       json.writeStringField("key", key.key());
       json.writeNumberField("rows", key.rows());
@@ -195,7 +210,7 @@ public final class ReportJson {
       json.writeEndObject();
     }
     json.writeEndArray();
-    writeTexts("unmatched_keys", counts.unmatchedKeys());
+    writeTexts("unmatched_keys", shown(counts.unmatchedKeys()));
     json.writeEndObject();
   }
 
@@ -206,5 +221,14 @@ public final class ReportJson {
 
   private void writeSeconds(double seconds) throws IOException {
     json.writeNumberField("seconds", Math.round(seconds * 1000) / 1000.0);
+  }
+
+  private <T> List<T> shown(List<T> cells) {
+    return values ? cells : List.of();
+  }
+
+  /** Where they are withheld each leaves a mark, so that a program can still count them. */
+  private void writeSentences(String name, List<String> sentences) throws IOException {
+    writeTexts(name, values ? sentences : Collections.nCopies(sentences.size(), WITHHELD));
   }
 }

@@ -44,33 +44,6 @@ public record Report(
     warnings = List.copyOf(warnings);
   }
 
-  /** A report with no warnings and an empty request. */
-  public Report(
-      long rowsRead,
-      long rowsRejected,
-      long rowsFiltered,
-      long rowsWritten,
-      double seconds,
-      List<Step> joins,
-      List<Stage> stages,
-      List<String> brokenExpectations) {
-    this(
-        rowsRead,
-        rowsRejected,
-        rowsFiltered,
-        rowsWritten,
-        seconds,
-        joins,
-        stages,
-        brokenExpectations,
-        List.of(),
-        new Request("", "", List.of(), List.of(), ""),
-        new Result(rowsWritten, 0, List.of()),
-        !brokenExpectations.isEmpty(),
-        Optional.empty(),
-        Optional.empty());
-  }
-
   /**
    * How two tables differ.
    *
@@ -219,26 +192,16 @@ public record Report(
    * How a join ran.
    *
    * @param strategy never {@link Strategy#AUTO}
-   * @param reason why, with the figures
    * @param shuffledBytes what went from mappers to reducers
    * @param reducerRows the rows that each reducer of a repartition join received
-   * @param reasons the parts of the reason, the main one first
+   * @param reasons why, with the figures; the main one first
    */
   public record Plan(
-      Strategy strategy,
-      String reason,
-      long shuffledBytes,
-      List<Long> reducerRows,
-      List<String> reasons) {
+      Strategy strategy, long shuffledBytes, List<Long> reducerRows, List<String> reasons) {
     /** Copies the lists. */
     public Plan {
       reducerRows = List.copyOf(reducerRows);
       reasons = List.copyOf(reasons);
-    }
-
-    /** A plan with one reason. */
-    public Plan(Strategy strategy, String reason, long shuffledBytes, List<Long> reducerRows) {
-      this(strategy, reason, shuffledBytes, reducerRows, List.of(reason));
     }
   }
 
@@ -269,19 +232,6 @@ public record Report(
     public Counts {
       repeatedKeys = List.copyOf(repeatedKeys);
       unmatchedKeys = List.copyOf(unmatchedKeys);
-    }
-
-    /** Counts with no superseded rows. */
-    public Counts(
-        String name,
-        long matched,
-        long unmatched,
-        long nullKeys,
-        long rejected,
-        long filtered,
-        List<KeyCount> repeatedKeys,
-        List<String> unmatchedKeys) {
-      this(name, matched, unmatched, nullKeys, rejected, filtered, repeatedKeys, unmatchedKeys, 0);
     }
 
     /** All the rows that were read. */

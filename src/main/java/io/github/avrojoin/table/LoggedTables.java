@@ -1,6 +1,7 @@
 package io.github.avrojoin.table;
 
 import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.InParallel;
 import io.github.avrojoin.lake.LakeFormat;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -65,7 +66,7 @@ public final class LoggedTables {
   public static Optional<String> around(Path path, Configuration conf) {
     LoggedTables logs = new LoggedTables(conf);
     for (Path folder = path; folder != null; folder = folder.getParent()) {
-      for (String log : List.of(DELTA_LOG, ICEBERG_LOG)) {
+      for (String log : LOGS.keySet()) {
         if (logs.holdsLog(folder, log)) {
           return Optional.of(FileSystems.shown(folder) + ", " + LOGS.get(log));
         }
@@ -156,5 +157,30 @@ public final class LoggedTables {
             finding.endsWith(DELTA) || finding.endsWith(ICEBERG)
                 ? "Name the table's own folder alone"
                 : "Export it with the tool that wrote it"));
+  }
+
+  /**
+   * A table at any depth of a folder, worded as by {@link #around}. Links are not followed, as
+   * deleting does not follow them.
+   */
+  public static Optional<String> within(Path path, Configuration conf) throws IOException {
+    LoggedTables logs = new LoggedTables(conf);
+    List<FolderEntry> level =
+        FolderEntry.at(path, conf).filter(FolderEntry::isFolder).stream().toList();
+    while (!level.isEmpty()) {
+      level =
+          InParallel.map(level, InParallel.threadsFor(path), folder -> folder.children(conf))
+              .stream()
+              .flatMap(List::stream)
+              .filter(entry -> entry.isFolder() && !entry.isLink())
+              .toList();
+      for (FolderEntry folder : level) {
+        Optional<String> table = logs.tableOfLog(folder);
+        if (table.isPresent()) {
+          return Optional.of(FileSystems.shown(folder.path().getParent()) + ", " + table.get());
+        }
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -2,6 +2,7 @@ package io.github.avrojoin.task;
 
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.fs.WriteFailure;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.MalformedRowException;
 import io.github.avrojoin.spec.BadDataException;
@@ -21,9 +22,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param known one of ours, which another attempt would only meet again
  * @param inputSlice what was being read, if the fault lies there
+ * @param unwritten the write that a disk refused, if that is the cause
  */
 public record TaskFailure(
-    @Nullable RuntimeException known, @Nullable InputSlice inputSlice, String reason, String trace)
+    @Nullable RuntimeException known,
+    @Nullable InputSlice inputSlice,
+    @Nullable WriteFailure unwritten,
+    String reason,
+    String trace)
     implements Serializable {
   private static final Duration WAIT_TO_BE_KILLED = Duration.ofMinutes(1);
 
@@ -43,7 +49,12 @@ public record TaskFailure(
                             : null;
     StringWriter trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));
-    return new TaskFailure(known, inputSlice, reasonFor(thrown), trace.toString());
+    return new TaskFailure(
+        known,
+        inputSlice,
+        WriteFailure.inTask(thrown).orElse(null),
+        reasonFor(thrown),
+        trace.toString());
   }
 
   private static String reasonFor(Throwable thrown) {
@@ -82,7 +93,7 @@ public record TaskFailure(
   }
 
   public Problem asJobFailure(String job) {
-    return Problem.failed("A task failed to " + job + ": " + reason + ".")
-        .because(new IOException(trace));
+    return Problem.failed("The job \"" + job + "\" failed: " + reason + ".")
+        .because(new IOException(trace, unwritten));
   }
 }

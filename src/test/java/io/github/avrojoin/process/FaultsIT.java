@@ -105,7 +105,7 @@ class FaultsIT extends Processes {
     writeKeyThatMultiplies();
 
     exec(inShell("ulimit -f 1024; LC_ALL=C exec \"$@\"", standalone(JOIN + "-o out --overwrite")))
-        .fails(1, "File too large");
+        .fails(1, "Cannot write out: File too large");
 
     assertEarlierOutput();
   }

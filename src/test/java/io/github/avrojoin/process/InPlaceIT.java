@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -35,7 +36,7 @@ class InPlaceIT extends Processes {
 
   @ParameterizedTest
   @ValueSource(strings = {"base.avro", "base --partition-by zone"})
-  void aKillAtAnyStepIsMadeGoodByTheNextRun(String written) throws Exception {
+  void aKillAtAnyStepLeavesTheOldTableOrTheNew(String written) throws Exception {
     assumeTrue(Runtime.version().feature() < 24, "this Java has no security manager");
     String base = "table/" + written.split(" ", -1)[0];
     run("convert @old.csv -o @table/" + written).succeeds();
@@ -49,8 +50,8 @@ class InPlaceIT extends Processes {
     Set<Set<String>> seen = new HashSet<>();
     for (String state : list("states")) {
       String left = "states/" + state + "/" + base;
-      // Two renames exchange a folder, and between them it is whole but out of sight.
-      if (base.endsWith(".avro") || Files.exists(path(left))) {
+      // Only Linux swaps folders in one step. Elsewhere the next run puts the table back.
+      if (base.endsWith(".avro") || OS.LINUX.isCurrentOs()) {
         seen.add(rows(left));
       }
       run("upsert @" + left + " @changes.csv --on id --in-place").succeeds();
@@ -70,7 +71,7 @@ class InPlaceIT extends Processes {
     exec(inShell(
             "ulimit -f 1024; LC_ALL=C exec \"$@\"",
             standalone("upsert old.csv changes.csv --on id --in-place")))
-        .fails(1, "File too large");
+        .fails(1, "Cannot write ", "File too large");
     assertThat(rows("old.csv")).isEqualTo(OLD);
   }
 

@@ -7,9 +7,7 @@ import io.github.avrojoin.testing.Csv;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -42,22 +40,6 @@ class FilesAtRiskTest extends Sandbox {
             + " id}]}");
     run("run @job.json --report @s.json --overwrite").fails(2, "input");
     run("run @job.json --report @job.json --overwrite").fails(2, "input");
-  }
-
-  @Test
-  void replacedOutputKeepsItsPermissions() throws IOException {
-    run("convert @data -o @out --text-output @out.csv").succeeds();
-    Map<String, String> modes =
-        Map.of("out.csv", "rw-------", "out", "rwxr-x---", "out/part-m-00000.avro", "rw-r-----");
-    for (Map.Entry<String, String> mode : modes.entrySet()) {
-      Files.setPosixFilePermissions(
-          path(mode.getKey()), PosixFilePermissions.fromString(mode.getValue()));
-    }
-    run("convert @data -o @out --text-output @out.csv --overwrite").succeeds();
-    for (Map.Entry<String, String> mode : modes.entrySet()) {
-      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path(mode.getKey()))))
-          .isEqualTo(mode.getValue());
-    }
   }
 
   @Test

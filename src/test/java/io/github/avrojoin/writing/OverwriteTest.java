@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OverwriteTest extends Sandbox {
@@ -59,5 +60,52 @@ class OverwriteTest extends Sandbox {
 
     assertFile("out.csv", "earlier");
     assertThat(list("")).containsExactly("in", "out.csv");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sales/_delta_log/00000000000000000000.json,a Delta table",
+    "a/.b/sales/.hoodie/hoodie.properties,a Hudi table",
+    "id=1/sales/metadata/v1.metadata.json,an Iceberg table",
+    ".hoodie/hoodie.properties,a Hudi table"
+  })
+  void aFolderThatHoldsALakeTableIsNeverReplaced(String log, String kind) throws IOException {
+    write("out/_SUCCESS", new byte[0]);
+    write("out/" + log, "{}");
+    run("convert @in -o @out --overwrite").fails(2, kind);
+    run("convert @in -o @out --overwrite --partition-by id").fails(2, kind);
+    assertFile("out/" + log, "{}");
+  }
+
+  @Test
+  void aPartitionOfAHudiTableIsNotReplaced() throws IOException {
+    write("t/.hoodie/hoodie.properties", "");
+    write("t/day=1/_SUCCESS", new byte[0]);
+    run("convert @in -o @t/day=1 --overwrite").fails(2, "a Hudi table");
+    assertThat(list("t/day=1")).containsExactly("_SUCCESS");
+  }
+
+  @Test
+  void aLinkToALakeTableGoesAndTheTableStays() throws IOException {
+    write("lake/_delta_log/0.json", "{}");
+    write("out/_SUCCESS", new byte[0]);
+    write("out/metadata/notes.txt", "plain");
+    Files.createSymbolicLink(path("out/link"), path("lake"));
+    run("convert @in -o @out --overwrite").succeeds();
+    assertThat(list("out")).containsExactly("_SUCCESS", "_report.json", "part-m-00000.avro");
+    assertFile("lake/_delta_log/0.json", "{}");
+  }
+
+  @Test
+  void noChecksumOfAnOldFileStays() throws IOException {
+    run("convert @in -o @out --partition-by v --text-output @out.csv").succeeds();
+    write(".out.csv.crc", "stale");
+    write("out/._report.json.crc", "stale");
+    write(".new.csv.crc", "stale");
+    run("convert @in -o @out --partition-by v --text-output @out.csv --rejects @new.csv"
+            + " --overwrite")
+        .succeeds();
+    assertThat(list("")).containsExactly("in", "new.csv", "out", "out.csv");
+    assertThat(list("out")).containsExactly("_SUCCESS", "_report.json", "v=a");
   }
 }

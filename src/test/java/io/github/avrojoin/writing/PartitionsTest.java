@@ -2,9 +2,12 @@ package io.github.avrojoin.writing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.avrojoin.cli.InProcess;
 import io.github.avrojoin.testing.AvroFiles;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -42,5 +45,16 @@ class PartitionsTest extends Sandbox {
     run("convert - -o @out --partition-by day --overwrite", "id,day\n3,tue\n4,wed\n").succeeds();
 
     run("convert @out").prints("id,day", "1,mon", "3,tue", "4,wed");
+  }
+
+  @Test
+  void anEmptyStringStopsTheJobSinceItWouldReadBackAsNull() throws IOException {
+    write("t.jsonl", "{\"id\":1,\"s\":null}", "{\"id\":2,\"s\":\"\"}", "{\"id\":3,\"s\":\"x\"}");
+    run("convert @t.jsonl -o @out --partition-by s").fails(1, "s=nullif(s, '')");
+    assertThat(path("out")).doesNotExist();
+    List<String> call = new ArrayList<>(words("convert @t.jsonl -o @out --partition-by s --add"));
+    call.add("s=nullif(s, '')");
+    InProcess.run(call, new byte[0]).succeeds();
+    run("convert @out --output-null NULL").prints("id,s", "1,NULL", "2,NULL", "3,x");
   }
 }
