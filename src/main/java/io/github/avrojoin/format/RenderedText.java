@@ -9,7 +9,7 @@ public interface RenderedText {
   /**
    * Why the row at this offset is bad, or null. Offsets are asked for in ascending order.
    *
-   * @throws IOException if this row or one above it must stop the job
+   * @throws IOException if this row must stop the job
    */
   @Nullable Message faultAt(long offset) throws IOException;
 }

@@ -16,8 +16,13 @@ public interface Unpacking extends Serializable {
 
   /** Why a read failed, as a reason to follow the file's name. */
   default String explain(IOException failure) {
+    return explain(label(), failure);
+  }
+
+  /** The same, for data that messages call by this label. */
+  static String explain(String label, IOException failure) {
     return failure instanceof ZipArchive.RefusedException
         ? failure.getMessage() + "."
-        : "the " + label() + " data is truncated or corrupt (" + FileSystems.reason(failure) + ").";
+        : "the " + label + " data is truncated or corrupt (" + FileSystems.reason(failure) + ").";
   }
 }

@@ -1,18 +1,9 @@
 package io.github.avrojoin.lake;
 
-import io.github.avrojoin.display.Display;
 import io.github.avrojoin.fs.FileSystems;
-import io.github.avrojoin.problem.Problem;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.hadoop.HadoopInputFile;
 import org.apache.iceberg.io.FileIO;
@@ -22,7 +13,6 @@ import org.apache.iceberg.io.OutputFile;
 /** Finds the files of an Iceberg table, and lets its library read but never write them. */
 final class IcebergFiles implements FileIO {
   private static final long serialVersionUID = 1L;
-  private static final Pattern NUMBERED = Pattern.compile("v?(\\d{1,18})[-.].*");
 
   private final transient Configuration conf;
   private String recorded = "";
@@ -30,29 +20,6 @@ final class IcebergFiles implements FileIO {
 
   IcebergFiles(Configuration conf) {
     this.conf = conf;
-  }
-
-  /** The metadata file with the highest number. */
-  static Path newestMetadata(Path folder, Configuration conf) throws IOException {
-    NavigableMap<Long, List<Path>> byNumber = new TreeMap<>();
-    for (FileStatus file : FileSystems.list(new Path(folder, "metadata"), conf)) {
-      Matcher name = NUMBERED.matcher(file.getPath().getName());
-      if (name.matches() && LakeFormat.isIcebergMetadata(name.group())) {
-        byNumber
-            .computeIfAbsent(Long.parseLong(name.group(1)), absent -> new ArrayList<>())
-            .add(file.getPath());
-      }
-    }
-    List<Path> newest = byNumber.isEmpty() ? List.of() : byNumber.lastEntry().getValue();
-    if (newest.size() != 1) {
-      throw Problem.invalid(
-          (newest.isEmpty()
-                  ? "none of its metadata files has a number"
-                  : Display.list(newest.stream().map(Path::getName).toList())
-                      + " have the same number")
-              + ". Name the metadata file that its catalog has");
-    }
-    return newest.get(0);
   }
 
   /**

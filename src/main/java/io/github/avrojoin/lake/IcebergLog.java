@@ -46,19 +46,15 @@ final class IcebergLog implements TableLog {
   IcebergLog(
       Path path, Optional<Long> snapshot, StoredFiles stored, Configuration conf, Feedback feedback)
       throws IOException {
+    files = new IcebergFiles(conf);
     Path file =
         LakeFormat.isIcebergMetadata(path.getName())
             ? path
-            : IcebergFiles.newestMetadata(path, conf);
+            : VersionHint.currentMetadata(path, files, conf);
     if (!file.equals(path)) {
       feedback.notice(
-          Display.visible(
-              FileSystems.shown(path)
-                  + " is read at its newest metadata file, "
-                  + file.getName()
-                  + "."));
+          Display.visible(FileSystems.shown(path) + " is read at " + file.getName() + "."));
     }
-    files = new IcebergFiles(conf);
     TableMetadata metadata = TableMetadataParser.read(files, file.toString());
     if (metadata.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
       throw encrypted();

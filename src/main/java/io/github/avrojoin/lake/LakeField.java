@@ -101,10 +101,13 @@ record LakeField(
           .orElse(-1);
     }
     List<String> names = Column.names(stored);
+    // Delta, whose fields have no ids here, ignores the case of names. Iceberg's name mapping does
+    // not.
     return IntStream.concat(
             storedNames.stream().mapToInt(names::indexOf).filter(found -> found >= 0),
             IntStream.range(0, names.size())
-                .filter(i -> storedNames.stream().anyMatch(names.get(i)::equalsIgnoreCase)))
+                .filter(
+                    i -> id < 0 && storedNames.stream().anyMatch(names.get(i)::equalsIgnoreCase)))
         .findFirst()
         .orElse(-1);
   }

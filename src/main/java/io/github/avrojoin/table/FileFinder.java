@@ -11,6 +11,7 @@ import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.Table;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -40,7 +41,6 @@ final class FileFinder {
   private final List<Path> roots = new ArrayList<>();
   private final List<Path> links = new ArrayList<>();
   private final Set<String> prunedBy = new HashSet<>();
-  private boolean hasLinks;
 
   /** A {@code k=v} folder is not opened unless {@code isWanted} accepts its column and value. */
   FileFinder(
@@ -61,9 +61,7 @@ final class FileFinder {
     for (String typed : table.paths()) {
       find(typed);
     }
-    if (hasLinks || !links.isEmpty()) {
-      warnOfDoubles();
-    }
+    dropDoubles();
   }
 
   private void find(String typed) throws IOException {
@@ -86,7 +84,7 @@ final class FileFinder {
     }
     for (FolderEntry match : matches) {
       roots.add(match.path());
-      hasLinks |= match.isLink();
+
       if (logs != null) {
         logs.checkAbove(match.path(), literal.isPresent() && !match.isFolder());
       }
@@ -139,7 +137,9 @@ final class FileFinder {
               + " is still being copied, and is passed over.");
       return true;
     }
-    return name.startsWith(".")
+    // Excel keeps such a lock file beside each workbook that is open.
+    return name.startsWith("~$")
+        || name.startsWith(".")
         || (name.startsWith("_") && !(PartitionFolders.isPartition(name) && entry.isFolder()));
   }
 
@@ -227,17 +227,42 @@ final class FileFinder {
     }
   }
 
-  /** A link such as {@code latest} often leads to a file that the folder has already. */
-  private void warnOfDoubles() {
-    Map<List<Object>, InputFile> seen = new HashMap<>();
-    for (InputFile file : files.values()) {
-      InputFile twin = seen.putIfAbsent(List.of(file.version(), file.partition()), file);
-      if (twin != null && !file.version().identity().isEmpty()) {
-        feedback.warning(
-            Display.visible(twin.name() + " and " + file.name())
-                + " are one file, so its rows are read twice. A glob can leave one out.");
-        return;
+  /**
+   * A link such as {@code latest} often leads to a file that the table has already. Folders that
+   * give its columns other values make other rows of it, so it stays in each of those.
+   */
+  private void dropDoubles() {
+    Map<FileVersion, List<InputFile>> alike = new LinkedHashMap<>();
+    files.values().stream()
+        .filter(file -> !file.version().identity().isEmpty())
+        .forEach(
+            file -> alike.computeIfAbsent(file.version(), absent -> new ArrayList<>()).add(file));
+    List<String> dropped = new ArrayList<>();
+    for (List<InputFile> twins : alike.values().stream().filter(all -> all.size() > 1).toList()) {
+      Map<Path, List<InputFile>> kept = new HashMap<>();
+      twins.sort(
+          Comparator.comparing((InputFile file) -> -file.partition().size())
+              .thenComparing(file -> !FileSystems.real(file.path()).equals(file.path())));
+      for (InputFile file : twins) {
+        List<InputFile> same =
+            kept.computeIfAbsent(FileSystems.real(file.path()), absent -> new ArrayList<>());
+        if (same.stream()
+            .anyMatch(
+                other -> other.partition().entrySet().containsAll(file.partition().entrySet()))) {
+          files.remove(file.path());
+          dropped.add(file.name());
+        } else {
+          same.add(file);
+        }
       }
+    }
+    if (!dropped.isEmpty()) {
+      feedback.notice(
+          "Passed over "
+              + Display.count(dropped.size(), "file")
+              + " that a link brings in twice, starting with "
+              + Display.visible(dropped.get(0))
+              + ".");
     }
   }
 

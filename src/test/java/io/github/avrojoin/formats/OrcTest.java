@@ -4,6 +4,7 @@ import io.github.avrojoin.testing.OrcFiles;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
 import java.util.stream.IntStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.orc.CompressionKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,5 +35,22 @@ class OrcTest extends Sandbox {
     write("t", "ORCID,n", "a,1");
 
     run("convert @t").prints("ORCID,n", "a,1");
+  }
+
+  /** Copies a file that pyarrow wrote. */
+  private void copy(String name) throws IOException {
+    write(name, IOUtils.resourceToByteArray("/orc/" + name));
+  }
+
+  @Test
+  void oldDatesAndSignedZerosAreAsPyarrowWroteThem() throws IOException {
+    copy("old.orc");
+    run("convert @old.orc")
+        .prints(
+            "day,at,zero,zeros",
+            "0001-01-01,1969-12-31T23:59:59.500,-0.0,[0.0]",
+            "1582-10-10,1900-01-01T00:00:00.000001,0.0,[-0.0]",
+            "2024-02-29,1969-12-31T23:59:58.999999,-0.0,[]",
+            ",1500-03-01T01:02:03.250,0.0,");
   }
 }

@@ -36,6 +36,11 @@ class WrittenTablesTest extends Sandbox {
                 WrittenTablesTest.class.getResourceAsStream("/lake/tables.tar.xz")))) {
       new Expander().expand(archive, tables);
     }
+    // pyiceberg tells only its catalog which version is current.
+    Files.writeString(tables.resolve("iceberg_python/metadata/version-hint.text"), "6\n");
+    Files.writeString(
+        tables.resolve("iceberg_imported/metadata/version-hint.text"),
+        "00002-abc2d4b6-044f-475d-81b3-423329cdadb5");
   }
 
   private static String table(String name) {
@@ -213,5 +218,33 @@ class WrittenTablesTest extends Sandbox {
       }
     }
     run("convert '" + copy + "'").fails(1, ".parquet is missing");
+  }
+
+  @Test
+  void aFolderWithoutAHintNamesItsNewestMetadata() throws IOException, SQLException {
+    Path metadata = path("t/metadata");
+    PathUtils.copyDirectory(tables.resolve("iceberg_python"), path("t"));
+    Files.delete(metadata.resolve("version-hint.text"));
+    // What a dropped table of the same name left behind.
+    Files.copy(
+        metadata.resolve("00000-4f06981f-80ca-475c-9304-bc7688e27c13.metadata.json"),
+        metadata.resolve("00009-dropped.metadata.json"));
+    Path newest = metadata.resolve("00006-5ca95cff-1903-46ca-8657-b7f953bf24c9.metadata.json");
+    run("convert @t").fails(2, "no version-hint.text", newest.toString());
+    write("t/metadata/version-hint.text", "7");
+    run("convert @t").fails(2, "fits 0 metadata files", newest.toString());
+    run("convert " + newest + " -o @out.parquet").succeeds();
+    assertRows("iceberg_python", "true");
+  }
+
+  @Test
+  void aHintThatLagsLeadsToTheLastCommitOfItsOwnTable() throws IOException, SQLException {
+    PathUtils.copyDirectory(tables.resolve("iceberg_positions"), path("t"));
+    write("t/metadata/version-hint.text", "18");
+    Files.copy(
+        tables.resolve("iceberg_vectors/metadata/v3.gz.metadata.json"),
+        path("t/metadata/v21.gz.metadata.json"));
+    assertThat(run("convert @t -o @out.parquet").succeeds().err()).contains("v20.metadata.json");
+    assertRows("iceberg_positions", "true");
   }
 }

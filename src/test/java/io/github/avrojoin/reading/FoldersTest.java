@@ -43,10 +43,21 @@ class FoldersTest extends Sandbox {
   }
 
   @Test
-  void aLinkToAFileOfTheSameTableIsWarnedOf() throws IOException {
+  void aFileThatALinkBringsInTwiceIsReadOnce() throws IOException {
     Files.createSymbolicLink(path("t/latest.csv"), path("t/a.csv"));
-    run("convert @t").prints("id,city", "1,Oslo", "1,Oslo").warns("latest.csv", "twice");
-    run("convert @t/*.csv").warns("latest.csv", "twice");
+    assertThat(run("convert @t --strict").prints("id,city", "1,Oslo").err())
+        .contains("latest.csv", "twice");
+    run("convert @t/*.csv").prints("id,city", "1,Oslo");
+  }
+
+  @Test
+  void aLinkToAPartitionAddsNoRows() throws IOException {
+    write("p/day=2/a.csv", "id,v", "1,x");
+    Files.createSymbolicLink(path("p/current"), path("p/day=2"));
+    run("convert @p").prints("id,v,day", "1,x,2");
+    run("convert @p/*/a.csv").prints("id,v", "1,x");
+    Files.createSymbolicLink(path("p/day=3"), path("p/day=2"));
+    run("convert @p").prints("id,v,day", "1,x,2", "1,x,3");
   }
 
   @ParameterizedTest

@@ -18,6 +18,7 @@ import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
+import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
@@ -56,12 +57,20 @@ record OrcLayout(Schema schema, List<Long> splitPoints, Map<String, String> fact
   static Reader open(FSDataInputStream in, long length) throws IOException {
     Configuration none = new Configuration(false);
     Path path = new Path("/file");
-    return OrcFile.createReader(
-        path,
-        OrcFile.readerOptions(none)
-            .filesystem(new StreamWrapperFileSystem(in, path, length, none))
-            .useUTCTimestamp(true)
-            .convertToProlepticGregorian(true));
+    Reader reader =
+        OrcFile.createReader(
+            path,
+            OrcFile.readerOptions(none)
+                .filesystem(new StreamWrapperFileSystem(in, path, length, none))
+                .useUTCTimestamp(true)
+                .convertToProlepticGregorian(true));
+    // For a file that names no calendar. Only Java's writer ever counted old days in the Julian
+    // one.
+    OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.setBoolean(
+        none,
+        reader.getWriterVersion().getWriterImplementation()
+            != OrcFile.WriterImplementation.ORC_JAVA);
+    return reader;
   }
 
   static RowFault corrupt(String file, Exception cause) {

@@ -96,13 +96,15 @@ final class Vectors {
   /** For the nullable form of the type. */
   static Encoder encoder(TypeDescription type, ColumnVector vector) {
     Encoder value = valueEncoder(type, vector);
+    // These are filled even where they are marked as repeating, as a mix of 0.0 and -0.0 is.
+    boolean hasEveryValue =
+        vector instanceof StructColumnVector || vector instanceof DoubleColumnVector;
     return (index, out) -> {
       int at = vector.isRepeating ? 0 : index;
       boolean isNull = !vector.noNulls && vector.isNull[at];
       out.addLong(isNull ? 0 : 1);
       if (!isNull) {
-        // A struct's fields have their own values even where it is marked as repeating.
-        value.encode(vector instanceof StructColumnVector ? index : at, out);
+        value.encode(hasEveryValue ? index : at, out);
       }
     };
   }
@@ -141,8 +143,10 @@ final class Vectors {
       return (index, out) ->
           out.addLong(
               Math.addExact(
-                  Math.multiplyExact(Math.floorDiv(times.time[index], 1000), 1_000_000),
-                  times.nanos[index] / 1000));
+                  Math.multiplyExact(
+                      Math.floorDiv(times.time[index] - times.nanos[index] / 1_000_000, 1000),
+                      1_000_000),
+                  Math.floorDiv(times.nanos[index], 1000)));
     } else if (vector instanceof ListColumnVector list) {
       return items(list, encoder(parts.get(0), list.child));
     } else if (vector instanceof MapColumnVector map) {
