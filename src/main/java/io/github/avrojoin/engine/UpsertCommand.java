@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Applies inserts, updates and deletes to a table. */
-record UpsertCommand(Upsert upsert) implements Command {
+record UpsertCommand(Upsert upsert, boolean inPlace) implements Command {
   @Override
   public String name() {
     return "upsert";
@@ -67,8 +67,7 @@ record UpsertCommand(Upsert upsert) implements Command {
   }
 
   @Override
-  public Stage plan(List<OpenTable> tables, Session session) {
-    return UpsertBinder.bind(upsert, tables, session);
+  public Stage plan(List<OpenTable> tables, Session session) throws IOException { return UpsertBinder.bind(upsert, tables, inPlace ? InPlace.headOf(tables.get(0).source(), session.conf) : Optional.empty(), session);
   }
 
   @Override

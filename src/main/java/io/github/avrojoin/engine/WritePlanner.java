@@ -1,4 +1,5 @@
 package io.github.avrojoin.engine;
+import io.github.avrojoin.format.HiddenColumn;
 
 import static io.github.avrojoin.engine.OutputRules.refuseIf;
 import static java.util.Objects.requireNonNull;
@@ -108,7 +109,7 @@ final class WritePlanner {
     Schema result = named(unnamed);
     Map<String, Schema> schemas =
         new HashMap<>(
-            Map.of(Channel.RESULT, result, Channel.TEXT, result, Channel.REJECTS, Channel.REJECT));
+            Map.of(Channel.RESULT, result, Channel.TEXT, HiddenColumn.TEXT.cutFrom(result), Channel.REJECTS, Channel.REJECT));
     joins.forEach(
         spec ->
             Stream.of(Side.values())

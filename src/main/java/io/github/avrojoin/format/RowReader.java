@@ -1,5 +1,6 @@
 package io.github.avrojoin.format;
 
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
 import java.io.Closeable;
 import java.io.IOException;
@@ -52,5 +53,15 @@ public interface RowReader extends Closeable {
    */
   default long rowIndex() {
     return -1;
+  }
+
+  /** The last row as it stands in the file, without its line end. Only text has that. */
+  default ByteSlice text() {
+    throw new UnsupportedOperationException("the rows are not text");
+  }
+
+  /** The fields of the file's schema that the last row leaves out, as JSON may. */
+  default AbsentFields absent() throws IOException {
+    return new AbsentFields(List.of());
   }
 }

@@ -1,4 +1,6 @@
 package io.github.avrojoin.group;
+import io.github.avrojoin.format.AbsentFields;
+import org.apache.orc.Reader;
 
 import static java.util.Objects.requireNonNull;
 
@@ -39,9 +41,7 @@ public record Latest(
     List<KeyDomain> domains,
     List<OrderColumn> order,
     List<Integer> used,
-    String option,
-    Message advice)
-    implements Grouping {
+    String option, Message advice, @Nullable PartialRows partial) implements Grouping {
   @Override
   public String description() {
     return order.isEmpty()
@@ -71,7 +71,7 @@ public record Latest(
     private final ByteSlice rowView = new ByteSlice();
     private final Splicer usedFields;
     private final Recoder content;
-    private final Row compared;
+    private final Row compared; private final PartialRows.@Nullable Reader partial;
 
     Chooser(Latest latest) {
       this.latest = latest;
@@ -79,7 +79,7 @@ public record Latest(
       ranks = new OrderEncoder(latest.output, latest.order, latest.option);
       usedFields = Splicer.projecting(latest.output, latest.used);
       content = ContentKey.of(Records.project(latest.output, latest.used));
-      compared = new Row(latest.output);
+      compared = new Row(latest.output); partial = latest.partial == null ? null : latest.partial.bind(latest.output);
     }
 
     @Override
@@ -103,10 +103,14 @@ public record Latest(
       return new Key(key.slice());
     }
 
-    private final class Best extends Group {
+    private AbsentFields gapsOf(ByteSlice row) { return partial == null ? AbsentFields.NONE : partial.gaps(compared.wrap(row)); }
+
+private boolean differ(ByteSlice a, ByteSlice b) { return !contentOf(a).equals(contentOf(b)) || !gapsOf(a).equals(gapsOf(b)); }
+
+private final class Best extends Group {
       private byte @Nullable [] bestRank;
       private byte[] bestRow = NONE;
-      private boolean tied;
+      private boolean tied; private @Nullable EarlierRows earlier;
 
       @Override
       void add(Row row) {
@@ -117,22 +121,30 @@ public record Latest(
 
       @Override
       void merge(ByteSlice partial) {
-        boolean wasTied = partial.takeByte() != 0;
-        offer(partial.takeSized(rankView), partial.takeSized(rowView), wasTied);
-      }
+        take(partial); for (int more = partial.takeInt(); more > 0; more--) { take(partial); } }
+
+private void take(ByteSlice partial) { boolean wasTied = partial.takeByte() != 0; offer(partial.takeSized(rankView), partial.takeSized(rowView), wasTied); }
+
+/** Keeps a row that has lost to {@code winner}, for as long as it fills a gap. */
+private void setAside(ByteSlice winner, ByteSlice rank, ByteSlice row, boolean wasTied) {
+ AbsentFields gaps = gapsOf(winner);
+ if (gaps.paths().isEmpty()) { earlier = null; return; }
+ earlier = earlier == null ? new EarlierRows() : earlier;
+ earlier.add(rank, row, wasTied);
+ earlier.prune(gaps, Chooser.this::gapsOf); }
 
       private void offer(ByteSlice rivalRank, ByteSlice rival, boolean wasTied) {
         int place = bestRank == null ? -1 : rivalRank.compareWith(ByteSlice.of(bestRank));
-        if (place < 0) {
+        if (place > 0) { setAside(ByteSlice.of(bestRow), rivalRank, rival, wasTied); } else if (place < 0) { if (bestRank != null) { setAside(rival, ByteSlice.of(bestRank), ByteSlice.of(bestRow), tied); }
           bestRank = rivalRank.toArray();
           bestRow = rival.toArray();
           tied = wasTied;
-        } else if (place == 0) {
+        } else {
           int byBytes = rival.compareWith(ByteSlice.of(bestRow));
           tied =
               tied
                   || wasTied
-                  || (byBytes != 0 && !contentOf(rival).equals(contentOf(ByteSlice.of(bestRow))));
+                  || (byBytes != 0 && differ(rival, ByteSlice.of(bestRow)));
           bestRow = byBytes < 0 ? rival.toArray() : bestRow;
         }
       }
@@ -141,12 +153,12 @@ public record Latest(
       void write(ByteBuilder partial) {
         partial.add(tied ? 1 : 0);
         ByteSlice.of(requireNonNull(bestRank)).copySizedTo(partial);
-        ByteSlice.of(bestRow).copySizedTo(partial);
+        ByteSlice.of(bestRow).copySizedTo(partial); if (earlier == null) { partial.addLong(0); } else { earlier.write(partial); }
       }
 
       @Override
       ByteSlice result(ByteSlice key) {
-        if (tied) {
+        if (tied || (earlier != null && earlier.hasTie())) {
           throw Problem.badData(
               Message.of(
                   "Rows that differ {} the key {}.\n{}",
@@ -154,12 +166,12 @@ public record Latest(
                   Display.quote(KeyBytes.describe(key, latest.domains)),
                   latest.advice));
         }
-        return ByteSlice.of(bestRow);
+        return earlier == null ? ByteSlice.of(bestRow) : requireNonNull(partial).carrying(compared.wrap(ByteSlice.of(bestRow)), earlier.oldestFirst());
       }
 
       @Override
       int heapBytes() {
-        return 80 + bestRow.length + requireNonNull(bestRank).length;
+        return 80 + bestRow.length + requireNonNull(bestRank).length + (earlier == null ? 0 : earlier.heapBytes());
       }
     }
   }

@@ -59,7 +59,7 @@ public final class DiffBinder {
 
   private DiffBinder(Diff diff, List<OpenTable> open) {
     this.diff = diff;
-    tables = new PairedTables("a diff", open, diff.step());
+    tables = new PairedTables("a diff", open, diff.step(), false);
     hasText =
         open.stream()
             .anyMatch(

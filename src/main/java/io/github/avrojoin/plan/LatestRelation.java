@@ -1,4 +1,6 @@
 package io.github.avrojoin.plan;
+import io.github.avrojoin.group.PartialRows;
+import org.jspecify.annotations.Nullable;
 
 import io.github.avrojoin.group.Latest;
 import io.github.avrojoin.key.KeyDomain;
@@ -18,8 +20,7 @@ record LatestRelation(
     List<KeyDomain> domains,
     List<OrderColumn> order,
     String option,
-    Message advice)
-    implements Relation {
+    Message advice, @Nullable PartialRows partial) implements Relation {
   /** The input with a table's {@code latest} or {@code earliest} applied, if it has one. */
   static Relation forTable(Relation input, Table table, KeySpec key, List<KeyDomain> domains) {
     if (!table.latest().isEmpty() && !table.earliest().isEmpty()) {
@@ -47,7 +48,7 @@ record LatestRelation(
           Message.of(
               "Add a column that tells them apart to {} for {}.",
               Message.option(option),
-              input.name()));
+              input.name()), null);
     } catch (Problem e) {
       throw e.within(option);
     }
@@ -80,8 +81,7 @@ record LatestRelation(
                 position ->
                     key.columns().stream()
                         .noneMatch(column -> column.path().equals(List.of(position))))
-            .map(moved::applyAsInt)
-            .distinct()
+            .map(moved::applyAsInt).filter(field -> partial == null || field < read.size() - 1).distinct()
             .toList();
     Latest latest =
         new Latest(
@@ -89,9 +89,7 @@ record LatestRelation(
             key.moved(moved),
             domains,
             order.stream().map(column -> column.moved(moved)).toList(),
-            used,
-            option,
-            advice);
+            used, option, advice, partial);
     return Relation.picking(wanted, new Stage.GroupByKey(rows, latest, true), read);
   }
 }

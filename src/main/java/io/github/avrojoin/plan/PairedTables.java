@@ -33,7 +33,8 @@ final class PairedTables {
   /** The left positions of the keys among those. */
   final Set<Integer> keys = new LinkedHashSet<>();
 
-  PairedTables(String command, List<OpenTable> tables, JoinStep step) {
+  /** {@code nestedKeys} allows keys within records, which pair no columns. */
+PairedTables(String command, List<OpenTable> tables, JoinStep step, boolean nestedKeys) {
     boolean joins =
         step.type() != JoinType.INNER
             || step.keyOrder()
@@ -64,7 +65,7 @@ final class PairedTables {
     for (ColumnPair key : step.keys()) {
       KeyRef a = KeyRef.resolve(key.left(), left);
       KeyRef b = KeyRef.resolve(key.right(), right);
-      if (a.path().size() > 1 || b.path().size() > 1 || !keys.add(a.path().get(0))) {
+      boolean nested = a.path().size() > 1 || b.path().size() > 1; if (nested && nestedKeys) { continue; } if (nested || !keys.add(a.path().get(0))) {
         throw Problem.invalid(
             Message.of(
                 "The keys of {} are whole columns, each named once, unlike {}.",

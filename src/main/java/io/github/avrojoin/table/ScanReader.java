@@ -22,6 +22,7 @@ public final class ScanReader implements Closeable {
   private final RowReader stored;
   private final @Nullable Splicer adapter;
   private final RowTransform.@Nullable Operator transforms;
+  private final @Nullable HiddenValues hidden;
   private final Row adapted;
   private final Configuration conf;
 
@@ -37,6 +38,7 @@ public final class ScanReader implements Closeable {
     try {
       stored = slice.file().layout().open(slice, columns.request(), in, rejects);
       adapter = columns.splice(stored.schema(), wanted).orElse(null);
+      hidden = HiddenValues.of(wanted, slice.file(), stored);
     } catch (IOException | RuntimeException e) {
       in.close();
       throw e;
@@ -57,7 +59,8 @@ public final class ScanReader implements Closeable {
       return row;
     }
     try {
-      return adapted.wrap(adapter.apply(row));
+      adapted.wrap(adapter.apply(row));
+      return hidden == null ? adapted : hidden.fill(adapted);
     } catch (MalformedRowException e) {
       throw new RowFault(slice.file().name(), stored.position(), 0, e.getMessage() + ".");
     }

@@ -78,4 +78,40 @@ class JsonTest extends Sandbox {
 
     run("convert @t --columns tags,n").prints("tags,n", "{},1", "{a},2");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'n':2,'r':{'data':[{'id':1},{'id':2}]},'z':[]}",
+        "\uFEFF{'n': 2,\n 'r': {'data': [\n{'id':1},\n{'id':2}\n]}, 'z':[]}"
+      })
+  void anObjectAroundRowsHasTwoReadings(String json) throws IOException {
+    write("t.json", json.replace('\'', '"'));
+    run("convert @t.json").fails(2, "--rows-at r.data", "--rows-at .");
+    run("convert @t.json --rows-at r.data").prints("id", "1", "2");
+    run("convert @t.json --rows-at . --select n").prints("n", "2");
+    run("convert @t.json --rows-at data").fails(2, "t.json", "r.data");
+  }
+
+  @Test
+  void eachPageGivesItsRowsAndOneLineIsOneRow() throws IOException {
+    write(
+        "pages", "{\"data\":[{\"id\":1}],\"x\":\"[\"}", "{\"data\":[]}", "{\"data\":[{\"id\":2}]}");
+    run("convert @pages --rows-at data").prints("id", "1", "2");
+    write("one.jsonl", "{\"id\":7,\"items\":[{\"n\":1}]}");
+    run("convert @one.jsonl --select id").prints("id", "7");
+    write("cut.json", "{\"data\":[{\"id\":1}],\"next\":");
+    run("convert @cut.json --rows-at data").fails(1, "cut.json", "not valid JSON");
+    write("t.csv", "id", "1");
+    run("convert @t.csv --rows-at data").fails(2, "--rows-at is for JSON");
+  }
+
+  @Test
+  void aFileOfOnlyBadRowsIsNotCalledEmpty() throws IOException {
+    write("t.json", "{\"a\":1,}");
+    run("convert @t.json").fails(1, "t.json, line 1", "not valid JSON");
+    run("convert @t.json --rejects @bad.csv").fails(1, "no row that can be read");
+    write("deep.json", "{\"a\":".repeat(250) + "1" + "}".repeat(250));
+    run("convert @deep.json").fails(1, "past a limit", "249");
+  }
 }

@@ -37,7 +37,9 @@ public final class JsonFormat implements ReadableFormat {
 
   @Override
   public boolean takes(String option) {
-    return option.equals("date-format") || option.equals("timestamp-format");
+    return option.equals("rows-at")
+        || option.equals("date-format")
+        || option.equals("timestamp-format");
   }
 
   @Override

@@ -62,6 +62,10 @@ record JsonLayout(Schema schema, Framing framing, ValueFormat valueFormat, boole
                 : valueFormat.dateFormat() != null || valueFormat.timestampFormat() != null
                     ? "its times would lose their pattern"
                     : "";
-    return StoredForm.text("jsonl", TextStyle.PLAIN, framing.compression(), obstacle);
+    return StoredForm.text(
+        "jsonl",
+        new TextStyle(",", "", true, false, false, false, framing.crLf() ? "\r\n" : "\n"),
+        framing.compression(),
+        obstacle);
   }
 }

@@ -1,11 +1,13 @@
 package io.github.avrojoin.format.json;
 
+import io.github.avrojoin.format.AbsentFields;
 import io.github.avrojoin.format.Compression;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,6 +24,7 @@ final class JsonReader implements RowReader {
   private final JsonRows rows;
   private final JsonRows.Taker encode;
   private final ByteBuilder encoded = new ByteBuilder();
+  private final AbsentKeys absentKeys = new AbsentKeys();
   private final Row row;
   private final long start;
   private final long end;
@@ -109,5 +112,15 @@ final class JsonReader implements RowReader {
     try (stored) {
       text.close();
     }
+  }
+
+  @Override
+  public ByteSlice text() {
+    return rows.text();
+  }
+
+  @Override
+  public AbsentFields absent() throws IOException {
+    return absentKeys.of(rows.text(), layout.schema());
   }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Compression;
@@ -55,6 +56,9 @@ final class JsonRows {
 
   private boolean inArray;
 
+  /** How many of the framing's arrays have been entered. */
+  private int arrays;
+
   /** {@code text} stands at {@code offset}, which is at the file's top or within it. */
   JsonRows(String file, Framing framing, InputStream text, long offset, boolean fromTop) {
     this.file = file;
@@ -98,6 +102,9 @@ final class JsonRows {
 
   private boolean skipToObject() throws IOException {
     while (true) {
+      if (!inArray && !framing.arrays().isEmpty() && !skipToArray()) {
+        return false;
+      }
       from = next;
       linesBefore = lines;
       int mark = read();
@@ -123,6 +130,17 @@ final class JsonRows {
                 : "this is not an array of JSON objects.");
       }
     }
+  }
+
+  private boolean skipToArray() throws IOException {
+    if (arrays == framing.arrays().size()) {
+      return false;
+    }
+    for (long gap = framing.arrays().get(arrays++) - nextOffset(); gap > 0; gap--) {
+      from = next;
+      read();
+    }
+    return true;
   }
 
   private boolean takeObject() throws IOException {
@@ -194,15 +212,7 @@ final class JsonRows {
       }
       return fault("the row is not one JSON object: " + Display.quote(row.toString()) + ".");
     } catch (JsonProcessingException e) {
-      return fault(
-          "the row is not valid JSON ("
-              + Display.visible(
-                  e.getOriginalMessage()
-                      .replaceFirst(
-                          "(?s)( \\((start marker|for \\w+ starting)|, from `|: enable `).*", ""))
-              + "): "
-              + Display.quote(row.toString())
-              + ".");
+      return fault("the row " + explain(e) + ": " + Display.quote(row.toString()) + ".");
     } catch (BadValueException e) {
       return fault(e.predicate());
     }
@@ -223,5 +233,17 @@ final class JsonRows {
 
   long nextOffset() {
     return bufferOffset + next;
+  }
+
+  /** What is wrong with some JSON, as the predicate of a sentence. */
+  static String explain(JsonProcessingException e) {
+    String cause =
+        Display.visible(
+            e.getOriginalMessage()
+                .replaceFirst(
+                    "(?s)( \\((start marker|for \\w+ starting)|, from `|: enable `).*", ""));
+    return e instanceof StreamConstraintsException
+        ? "is past a limit (" + cause + "))"
+        : "is not valid JSON (" + cause + ")";
   }
 }

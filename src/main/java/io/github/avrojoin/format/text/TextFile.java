@@ -287,7 +287,7 @@ final class TextFile {
         checks,
         nulls,
         valueFormat,
-        cells.size() == names.size() ? form : form.refused("some of its columns are not read"),
+        cells.size() < names.size() ? form.refused("some of its columns are not read") : cells.equals(cells.stream().sorted().toList()) ? form : form.refused("its columns are read in another order than they are stored"),
         facts);
   }
 }

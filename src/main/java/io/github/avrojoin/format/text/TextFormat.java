@@ -39,7 +39,7 @@ public final class TextFormat implements ReadableFormat {
 
   @Override
   public boolean takes(String option) {
-    return !Set.of("sheet", "snapshot").contains(option);
+    return !Set.of("sheet", "snapshot", "rows-at").contains(option);
   }
 
   @Override

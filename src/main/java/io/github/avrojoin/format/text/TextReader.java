@@ -318,4 +318,9 @@ final class TextReader implements RowReader {
       text.close();
     }
   }
+
+  @Override
+  public ByteSlice text() {
+    return tokens.text();
+  }
 }

@@ -1,0 +1,21 @@
+package io.github.avrojoin.group;
+import io.github.avrojoin.format.AbsentFields;
+import java.util.List;
+import org.apache.avro.Schema;
+import java.io.Serializable;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.Row;
+
+/** Rows that may leave fields to the earlier rows of their key, as the changes of an upsert do. */
+public interface PartialRows extends Serializable {
+  /** For one thread. */
+  interface Reader {
+    /** What a row leaves to earlier ones. */
+    AbsentFields gaps(Row row);
+
+    /** The row, carrying the earlier ones that fill its gaps. They come oldest first. */
+    ByteSlice carrying(Row row, List<byte[]> earlier);
+  }
+
+  Reader bind(Schema rows);
+}
