@@ -39,7 +39,8 @@ public record Engine(Configuration conf, Listener listener) {
   }
 
   public Report upsert(Upsert upsert, Output output) {
-    return run(session -> CommandRun.run(new UpsertCommand(upsert, output.isInPlace()), output, session));
+    return run(
+        session -> CommandRun.run(new UpsertCommand(upsert, output.isInPlace()), output, session));
   }
 
   public List<KeyCandidate> keys(Table left, Table right) {

@@ -1,8 +1,6 @@
 package io.github.avrojoin.engine;
-import org.apache.hadoop.conf.Configuration;
-import java.io.InputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.zip.GZIPInputStream;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Bucket;
@@ -21,6 +19,7 @@ import io.github.avrojoin.table.Buckets;
 import io.github.avrojoin.table.PartitionFolders;
 import io.github.avrojoin.table.SourceTable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -29,6 +28,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -106,8 +107,17 @@ record InPlace(
       refuseIf(!own.equals(form), typed, "its files differ in their dialect or codec");
     }
     List<String> partitionBy = target.folder() ? partitions(target, before, table) : List.of();
-refuseIf(table.format().isText() && table.files().get(0).layout().schema().getFields().size() + partitionBy.size() != table.columns().size(), typed, "some of its columns are not in all its files");
-return new InPlace(target, before, form, partitionBy,
+    refuseIf(
+        table.format().isText()
+            && table.files().get(0).layout().schema().getFields().size() + partitionBy.size()
+                != table.columns().size(),
+        typed,
+        "some of its columns are not in all its files");
+    return new InPlace(
+        target,
+        before,
+        form,
+        partitionBy,
         Buckets.of(table).map(buckets -> Buckets.bucketOf(buckets.files().get(0))));
   }
 
@@ -176,16 +186,26 @@ return new InPlace(target, before, form, partitionBy,
     return new Destination(target, Formats.writable(form.formatName()), form.gzip());
   }
 
-/** What each file of a table of text holds before its first row. Empty for any other table. */
-static Optional<String> headOf(SourceTable table, Configuration conf) throws IOException {
- if (!table.format().isText()) { return Optional.empty(); }
- Set<String> heads = new HashSet<>();
- for (DataFile file : table.files()) {
-  refuseIf(!file.layout().schema().getFields().equals(table.files().get(0).layout().schema().getFields()), table.name(), "its files differ in their columns");
-  try (InputStream in = file.open(conf); InputStream text = file.layout().storedForm().gzip() ? new GZIPInputStream(in) : in) {
-   heads.add(new String(text.readNBytes((int) file.layout().dataStart()), UTF_8));
+  /** What each file of a table of text holds before its first row. Empty for any other table. */
+  static Optional<String> headOf(SourceTable table, Configuration conf) throws IOException {
+    if (!table.format().isText()) {
+      return Optional.empty();
+    }
+    Set<String> heads = new HashSet<>();
+    for (DataFile file : table.files()) {
+      refuseIf(
+          !file.layout()
+              .schema()
+              .getFields()
+              .equals(table.files().get(0).layout().schema().getFields()),
+          table.name(),
+          "its files differ in their columns");
+      try (InputStream in = file.open(conf);
+          InputStream text = file.layout().storedForm().gzip() ? new GZIPInputStream(in) : in) {
+        heads.add(new String(text.readNBytes((int) file.layout().dataStart()), UTF_8));
+      }
+    }
+    refuseIf(heads.size() > 1, table.name(), "its files differ in their headers");
+    return heads.stream().findFirst();
   }
- }
- refuseIf(heads.size() > 1, table.name(), "its files differ in their headers");
- return heads.stream().findFirst(); }
 }

@@ -67,7 +67,12 @@ record UpsertCommand(Upsert upsert, boolean inPlace) implements Command {
   }
 
   @Override
-  public Stage plan(List<OpenTable> tables, Session session) throws IOException { return UpsertBinder.bind(upsert, tables, inPlace ? InPlace.headOf(tables.get(0).source(), session.conf) : Optional.empty(), session);
+  public Stage plan(List<OpenTable> tables, Session session) throws IOException {
+    return UpsertBinder.bind(
+        upsert,
+        tables,
+        inPlace ? InPlace.headOf(tables.get(0).source(), session.conf) : Optional.empty(),
+        session);
   }
 
   @Override

@@ -1,10 +1,10 @@
 package io.github.avrojoin.engine;
-import io.github.avrojoin.format.HiddenColumn;
 
 import static io.github.avrojoin.engine.OutputRules.refuseIf;
 import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.HiddenColumn;
 import io.github.avrojoin.format.StoredForm;
 import io.github.avrojoin.format.TextStyle;
 import io.github.avrojoin.format.WriteSpec;
@@ -109,7 +109,13 @@ final class WritePlanner {
     Schema result = named(unnamed);
     Map<String, Schema> schemas =
         new HashMap<>(
-            Map.of(Channel.RESULT, result, Channel.TEXT, HiddenColumn.TEXT.cutFrom(result), Channel.REJECTS, Channel.REJECT));
+            Map.of(
+                Channel.RESULT,
+                result,
+                Channel.TEXT,
+                HiddenColumn.TEXT.cutFrom(result),
+                Channel.REJECTS,
+                Channel.REJECT));
     joins.forEach(
         spec ->
             Stream.of(Side.values())

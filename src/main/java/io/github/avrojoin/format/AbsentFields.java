@@ -21,8 +21,8 @@ public record AbsentFields(List<List<String>> paths) {
   /** The fields of {@code whole}, at any depth of records, that {@code part} lacks. */
   public static final AbsentFields NONE = new AbsentFields(List.of());
 
-/** The fields of {@code whole}, at any depth of records, that {@code part} lacks. */
-public static AbsentFields of(Schema whole, Schema part) {
+  /** The fields of {@code whole}, at any depth of records, that {@code part} lacks. */
+  public static AbsentFields of(Schema whole, Schema part) {
     List<List<String>> paths = new ArrayList<>();
     collect(whole, part, List.of(), new HashSet<>(), paths);
     return new AbsentFields(paths);
@@ -77,16 +77,24 @@ public static AbsentFields of(Schema whole, Schema part) {
   }
 
   /** Takes them off the front of some bytes, up to their end or a zero. */
-public static AbsentFields read(ByteSlice in) {
+  public static AbsentFields read(ByteSlice in) {
     List<List<String>> paths = new ArrayList<>();
     for (int names; !in.isEmpty() && (names = in.takeInt()) > 0; ) {
- List<String> path = new ArrayList<>();
- while (path.size() < names) { path.add(in.takeSized(new ByteSlice()).toString()); }
- paths.add(path); }
+      List<String> path = new ArrayList<>();
+      while (path.size() < names) {
+        path.add(in.takeSized(new ByteSlice()).toString());
+      }
+      paths.add(path);
+    }
     return new AbsentFields(paths);
   }
 
-/** What both leave out. */
-public AbsentFields alsoIn(AbsentFields other) {
- return new AbsentFields(Stream.concat(paths.stream().filter(other::covers), other.paths.stream().filter(this::covers)).distinct().toList()); }
+  /** What both leave out. */
+  public AbsentFields alsoIn(AbsentFields other) {
+    return new AbsentFields(
+        Stream.concat(
+                paths.stream().filter(other::covers), other.paths.stream().filter(this::covers))
+            .distinct()
+            .toList());
+  }
 }

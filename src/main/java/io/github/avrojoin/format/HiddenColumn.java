@@ -1,8 +1,8 @@
 package io.github.avrojoin.format;
-import io.github.avrojoin.row.Records;
 
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Names;
+import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Types;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +36,10 @@ public enum HiddenColumn {
     return !fields.isEmpty() && name().equals(fields.get(fields.size() - 1).getProp(PROPERTY));
   }
 
-/** The record without this column. */
-public Schema cutFrom(Schema record) {
- return ends(record) ? Records.like(record, Column.of(record).subList(0, record.getFields().size() - 1)) : record; }
+  /** The record without this column. */
+  public Schema cutFrom(Schema record) {
+    return ends(record)
+        ? Records.like(record, Column.of(record).subList(0, record.getFields().size() - 1))
+        : record;
+  }
 }

@@ -1,11 +1,13 @@
 package io.github.avrojoin.format;
+
 import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
 import java.util.ArrayList;
 import java.util.List;
-import io.github.avrojoin.row.ByteSlice;
 
 /**
- * What {@link HiddenColumn#TEXT} holds in a result: a row as it was stored, and where it now differs.
+ * What {@link HiddenColumn#TEXT} holds in a result: a row as it was stored, and where it now
+ * differs.
  *
  * @param added how many last columns the stored row lacks
  * @param changed the columns whose stored text no longer holds
@@ -24,7 +26,9 @@ public record TextEdit(ByteSlice stored, int added, List<String> changed) {
     ByteSlice stored = in.takeSized(new ByteSlice());
     int added = in.takeInt();
     List<String> changed = new ArrayList<>();
-    while (!in.isEmpty()) { changed.add(in.takeSized(new ByteSlice()).toString()); }
+    while (!in.isEmpty()) {
+      changed.add(in.takeSized(new ByteSlice()).toString());
+    }
     return new TextEdit(stored, added, changed);
   }
 }

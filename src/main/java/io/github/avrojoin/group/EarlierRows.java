@@ -1,20 +1,27 @@
 package io.github.avrojoin.group;
-import io.github.avrojoin.format.AbsentFields;
-import io.github.avrojoin.row.ByteBuilder;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Comparator;
-import java.util.function.Function;
-import io.github.avrojoin.row.ByteSlice;
-import static java.util.Objects.requireNonNull;
-import io.github.avrojoin.key.Key;
 
-/** The rows that have lost first place in a group, but give a field that all better ones leave out. */
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.format.AbsentFields;
+import io.github.avrojoin.key.Key;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * The rows that have lost first place in a group, but give a field that all better ones leave out.
+ */
 final class EarlierRows {
   /** {@code tied} says that a row which differs has the same rank. */
   private record Entry(Key rank, Key row, boolean tied) {}
 
-  private static final Comparator<Entry> BEST_FIRST = Comparator.comparing(Entry::rank).thenComparing(Entry::row).thenComparing(entry -> !entry.tied);
+  private static final Comparator<Entry> BEST_FIRST =
+      Comparator.comparing(Entry::rank)
+          .thenComparing(Entry::row)
+          .thenComparing(entry -> !entry.tied);
 
   private final List<Entry> entries = new ArrayList<>();
 
@@ -44,11 +51,15 @@ final class EarlierRows {
 
   /** Whether two of them differ and have one rank. */
   boolean hasTie() {
-    return entries.stream().anyMatch(Entry::tied) || entries.stream().map(Entry::rank).distinct().count() < entries.size();
+    return entries.stream().anyMatch(Entry::tied)
+        || entries.stream().map(Entry::rank).distinct().count() < entries.size();
   }
 
   List<byte[]> oldestFirst() {
-    return entries.stream().sorted(BEST_FIRST.reversed()).map(entry -> entry.row.slice().toArray()).toList();
+    return entries.stream()
+        .sorted(BEST_FIRST.reversed())
+        .map(entry -> entry.row.slice().toArray())
+        .toList();
   }
 
   void write(ByteBuilder partial) {
@@ -61,6 +72,8 @@ final class EarlierRows {
   }
 
   int heapBytes() {
-    return entries.stream().mapToInt(entry -> 96 + entry.rank.slice().length() + entry.row.slice().length()).sum();
+    return entries.stream()
+        .mapToInt(entry -> 96 + entry.rank.slice().length() + entry.row.slice().length())
+        .sum();
   }
 }

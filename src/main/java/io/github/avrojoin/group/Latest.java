@@ -1,10 +1,9 @@
 package io.github.avrojoin.group;
-import io.github.avrojoin.format.AbsentFields;
-import org.apache.orc.Reader;
 
 import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.AbsentFields;
 import io.github.avrojoin.key.ContentKey;
 import io.github.avrojoin.key.Key;
 import io.github.avrojoin.key.KeyBytes;
@@ -41,7 +40,10 @@ public record Latest(
     List<KeyDomain> domains,
     List<OrderColumn> order,
     List<Integer> used,
-    String option, Message advice, @Nullable PartialRows partial) implements Grouping {
+    String option,
+    Message advice,
+    @Nullable PartialRows partial)
+    implements Grouping {
   @Override
   public String description() {
     return order.isEmpty()
@@ -71,7 +73,8 @@ public record Latest(
     private final ByteSlice rowView = new ByteSlice();
     private final Splicer usedFields;
     private final Recoder content;
-    private final Row compared; private final PartialRows.@Nullable Reader partial;
+    private final Row compared;
+    private final PartialRows.@Nullable Reader partial;
 
     Chooser(Latest latest) {
       this.latest = latest;
@@ -79,7 +82,8 @@ public record Latest(
       ranks = new OrderEncoder(latest.output, latest.order, latest.option);
       usedFields = Splicer.projecting(latest.output, latest.used);
       content = ContentKey.of(Records.project(latest.output, latest.used));
-      compared = new Row(latest.output); partial = latest.partial == null ? null : latest.partial.bind(latest.output);
+      compared = new Row(latest.output);
+      partial = latest.partial == null ? null : latest.partial.bind(latest.output);
     }
 
     @Override
@@ -103,14 +107,19 @@ public record Latest(
       return new Key(key.slice());
     }
 
-    private AbsentFields gapsOf(ByteSlice row) { return partial == null ? AbsentFields.NONE : partial.gaps(compared.wrap(row)); }
+    private AbsentFields gapsOf(ByteSlice row) {
+      return partial == null ? AbsentFields.NONE : partial.gaps(compared.wrap(row));
+    }
 
-private boolean differ(ByteSlice a, ByteSlice b) { return !contentOf(a).equals(contentOf(b)) || !gapsOf(a).equals(gapsOf(b)); }
+    private boolean differ(ByteSlice a, ByteSlice b) {
+      return !contentOf(a).equals(contentOf(b)) || !gapsOf(a).equals(gapsOf(b));
+    }
 
-private final class Best extends Group {
+    private final class Best extends Group {
       private byte @Nullable [] bestRank;
       private byte[] bestRow = NONE;
-      private boolean tied; private @Nullable EarlierRows earlier;
+      private boolean tied;
+      private @Nullable EarlierRows earlier;
 
       @Override
       void add(Row row) {
@@ -121,30 +130,43 @@ private final class Best extends Group {
 
       @Override
       void merge(ByteSlice partial) {
-        take(partial); for (int more = partial.takeInt(); more > 0; more--) { take(partial); } }
+        take(partial);
+        for (int more = partial.takeInt(); more > 0; more--) {
+          take(partial);
+        }
+      }
 
-private void take(ByteSlice partial) { boolean wasTied = partial.takeByte() != 0; offer(partial.takeSized(rankView), partial.takeSized(rowView), wasTied); }
+      private void take(ByteSlice partial) {
+        boolean wasTied = partial.takeByte() != 0;
+        offer(partial.takeSized(rankView), partial.takeSized(rowView), wasTied);
+      }
 
-/** Keeps a row that has lost to {@code winner}, for as long as it fills a gap. */
-private void setAside(ByteSlice winner, ByteSlice rank, ByteSlice row, boolean wasTied) {
- AbsentFields gaps = gapsOf(winner);
- if (gaps.paths().isEmpty()) { earlier = null; return; }
- earlier = earlier == null ? new EarlierRows() : earlier;
- earlier.add(rank, row, wasTied);
- earlier.prune(gaps, Chooser.this::gapsOf); }
+      /** Keeps a row that has lost to {@code winner}, for as long as it fills a gap. */
+      private void setAside(ByteSlice winner, ByteSlice rank, ByteSlice row, boolean wasTied) {
+        AbsentFields gaps = gapsOf(winner);
+        if (gaps.paths().isEmpty()) {
+          earlier = null;
+          return;
+        }
+        earlier = earlier == null ? new EarlierRows() : earlier;
+        earlier.add(rank, row, wasTied);
+        earlier.prune(gaps, Chooser.this::gapsOf);
+      }
 
       private void offer(ByteSlice rivalRank, ByteSlice rival, boolean wasTied) {
         int place = bestRank == null ? -1 : rivalRank.compareWith(ByteSlice.of(bestRank));
-        if (place > 0) { setAside(ByteSlice.of(bestRow), rivalRank, rival, wasTied); } else if (place < 0) { if (bestRank != null) { setAside(rival, ByteSlice.of(bestRank), ByteSlice.of(bestRow), tied); }
+        if (place > 0) {
+          setAside(ByteSlice.of(bestRow), rivalRank, rival, wasTied);
+        } else if (place < 0) {
+          if (bestRank != null) {
+            setAside(rival, ByteSlice.of(bestRank), ByteSlice.of(bestRow), tied);
+          }
           bestRank = rivalRank.toArray();
           bestRow = rival.toArray();
           tied = wasTied;
         } else {
           int byBytes = rival.compareWith(ByteSlice.of(bestRow));
-          tied =
-              tied
-                  || wasTied
-                  || (byBytes != 0 && differ(rival, ByteSlice.of(bestRow)));
+          tied = tied || wasTied || (byBytes != 0 && differ(rival, ByteSlice.of(bestRow)));
           bestRow = byBytes < 0 ? rival.toArray() : bestRow;
         }
       }
@@ -153,7 +175,12 @@ private void setAside(ByteSlice winner, ByteSlice rank, ByteSlice row, boolean w
       void write(ByteBuilder partial) {
         partial.add(tied ? 1 : 0);
         ByteSlice.of(requireNonNull(bestRank)).copySizedTo(partial);
-        ByteSlice.of(bestRow).copySizedTo(partial); if (earlier == null) { partial.addLong(0); } else { earlier.write(partial); }
+        ByteSlice.of(bestRow).copySizedTo(partial);
+        if (earlier == null) {
+          partial.addLong(0);
+        } else {
+          earlier.write(partial);
+        }
       }
 
       @Override
@@ -166,12 +193,18 @@ private void setAside(ByteSlice winner, ByteSlice rank, ByteSlice row, boolean w
                   Display.quote(KeyBytes.describe(key, latest.domains)),
                   latest.advice));
         }
-        return earlier == null ? ByteSlice.of(bestRow) : requireNonNull(partial).carrying(compared.wrap(ByteSlice.of(bestRow)), earlier.oldestFirst());
+        return earlier == null
+            ? ByteSlice.of(bestRow)
+            : requireNonNull(partial)
+                .carrying(compared.wrap(ByteSlice.of(bestRow)), earlier.oldestFirst());
       }
 
       @Override
       int heapBytes() {
-        return 80 + bestRow.length + requireNonNull(bestRank).length + (earlier == null ? 0 : earlier.heapBytes());
+        return 80
+            + bestRow.length
+            + requireNonNull(bestRank).length
+            + (earlier == null ? 0 : earlier.heapBytes());
       }
     }
   }

@@ -1,10 +1,11 @@
 package io.github.avrojoin.group;
+
 import io.github.avrojoin.format.AbsentFields;
-import java.util.List;
-import org.apache.avro.Schema;
-import java.io.Serializable;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.avro.Schema;
 
 /** Rows that may leave fields to the earlier rows of their key, as the changes of an upsert do. */
 public interface PartialRows extends Serializable {

@@ -1,8 +1,7 @@
 package io.github.avrojoin.plan;
-import io.github.avrojoin.group.PartialRows;
-import org.jspecify.annotations.Nullable;
 
 import io.github.avrojoin.group.Latest;
+import io.github.avrojoin.group.PartialRows;
 import io.github.avrojoin.key.KeyDomain;
 import io.github.avrojoin.key.KeySpec;
 import io.github.avrojoin.key.OrderColumn;
@@ -12,6 +11,7 @@ import io.github.avrojoin.spec.Table;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The first row of each key in some order. The other fields are as {@link Latest} has them. */
 record LatestRelation(
@@ -20,7 +20,9 @@ record LatestRelation(
     List<KeyDomain> domains,
     List<OrderColumn> order,
     String option,
-    Message advice, @Nullable PartialRows partial) implements Relation {
+    Message advice,
+    @Nullable PartialRows partial)
+    implements Relation {
   /** The input with a table's {@code latest} or {@code earliest} applied, if it has one. */
   static Relation forTable(Relation input, Table table, KeySpec key, List<KeyDomain> domains) {
     if (!table.latest().isEmpty() && !table.earliest().isEmpty()) {
@@ -48,7 +50,8 @@ record LatestRelation(
           Message.of(
               "Add a column that tells them apart to {} for {}.",
               Message.option(option),
-              input.name()), null);
+              input.name()),
+          null);
     } catch (Problem e) {
       throw e.within(option);
     }
@@ -81,7 +84,9 @@ record LatestRelation(
                 position ->
                     key.columns().stream()
                         .noneMatch(column -> column.path().equals(List.of(position))))
-            .map(moved::applyAsInt).filter(field -> partial == null || field < read.size() - 1).distinct()
+            .map(moved::applyAsInt)
+            .filter(field -> partial == null || field < read.size() - 1)
+            .distinct()
             .toList();
     Latest latest =
         new Latest(
@@ -89,7 +94,10 @@ record LatestRelation(
             key.moved(moved),
             domains,
             order.stream().map(column -> column.moved(moved)).toList(),
-            used, option, advice, partial);
+            used,
+            option,
+            advice,
+            partial);
     return Relation.picking(wanted, new Stage.GroupByKey(rows, latest, true), read);
   }
 }

@@ -34,7 +34,7 @@ final class PairedTables {
   final Set<Integer> keys = new LinkedHashSet<>();
 
   /** {@code nestedKeys} allows keys within records, which pair no columns. */
-PairedTables(String command, List<OpenTable> tables, JoinStep step, boolean nestedKeys) {
+  PairedTables(String command, List<OpenTable> tables, JoinStep step, boolean nestedKeys) {
     boolean joins =
         step.type() != JoinType.INNER
             || step.keyOrder()
@@ -65,7 +65,11 @@ PairedTables(String command, List<OpenTable> tables, JoinStep step, boolean nest
     for (ColumnPair key : step.keys()) {
       KeyRef a = KeyRef.resolve(key.left(), left);
       KeyRef b = KeyRef.resolve(key.right(), right);
-      boolean nested = a.path().size() > 1 || b.path().size() > 1; if (nested && nestedKeys) { continue; } if (nested || !keys.add(a.path().get(0))) {
+      boolean nested = a.path().size() > 1 || b.path().size() > 1;
+      if (nested && nestedKeys) {
+        continue;
+      }
+      if (nested || !keys.add(a.path().get(0))) {
         throw Problem.invalid(
             Message.of(
                 "The keys of {} are whole columns, each named once, unlike {}.",

@@ -1,17 +1,18 @@
 package io.github.avrojoin.reconcile;
+
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Kind;
+import io.github.avrojoin.row.Names;
+import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Types;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import io.github.avrojoin.row.Column;
-import io.github.avrojoin.row.ByteSlice;
-import io.github.avrojoin.row.ByteBuilder;
-import java.util.ArrayList;
-import io.github.avrojoin.row.Types;
 import java.util.function.Function;
-import io.github.avrojoin.row.Names;
-import io.github.avrojoin.row.Kind;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
-import io.github.avrojoin.row.Row;
 
 /** Reads and replaces one field of encoded records, at any depth. */
 final class NestedField {
@@ -26,7 +27,11 @@ final class NestedField {
     this.outer = outer;
     record = Types.valueType(outer);
     position = path.get(0);
-    inner = path.size() == 1 ? null : new NestedField(record.getFields().get(position).schema(), path.subList(1, path.size()));
+    inner =
+        path.size() == 1
+            ? null
+            : new NestedField(
+                record.getFields().get(position).schema(), path.subList(1, path.size()));
     row = new Row(record);
   }
 
@@ -36,19 +41,26 @@ final class NestedField {
     Schema type = outer;
     for (String name : names) {
       Schema record = Types.valueType(type);
-      int position = Kind.of(record) == Kind.RECORD ? Names.find(name, Column.names(Column.of(record))) : -1;
-      if (position < 0) { return Optional.empty(); }
+      int position =
+          Kind.of(record) == Kind.RECORD ? Names.find(name, Column.names(Column.of(record))) : -1;
+      if (position < 0) {
+        return Optional.empty();
+      }
       path.add(position);
       type = record.getFields().get(position).schema();
     }
     return Optional.of(new NestedField(outer, path));
   }
 
-  Column column() { return inner == null ? Column.of(record.getFields().get(position)) : inner.column(); }
+  Column column() {
+    return inner == null ? Column.of(record.getFields().get(position)) : inner.column();
+  }
 
   /** The encoded field; null if a record around it is null. */
   @Nullable ByteSlice get(ByteSlice value) {
-    if (!enter(value)) { return null; }
+    if (!enter(value)) {
+      return null;
+    }
     ByteSlice field = row.field(position, new ByteSlice());
     return inner == null ? field : inner.get(field);
   }
@@ -60,15 +72,28 @@ final class NestedField {
     return present;
   }
 
-  /** Appends the value with the field replaced. A null record around it gets what {@code fallback} gives its other fields. */
-  void set(@Nullable ByteSlice value, ByteSlice field, Function<Column, byte[]> fallback, ByteBuilder out) {
+  /**
+   * Appends the value with the field replaced. A null record around it gets what {@code fallback}
+   * gives its other fields.
+   */
+  void set(
+      @Nullable ByteSlice value,
+      ByteSlice field,
+      Function<Column, byte[]> fallback,
+      ByteBuilder out) {
     boolean present = value != null && enter(value);
-    if (outer.isUnion()) { out.addLong(outer.getTypes().indexOf(record)); }
+    if (outer.isUnion()) {
+      out.addLong(outer.getTypes().indexOf(record));
+    }
     for (Schema.Field each : record.getFields()) {
       ByteSlice own = present ? row.field(each.pos(), new ByteSlice()) : null;
-      if (each.pos() != position) { (own == null ? ByteSlice.of(fallback.apply(Column.of(each))) : own).copyTo(out); }
-      else if (inner == null) { field.copyTo(out); }
-      else { inner.set(own, field, fallback, out); }
+      if (each.pos() != position) {
+        (own == null ? ByteSlice.of(fallback.apply(Column.of(each))) : own).copyTo(out);
+      } else if (inner == null) {
+        field.copyTo(out);
+      } else {
+        inner.set(own, field, fallback, out);
+      }
     }
   }
 }

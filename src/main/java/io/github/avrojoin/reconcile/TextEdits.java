@@ -1,15 +1,19 @@
 package io.github.avrojoin.reconcile;
-import io.github.avrojoin.row.ByteBuilder;
-import java.util.ArrayList;
-import java.util.Set;
-import java.util.List;
-import io.github.avrojoin.format.TextEdit;
-import io.github.avrojoin.row.Column;
-import org.apache.avro.Schema;
-import io.github.avrojoin.row.ByteSlice;
-import io.github.avrojoin.row.Row;
 
-/** Ends each row of a result in its {@link TextEdit}, so that text is written again only where it has changed. */
+import io.github.avrojoin.format.TextEdit;
+import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Row;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.avro.Schema;
+
+/**
+ * Ends each row of a result in its {@link TextEdit}, so that text is written again only where it
+ * has changed.
+ */
 final class TextEdits {
   private final List<String> names;
   private final int baseFields;
@@ -42,7 +46,9 @@ final class TextEdits {
     fresh.wrap(after);
     boolean same = computed.isEmpty() && before.compareWith(after) == 0;
     for (int field = 0; !same && field < names.size(); field++) {
-      if (computed.contains(field) || old.field(field, a).compareWith(fresh.field(field, b)) != 0) { changed.add(names.get(field)); }
+      if (computed.contains(field) || old.field(field, a).compareWith(fresh.field(field, b)) != 0) {
+        changed.add(names.get(field));
+      }
     }
     base.from(baseFields, a).takeInt();
     edit.clear();

@@ -104,29 +104,48 @@ class InPlaceTest extends Sandbox {
         "{'type':'record','name':'R','fields':[{'name':'id','type':'int'},{'name':'zone','type':'string'},{'name':'n','type':'int','default':7}]}"
             .replace('\'', '"'));
     write("base.csv", "id,zone,n", "1,north,1");
-    run("upsert @base.csv @changes.csv --left-schema @s.avsc --on id")
+    run("upsert @base.csv @changes.csv --left-schema @s.avsc --on id --ignore name")
         .fails(1, "\"2\"", "\"zone\"");
     run("upsert @base.csv @changes.csv --left-schema @s.avsc --on id --right-add zone=lower(name)")
         .prints("id,zone,n", "1,north,1", "2,bob,7");
   }
 
+  @Test
+  void cellsThatNoChangeTouchesKeepTheirSpelling() throws IOException {
+    write(
+        "base.csv",
+        "\"id\",\"name\",\"n\",\"zip\"",
+        "1,\"\",1.50,\"007\"",
+        "2,\"Bo\",1e3,\"12\"",
+        "3,,\\N,\"a\nb\"");
+    write("changes.csv", "id,name,tag", "2,Bob,t", "4,Di,");
+    upsert("base.csv --add-columns tag --left-null \\N --left-types n=double --strategy broadcast")
+        .succeeds();
+    assertFile(
+        "base.csv",
+        "\"id\",\"name\",\"n\",\"zip\",\"tag\"",
+        "1,\"\",1.50,\"007\",\\N",
+        "2,\"Bob\",1e3,\"12\",\"t\"",
+        "3,,\\N,\"a",
+        "b\",\\N",
+        "4,\"Di\",\\N,\\N,\\N");
+  }
 
-@Test void cellsThatNoChangeTouchesKeepTheirSpelling() throws IOException {
-  write("base.csv", "\"id\",\"name\",\"n\",\"zip\"", "1,\"\",1.50,\"007\"", "2,\"Bo\",1e3,\"12\"", "3,,\\N,\"a\nb\"");
-  write("changes.csv", "id,name,tag", "2,Bob,t", "4,Di,");
-  upsert("base.csv --add-columns tag --left-null \\N --left-types n=double --strategy broadcast").succeeds();
-  assertFile("base.csv", "\"id\",\"name\",\"n\",\"zip\",\"tag\"", "1,\"\",1.50,\"007\",\\N", "2,\"Bob\",1e3,\"12\",\"t\"", "3,,\\N,\"a", "b\",\\N", "4,\"Di\",\\N,\\N,\\N");
-}
-
-
-@Test void jsonThatNoChangeTouchesKeepsItsSpelling() throws IOException {
-  String untouched = "{'p': 1, 'id': 1, 'o': {'k': NaN}}\r\n";
-  write("base.jsonl", (untouched + "{'id': 2 , 'name': 'B\\u00f6', 'p': 2.5e0, 'o': {}}\r\n{'id': 3}\r\n").replace('\'', '"').getBytes(UTF_8));
-  write("changes.csv", "id,name", "2,Bob", "3,Cy");
-  upsert("base.jsonl --text-output @copy.csv").succeeds();
-  assertThat(read("base.jsonl").replace('"', '\'').split("(?<=\n)")).containsExactlyInAnyOrder(untouched, "{'id': 2 , 'name': 'Bob', 'p': 2.5e0, 'o': {}}\r\n", "{'id': 3,'name':'Cy'}\r\n");
-  assertThat(read("copy.csv")).startsWith("p,id,o,name\n").contains("\n,3,,Cy\n");
-}
-
-
+  @Test
+  void jsonThatNoChangeTouchesKeepsItsSpelling() throws IOException {
+    String untouched = "{'p': 1, 'id': 1, 'o': {'k': NaN}}\r\n";
+    write(
+        "base.jsonl",
+        (untouched + "{'id': 2 , 'name': 'B\\u00f6', 'p': 2.5e0, 'o': {}}\r\n{'id': 3}\r\n")
+            .replace('\'', '"')
+            .getBytes(UTF_8));
+    write("changes.csv", "id,name", "2,Bob", "3,Cy");
+    upsert("base.jsonl --text-output @copy.csv").succeeds();
+    assertThat(read("base.jsonl").replace('"', '\'').split("(?<=\n)"))
+        .containsExactlyInAnyOrder(
+            untouched,
+            "{'id': 2 , 'name': 'Bob', 'p': 2.5e0, 'o': {}}\r\n",
+            "{'id': 3,'name':'Cy'}\r\n");
+    assertThat(read("copy.csv")).startsWith("p,id,o,name\n").contains("\n,3,,Cy\n");
+  }
 }

@@ -1,19 +1,25 @@
 package io.github.avrojoin.format.text;
-import io.github.avrojoin.value.Printer;
-import io.github.avrojoin.row.ByteBuilder;
+
 import io.github.avrojoin.format.TextEdit;
-import org.apache.avro.Schema;
+import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
+import io.github.avrojoin.value.Printer;
+import org.apache.avro.Schema;
 
-/** Prints a row that ends in a {@link TextEdit} as it was stored, but for the values that have changed. */
+/**
+ * Prints a row that ends in a {@link TextEdit} as it was stored, but for the values that have
+ * changed.
+ */
 final class EditPrinter implements Printer {
   /** How one format puts new values into a stored row. */
   interface Editor {
     /** {@code printed} is the whole new row in the format's plain style. */
     String edit(TextEdit edit, String printed);
 
-    default String insert(String printed) { return printed; }
+    default String insert(String printed) {
+      return printed;
+    }
   }
 
   private final Row row;
@@ -37,7 +43,8 @@ final class EditPrinter implements Printer {
     return record.getFields().get(record.getFields().size() - 1).getProp(TextEdit.HEAD);
   }
 
-  @Override public void print(ByteSlice in, ByteBuilder out) {
+  @Override
+  public void print(ByteSlice in, ByteBuilder out) {
     row.takeFrom(in).from(hidden, value);
     TextEdit edit = value.takeInt() == 0 ? null : TextEdit.read(value.takeSized(new ByteSlice()));
     if (edit != null && edit.changed().isEmpty() && (edit.added() == 0 || !namesAll)) {
@@ -46,6 +53,7 @@ final class EditPrinter implements Printer {
     }
     printed.clear();
     plain.print(value.set(row.bytes()), printed);
-    out.addText(edit == null ? editor.insert(printed.toString()) : editor.edit(edit, printed.toString()));
+    out.addText(
+        edit == null ? editor.insert(printed.toString()) : editor.edit(edit, printed.toString()));
   }
 }

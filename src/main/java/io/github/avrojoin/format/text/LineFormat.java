@@ -1,13 +1,14 @@
 package io.github.avrojoin.format.text;
-import io.github.avrojoin.row.Column;
-import io.github.avrojoin.format.HiddenColumn;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.format.CombinedFile;
+import io.github.avrojoin.format.HiddenColumn;
 import io.github.avrojoin.format.RowWriter;
 import io.github.avrojoin.format.WritableFormat;
 import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.fs.WorkFile;
+import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.SpecificRows;
 import io.github.avrojoin.spec.Lines;
 import io.github.avrojoin.value.JsonPrinter;
@@ -71,7 +72,8 @@ public abstract class LineFormat implements WritableFormat {
   @Override
   public RowWriter writer(OutputStream out, WriteSpec spec) throws IOException {
     out.write(preamble(spec));
-    Lines<?> own = spec.lines(); Printer printer = own != null ? printerOf(own, spec.schema()) : printer(spec);
+    Lines<?> own = spec.lines();
+    Printer printer = own != null ? printerOf(own, spec.schema()) : printer(spec);
     return new LineWriter(
         spec.gzip() ? new GZIPOutputStream(out, 1 << 16) : out, printer, spec.style().lineEnd());
   }
@@ -86,7 +88,9 @@ public abstract class LineFormat implements WritableFormat {
   private byte[] preamble(WriteSpec spec) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = spec.gzip() ? new GZIPOutputStream(bytes) : bytes) {
-      if (HiddenColumn.TEXT.ends(spec.schema())) { out.write(storedHead(spec).getBytes(UTF_8)); } else if (spec.lines() == null && delimiter.isPresent()) {
+      if (HiddenColumn.TEXT.ends(spec.schema())) {
+        out.write(storedHead(spec).getBytes(UTF_8));
+      } else if (spec.lines() == null && delimiter.isPresent()) {
         out.write(new DelimitedPrinter(spec.schema(), spec.style()).preamble());
       }
     }
@@ -104,15 +108,37 @@ public abstract class LineFormat implements WritableFormat {
     };
   }
 
-private Printer printer(WriteSpec spec) {
- Schema shown = HiddenColumn.TEXT.cutFrom(spec.schema());
- Printer plain = delimiter.isPresent() ? new DelimitedPrinter(shown, spec.style()) : new JsonPrinter(shown);
- return !HiddenColumn.TEXT.ends(spec.schema()) ? plain : new EditPrinter(spec.schema(), plain, delimiter.isPresent() ? cellEditor(spec) : new JsonEditor(), delimiter.isPresent()); }
+  private Printer printer(WriteSpec spec) {
+    Schema shown = HiddenColumn.TEXT.cutFrom(spec.schema());
+    Printer plain =
+        delimiter.isPresent() ? new DelimitedPrinter(shown, spec.style()) : new JsonPrinter(shown);
+    return !HiddenColumn.TEXT.ends(spec.schema())
+        ? plain
+        : new EditPrinter(
+            spec.schema(),
+            plain,
+            delimiter.isPresent() ? cellEditor(spec) : new JsonEditor(),
+            delimiter.isPresent());
+  }
 
-private String storedHead(WriteSpec spec) {
- String head = EditPrinter.headOf(spec.schema());
- return delimiter.isEmpty() ? head : cellEditor(spec).head(head, new String(new DelimitedPrinter(HiddenColumn.TEXT.cutFrom(spec.schema()), spec.style()).preamble(), UTF_8).replace("\uFEFF", "")); }
+  private String storedHead(WriteSpec spec) {
+    String head = EditPrinter.headOf(spec.schema());
+    return delimiter.isEmpty()
+        ? head
+        : cellEditor(spec)
+            .head(
+                head,
+                new String(
+                        new DelimitedPrinter(HiddenColumn.TEXT.cutFrom(spec.schema()), spec.style())
+                            .preamble(),
+                        UTF_8)
+                    .replace("\uFEFF", ""));
+  }
 
-private static CellEditor cellEditor(WriteSpec spec) {
- return new CellEditor(Column.names(Column.of(HiddenColumn.TEXT.cutFrom(spec.schema()))), spec.style(), EditPrinter.headOf(spec.schema())); }
+  private static CellEditor cellEditor(WriteSpec spec) {
+    return new CellEditor(
+        Column.names(Column.of(HiddenColumn.TEXT.cutFrom(spec.schema()))),
+        spec.style(),
+        EditPrinter.headOf(spec.schema()));
+  }
 }

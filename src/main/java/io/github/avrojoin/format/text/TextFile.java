@@ -287,7 +287,11 @@ final class TextFile {
         checks,
         nulls,
         valueFormat,
-        cells.size() < names.size() ? form.refused("some of its columns are not read") : cells.equals(cells.stream().sorted().toList()) ? form : form.refused("its columns are read in another order than they are stored"),
+        cells.size() < names.size()
+            ? form.refused("some of its columns are not read")
+            : cells.equals(cells.stream().sorted().toList())
+                ? form
+                : form.refused("its columns are read in another order than they are stored"),
         facts);
   }
 }
