@@ -97,11 +97,7 @@ final class CellTexts {
           yield new String(
               shared.array(), sharedEnds[index], sharedEnds[index + 1] - sharedEnds[index], UTF_8);
         }
-        case SheetRows.UNCOMPUTED ->
-            throw new ZipArchive.RefusedException(
-                "the formula in "
-                    + Display.visible(value)
-                    + " has no stored result. Open the workbook in Excel and save it");
+
         case "b" -> String.valueOf(value.matches("1|true"));
         case "str" -> Xml.unescape(value);
         case "", "n" -> number(value.strip(), style.isEmpty() ? 0 : Integer.parseInt(style));

@@ -2,25 +2,15 @@ package io.github.avrojoin.format.excel;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Describer;
-import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
-import io.github.avrojoin.format.RowFault;
-import io.github.avrojoin.format.ZipArchive;
-import io.github.avrojoin.format.text.TextFormat;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.Names;
 import io.github.avrojoin.spec.Table;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import org.apache.hadoop.fs.FSDataInputStream;
+import java.util.stream.Stream;
 
 /** Excel workbooks. A sheet is rendered as CSV, so that every rule for text holds for it too. */
 public final class ExcelFormat implements ReadableFormat {
@@ -66,7 +56,7 @@ public final class ExcelFormat implements ReadableFormat {
               "--decimal-comma and --number-format are for text, and would misread the numbers of"
                   + " a workbook. In a join, give them for the other table alone."));
     }
-    return TextFormat.describer(
+    return new WorkbookDescriber(
         new ReadContext(
             asCsv(given),
             context.valueFormat(),
@@ -74,15 +64,19 @@ public final class ExcelFormat implements ReadableFormat {
             context.inferred(),
             context.fromFolders(),
             context.feedback()),
-        (file, in) -> choose(file, in, context),
-        false);
+        given.sheet());
   }
 
   /** The options that hold for cells, without a dialect that was meant for another table. */
   private static Table asCsv(Table given) {
-    Table csv = Table.at("-").withDelimiter(",");
+    Table csv = Table.at("-").withDelimiter(",").withQuote('"');
     csv = given.columns().isEmpty() ? csv : csv.withColumns(given.columns());
-    csv = given.nulls().isEmpty() ? csv : csv.withNulls(given.nulls());
+    // A blank cell has no value, whatever else means null.
+    csv =
+        given.nulls().isEmpty()
+            ? csv
+            : csv.withNulls(
+                Stream.concat(given.nulls().stream(), Stream.of("")).distinct().toList());
     csv =
         given.header().isEmpty()
             ? csv
@@ -96,45 +90,5 @@ public final class ExcelFormat implements ReadableFormat {
       csv = csv.withType(type.getKey(), type.getValue());
     }
     return csv;
-  }
-
-  private static Sheet choose(InputFile file, FSDataInputStream in, ReadContext context) {
-    Optional<String> wanted = context.options().sheet();
-    try {
-      Workbook book = new Workbook(new ZipArchive(in, file.version().length()));
-      List<String> names = book.sheetNames();
-      if (wanted.isPresent()) {
-        int found = Names.find(wanted.get(), names);
-        if (found < 0) {
-          throw Problem.invalid(
-              file.name()
-                  + " has no sheet "
-                  + Display.quote(wanted.get())
-                  + ". It has "
-                  + Display.list(names)
-                  + ".");
-        }
-        return Sheet.measure(book, names.get(found));
-      }
-      List<Sheet> filled = new ArrayList<>();
-      for (String name : names) {
-        Optional.of(Sheet.measure(book, name))
-            .filter(sheet -> sheet.width() > 0)
-            .ifPresent(filled::add);
-      }
-      if (filled.size() > 1) {
-        context
-            .feedback()
-            .warning(
-                Message.of(
-                    "{} has cells in the sheets {}, and only the first is read. Choose with {}.",
-                    Display.visible(file.name()),
-                    Display.list(filled.stream().map(Sheet::name).toList()),
-                    context.valueFormat().option("sheet")));
-      }
-      return filled.isEmpty() ? new Sheet(names.get(0), 0, 0) : filled.get(0);
-    } catch (IOException e) {
-      throw new RowFault(file.name(), 0, 0, new Sheet("", 0, 0).explain(e));
-    }
   }
 }

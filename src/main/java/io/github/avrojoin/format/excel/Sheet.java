@@ -3,114 +3,115 @@ package io.github.avrojoin.format.excel;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Unpacking;
 import io.github.avrojoin.format.ZipArchive;
-import io.github.avrojoin.row.ByteBuilder;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.value.ValueFormat;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One sheet of a workbook, as CSV with a line for each of its rows.
+ * One sheet of a workbook, and what a pass over it has found.
  *
  * @param margin the empty columns to the left of its table
  * @param width the columns of its table. A row with cells outside them gets more, and so is bad
+ * @param mergedDown the cells that are merged over several rows, from the top
+ * @param totals the totals rows that are passed over
+ * @param placeholders the {@link Cell#formulaFamily families} of formulas whose 0 is no result
+ * @param nulls the texts that mean null, which may be errors
  */
-record Sheet(String name, int margin, int width) implements Unpacking {
+record Sheet(
+    String name,
+    int margin,
+    int width,
+    @Nullable StackedHeader header,
+    List<Range> mergedDown,
+    List<Range> totals,
+    Set<String> placeholders,
+    List<String> nulls,
+    ValueFormat valueFormat)
+    implements Unpacking {
   private static final int MEASURED_ROWS = 1000;
+  private static final int TOP_ROWS = 25;
 
-  /** Finds the columns that a sheet's first rows fill. */
-  static Sheet measure(Workbook book, String name) throws IOException {
+  /** Reads the whole sheet, since its merged cells are listed after its rows. */
+  static Sheet survey(Workbook book, String name, Table options, ValueFormat valueFormat)
+      throws IOException {
     int first = SheetRows.MOST_COLUMNS;
     int end = 0;
-    try (SheetRows rows = new SheetRows(book.open(name), (type, style, value) -> value)) {
-      int seen = 0;
-      while (seen < MEASURED_ROWS && rows.next()) {
-        if (!rows.cells().isEmpty()) {
-          seen++;
-          first = Math.min(first, rows.firstFilled());
-          end = Math.max(end, rows.cells().size());
+    int seen = 0;
+    List<SheetRow> top = new ArrayList<>();
+    BitSet filled = new BitSet();
+    Map<String, Boolean> onlyZeros = new HashMap<>();
+    List<Range> merges;
+    try (SheetRows rows = book.rows(name)) {
+      for (SheetRow row = rows.next(); row != null; row = rows.next()) {
+        filled.set(row.number());
+        if (seen++ < MEASURED_ROWS) {
+          first = Math.min(first, row.firstFilled());
+          end = Math.max(end, row.cells().size());
+          if (top.size() < TOP_ROWS && row.number() > options.skip().orElse(0)) {
+            top.add(row);
+          }
+        }
+        // A program that calculates nothing may still be given the results of some formulas.
+        for (int column = 0; book.awaitsCalculation() && column < row.cells().size(); column++) {
+          Cell cell = row.at(column);
+          if (cell.formula() != null) {
+            onlyZeros.merge(
+                cell.formulaFamily(column), cell.state() == Cell.State.ZERO, Boolean::logicalAnd);
+          }
         }
       }
+      merges = rows.merges();
     }
-    return new Sheet(name, Math.min(first, end), Math.max(0, end - first));
+    onlyZeros.values().removeIf(zeros -> !zeros);
+    int margin = Math.min(first, end);
+    boolean headed = options.header().orElse(options.columns().isEmpty());
+    return new Sheet(
+        name,
+        margin,
+        end - margin,
+        headed ? StackedHeader.find(top, merges, margin, end - margin).orElse(null) : null,
+        merges.stream()
+            .filter(merge -> merge.bottom() > merge.top())
+            .sorted(Comparator.comparingInt(Range::top))
+            .toList(),
+        book.totalsRows(name).stream()
+            .filter(row -> filled.get(row.top()) && !isLeftToFooter(row, filled, options))
+            .toList(),
+        Set.copyOf(onlyZeros.keySet()),
+        options.nulls(),
+        valueFormat);
+  }
+
+  /**
+   * A footer of 0 lines keeps a totals row. A longer one that reaches it counts it, or it would
+   * take a row of data instead.
+   */
+  private static boolean isLeftToFooter(Range totals, BitSet filled, Table options) {
+    return options
+        .skipFooter()
+        .filter(
+            lines -> lines == 0 || filled.get(totals.top(), filled.length()).cardinality() <= lines)
+        .isPresent();
   }
 
   @Override
   public String label() {
-    return name.isEmpty() ? "Excel" : "Excel sheet " + Display.quote(name);
+    return "Excel sheet " + Display.quote(name);
   }
 
   @Override
   public InputStream open(FSDataInputStream stored, long length) throws IOException {
-    Workbook book = new Workbook(new ZipArchive(stored, length));
-    CellTexts texts = book.cellTexts();
-    return new Csv(new SheetRows(book.open(name), texts::of), margin, width);
-  }
-
-  private static final class Csv extends InputStream {
-    private final SheetRows rows;
-    private final int margin;
-    private final int width;
-    private final ByteBuilder line = new ByteBuilder();
-    private int next;
-    private int lines;
-
-    Csv(SheetRows rows, int margin, int width) {
-      this.rows = rows;
-      this.margin = margin;
-      this.width = width;
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-    }
-
-    @Override
-    public int read(byte[] bytes, int from, int size) throws IOException {
-      if (next == line.length() && size > 0) {
-        if (!rows.next()) {
-          return -1;
-        }
-        render();
-      }
-      int given = Math.min(size, line.length() - next);
-      System.arraycopy(line.array(), next, bytes, from, given);
-      next += given;
-      return given;
-    }
-
-    private void render() {
-      line.clear();
-      next = 0;
-      while (++lines < rows.number()) {
-        line.add('\n');
-      }
-      List<String> cells = rows.cells();
-      int first = margin == 0 || rows.firstFilled() < margin ? 0 : margin;
-      for (int i = first; !cells.isEmpty() && i < Math.max(cells.size(), margin + width); i++) {
-        if (i > first) {
-          line.add(',');
-        }
-        String cell = i < cells.size() ? cells.get(i) : "";
-        line.addText(needsQuotes(cell) ? '"' + cell.replace("\"", "\"\"") + '"' : cell);
-      }
-      line.add('\n');
-    }
-
-    private static boolean needsQuotes(String cell) {
-      for (int i = 0; i < cell.length(); i++) {
-        if (",\"\r\n".indexOf(cell.charAt(i)) >= 0) {
-          return true;
-        }
-      }
-      return false;
-    }
-
-    @Override
-    public void close() throws IOException {
-      rows.close();
-    }
+    return new SheetText(
+        this, new ShownRows(this, new Workbook(new ZipArchive(stored, length)).rows(name)));
   }
 }

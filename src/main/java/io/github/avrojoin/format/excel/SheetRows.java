@@ -4,74 +4,85 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a sheet row by row. */
+/** Reads a sheet row by row, as it is stored. */
 final class SheetRows implements Closeable {
   static final int MOST_COLUMNS = 16_384;
   static final int MOST_ROWS = 1_048_576;
 
-  /** Stands for the type of a formula whose result is not stored. Its value is then its place. */
-  static final String UNCOMPUTED = "uncomputed";
-
-  /** Gives a cell's text, as {@link CellTexts#of} does. */
-  @FunctionalInterface
-  interface Texts {
-    String of(String type, String style, String value) throws IOException;
-  }
-
   private final Xml xml;
-  private final Texts texts;
-  private final List<String> cells = new ArrayList<>();
+  private final CellTexts texts;
+  private final List<Range> merges = new ArrayList<>();
   private int number;
 
-  SheetRows(Xml xml, Texts texts) {
+  SheetRows(Xml xml, CellTexts texts) {
     this.xml = xml;
     this.texts = texts;
   }
 
-  /** Goes to the next row that is stored. */
-  boolean next() throws IOException {
-    if (!xml.find("row", "")) {
-      return false;
+  /** The next row that has cells, or null. */
+  @Nullable SheetRow next() throws IOException {
+    for (String name = xml.nextWithin(""); name != null; name = xml.nextWithin("")) {
+      if (name.equals("mergeCell")) {
+        merges.add(Range.of(xml.attribute("ref")));
+      } else if (name.equals("row")) {
+        SheetRow row = readRow();
+        if (!row.isBlank()) {
+          return row;
+        }
+      }
     }
+    return null;
+  }
+
+  /** The merged cells, which are known only after the last row. */
+  List<Range> merges() {
+    return merges;
+  }
+
+  private SheetRow readRow() throws IOException {
     String stated = xml.attribute("r");
     number = stated.matches("\\d{1,7}") ? Integer.parseInt(stated) : number + 1;
-    cells.clear();
+    SheetRow row = SheetRow.blank(number);
     int column = -1;
     while (xml.find("c", "row")) {
       column = columnOf(xml.attribute("r"), column + 1);
-      String text = readCell();
-      if (!text.isEmpty()) {
-        while (cells.size() <= column) {
-          cells.add("");
-        }
-        cells.set(column, text);
+      Cell cell = readCell();
+      if (!cell.isEmpty()) {
+        row.set(column, cell);
       }
     }
-    return true;
+    return row;
   }
 
-  private String readCell() throws IOException {
-    String place = xml.attribute("r");
+  private Cell readCell() throws IOException {
     String type = xml.attribute("t");
     String style = xml.attribute("s");
-    String value = "";
-    boolean formula = false;
+    String value = null;
+    String formula = null;
     for (String name = xml.nextWithin("c"); name != null; name = xml.nextWithin("c")) {
-      formula |= name.equals("f");
-      if (name.equals("v")) {
-        value = xml.text();
-      } else if (name.equals("is")) {
-        value = xml.richText(name);
+      switch (name) {
+        case "f" -> formula = xml.text();
+        case "v" -> value = xml.text();
+        case "is" -> value = xml.richText(name);
+        default -> {}
       }
     }
-    if (formula && value.isEmpty() && !type.equals("str")) {
-      return texts.of(UNCOMPUTED, style, place);
+    if (formula != null && (value == null || (value.isEmpty() && !type.equals("str")))) {
+      return Cell.uncalculated(formula);
     }
-    return texts.of(type, style, value);
+    if (value == null) {
+      return Cell.EMPTY;
+    }
+    boolean zero = formula != null && value.equals("0") && (type.isEmpty() || type.equals("n"));
+    return new Cell(
+        texts.of(type, style, value),
+        type.equals("e") ? Cell.State.ERROR : zero ? Cell.State.ZERO : Cell.State.VALUE,
+        formula);
   }
 
-  private static int columnOf(String reference, int otherwise) throws IOException {
+  static int columnOf(String reference, int otherwise) throws IOException {
     int column = 0;
     for (int i = 0; i < Math.min(4, reference.length()) && reference.charAt(i) >= 'A'; i++) {
       column = 26 * column + reference.charAt(i) - 'A' + 1;
@@ -81,20 +92,6 @@ final class SheetRows implements Closeable {
       throw new IOException("a cell lies beyond the last column");
     }
     return column;
-  }
-
-  /** Counted from 1. */
-  int number() {
-    return number;
-  }
-
-  /** The row from column A to its last cell that is not empty. */
-  List<String> cells() {
-    return cells;
-  }
-
-  int firstFilled() {
-    return (int) cells.stream().takeWhile(String::isEmpty).count();
   }
 
   @Override

@@ -45,7 +45,7 @@ final class SheetWriter implements RowWriter {
     xml = new BufferedWriter(new OutputStreamWriter(zip, UTF_8));
     List<Column> fields = Column.of(record);
     columns = fields.stream().map(Cells::new).toList();
-    letters = IntStream.range(0, fields.size()).mapToObj(SheetWriter::letters).toList();
+    letters = IntStream.range(0, fields.size()).mapToObj(Range::letters).toList();
     writeSharedParts();
     part(
         SHEET,
@@ -58,10 +58,6 @@ final class SheetWriter implements RowWriter {
       cell(i, columns.get(i).text(fields.get(i).name()));
     }
     xml.write("</row>\n");
-  }
-
-  private static String letters(int column) {
-    return (column < 26 ? "" : letters(column / 26 - 1)) + (char) ('A' + column % 26);
   }
 
   private void writeSharedParts() throws IOException {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.CellRuns;
 import io.github.avrojoin.format.RejectSink;
+import io.github.avrojoin.format.RenderedText;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.RowWarning;
@@ -135,6 +136,9 @@ final class TextReader implements RowReader {
         faults.check(tokens, layout.dialect(), line());
       }
       if (tokens.isBlank() || inspector.isPassedOver()) {
+        continue;
+      }
+      if (text instanceof RenderedText rendered && rejects(rendered)) {
         continue;
       }
       Message fault =
@@ -322,5 +326,20 @@ final class TextReader implements RowReader {
   @Override
   public ByteSlice text() {
     return tokens.text();
+  }
+
+  /** Rejects the row if what it was rendered from is bad. */
+  private boolean rejects(RenderedText rendered) throws IOException {
+    Message fault;
+    try {
+      fault = rendered.faultAt(tokens.rowOffset());
+    } catch (IOException e) {
+      throw faults.explain(e, tokens.rowOffset());
+    }
+    if (fault != null) {
+      rejects.reject(
+          new RowFault(slice.file().name(), tokens.rowOffset(), line(), fault), tokens.text());
+    }
+    return fault != null;
   }
 }
