@@ -231,7 +231,12 @@ final class JobFile {
     if (!value.matches("true|yes|on|false|no|off")) {
       throw section.fault(key, key + " is true or false, not " + Display.quote(value) + ".");
     }
-    return value.matches("true|yes|on");
+    boolean set = value.matches("true|yes|on");
+    if (!set && key.equals("header")) {
+      // A flag that is false is as if it were not given, which no one who writes this means.
+      throw section.fault(key, "For a table with no header, write no-header: true.");
+    }
+    return set;
   }
 
   private static YamlNode required(Section section, String key) {

@@ -130,4 +130,14 @@ class JobFileTest extends Sandbox {
     db.create(name, header.replace(",", " int,") + " int", rows);
     write(name + ".csv", header, String.join("\n", rows).replace("null", ""));
   }
+
+  @Test
+  void headerFalseIsRefusedRatherThanIgnored() throws IOException {
+    write("a.csv", "id,x", "1,a");
+    write(
+        "job.yaml",
+        "{tables: {a: a.csv, b: {path: a.csv, header: false}}, from: a, joins: [{table: b, on:"
+            + " id}]}");
+    run("run @job.yaml").fails(2, "no-header: true");
+  }
 }
