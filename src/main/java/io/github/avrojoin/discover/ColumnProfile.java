@@ -60,15 +60,13 @@ public final class ColumnProfile implements Mergeable<ColumnProfile> {
     OrderEncoder order =
         KeyDomain.of(type).isEmpty()
             ? null
-            : new OrderEncoder(
+            : OrderEncoder.ofAnyText(
                 record,
-                List.of(
-                    new OrderColumn(
-                        "",
-                        new KeyColumn(List.of(field), KeyNormalization.EXACT, null, valueFormat),
-                        false,
-                        untyped)),
-                "");
+                new OrderColumn(
+                    "",
+                    new KeyColumn(List.of(field), KeyNormalization.EXACT, null, valueFormat),
+                    false,
+                    untyped));
     Printer printer = Printers.of(type);
     ByteBuilder key = new ByteBuilder();
     ByteSlice view = new ByteSlice();

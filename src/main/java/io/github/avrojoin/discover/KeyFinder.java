@@ -288,7 +288,8 @@ public final class KeyFinder {
                       specs.stream()
                           .map(
                               spec ->
-                                  new KeyEncoder(table.scan().output(), spec.moved(read::indexOf)))
+                                  KeyEncoder.onTrial(
+                                      table.scan().output(), spec.moved(read::indexOf)))
                           .toArray(KeyEncoder[]::new),
                       specOf,
                       keys);

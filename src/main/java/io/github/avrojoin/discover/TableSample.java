@@ -85,7 +85,7 @@ final class TableSample {
 
   KeyCounts count(KeySpec key) {
     KeyCounts counts = new KeyCounts(rows.size());
-    KeyEncoder encoder = new KeyEncoder(schema, key);
+    KeyEncoder encoder = KeyEncoder.onTrial(schema, key);
     forEach(
         row -> {
           if (encoder.encode(row)) {

@@ -35,6 +35,9 @@ final class Explanation {
                 outputs,
                 session,
                 table -> TypeInference.bySample(table.request(), table.source(), session));
+    // The run may read runs of cells as one column, which changes its estimates but not what it
+    // writes.
+    List<Stage.Join> joins = command.optimized(plan, outputs, session).root().joins();
     Capacity capacity = session.capacity;
     StringBuilder text =
         new StringBuilder(
@@ -50,7 +53,7 @@ final class Explanation {
                     + Display.size(capacity.reduceHeap())
                     + " for a reducer.\n");
     Planner planner = new Planner(capacity, session.conf);
-    List<Stage.Join> joins = plan.root().joins();
+
     List<Planner.Step> steps =
         joins.stream()
             .map(join -> new Planner.Step(join.options(), join.spec(), upperBound(join.right())))
@@ -64,7 +67,7 @@ final class Explanation {
               : planner.planPass(left, rest);
       for (StepPlan step : pass) {
         text.append(joins.size() > 1 ? "\nStep " + (step.spec().step() + 1) + ": " : "\n");
-        describe(step, joins.get(step.spec().step()), session.terms, text);
+        describe(step, plan.root().joins().get(step.spec().step()), session.terms, text);
         left = step.left().joinedWith(step.right());
       }
       if (next > 0) {
@@ -73,6 +76,12 @@ final class Explanation {
       next += pass.size();
     }
     describeStages(plan.root(), text);
+    if (!ComputedNumbers.in(plan.root()).isEmpty()) {
+      text.append(
+          "\n"
+              + "One job then measures the computed numbers, and another writes them as decimals of"
+              + " that scale.\n");
+    }
     output
         .buckets()
         .ifPresent(
@@ -136,13 +145,13 @@ final class Explanation {
           .append(": ")
           .append(plan.estimate(side))
           .append(" (")
-          .append(spec.side(side).carried().size())
+          .append(join.spec().side(side).carried().size())
           .append(" of ")
           .append(
               join.input(side)
                   .asTable()
                   .map(SourceTable::schema)
-                  .orElse(spec.side(side).input())
+                  .orElse(join.spec().side(side).input())
                   .getFields()
                   .size())
           .append(" travel)")

@@ -63,11 +63,13 @@ final class PlanRunner {
    * What running a plan has left.
    *
    * @param plans how each join ran, by its step
+   * @param channels how the outputs were written
    */
   record Outcome(
       JobResult result,
       Map<Integer, Report.Plan> plans,
-      IdentityHashMap<Stage, Accounts.JobCounts> jobs) {}
+      IdentityHashMap<Stage, Accounts.JobCounts> jobs,
+      Map<String, Channel> channels) {}
 
   private PlanRunner(Session session, JobRunner jobs) {
     this.session = session;
@@ -75,10 +77,33 @@ final class PlanRunner {
     planner = new Planner(session.capacity, session.conf);
   }
 
-  static Outcome run(Stage.Write root, Session session, JobRunner jobs) throws IOException {
+  static Outcome run(Stage.Write root, WritePlanner writing, Session session, JobRunner jobs)
+      throws IOException {
     PlanRunner runner = new PlanRunner(session, jobs);
-    JobResult last = runner.run(root, Sink.publishing(root.channels()));
-    return new Outcome(runner.all.add(last), runner.plans, runner.counts);
+    Map<String, Channel> channels = new HashMap<>(root.channels());
+    List<Integer> computed = ComputedNumbers.in(root);
+    if (computed.isEmpty()) {
+      return runner.outcome(runner.run(root, Sink.publishing(channels)), channels);
+    }
+    // The result's types depend on its values, so it is made first and written by one more job.
+    Stage.Unary last = root.input() instanceof Stage.Bucketing bucketing ? bucketing : root;
+    SourceTable result = runner.read(last.input(), Sink.publishing(channels));
+    Stage.Project typed =
+        new Stage.Project(
+            last.input(), ComputedNumbers.cast(last.schema(), computed, result, jobs));
+    Map<String, Channel> retyped = writing.of(typed).channels();
+    // The other channels have parts by now, which only their own settings can combine.
+    channels.replaceAll(
+        (name, channel) ->
+            name.equals(Channel.RESULT) || name.equals(Channel.TEXT)
+                ? requireNonNull(retyped.get(name))
+                : channel);
+    return runner.outcome(
+        runner.runJob(last, typed.applyTo(result), Sink.publishing(channels)), channels);
+  }
+
+  private Outcome outcome(JobResult last, Map<String, Channel> channels) {
+    return new Outcome(all.add(last), plans, counts, channels);
   }
 
   /** Runs a stage, and gives what its last job made. What earlier jobs set aside is kept here. */
@@ -93,7 +118,11 @@ final class PlanRunner {
     if (stage instanceof Stage.Write && input.asTable().isEmpty()) {
       return run(input, sink);
     }
-    SourceTable table = read(input, sink);
+    return runJob(stage, read(input, sink), sink);
+  }
+
+  /** Runs the job of a stage whose one input is this table. */
+  private JobResult runJob(Stage stage, SourceTable table, Sink sink) throws IOException {
     JobResult result =
         counted(stage, jobs.run(request(stage, table).reading(InputId.ONLY, table).writing(sink)));
     Accounts.JobCounts job = requireNonNull(counts.get(stage));

@@ -121,9 +121,7 @@ final class Session implements AutoCloseable, Feedback {
               + " has no rows"
               + (!conditions.isEmpty()
                   ? " where " + Display.visible(String.join(" and ", conditions))
-                  : read.filtered() > 0
-                      ? " that the filter keeps"
-                      : read.rejected() > 0 ? " but bad ones" : "")
+                  : read.filtered() > 0 ? " that the filter keeps" : "")
               + ".");
     }
   }

@@ -10,10 +10,7 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The operators and functions of numbers. Untyped text is an exact number, and gives such text
- * again.
- */
+/** The operators and functions of numbers. Untyped text is an exact number of any scale. */
 final class Arithmetic {
   private Arithmetic() {}
 
@@ -37,13 +34,11 @@ final class Arithmetic {
     boolean unbounded = common.kind() == Kind.BIG_DECIMAL;
     ValueType result = unbounded ? common : decimalResult(sign, a.type(), b.type());
     int wholeDigits = unbounded ? Limits.NUMBER_DIGITS : result.wholeDigits();
-    Term exact =
-        asExact(a)
-            .combine(
-                asExact(b),
-                result,
-                (x, y) -> exact(sign, (BigDecimal) x, (BigDecimal) y, wholeDigits, result));
-    return left.type().adapts() || right.type().adapts() ? Casts.asUntyped(exact) : exact;
+    return asExact(a)
+        .combine(
+            asExact(b),
+            result,
+            (x, y) -> exact(sign, (BigDecimal) x, (BigDecimal) y, wholeDigits, result));
   }
 
   private static Term asExact(Term number) {
@@ -176,6 +171,6 @@ final class Arithmetic {
           number.map(ValueType.DOUBLE, value -> floating.applyAsDouble((Double) value)), result);
     }
     Term changed = asExact(number).map(ValueType.EXACT, value -> exact.apply((BigDecimal) value));
-    return argument.type().adapts() ? Casts.asUntyped(changed) : Casts.to(changed, result);
+    return Casts.to(changed, result);
   }
 }

@@ -73,10 +73,26 @@ public final class Casts {
   }
 
   static Term asWhole(Term term) {
+    if (term.type().isComputed()) {
+      return term.map(ValueType.LONG, value -> NumberCasts.whole((BigDecimal) value));
+    }
     return require(term, ValueType.LONG, term.type().family() == Family.WHOLE, "a whole number");
   }
 
+  /**
+   * A single value stands for its text. The JSON of a nested one, or the base64 of bytes, must be
+   * asked for.
+   */
   static Term asText(Term term) {
+    if (Types.valueBranches(term.type().schema()).stream()
+        .anyMatch(
+            branch ->
+                Kind.of(branch).isNested() || ValueType.of(branch).family() == Family.BYTES)) {
+      throw new Mistake(
+          "This needs text, not "
+              + term.type()
+              + ". For the text that is printed for it, use cast(... as varchar).");
+    }
     return term.type().family() == Family.TEXT ? term : to(term, ValueType.STRING);
   }
 
@@ -84,7 +100,8 @@ public final class Casts {
   public static Term asNumber(Term term) {
     return term.type().kind().isNumber()
         ? term
-        : require(term, term.type().adapts() ? ValueType.EXACT : ValueType.INT, false, "a number");
+        : require(
+            term, term.type().adapts() ? ValueType.COMPUTED : ValueType.INT, false, "a number");
   }
 
   /** A date or a timestamp as a timestamp, and untyped text as whichever it is. */
@@ -95,11 +112,6 @@ public final class Casts {
     return term.type().family() == Family.TIMESTAMP
         ? term
         : require(term, ValueType.TIMESTAMP, term.type().isMoment(), "a date or a timestamp");
-  }
-
-  /** An exact number as the untyped text that arithmetic on such text gives. */
-  public static Term asUntyped(Term exact) {
-    return exact.map(ValueType.UNTYPED, value -> ((BigDecimal) value).toPlainString());
   }
 
   private static Term require(Term term, ValueType target, boolean fits, String wanted) {

@@ -94,7 +94,7 @@ public final class Comparisons {
   }
 
   private static Function<Object, ByteSlice> orderKeys(ValueType type) {
-    MixedOrder order = new MixedOrder(type.valueFormat());
+    MixedOrder order = new MixedOrder(type.valueFormat(), true);
     ByteBuilder key = new ByteBuilder();
     return text -> {
       key.clear();
@@ -135,6 +135,12 @@ public final class Comparisons {
   }
 
   static Term notDistinct(Term left, Term right) {
+    Optional<Term> byTime =
+        CellComparisons.withTime("=", left, right)
+            .or(() -> CellComparisons.withTime("=", right, left));
+    if (byTime.isPresent()) {
+      return Conditionals.coalesce(List.of(byTime.get(), Term.constant(ValueType.BOOLEAN, false)));
+    }
     Pair pair = pair(left, right);
     return Term.over(
         List.of(left, right),

@@ -118,13 +118,12 @@ final class Conditionals {
         untyped.isPresent() && (typed.family() == Family.WHOLE || typed.family() == Family.DECIMAL);
     ValueType common =
         exact
-            ? ValueType.EXACT
+            ? ValueType.COMPUTED
             : !anyText
                 ? typed
                 : typed.family() == Family.NULL
                     ? untyped.orElse(ValueType.STRING)
                     : typed.family() == Family.TEXT ? ValueType.STRING : typed;
-    Term picked = pick.apply(terms.stream().map(term -> Casts.to(term, common)).toList());
-    return exact ? Casts.asUntyped(picked) : picked;
+    return pick.apply(terms.stream().map(term -> Casts.to(term, common)).toList());
   }
 }

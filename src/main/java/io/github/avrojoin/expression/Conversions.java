@@ -175,7 +175,7 @@ public final class Conversions {
         }
       };
     }
-    Term.Unary cast = Casts.conversion(source, target);
+    Term.Unary cast = conversion(source, target);
     Term.Unary back = target.kind() == Kind.STRING ? null : Casts.conversion(target, source);
     Values.Encoder encoder = Values.encoder(to);
     Comparator<Object> order = Comparisons.order(back == null ? target : source);
@@ -187,5 +187,18 @@ public final class Conversions {
       }
       encoder.add(converted, out);
     };
+  }
+
+  /**
+   * A float becomes the decimal that is printed for it, without the noise that SQL's cast leaves in
+   * far places.
+   */
+  private static Term.Unary conversion(ValueType from, ValueType to) {
+    if (from.family() != ValueType.Family.FLOATING || to.kind() != Kind.DECIMAL) {
+      return Casts.conversion(from, to);
+    }
+    Term.Unary digits = Casts.conversion(from, ValueType.EXACT);
+    Term.Unary fitted = Casts.conversion(ValueType.EXACT, to);
+    return value -> fitted.apply(requireNonNull(digits.apply(value)));
   }
 }

@@ -6,6 +6,7 @@ import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Row;
+import io.github.avrojoin.row.Types;
 import java.util.List;
 import org.apache.avro.Schema;
 
@@ -64,5 +65,27 @@ final class NestedValues {
           }
           return found;
         });
+  }
+
+  static Term size(Term collection) {
+    boolean isMap = collection.type().kind() == Kind.MAP;
+    Values.Decoder item = Values.encoded(Types.parts(collection.type().schema()).get(0));
+    return collection.map(ValueType.LONG, value -> size((ByteSlice) value, isMap, item));
+  }
+
+  private static long size(ByteSlice encoded, boolean isMap, Values.Decoder item) {
+    ByteSlice in = new ByteSlice().set(encoded);
+    ByteSlice key = new ByteSlice();
+    long size = 0;
+    for (int left = in.takeBlockCount();
+        left > 0;
+        left = left > 1 ? left - 1 : in.takeBlockCount()) {
+      if (isMap) {
+        in.takeSized(key);
+      }
+      item.take(in);
+      size++;
+    }
+    return size;
   }
 }

@@ -34,8 +34,12 @@ final class NumberCasts {
       case DECIMAL -> {
         int scale = to.scale();
         int wholeDigits = to.wholeDigits();
+        double factor = BigDecimal.TEN.pow(scale).doubleValue();
         yield value -> {
-          BigDecimal rounded = exact(value, to).setScale(scale, RoundingMode.HALF_UP);
+          BigDecimal rounded =
+              value instanceof Double real
+                  ? scaled(real, scale, factor, to)
+                  : exact(value, to).setScale(scale, RoundingMode.HALF_UP);
           if (!fits(rounded, wholeDigits)) {
             throw overflow(value, to);
           }
@@ -85,5 +89,25 @@ final class NumberCasts {
   static String shown(Object value) {
     return Display.cut(
         value instanceof BigDecimal exact ? exact.toPlainString() : value.toString(), 200);
+  }
+
+  static long whole(BigDecimal value) {
+    try {
+      return value.longValueExact();
+    } catch (ArithmeticException e) {
+      throw new ValueFault(shown(value) + " is not a whole number that fits a long");
+    }
+  }
+
+  /**
+   * A float is scaled in its own arithmetic before it is rounded, so 1.005 gives 1.00 and 0.125
+   * gives 0.13.
+   */
+  private static BigDecimal scaled(double value, int scale, double factor, ValueType to) {
+    if (!Double.isFinite(value * factor)) {
+      throw overflow(value, to);
+    }
+    return new BigDecimal(
+        new BigDecimal(value * factor).setScale(0, RoundingMode.HALF_UP).unscaledValue(), scale);
   }
 }

@@ -1,6 +1,7 @@
 package io.github.avrojoin.expression;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Limits;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +12,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * The functions of text, which count in code points from 1. Any other value stands for its text.
+ * The functions of text, which count in code points from 1. Any other single value stands for its
+ * text.
  */
 final class TextFunctions {
   private TextFunctions() {}
@@ -29,7 +31,11 @@ final class TextFunctions {
     return changed.toString();
   }
 
+  /** That of an array or a map is its size. */
   static Term length(Term text) {
+    if (text.type().kind() == Kind.ARRAY || text.type().kind() == Kind.MAP) {
+      return NestedValues.size(text);
+    }
     return Casts.asText(text).map(ValueType.LONG, value -> (long) length((String) value));
   }
 
@@ -107,8 +113,8 @@ final class TextFunctions {
           String text = (String) values[0];
           long size = length(text);
           long offset = clamp((Long) values[1]);
-          long count = values.length > 2 ? clamp((Long) values[2]) : Integer.MAX_VALUE;
-          long start = offset < 0 ? Math.max(0, size + offset) : offset - 1;
+          long count = values.length > 2 ? clamp((Long) values[2]) : 1L << Integer.SIZE;
+          long start = offset < 0 ? size + offset : offset - 1;
           long from = Math.max(0, Math.min(size, Math.min(start, start + count)));
           long to = Math.max(0, Math.min(size, Math.max(start, start + count)));
           return text.substring(

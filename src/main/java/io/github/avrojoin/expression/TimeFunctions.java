@@ -104,7 +104,7 @@ final class TimeFunctions {
           value -> Casts.fitted(Values.moment((Long) value, 1000), ValueType.TIMESTAMP));
     }
     return Casts.asTimestamp(argument)
-        .map(ValueType.LONG, value -> Values.units((LocalDateTime) value, 1000));
+        .map(ValueType.LONG, value -> epochMillis((LocalDateTime) value));
   }
 
   /** {@code sign} is 1 to add the interval, and -1 to take it away. */
@@ -151,5 +151,11 @@ final class TimeFunctions {
                 (long)
                     Math.toIntExact(
                         ((LocalDate) value).plusDays(sign * (Long) days).toEpochDay())));
+  }
+
+  /** Cut toward zero, as in DuckDB. */
+  private static long epochMillis(LocalDateTime moment) {
+    long floor = Values.units(moment, 1000);
+    return floor < 0 && moment.toLocalTime().toNanoOfDay() % 1_000_000 != 0 ? floor + 1 : floor;
   }
 }

@@ -25,8 +25,12 @@ public record ValueType(Schema schema, Typing typing, ValueFormat valueFormat) {
   /** An exact number of any size and scale. */
   public static final ValueType EXACT = named("big-decimal");
 
-  public static final ValueType UNTYPED =
-      new ValueType(Types.STRING, Typing.UNTYPED, ValueFormat.PLAIN);
+  private static final String COMPUTED_MARK = "avrojoin.computed";
+
+  /**
+   * An exact number that was computed from untyped text. Its scale is known only once all rows are.
+   */
+  static final ValueType COMPUTED = computed();
 
   /** The most digits that DuckDB and Spark allow a decimal. */
   public static final int MOST_DIGITS = 38;
@@ -180,5 +184,16 @@ public record ValueType(Schema schema, Typing typing, ValueFormat valueFormat) {
   @Override
   public String toString() {
     return isUntyped() ? "untyped text" : Types.describe(schema);
+  }
+
+  private static ValueType computed() {
+    Schema marked = Types.named("big-decimal");
+    marked.addProp(COMPUTED_MARK, true);
+    return of(marked);
+  }
+
+  /** Whether it is a number that was computed from untyped text. */
+  public boolean isComputed() {
+    return schema.getObjectProp(COMPUTED_MARK) != null;
   }
 }

@@ -94,7 +94,7 @@ public record Aggregate(Function function, Expression argument) implements Seria
       case COUNT, COUNT_DISTINCT -> ValueType.LONG;
       case AVG -> ValueType.DOUBLE;
       case MIN, MAX -> given;
-      case SUM -> given.isUntyped() ? ValueType.UNTYPED : widened(taken);
+      case SUM -> widened(taken);
     };
   }
 
@@ -169,7 +169,6 @@ public record Aggregate(Function function, Expression argument) implements Seria
     }
     Object value =
         switch (type.kind()) {
-          case STRING -> total.toPlainString();
           case DOUBLE -> Double.isFinite(total.doubleValue()) ? total.doubleValue() : null;
           case LONG -> total.toBigInteger().bitLength() < Long.SIZE ? total.longValue() : null;
           case DECIMAL ->

@@ -21,6 +21,17 @@ public final class KeyEncoder {
   private final ByteSlice equalPart = new ByteSlice();
 
   public KeyEncoder(Schema record, KeySpec spec) {
+    this(record, spec, true);
+  }
+
+  /**
+   * For trying out columns that may be no keys at all: text with two readings just matches nothing.
+   */
+  public static KeyEncoder onTrial(Schema record, KeySpec spec) {
+    return new KeyEncoder(record, spec, false);
+  }
+
+  private KeyEncoder(Schema record, KeySpec spec, boolean stopsIfAmbiguous) {
     nullsMatch = spec.nullsMatch();
     fields = spec.columns().stream().mapToInt(column -> column.path().get(0)).toArray();
     parts = new PartEncoder[fields.length];
@@ -29,7 +40,8 @@ public final class KeyEncoder {
       KeyColumn column = spec.columns().get(i);
       parts[i] =
           i < equalParts
-              ? PartEncoder.of(record, column, PartEncoder.ofText(column))
+              ? PartEncoder.of(
+                  record, column, unwrapping(PartEncoder.ofText(column, stopsIfAmbiguous)))
               : PartEncoder.ofOrdered(
                   record,
                   column,
@@ -86,5 +98,9 @@ public final class KeyEncoder {
   /** What partners have in common: the key without its ordered parts. */
   public ByteSlice equalPart() {
     return equalPart;
+  }
+
+  private static PartEncoder unwrapping(PartEncoder bare) {
+    return (text, out) -> bare.encode(KeyNormalization.unwrapped(text), out);
   }
 }

@@ -15,18 +15,29 @@ public record KeyNormalization(boolean trim, boolean ignoreCase, boolean numeric
   public static final KeyNormalization EXACT = new KeyNormalization(false, false, false, false);
   public static final KeyNormalization LOOSEST = new KeyNormalization(true, true, true, true);
 
-  /**
-   * Narrows the view to what lies within spaces, and within the ="…" that guards zeros in Excel.
-   */
+  /** Narrows the view to what lies within spaces, and within any wrapping inside those. */
   static ByteSlice trimmed(ByteSlice text) {
-    Spaces.trim(text);
+    return Spaces.trim(unwrapped(Spaces.trim(text)));
+  }
+
+  /**
+   * Narrows the view to what follows a byte order mark, and lies within the ="…" that guards zeros
+   * in Excel.
+   */
+  static ByteSlice unwrapped(ByteSlice text) {
     byte[] bytes = text.array;
+    while (text.length() >= 3
+        && bytes[text.from] == (byte) 0xEF
+        && bytes[text.from + 1] == (byte) 0xBB
+        && bytes[text.from + 2] == (byte) 0xBF) {
+      text.from += 3;
+    }
     boolean guarded =
         text.length() >= 3
             && bytes[text.from] == '='
             && bytes[text.from + 1] == '"'
             && bytes[text.to - 1] == '"';
-    return guarded ? Spaces.trim(text.set(bytes, text.from + 2, text.to - 1)) : text;
+    return guarded ? text.set(bytes, text.from + 2, text.to - 1) : text;
   }
 
   /** Appends text as a part of a key. It may move {@code text}. */

@@ -1,5 +1,8 @@
 package io.github.avrojoin.key;
 
+import io.github.avrojoin.display.Display;
+import io.github.avrojoin.problem.Message;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.value.AnyTime;
@@ -8,6 +11,7 @@ import io.github.avrojoin.value.Numbers;
 import io.github.avrojoin.value.ValueFormat;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.util.regex.Pattern;
 
 /**
  * The order of any untyped text: numbers by value, then dates and times by time, then all else by
@@ -17,12 +21,19 @@ public final class MixedOrder {
   private static final int NUMBER = 1;
   private static final int TIME = 2;
   private static final int OTHER = 3;
+  private static final Pattern UNIT = Pattern.compile("[\\p{Sc}%]");
 
   private final ValueFormat valueFormat;
   private final AnyTime times;
   private final boolean hasTimePattern;
+  private final boolean stopsIfAmbiguous;
 
-  public MixedOrder(ValueFormat valueFormat) {
+  /**
+   * {@code stopsIfAmbiguous} refuses text that may be a number or a time, which would be out of
+   * place among other text.
+   */
+  public MixedOrder(ValueFormat valueFormat, boolean stopsIfAmbiguous) {
+    this.stopsIfAmbiguous = stopsIfAmbiguous;
     this.valueFormat = valueFormat;
     times = new AnyTime(valueFormat);
     hasTimePattern = valueFormat.dateFormat() != null || valueFormat.timestampFormat() != null;
@@ -51,7 +62,9 @@ public final class MixedOrder {
         || first == '-'
         || first == '+'
         || first == '.'
-        || first == ' ';
+        || first == ' '
+        || first == '$'
+        || (first < 0 && Character.getType(text.toString().charAt(0)) == Character.CURRENCY_SYMBOL);
   }
 
   private boolean addNumber(ByteSlice text, ByteBuilder out) {
@@ -71,7 +84,23 @@ public final class MixedOrder {
       }
       return true;
     } catch (BadValueException e) {
+      refuseIf(e.isAmbiguous() || isAmount(text.toString()), text, e);
       return false;
+    }
+  }
+
+  private static boolean isAmount(String text) {
+    return UNIT.matcher(text).find() && Numbers.isDecorated(text);
+  }
+
+  private void refuseIf(boolean ambiguous, ByteSlice text, BadValueException e) {
+    if (ambiguous && stopsIfAmbiguous) {
+      throw Problem.badData(
+          Message.of(
+              "The text {} cannot be put in order: it {}.\n"
+                  + "To order it as text, give its column the type string with --types.",
+              Display.quote(text.toString()),
+              e.predicate()));
     }
   }
 
@@ -83,6 +112,7 @@ public final class MixedOrder {
       KeyBytes.addNumber(time.toLocalTime().toNanoOfDay(), out);
       return true;
     } catch (BadValueException e) {
+      refuseIf(e.isAmbiguous(), text, e);
       return false;
     }
   }

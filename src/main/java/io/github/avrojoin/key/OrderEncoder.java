@@ -3,7 +3,6 @@ package io.github.avrojoin.key;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Row;
-import io.github.avrojoin.value.ValueFormat;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.Schema;
@@ -19,6 +18,16 @@ public final class OrderEncoder {
 
   /** {@code option} is the one that names the columns, for messages. */
   public OrderEncoder(Schema record, List<OrderColumn> by, String option) {
+    this(record, by, option, true);
+  }
+
+  /** For describing a column, which no text may stop. */
+  public static OrderEncoder ofAnyText(Schema record, OrderColumn column) {
+    return new OrderEncoder(record, List.of(column), "", false);
+  }
+
+  private OrderEncoder(
+      Schema record, List<OrderColumn> by, String option, boolean stopsIfAmbiguous) {
     columns = by.toArray(OrderColumn[]::new);
     parts = new PartEncoder[columns.length];
     for (int i = 0; i < parts.length; i++) {
@@ -26,13 +35,13 @@ public final class OrderEncoder {
       orders.add(new UntypedOrder());
       parts[i] =
           columns[i].mixed()
-              ? PartEncoder.of(record, column, mixed(column.valueFormat()))
+              ? PartEncoder.of(
+                  record, column, mixed(new MixedOrder(column.valueFormat(), stopsIfAmbiguous)))
               : PartEncoder.ofOrdered(record, column, orders.get(i), option, columns[i].name());
     }
   }
 
-  private static PartEncoder mixed(ValueFormat valueFormat) {
-    MixedOrder order = new MixedOrder(valueFormat);
+  private static PartEncoder mixed(MixedOrder order) {
     return (text, out) -> {
       if (order.add(text, out)) {
         KeyBytes.addText(text, out);

@@ -130,15 +130,19 @@ interface PartEncoder {
   }
 
   /**
-   * The encoder for bare text. Text that cannot be read as the wanted type stays text, and so
-   * matches nothing typed.
+   * The encoder for bare text. Text that is no value of the wanted type stays text, and so matches
+   * nothing typed. Text with two readings stops the job.
    */
   static PartEncoder ofText(KeyColumn column) {
+    return ofText(column, true);
+  }
+
+  static PartEncoder ofText(KeyColumn column, boolean stopsIfAmbiguous) {
     Schema readAs = column.readAs();
     KeyNormalization normalization = column.normalization();
     return readAs == null
         ? normalization::add
-        : orText(ofTextAs(readAs, column.valueFormat()), normalization);
+        : orText(ofTextAs(readAs, column.valueFormat()), normalization, stopsIfAmbiguous);
   }
 
   /** The encoder for text that is compared by order, which may also be one of the two ends. */
@@ -160,14 +164,23 @@ interface PartEncoder {
             default -> finite.encode(text, out);
           }
         },
-        KeyNormalization.EXACT);
+        KeyNormalization.EXACT,
+        false);
   }
 
-  private static PartEncoder orText(PartEncoder typed, KeyNormalization normalization) {
+  private static PartEncoder orText(
+      PartEncoder typed, KeyNormalization normalization, boolean stopsIfAmbiguous) {
     return (text, out) -> {
       try {
         typed.encode(normalization.trim() ? KeyNormalization.trimmed(text) : text, out);
       } catch (BadValueException e) {
+        if (stopsIfAmbiguous && e.isAmbiguous()) {
+          throw Problem.badData(
+              Message.of(
+                  "The text {} cannot be compared with the other table's values: it {}.",
+                  Display.quote(text.toString()),
+                  e.predicate()));
+        }
         normalization.add(text, out);
       }
     };

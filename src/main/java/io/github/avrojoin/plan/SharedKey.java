@@ -55,7 +55,7 @@ final class SharedKey {
           Types.secondDigits(a) >= Types.secondDigits(b) ? a : b;
       case NUMBER -> {
         if (Kind.of(a) == Kind.BIG_DECIMAL || Kind.of(b) == Kind.BIG_DECIMAL) {
-          yield Types.named("big-decimal");
+          yield Kind.of(a) == Kind.BIG_DECIMAL ? a : b;
         }
         int scale = Math.max(scale(a), scale(b));
         boolean whole = Kind.of(a) != Kind.DECIMAL && Kind.of(b) != Kind.DECIMAL;

@@ -208,7 +208,7 @@ final class Hints {
               unmatched.weight() * spaced.values().stream().mapToLong(Long::longValue).sum());
       hints.add(
           Message.of(
-              "--trim-keys may match {}{} with spaces or =\"…\" around the key, such as {}.",
+              "--trim-keys may match {}{} with spaces around the key, such as {}.",
               Display.count(rows, Display.of(side) + " row"),
               unmatched.isComplete() ? "" : " (an estimate from a sample)",
               quote(spaced.keySet().iterator().next())));
@@ -251,9 +251,7 @@ final class Hints {
   }
 
   private static Message remedyFor(String unreadable, KeyDomain domain, ValueFormat valueFormat) {
-    if (unreadable.startsWith("=\"")) {
-      return Message.of(" --trim-keys takes off the =\"…\".");
-    }
+
     String option =
         switch (domain) {
           case DATE -> "date-format";

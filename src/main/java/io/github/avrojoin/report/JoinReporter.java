@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Reports one join: its counts, hints, warnings and broken expectations. */
+/** Reports one join: its counts, hints and broken expectations. */
 public final class JoinReporter {
   private static final int KEYS_IN_A_MESSAGE = 5;
   private static final int LONGEST_KEY = 200;
@@ -167,26 +167,6 @@ public final class JoinReporter {
 
   private String describe(Key key) {
     return Display.cut(spec.describe(key.slice()), LONGEST_KEY);
-  }
-
-  /** Keys that a program has wrapped, where the user sees nothing of it. */
-  public List<Message> warnings() {
-    List<Message> warnings = new ArrayList<>();
-    for (Side side : step.trimKeys() ? List.<Side>of() : List.of(Side.values())) {
-      joinStats.side(side).unmatchedKeys().rows().keySet().stream()
-          .map(this::describe)
-          .filter(key -> key.contains("\uFEFF") || key.matches("(?s)(\\(|\\(.*, )?=\".*\".*"))
-          .findFirst()
-          .ifPresent(
-              key ->
-                  warnings.add(
-                      Message.of(
-                          "The key {} of {} has no partner, and has a byte order mark or Excel's"
-                              + " =\"…\" around it. --trim-keys takes that off.",
-                          Display.quote(key),
-                          Display.visible(name(side)))));
-    }
-    return warnings;
   }
 
   /** One line for each expectation that the data broke. */

@@ -33,7 +33,7 @@ public final class BadValueException extends RuntimeException {
     return new BadValueException(predicate, true);
   }
 
-  /** Whether the text is a value of the type in two ways, and not in none. */
+  /** Whether the text may well be a value of the type, and only an option can say which. */
   public boolean isAmbiguous() {
     return ambiguous;
   }

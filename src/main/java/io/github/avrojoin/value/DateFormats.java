@@ -20,7 +20,8 @@ final class DateFormats {
           + " ?(?<half>[ap]m)? ?(?<zone>Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?)?";
   private static final Pattern EITHER_ORDER =
       valueFormat("(?<day>\\d{1,2})([-/.])(?<month>\\d{1,2})\\2" + YEAR);
-  private static final Pattern SHORT_YEAR = valueFormat("\\d{1,2}([-/.])\\d{1,2}\\1\\d\\d");
+  private static final Pattern SHORT_YEAR =
+      valueFormat("(?:[0-3]?\\d/[0-3]?\\d/|[0-3]\\d\\.[01]\\d\\.)\\d\\d");
   private static final List<Pattern> FIXED_ORDER =
       List.of(
           valueFormat(WEEKDAY + DAY + "(?:\\. |[-/. ])?" + MONTH + "(?:, |[-/ ])?" + YEAR),

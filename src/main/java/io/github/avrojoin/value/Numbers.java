@@ -161,12 +161,16 @@ public final class Numbers {
               valueFormat.option("decimal-comma"),
               valueFormat.option("number-format")));
     }
-    throw new BadValueException(
+    Message refusal =
         Message.of(
             "is not a number{}",
             comma
                 ? Message.of(
                     "; for numbers like 1.234,5 use {}", valueFormat.option("decimal-comma"))
-                : formatAdvice.get()));
+                : formatAdvice.get());
+    // 1,5 is a number in half of the world, and a list in the other half.
+    throw comma && number.contains(",")
+        ? BadValueException.ambiguous(refusal)
+        : new BadValueException(refusal);
   }
 }

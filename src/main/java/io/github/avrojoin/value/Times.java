@@ -141,8 +141,9 @@ public final class Times {
   Instant localInstant(ByteSlice text) {
     Written written = read(text, "timestamp");
     if (written.offset() != null) {
-      throw new BadValueException(
-          "has an offset, which a local timestamp would lose; use the type timestamp");
+      throw BadValueException.ambiguous(
+          Message.plain(
+              "has an offset, which a local timestamp would lose; use the type timestamp"));
     }
     return written.time().toInstant(ZoneOffset.UTC);
   }

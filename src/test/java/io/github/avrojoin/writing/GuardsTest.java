@@ -76,12 +76,4 @@ class GuardsTest extends Sandbox {
     run(JOIN + "--left-where id>9 --report @r.html").succeeds();
     assertThat(read("r.html")).contains("id=ref", "out.csv", "has no rows where id&gt;9");
   }
-
-  @Test
-  void aWrappedKeyThatCostsAMatchIsAWarning() throws IOException {
-    write("r.csv", "ref,y", "=\"1\",p");
-    run(JOIN + "--quiet").warns("--trim-keys");
-    run(JOIN + "--trim-keys --strict").succeeds();
-    assertFile("out.csv", "id,x,ref,y", "1,a,\"=\"\"1\"\"\",p");
-  }
 }

@@ -17,8 +17,6 @@ class HintsTest extends Sandbox {
     "Ab,aB,--ignore-case",
     "007,7,--numeric-keys",
     "7.0,7,--numeric-keys",
-    "=\"001\",001,--trim-keys",
-    "\"\ufeffa\",a,--trim-keys",
     "caf\u00e9,cafe\u0301,--normalize-keys"
   })
   void aNearMissNamesTheOptionThatMendsIt(String left, String right, String option)
@@ -61,12 +59,12 @@ class HintsTest extends Sandbox {
 
   @Test
   void textThatIsNotOfTheOtherSidesTypeNamesItsOption() throws IOException {
-    write("l.csv", "id,x", "04/03/2024,1");
+    write("l.csv", "id,x", "2024-W10-1,1");
     write("r.csv", "id,y", "2024-03-04,2");
     assertThat(hints("--right-types id=date"))
         .singleElement()
         .asString()
-        .contains("04/03/2024", "--date-format");
+        .contains("2024-W10-1", "--date-format");
   }
 
   private List<String> hints(String options) throws IOException {
