@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
@@ -70,4 +71,33 @@ public interface FileLayout extends Serializable {
 
   /** The format and dialect, as {@code inspect} shows them: pairs of a label and its text. */
   Map<String, String> facts();
+
+  /**
+   * The same file under a schema that differs only as {@link GivenTypes} makes it. A layout that
+   * ignores it converts only what loses nothing.
+   */
+  default FileLayout withSchema(Schema given) {
+    return this;
+  }
+
+  /**
+   * Whether its reader gives times in the unit that {@link #withSchema} asks for, through {@link
+   * GivenTimes}.
+   */
+  default boolean readsTimesInAnyUnit() {
+    return false;
+  }
+
+  /** The columns that are known to be null in every row. Only the driver knows them. */
+  default Set<String> nullColumns() {
+    return Set.of();
+  }
+
+  /**
+   * For the columns whose type does not say it all, what their numbers count, such as a duration's
+   * unit. Only the driver knows it.
+   */
+  default Map<String, String> units() {
+    return Map.of();
+  }
 }

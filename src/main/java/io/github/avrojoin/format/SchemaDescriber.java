@@ -1,20 +1,28 @@
 package io.github.avrojoin.format;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.SchemaMerge;
 import io.github.avrojoin.row.Types;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 
@@ -44,29 +52,112 @@ public final class SchemaDescriber implements Describer {
 
   @Override
   public Description finish() {
-    Optional<Schema> reader = context.options().schema().map(Records::of);
-    reader.ifPresent(schema -> check(schema, files, context.fromFolders()));
-    return new Description(files, reader.orElseGet(() -> merge(files)), Set.of(), Set.of());
+    GivenTypes given = new GivenTypes(context.options().types());
+    IdentityHashMap<DataFile, Schema> kinds = new IdentityHashMap<>();
+    List<DataFile> distinct = oneOfEachSchema(files);
+    Set<String> valued = new HashSet<>();
+    distinct.forEach(
+        file ->
+            Column.of(file.layout().schema()).stream()
+                .filter(
+                    column ->
+                        !file.layout().nullColumns().contains(column.name())
+                            && Kind.of(column.type()) != Kind.NULL)
+                .forEach(column -> valued.add(folded(column.name()))));
+    distinct.forEach(
+        file -> kinds.put(file, given.applyTo(withoutIdleTypes(file.layout(), valued))));
+    Optional<Schema> reader = context.options().schema().map(Records::of).map(given::applyTo);
+    reader.ifPresent(
+        schema ->
+            check(
+                schema, distinct, file -> requireNonNull(kinds.get(file)), context.fromFolders()));
+    Schema schema =
+        reader.orElseGet(() -> merge(distinct, file -> requireNonNull(kinds.get(file))));
+    requireOneUnit(Column.names(Column.of(schema)), files);
+    return new Description(
+        files.stream().map(file -> file.with(given.applyTo(file.layout()))).toList(),
+        schema,
+        Set.of(),
+        given.used());
   }
 
-  private static Schema merge(List<DataFile> files) {
-    List<DataFile> kinds = oneOfEachSchema(files);
-    Schema merged = kinds.get(0).layout().schema();
+  private static String folded(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * A writer has to guess the type of a column that is all null, so that type yields to those of
+   * the files with values.
+   */
+  private static Schema withoutIdleTypes(FileLayout layout, Set<String> valued) {
+    return layout.nullColumns().isEmpty()
+        ? layout.schema()
+        : Records.like(
+            layout.schema(),
+            Column.of(layout.schema()).stream()
+                .map(
+                    column ->
+                        layout.nullColumns().contains(column.name())
+                                && valued.contains(folded(column.name()))
+                            ? column.retyped(Types.NULL)
+                            : column)
+                .toList());
+  }
+
+  /** Refuses files in which one of these columns has the same type, but counts something else. */
+  private static void requireOneUnit(List<String> columns, List<DataFile> files) {
+    Set<String> measured = new HashSet<>();
+    files.forEach(
+        file -> file.layout().units().keySet().forEach(name -> measured.add(folded(name))));
+    measured.retainAll(columns.stream().map(SchemaDescriber::folded).collect(Collectors.toSet()));
+    Map<String, Map.Entry<DataFile, String>> first = new HashMap<>();
+    for (DataFile file : measured.isEmpty() ? List.<DataFile>of() : files) {
+      for (Column column : Column.of(file.layout().schema())) {
+        String name = column.name();
+        if (measured.contains(folded(name))
+            && !file.layout().nullColumns().contains(name)
+            && Kind.of(column.type()) != Kind.NULL) {
+          String unit = file.layout().units().getOrDefault(name, Types.describe(column.type()));
+          Map.Entry<DataFile, String> earlier =
+              first.putIfAbsent(folded(name), Map.entry(file, unit));
+          if (earlier != null && !earlier.getValue().equals(unit)) {
+            throw Problem.invalid(
+                Message.of(
+                    "{} and {} cannot be one table: field {} is {} in the first and {} in the"
+                        + " second.\n"
+                        + "Leave the field out with a reader schema (--schema), or read the files"
+                        + " apart.",
+                    earlier.getKey().name(),
+                    file.name(),
+                    Display.quote(name),
+                    Display.visible(Display.cut(earlier.getValue(), 100)),
+                    Display.visible(Display.cut(unit, 100))));
+          }
+        }
+      }
+    }
+  }
+
+  private static Schema merge(List<DataFile> kinds, Function<DataFile, Schema> schemas) {
+    Schema merged = schemas.apply(kinds.get(0));
     for (DataFile file : kinds.subList(1, kinds.size())) {
       try {
-        merged = SchemaMerge.merge(merged, file.layout().schema());
+        merged = SchemaMerge.merge(merged, schemas.apply(file));
       } catch (SchemaMerge.ConflictException e) {
         // Name the very file that it conflicts with, if one alone does.
-        kinds.subList(0, kinds.indexOf(file)).forEach(earlier -> requireMergeable(earlier, file));
+        kinds
+            .subList(0, kinds.indexOf(file))
+            .forEach(earlier -> requireMergeable(earlier, file, schemas));
         throw conflict(kinds.get(0), file, e);
       }
     }
     return merged;
   }
 
-  private static void requireMergeable(DataFile first, DataFile second) {
+  private static void requireMergeable(
+      DataFile first, DataFile second, Function<DataFile, Schema> schemas) {
     try {
-      SchemaMerge.merge(first.layout().schema(), second.layout().schema());
+      SchemaMerge.merge(schemas.apply(first), schemas.apply(second));
     } catch (SchemaMerge.ConflictException e) {
       throw conflict(first, second, e);
     }
@@ -76,8 +167,8 @@ public final class SchemaDescriber implements Describer {
     return Problem.invalid(
             Message.of(
                 "{} and {} cannot be one table: {}.\n"
-                    + "Leave the field out with a reader schema (--schema), or read the files"
-                    + " apart.",
+                    + "Give the field one type with --types, leave it out with a reader schema"
+                    + " (--schema), or read the files apart.",
                 first.name(),
                 second.name(),
                 cause.getMessage()))
@@ -86,9 +177,17 @@ public final class SchemaDescriber implements Describer {
 
   /** Requires that every file can be read with the reader schema. */
   public static void check(Schema reader, List<DataFile> files, Set<String> fromFolders) {
+    check(reader, oneOfEachSchema(files), file -> file.layout().schema(), fromFolders);
+  }
+
+  private static void check(
+      Schema reader,
+      List<DataFile> kinds,
+      Function<DataFile, Schema> schemas,
+      Set<String> fromFolders) {
     List<Column> wanted = Column.of(reader);
-    for (DataFile file : oneOfEachSchema(files)) {
-      List<Column> stored = Column.of(file.layout().schema());
+    for (DataFile file : kinds) {
+      List<Column> stored = Column.of(schemas.apply(file));
       for (Column column : wanted) {
         int field = SchemaMerge.find(column, wanted, stored);
         if (field < 0
@@ -119,7 +218,12 @@ public final class SchemaDescriber implements Describer {
   }
 
   private static List<DataFile> oneOfEachSchema(List<DataFile> files) {
-    Set<Schema> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    return files.stream().filter(file -> seen.add(file.layout().schema())).toList();
+    IdentityHashMap<Schema, Set<Set<String>>> seen = new IdentityHashMap<>();
+    return files.stream()
+        .filter(
+            file ->
+                seen.computeIfAbsent(file.layout().schema(), absent -> new HashSet<>())
+                    .add(file.layout().nullColumns()))
+        .toList();
   }
 }

@@ -82,4 +82,8 @@ public final class Problem extends RuntimeException {
       case JOB_FAILED -> new JobFailedException(text, this);
     };
   }
+
+  public Message message() {
+    return message;
+  }
 }

@@ -49,9 +49,14 @@ public final class SchemaMerge {
     return Records.of(new SchemaMerge().mergeRecords("", first, second));
   }
 
-  /** The position of the column that has this one's name, else an alias in common, else -1. */
+  /**
+   * The position of the column that has this one's name, else an alias in common, else alone has
+   * that name in another letter case, else -1.
+   */
   public static int find(Column wanted, List<Column> own, List<Column> among) {
     int byAlias = -1;
+    int byCase = -1;
+    int twins = 0;
     for (int i = 0; i < among.size(); i++) {
       Column candidate = among.get(i);
       if (candidate.name().equals(wanted.name())) {
@@ -62,8 +67,16 @@ public final class SchemaMerge {
           && !Column.names(own).contains(candidate.name())) {
         byAlias = i;
       }
+      if (candidate.name().equalsIgnoreCase(wanted.name())) {
+        byCase = i;
+        twins++;
+      }
     }
-    return byAlias;
+    boolean alone =
+        twins == 1
+            && own.stream().filter(column -> column.name().equalsIgnoreCase(wanted.name())).count()
+                == 1;
+    return byAlias < 0 && alone ? byCase : byAlias;
   }
 
   /** Whether every value of the stored type reads as the wanted one with its meaning unchanged. */

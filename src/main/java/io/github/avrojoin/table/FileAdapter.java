@@ -6,13 +6,9 @@ import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.key.ColumnRange;
-import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Encodings;
-import io.github.avrojoin.row.Kind;
-import io.github.avrojoin.row.Recoder;
 import io.github.avrojoin.row.Resolution;
 import io.github.avrojoin.row.SchemaMerge;
 import io.github.avrojoin.row.Splicer;
@@ -103,37 +99,18 @@ final class FileAdapter {
       return Optional.empty();
     }
     Map<String, Integer> byName = positions(Column.of(read));
-    Splicer.Builder splice = new Splicer.Builder(read, read, FileAdapter::recoder);
+    Splicer.Builder splice = new Splicer.Builder(read, read, Resolution::new);
+    Adaptation adaptation = new Adaptation(file.name(), scan.valueFormat());
     for (int i = 0; i < places.size(); i++) {
       Column column = own.get(scan.columns().get(i));
       if (places.get(i) >= 0) {
-        splice.first(requireNonNull(byName.get(stored.get(places.get(i)).name())), column.type());
+        int field = requireNonNull(byName.get(stored.get(places.get(i)).name()));
+        adaptation.add(
+            splice, field, read.getFields().get(field).schema(), column.type(), column.name());
       } else {
         splice.constant(requireNonNull(fillers.get(column.name())));
       }
     }
     return Optional.of(splice.build());
-  }
-
-  /** Avro promotes a long to a double even where that changes it. */
-  private static Recoder recoder(Schema from, Schema to) {
-    Recoder resolution = new Resolution(from, to);
-    if (Kind.of(Types.valueType(from)) != Kind.LONG
-        || Kind.of(Types.valueType(to)) != Kind.DOUBLE) {
-      return resolution;
-    }
-    ByteSlice in = new ByteSlice();
-
-    return (value, out) -> {
-      in.set(value);
-      boolean isNull = from.isUnion() && from.getTypes().get(in.takeInt()).isNullable();
-      long whole = isNull ? 0 : in.takeLong();
-      if ((long) (double) whole != whole) {
-        throw Problem.badData(
-            Message.of(
-                "The long {} would be rounded, since its column is a double in the table.", whole));
-      }
-      resolution.recode(value, out);
-    };
   }
 }

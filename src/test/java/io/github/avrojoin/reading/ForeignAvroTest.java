@@ -44,7 +44,7 @@ class ForeignAvroTest extends Sandbox {
     AvroFiles.write(path("t/b.avro"), AvroFiles.row(AvroFiles.schema("k:'float'"), 0.5f));
     run("convert @t --strict").prints("k", "1.6777217E7", "0.5");
     AvroFiles.write(path("t/c.avro"), AvroFiles.row(AvroFiles.schema("k:'long'"), (1L << 53) + 1));
-    run("convert @t").warns("c.avro", "9007199254740993");
+    run("convert @t -o @out.csv").fails(1, "9007199254740993", "--types");
   }
 
   @Test

@@ -154,4 +154,9 @@ record AvroLayout(Schema schema, String codec, String sync, long dataStart, @Nul
         codec,
         Stream.of(Codec.values()).collect(Collectors.toMap(Display::of, known -> known)));
   }
+
+  @Override
+  public FileLayout withSchema(Schema given) {
+    return new AvroLayout(given, codec, sync, dataStart, bucket);
+  }
 }

@@ -164,4 +164,15 @@ final class AvroSchema {
     }
     return name.isEmpty() ? Optional.empty() : Optional.of(Types.named(name));
   }
+
+  /** How many of the units of a stored time or timestamp make a second. */
+  static long perSecond(SchemaElement time) {
+    LogicalType logical = Objects.requireNonNullElse(time.getLogicalType(), new LogicalType());
+    if (!logical.isSetTIME() && !logical.isSetTIMESTAMP()) {
+      return String.valueOf(time.getConverted_type()).endsWith("MILLIS") ? 1_000 : 1_000_000;
+    }
+    TimeUnit unit =
+        logical.isSetTIME() ? logical.getTIME().getUnit() : logical.getTIMESTAMP().getUnit();
+    return unit.isSetMILLIS() ? 1_000 : unit.isSetMICROS() ? 1_000_000 : 1_000_000_000;
+  }
 }

@@ -85,7 +85,7 @@ final class ColumnReader implements Assembler, FieldReader {
   ColumnReader(Nesting.Leaf leaf, Schema type, ValueDecoders.Calendars calendars) {
     this.leaf = leaf;
     Schema value = Types.valueType(type);
-    decoder = ValueDecoders.of(leaf.type(), value, calendars);
+    decoder = ValueDecoders.of(leaf.type(), leaf.name(), value, calendars);
     branch = type.isUnion() ? type.getTypes().indexOf(value) : -1;
     encodedNull = type.isNullable() ? Types.encodedNull(type) : new byte[0];
   }

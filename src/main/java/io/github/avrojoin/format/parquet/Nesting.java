@@ -20,6 +20,14 @@ sealed interface Nesting {
   /** One stored column. */
   record Leaf(int column, SchemaElement type, List<String> path, int definition, int repetition)
       implements Nesting {
+    /** Its dotted path, without the levels that only wrap the values of a list or a map. */
+    String name() {
+      return String.join(".", path)
+          .replaceAll(
+              "\\.(list\\.(element|item)|(key_value|map)\\.value|bag\\.array(_element)?)(?=\\.|$)",
+              "");
+    }
+
     @Override
     public List<Nesting> parts() {
       return List.of();

@@ -107,4 +107,14 @@ record ParquetLayout(Schema schema, List<Long> splitPoints, String codec, Map<St
         Stream.of(Codec.SNAPPY, Codec.ZSTANDARD, Codec.DEFLATE, Codec.NULL)
             .collect(Collectors.toMap(known -> PageCodec.of(known).name(), known -> known)));
   }
+
+  @Override
+  public FileLayout withSchema(Schema given) {
+    return new ParquetLayout(given, splitPoints, codec, facts);
+  }
+
+  @Override
+  public boolean readsTimesInAnyUnit() {
+    return true;
+  }
 }

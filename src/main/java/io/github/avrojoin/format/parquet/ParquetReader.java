@@ -9,6 +9,7 @@ import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.fs.FileSystems;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.MalformedRowException;
@@ -136,6 +137,8 @@ final class ParquetReader implements RowReader {
       }
       assemble();
       return true;
+    } catch (Problem e) {
+      throw new RowFault(slice.file().name(), group == null ? 0 : start(group), 0, e.message());
     } catch (IOException | RuntimeException e) {
       // A damaged page can make a decoder fail in any way.
       long at = group == null ? 0 : start(group);

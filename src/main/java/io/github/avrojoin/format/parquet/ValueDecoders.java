@@ -1,5 +1,6 @@
 package io.github.avrojoin.format.parquet;
 
+import io.github.avrojoin.format.GivenTimes;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Decimals;
 import io.github.avrojoin.row.Kind;
@@ -17,6 +18,8 @@ import java.util.GregorianCalendar;
 import java.util.Locale;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongBinaryOperator;
+import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
 import org.apache.avro.Schema;
 import org.apache.parquet.format.FileMetaData;
@@ -45,12 +48,17 @@ final class ValueDecoders {
   private ValueDecoders() {}
 
   static Recoder of(SchemaElement stored, Schema type, Calendars calendars) {
+    return of(stored, stored.getName(), type, calendars);
+  }
+
+  /** {@code column} is what messages call it. */
+  static Recoder of(SchemaElement stored, String column, Schema type, Calendars calendars) {
     int width = PlainValues.width(stored);
     ByteSlice content = new ByteSlice();
     return switch (Kind.of(type)) {
       case NULL -> (in, out) -> PlainValues.take(in, width, content);
       case INT, LONG, DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP -> {
-        ToLongFunction<ByteSlice> number = number(stored, type, calendars);
+        ToLongFunction<ByteSlice> number = number(stored, type, calendars, column);
         yield (in, out) -> out.addLong(number.applyAsLong(in));
       }
       case DECIMAL -> decimal(stored, type);
@@ -70,38 +78,44 @@ final class ValueDecoders {
   }
 
   private static ToLongFunction<ByteSlice> number(
-      SchemaElement stored, Schema type, Calendars calendars) {
+      SchemaElement stored, Schema type, Calendars calendars, String column) {
+    Kind kind = Kind.of(type);
     if (stored.getType() == Type.INT96) {
-      // It wraps beyond a long's range, as it did in Spark when that wrote it.
-      return modern(
-          in ->
-              Math.floorDiv(PlainValues.takeLong(in), 1000)
-                  + (PlainValues.takeInt(in) - JULIAN_DAY_OF_1970) * MICROS_PER_DAY,
-          type,
-          calendars.oldInt96());
+      return modern(int96(type, column), type, calendars.oldInt96());
     }
-    if (stored.getType() == Type.INT32) {
-      if (Kind.of(type) == Kind.DATE && calendars.oldDates()) {
-        return in -> fromJulian(PlainValues.takeInt(in));
-      }
-      return Kind.of(type) == Kind.LONG
-          ? in -> Integer.toUnsignedLong(PlainValues.takeInt(in))
-          : PlainValues::takeInt;
+    ToLongFunction<ByteSlice> plain =
+        stored.getType() == Type.INT32 ? PlainValues::takeInt : PlainValues::takeLong;
+    if (kind == Kind.DATE && calendars.oldDates()) {
+      return in -> fromJulian(PlainValues.takeInt(in));
     }
-    if (Kind.of(type) == Kind.TIME
-        && stored.isSetLogicalType()
-        && stored.getLogicalType().getTIME().getUnit().isSetNANOS()) {
-      return in -> {
-        long nanos = PlainValues.takeLong(in);
-        if (nanos % 1000 != 0) {
-          throw new MalformedRowException(
-              "a time of day has nanoseconds, for which Avro has no type");
-        }
-        return nanos / 1000;
-      };
+    if (kind == Kind.LONG && stored.getType() == Type.INT32) {
+      return in -> Integer.toUnsignedLong(PlainValues.takeInt(in));
     }
+    if (kind == Kind.INT || kind == Kind.LONG || kind == Kind.DATE) {
+      return plain;
+    }
+    long perSecond = AvroSchema.perSecond(stored);
+    LongUnaryOperator scaled = GivenTimes.from(perSecond, type, column);
     return modern(
-        PlainValues::takeLong, type, Kind.of(type) == Kind.TIMESTAMP && calendars.oldDates());
+        perSecond == GivenTimes.perSecond(type)
+            ? plain
+            : in -> scaled.applyAsLong(plain.applyAsLong(in)),
+        type,
+        kind == Kind.TIMESTAMP && calendars.oldDates());
+  }
+
+  private static ToLongFunction<ByteSlice> int96(Schema type, String column) {
+    LongBinaryOperator time = GivenTimes.of(type, column);
+    return in -> {
+      long nanos = PlainValues.takeLong(in);
+      // It wraps beyond a long's range, as it did in Spark when that wrote it.
+      long micros =
+          Math.floorDiv(nanos, 1000)
+              + (PlainValues.takeInt(in) - JULIAN_DAY_OF_1970) * MICROS_PER_DAY;
+      return time.applyAsLong(
+          Math.floorDiv(micros, 1_000_000),
+          Math.floorMod(micros, 1_000_000) * 1000L + Math.floorMod(nanos, 1000));
+    };
   }
 
   /**
