@@ -1,4 +1,6 @@
 package io.github.avrojoin.engine;
+import io.github.avrojoin.format.avro.AvroFormat;
+import io.github.avrojoin.format.avro.AvroHeader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -43,7 +45,7 @@ record InPlace(
     Snapshot before,
     StoredForm form,
     List<String> partitionBy,
-    Optional<Bucket> bucket) {
+    Optional<Bucket> bucket, Map<String, String> avroMetadata) {
   /** What jobs leave beside their rows, and a new version does without. */
   private static final Pattern BY_PRODUCT =
       Pattern.compile(
@@ -113,12 +115,9 @@ record InPlace(
                 != table.columns().size(),
         typed,
         "some of its columns are not in all its files");
-    return new InPlace(
-        target,
-        before,
-        form,
-        partitionBy,
-        Buckets.of(table).map(buckets -> Buckets.bucketOf(buckets.files().get(0))));
+    Optional<Map<String, String>> metadata = table.format() instanceof AvroFormat ? AvroHeader.sharedBy(table.files(), session.conf) : Optional.of(Map.of());
+refuseIf(metadata.isEmpty(), typed, "its files differ in their metadata");
+return new InPlace(target, before, form, partitionBy, Buckets.of(table).map(buckets -> Buckets.bucketOf(buckets.files().get(0))), metadata.orElseThrow());
   }
 
   private static List<String> partitions(Target target, Snapshot before, SourceTable table) {

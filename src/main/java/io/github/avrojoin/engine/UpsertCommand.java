@@ -1,4 +1,7 @@
 package io.github.avrojoin.engine;
+import io.github.avrojoin.table.SourceTable;
+import io.github.avrojoin.bench.data.Input;
+import io.github.avrojoin.format.json.JsonFormat;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.plan.Stage;
@@ -21,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Applies inserts, updates and deletes to a table. */
-record UpsertCommand(Upsert upsert, boolean inPlace) implements Command {
+record UpsertCommand(Upsert upsert, Output asked) implements Command {
   @Override
   public String name() {
     return "upsert";
@@ -48,9 +51,8 @@ record UpsertCommand(Upsert upsert, boolean inPlace) implements Command {
       InPlace base = InPlace.of(inputs().get(0), output, session);
       return new Outputs(base.arranging(output), steps(), Optional.of(base), session.conf);
     }
-    Outputs asked = Command.super.outputs(output, session);
-    if (!asked.result().isFolder() || output.format().isPresent() || output.buckets().isPresent()) {
-      return asked;
+    Outputs plain = Command.super.outputs(output, session); if (!plain.result().isFolder() || output.format().isPresent() || output.buckets().isPresent()) {
+      return plain;
     }
     String own =
         CheckedPlan.open(inputs().get(0), Map.of(), session).source().files().stream()
@@ -68,11 +70,10 @@ record UpsertCommand(Upsert upsert, boolean inPlace) implements Command {
 
   @Override
   public Stage plan(List<OpenTable> tables, Session session) throws IOException {
-    return UpsertBinder.bind(
-        upsert,
-        tables,
-        inPlace ? InPlace.headOf(tables.get(0).source(), session.conf) : Optional.empty(),
-        session);
+    SourceTable base = tables.get(0).source();
+// Only text can hold numbers of any size.
+boolean widens = base.format() instanceof JsonFormat && upsert.base().schema().isEmpty() && !base.files().isEmpty() && (asked.isInPlace() || outputs(asked, session).result().format().isText());
+return UpsertBinder.bind(upsert, widens ? List.of(UpsertBinder.widenedBase(upsert, tables), tables.get(1)) : tables, asked.isInPlace() ? InPlace.headOf(base, session.conf) : Optional.empty(), session);
   }
 
   @Override

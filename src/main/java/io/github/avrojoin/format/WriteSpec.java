@@ -1,4 +1,5 @@
 package io.github.avrojoin.format;
+import java.util.Map;
 
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.Lines;
@@ -26,8 +27,7 @@ public record WriteSpec(
     @Nullable Lines<?> lines,
     UUID sync,
     @Nullable Bucket bucket,
-    long memory)
-    implements Serializable {
+    long memory, Map<String, String> avroMetadata) implements Serializable {
 
   public WriteSpec(
       Schema schema,
@@ -45,8 +45,7 @@ public record WriteSpec(
         gzip,
         lines,
         new UUID(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong()),
-        null,
-        0);
+        null, 0, Map.of());
   }
 
   /** For the files that one job hands to the next. */
@@ -56,12 +55,14 @@ public record WriteSpec(
   }
 
   public WriteSpec as(Bucket place) {
-    return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, place, memory);
+    return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, place, memory, avroMetadata);
   }
 
   public WriteSpec within(long bytes) {
-    return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, bucket, bytes);
-  }
+    return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, bucket, bytes, avroMetadata); }
+
+/** With the metadata of the Avro files that these replace. */
+public WriteSpec keeping(Map<String, String> metadata) { return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, bucket, memory, metadata); }
 
   public WritableFormat format() {
     return Formats.writable(formatName);

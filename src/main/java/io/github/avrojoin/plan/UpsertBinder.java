@@ -1,4 +1,7 @@
 package io.github.avrojoin.plan;
+import io.github.avrojoin.row.Names;
+import io.github.avrojoin.format.DataFile;
+import io.github.avrojoin.format.json.JsonFormat;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.expression.Expression;
@@ -285,4 +288,18 @@ public final class UpsertBinder {
                         : changes.origin(source)));
     return origins;
   }
+
+/** The base, with the types that were found in JSON widened to take the changes. */
+public static OpenTable widenedBase(Upsert upsert, List<OpenTable> open) {
+ PairedTables tables = new PairedTables("an upsert", open, upsert.step(), true);
+ SourceTable base = open.get(0).source();
+ Map<String, Schema> incoming = new HashMap<>();
+ tables.pairs.forEach((left, right) -> incoming.put(tables.name(Side.LEFT, left), tables.right.columns().get(right).column().type()));
+ upsert.step().keys().forEach(key -> incoming.remove(KeyRef.resolve(key.left(), tables.left).top().column().name()));
+ incoming.keySet().removeIf(name -> upsert.base().types().keySet().stream().anyMatch(typed -> Names.loose(typed).equals(Names.loose(name))));
+ List<DataFile> files = JsonFormat.widened(base.files(), incoming);
+ List<Column> columns = new ArrayList<>(base.columns());
+ // The columns of folders follow those that are stored.
+ Column.of(files.get(0).layout().schema()).forEach(column -> columns.set(column.field().pos(), column));
+ return open.get(0).withSource(base.withFiles(files).withScan(new TableScan(Records.like(base.schema(), columns), base.scan().untyped(), base.scan().valueFormat()))); }
 }

@@ -1,4 +1,5 @@
 package io.github.avrojoin.format.avro;
+import io.github.avrojoin.format.WriteSpec;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Bucket;
@@ -32,26 +33,9 @@ final class AvroWriter implements RowWriter {
   private long earlierRows;
 
   /** Files that share {@code sync} can be joined by appending one's blocks to another. */
-  AvroWriter(OutputStream out, Schema schema, Codec codec, UUID sync, @Nullable Bucket bucket)
-      throws IOException {
-    this.out = out;
-    this.codec = BlockCodec.named(Display.of(codec));
-    marker =
-        ByteBuffer.allocate(DataFileConstants.SYNC_SIZE)
-            .putLong(sync.getMostSignificantBits())
-            .putLong(sync.getLeastSignificantBits())
-            .array();
-    // Avro writes only the header: for each block it would take a new buffer, and copy each row
-    // three times.
-    ByteArrayOutputStream header = new ByteArrayOutputStream();
-    try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
-      writer.setCodec(CodecFactory.fromString(Display.of(codec)));
-      if (bucket != null) {
-        bucket.metadata().forEach(writer::setMeta);
-      }
-      writer.create(Records.portable(schema), header, marker);
-    }
-    header.writeTo(out);
+  AvroWriter(OutputStream out, WriteSpec spec) throws IOException { this.out = out; codec = BlockCodec.named(Display.of(spec.codec()));
+marker = ByteBuffer.allocate(DataFileConstants.SYNC_SIZE).putLong(spec.sync().getMostSignificantBits()).putLong(spec.sync().getLeastSignificantBits()).array();
+out.write(AvroHeader.of(spec, marker));
   }
 
   @Override

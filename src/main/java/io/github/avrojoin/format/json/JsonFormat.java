@@ -1,4 +1,8 @@
 package io.github.avrojoin.format.json;
+import java.util.Map;
+import io.github.avrojoin.format.DataFile;
+import java.util.List;
+import org.apache.avro.Schema;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -63,4 +67,14 @@ public final class JsonFormat implements ReadableFormat {
   public Describer describer(ReadContext context) {
     return new JsonDescriber(context);
   }
+
+/**
+ * The files of a table, read in types that take new values too. JSON declares no types, so the digits of its numbers, or a column of only nulls, are no limit.
+ *
+ * @param incoming the types of the new values, by column
+ */
+public static List<DataFile> widened(List<DataFile> files, Map<String, Schema> incoming) {
+ JsonLayout first = (JsonLayout) files.get(0).layout();
+ Schema schema = first.shape().widened(first.schema(), incoming);
+ return files.stream().map(file -> file.with(((JsonLayout) file.layout()).readAs(schema))).toList(); }
 }

@@ -1,4 +1,6 @@
 package io.github.avrojoin.format.json;
+import io.github.avrojoin.row.Kind;
+import java.util.stream.Collectors;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -153,7 +155,29 @@ final class Shape {
     return Records.of(name, columns);
   }
 
-  private Schema type(String name) {
+  /** A type that was found here, made to take the values of {@code incoming} too, as JSON would. */
+Schema widened(Schema found, Schema incoming) {
+ Schema own = Types.valueType(found);
+ Schema other = Types.valueType(incoming);
+ if (seen.isEmpty()) { return Kind.of(other) == Kind.NULL ? found : Types.nullable(other); }
+ Kind kind = Kind.of(own);
+ if (kind == Kind.DECIMAL || (kind == Kind.LONG && Kind.of(other) != Kind.LONG && Kind.of(other) != Kind.INT)) { return Types.nullable(Types.named("big-decimal")); }
+ if (kind == Kind.ARRAY && Kind.of(other) == kind) { return Types.nullable(Schema.createArray(items().widened(own.getElementType(), other.getElementType()))); }
+ if (kind == Kind.RECORD && Kind.of(other) == kind) {
+  return Types.nullable(widened(own, Column.of(other).stream().collect(Collectors.toMap(Column::name, Column::type, (first, second) -> first)))); }
+ return found; }
+
+/** The same for a record, with the types that some of its fields are to take. */
+Schema widened(Schema record, Map<String, Schema> incoming) {
+ List<Column> columns = new ArrayList<>();
+ for (Column column : Column.of(record)) {
+  Shape field = fields.get(column.name());
+  Schema other = incoming.get(column.name());
+  columns.add(field == null || other == null ? column : column.retyped(field.widened(column.type(), other)));
+ }
+ return Records.like(record, columns); }
+
+private Schema type(String name) {
     return Types.nullable(
         switch (seen.size() == 1 ? seen.iterator().next() : Seen.STRING) {
           case STRING -> Types.STRING;
