@@ -213,8 +213,9 @@ public final class UpsertBinder {
         new OrderColumn(name, OrderedBinding.orderedColumn(change, readAs), true, false));
   }
 
-  private Optional<KeyRef> inBase(KeyRef change) {
-    return tables.pairs.entrySet().stream()
+  private Optional<KeyRef> inBase(KeyRef change) { return paired(change).or(() -> tables.pairs.entrySet().stream().filter(pair -> changes.copies(pair.getValue(), change)).findFirst().map(pair -> tables.ref(Side.LEFT, pair.getKey()))); }
+
+private Optional<KeyRef> paired(KeyRef change) { return tables.pairs.entrySet().stream()
         .filter(pair -> pair.getValue().equals(change.path().get(0)))
         .findFirst()
         .map(

@@ -114,4 +114,9 @@ class JsonTest extends Sandbox {
     write("deep.json", "{\"a\":".repeat(250) + "1" + "}".repeat(250));
     run("convert @deep.json").fails(1, "past a limit", "249");
   }
+
+@Test void aNumberOfOver38DigitsKeepsThemAll() throws IOException {
+ String big = "1234567890".repeat(4) + "1";
+ write("t.jsonl", "{\"n\":" + big + ",\"x\":1e-300}", "{\"n\":2,\"x\":NaN}");
+ run("convert @t.jsonl").prints("n,x", big + ",1.0E-300", "2,NaN"); }
 }

@@ -119,6 +119,8 @@ class UpsertTest extends Sandbox {
     write("v.csv", "id,name,v", "1,new,5");
     write("c.csv", "id,name,v,pos", "1,old,4,9");
     run("upsert @v.csv @c.csv --on id --order-by v,pos").prints("id,name,v", "1,new,5");
+write("c.csv", "id,name,version", "1,old,4");
+run("upsert @v.csv @c.csv --on id --order-by version --right-add v=version").prints("id,name,v", "1,new,5");
   }
 
   @ParameterizedTest

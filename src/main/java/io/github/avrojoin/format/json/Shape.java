@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** What has been seen at one place in the rows, and the type that holds it all. */
 final class Shape {
   private static final int RECORD_KEYS = 200;
-  private static final int DECIMAL_DIGITS = 38;
+  private static final int DECIMAL_DIGITS = 38; private static final int DOUBLE_DIGITS = 17; private static final int DOUBLE_BITS = 53;
 
   private enum Seen {
     BOOLEAN,
@@ -43,7 +43,7 @@ final class Shape {
   private final Map<String, Shape> fields = new LinkedHashMap<>();
   private @Nullable Shape mapValues;
   private @Nullable Shape items;
-  private boolean beyondLong;
+  private boolean beyondLong; private boolean beyondDouble;
   private long wholeDigits;
   private long scale;
 
@@ -87,6 +87,7 @@ final class Shape {
               parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
       wholeDigits = Math.max(wholeDigits, (long) value.precision() - value.scale());
       scale = Math.max(scale, value.scale());
+beyondDouble = beyondDouble || (whole ? value.precision() > 15 && value.toBigInteger().abs().bitLength() > DOUBLE_BITS : value.precision() > DOUBLE_DIGITS && value.stripTrailingZeros().precision() > DOUBLE_DIGITS);
     } catch (NumberFormatException notFinite) {
       wholeDigits = Integer.MAX_VALUE;
     }
@@ -127,7 +128,7 @@ final class Shape {
 
   private void absorb(Shape other) {
     seen.addAll(other.seen);
-    beyondLong |= other.beyondLong;
+    beyondLong |= other.beyondLong; beyondDouble |= other.beyondDouble;
     wholeDigits = Math.max(wholeDigits, other.wholeDigits);
     scale = Math.max(scale, other.scale);
     other.fields.forEach((key, shape) -> field(key).absorb(shape));
@@ -187,7 +188,7 @@ private Schema type(String name) {
                   ? Schema.create(Schema.Type.LONG)
                   : wholeDigits + scale <= DECIMAL_DIGITS
                       ? Types.decimal((int) Math.max(1, wholeDigits + scale), (int) scale)
-                      : Schema.create(Schema.Type.DOUBLE);
+                      : Types.named(beyondDouble ? "big-decimal" : "double");
           case ARRAY -> Schema.createArray(items().type(name));
           // Parquet has no record without fields.
           case OBJECT -> fields.isEmpty() ? Schema.createMap(becomeMap().type(name)) : record(name);
