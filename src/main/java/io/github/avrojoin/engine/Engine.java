@@ -39,8 +39,7 @@ public record Engine(Configuration conf, Listener listener) {
   }
 
   public Report upsert(Upsert upsert, Output output) {
-    return run(
-        session -> CommandRun.run(new UpsertCommand(upsert, output), output, session));
+    return run(session -> CommandRun.run(new UpsertCommand(upsert, output), output, session));
   }
 
   public List<KeyCandidate> keys(Table left, Table right) {

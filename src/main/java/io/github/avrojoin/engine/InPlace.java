@@ -1,6 +1,4 @@
 package io.github.avrojoin.engine;
-import io.github.avrojoin.format.avro.AvroFormat;
-import io.github.avrojoin.format.avro.AvroHeader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,6 +7,8 @@ import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Formats;
 import io.github.avrojoin.format.StoredForm;
+import io.github.avrojoin.format.avro.AvroFormat;
+import io.github.avrojoin.format.avro.AvroHeader;
 import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
@@ -45,7 +45,8 @@ record InPlace(
     Snapshot before,
     StoredForm form,
     List<String> partitionBy,
-    Optional<Bucket> bucket, Map<String, String> avroMetadata) {
+    Optional<Bucket> bucket,
+    Map<String, String> avroMetadata) {
   /** What jobs leave beside their rows, and a new version does without. */
   private static final Pattern BY_PRODUCT =
       Pattern.compile(
@@ -115,9 +116,18 @@ record InPlace(
                 != table.columns().size(),
         typed,
         "some of its columns are not in all its files");
-    Optional<Map<String, String>> metadata = table.format() instanceof AvroFormat ? AvroHeader.sharedBy(table.files(), session.conf) : Optional.of(Map.of());
-refuseIf(metadata.isEmpty(), typed, "its files differ in their metadata");
-return new InPlace(target, before, form, partitionBy, Buckets.of(table).map(buckets -> Buckets.bucketOf(buckets.files().get(0))), metadata.orElseThrow());
+    Optional<Map<String, String>> metadata =
+        table.format() instanceof AvroFormat
+            ? AvroHeader.sharedBy(table.files(), session.conf)
+            : Optional.of(Map.of());
+    refuseIf(metadata.isEmpty(), typed, "its files differ in their metadata");
+    return new InPlace(
+        target,
+        before,
+        form,
+        partitionBy,
+        Buckets.of(table).map(buckets -> Buckets.bucketOf(buckets.files().get(0))),
+        metadata.orElseThrow());
   }
 
   private static List<String> partitions(Target target, Snapshot before, SourceTable table) {

@@ -1,9 +1,7 @@
 package io.github.avrojoin.engine;
-import io.github.avrojoin.table.SourceTable;
-import io.github.avrojoin.bench.data.Input;
-import io.github.avrojoin.format.json.JsonFormat;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.json.JsonFormat;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.plan.UpsertBinder;
 import io.github.avrojoin.problem.Message;
@@ -17,6 +15,7 @@ import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Upsert;
 import io.github.avrojoin.stats.TaskStats;
 import io.github.avrojoin.table.OpenTable;
+import io.github.avrojoin.table.SourceTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +50,8 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
       InPlace base = InPlace.of(inputs().get(0), output, session);
       return new Outputs(base.arranging(output), steps(), Optional.of(base), session.conf);
     }
-    Outputs plain = Command.super.outputs(output, session); if (!plain.result().isFolder() || output.format().isPresent() || output.buckets().isPresent()) {
+    Outputs plain = Command.super.outputs(output, session);
+    if (!plain.result().isFolder() || output.format().isPresent() || output.buckets().isPresent()) {
       return plain;
     }
     String own =
@@ -71,9 +71,17 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
   @Override
   public Stage plan(List<OpenTable> tables, Session session) throws IOException {
     SourceTable base = tables.get(0).source();
-// Only text can hold numbers of any size.
-boolean widens = base.format() instanceof JsonFormat && upsert.base().schema().isEmpty() && !base.files().isEmpty() && (asked.isInPlace() || outputs(asked, session).result().format().isText());
-return UpsertBinder.bind(upsert, widens ? List.of(UpsertBinder.widenedBase(upsert, tables), tables.get(1)) : tables, asked.isInPlace() ? InPlace.headOf(base, session.conf) : Optional.empty(), session);
+    // Only text can hold numbers of any size.
+    boolean widens =
+        base.format() instanceof JsonFormat
+            && upsert.base().schema().isEmpty()
+            && !base.files().isEmpty()
+            && (asked.isInPlace() || outputs(asked, session).result().format().isText());
+    return UpsertBinder.bind(
+        upsert,
+        widens ? List.of(UpsertBinder.widenedBase(upsert, tables), tables.get(1)) : tables,
+        asked.isInPlace() ? InPlace.headOf(base, session.conf) : Optional.empty(),
+        session);
   }
 
   @Override

@@ -161,7 +161,8 @@ final class WritePlanner {
     if (outputs.inPlace.isPresent() && channel.equals(Channel.RESULT)) {
       StoredForm form = outputs.inPlace.get().form();
       return new WriteSpec(
-          schema, destination.format(), form.codec(), form.style(), form.gzip(), null).keeping(outputs.inPlace.get().avroMetadata());
+              schema, destination.format(), form.codec(), form.style(), form.gzip(), null)
+          .keeping(outputs.inPlace.get().avroMetadata());
     }
     TextStyle style =
         new TextStyle(

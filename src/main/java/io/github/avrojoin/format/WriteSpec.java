@@ -1,9 +1,9 @@
 package io.github.avrojoin.format;
-import java.util.Map;
 
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.Lines;
 import java.io.Serializable;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.avro.Schema;
@@ -27,7 +27,9 @@ public record WriteSpec(
     @Nullable Lines<?> lines,
     UUID sync,
     @Nullable Bucket bucket,
-    long memory, Map<String, String> avroMetadata) implements Serializable {
+    long memory,
+    Map<String, String> avroMetadata)
+    implements Serializable {
 
   public WriteSpec(
       Schema schema,
@@ -45,7 +47,9 @@ public record WriteSpec(
         gzip,
         lines,
         new UUID(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong()),
-        null, 0, Map.of());
+        null,
+        0,
+        Map.of());
   }
 
   /** For the files that one job hands to the next. */
@@ -55,14 +59,20 @@ public record WriteSpec(
   }
 
   public WriteSpec as(Bucket place) {
-    return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, place, memory, avroMetadata);
+    return new WriteSpec(
+        schema, formatName, codec, style, gzip, lines, sync, place, memory, avroMetadata);
   }
 
   public WriteSpec within(long bytes) {
-    return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, bucket, bytes, avroMetadata); }
+    return new WriteSpec(
+        schema, formatName, codec, style, gzip, lines, sync, bucket, bytes, avroMetadata);
+  }
 
-/** With the metadata of the Avro files that these replace. */
-public WriteSpec keeping(Map<String, String> metadata) { return new WriteSpec(schema, formatName, codec, style, gzip, lines, sync, bucket, memory, metadata); }
+  /** With the metadata of the Avro files that these replace. */
+  public WriteSpec keeping(Map<String, String> metadata) {
+    return new WriteSpec(
+        schema, formatName, codec, style, gzip, lines, sync, bucket, memory, metadata);
+  }
 
   public WritableFormat format() {
     return Formats.writable(formatName);

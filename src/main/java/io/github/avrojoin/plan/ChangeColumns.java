@@ -255,8 +255,17 @@ final class ChangeColumns {
     seen.remove(type);
   }
 
-/** Whether a column is just another name for this one, or for a field within it. */
-boolean copies(int position, KeyRef ref) {
- Gaps.Origin top = origins.get(ref.path().get(0));
- return top.copied() && origins.get(position).equals(new Gaps.Origin(List.of(Stream.concat(top.fields().get(0).stream(), ref.fieldNames().stream()).toList()), true)); }
+  /** Whether a column is just another name for this one, or for a field within it. */
+  boolean copies(int position, KeyRef ref) {
+    Gaps.Origin top = origins.get(ref.path().get(0));
+    return top.copied()
+        && origins
+            .get(position)
+            .equals(
+                new Gaps.Origin(
+                    List.of(
+                        Stream.concat(top.fields().get(0).stream(), ref.fieldNames().stream())
+                            .toList()),
+                    true));
+  }
 }

@@ -1,12 +1,11 @@
 package io.github.avrojoin.plan;
-import io.github.avrojoin.row.Names;
-import io.github.avrojoin.format.DataFile;
-import io.github.avrojoin.format.json.JsonFormat;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.expression.Expression;
+import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.HiddenColumn;
 import io.github.avrojoin.format.TextEdit;
+import io.github.avrojoin.format.json.JsonFormat;
 import io.github.avrojoin.key.KeySpec;
 import io.github.avrojoin.key.OrderColumn;
 import io.github.avrojoin.key.Side;
@@ -16,6 +15,7 @@ import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.reconcile.Gaps;
 import io.github.avrojoin.reconcile.UpsertRows;
 import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.spec.Absent;
 import io.github.avrojoin.spec.ColumnPair;
@@ -213,9 +213,18 @@ public final class UpsertBinder {
         new OrderColumn(name, OrderedBinding.orderedColumn(change, readAs), true, false));
   }
 
-  private Optional<KeyRef> inBase(KeyRef change) { return paired(change).or(() -> tables.pairs.entrySet().stream().filter(pair -> changes.copies(pair.getValue(), change)).findFirst().map(pair -> tables.ref(Side.LEFT, pair.getKey()))); }
+  private Optional<KeyRef> inBase(KeyRef change) {
+    return paired(change)
+        .or(
+            () ->
+                tables.pairs.entrySet().stream()
+                    .filter(pair -> changes.copies(pair.getValue(), change))
+                    .findFirst()
+                    .map(pair -> tables.ref(Side.LEFT, pair.getKey())));
+  }
 
-private Optional<KeyRef> paired(KeyRef change) { return tables.pairs.entrySet().stream()
+  private Optional<KeyRef> paired(KeyRef change) {
+    return tables.pairs.entrySet().stream()
         .filter(pair -> pair.getValue().equals(change.path().get(0)))
         .findFirst()
         .map(
@@ -290,17 +299,38 @@ private Optional<KeyRef> paired(KeyRef change) { return tables.pairs.entrySet().
     return origins;
   }
 
-/** The base, with the types that were found in JSON widened to take the changes. */
-public static OpenTable widenedBase(Upsert upsert, List<OpenTable> open) {
- PairedTables tables = new PairedTables("an upsert", open, upsert.step(), true);
- SourceTable base = open.get(0).source();
- Map<String, Schema> incoming = new HashMap<>();
- tables.pairs.forEach((left, right) -> incoming.put(tables.name(Side.LEFT, left), tables.right.columns().get(right).column().type()));
- upsert.step().keys().forEach(key -> incoming.remove(KeyRef.resolve(key.left(), tables.left).top().column().name()));
- incoming.keySet().removeIf(name -> upsert.base().types().keySet().stream().anyMatch(typed -> Names.loose(typed).equals(Names.loose(name))));
- List<DataFile> files = JsonFormat.widened(base.files(), incoming);
- List<Column> columns = new ArrayList<>(base.columns());
- // The columns of folders follow those that are stored.
- Column.of(files.get(0).layout().schema()).forEach(column -> columns.set(column.field().pos(), column));
- return open.get(0).withSource(base.withFiles(files).withScan(new TableScan(Records.like(base.schema(), columns), base.scan().untyped(), base.scan().valueFormat()))); }
+  /** The base, with the types that were found in JSON widened to take the changes. */
+  public static OpenTable widenedBase(Upsert upsert, List<OpenTable> open) {
+    PairedTables tables = new PairedTables("an upsert", open, upsert.step(), true);
+    SourceTable base = open.get(0).source();
+    Map<String, Schema> incoming = new HashMap<>();
+    tables.pairs.forEach(
+        (left, right) ->
+            incoming.put(
+                tables.name(Side.LEFT, left), tables.right.columns().get(right).column().type()));
+    upsert
+        .step()
+        .keys()
+        .forEach(
+            key -> incoming.remove(KeyRef.resolve(key.left(), tables.left).top().column().name()));
+    incoming
+        .keySet()
+        .removeIf(
+            name ->
+                upsert.base().types().keySet().stream()
+                    .anyMatch(typed -> Names.loose(typed).equals(Names.loose(name))));
+    List<DataFile> files = JsonFormat.widened(base.files(), incoming);
+    List<Column> columns = new ArrayList<>(base.columns());
+    // The columns of folders follow those that are stored.
+    Column.of(files.get(0).layout().schema())
+        .forEach(column -> columns.set(column.field().pos(), column));
+    return open.get(0)
+        .withSource(
+            base.withFiles(files)
+                .withScan(
+                    new TableScan(
+                        Records.like(base.schema(), columns),
+                        base.scan().untyped(),
+                        base.scan().valueFormat())));
+  }
 }

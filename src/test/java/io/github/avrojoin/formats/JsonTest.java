@@ -115,8 +115,10 @@ class JsonTest extends Sandbox {
     run("convert @deep.json").fails(1, "past a limit", "249");
   }
 
-@Test void aNumberOfOver38DigitsKeepsThemAll() throws IOException {
- String big = "1234567890".repeat(4) + "1";
- write("t.jsonl", "{\"n\":" + big + ",\"x\":1e-300}", "{\"n\":2,\"x\":NaN}");
- run("convert @t.jsonl").prints("n,x", big + ",1.0E-300", "2,NaN"); }
+  @Test
+  void aNumberOfOver38DigitsKeepsThemAll() throws IOException {
+    String big = "1234567890".repeat(4) + "1";
+    write("t.jsonl", "{\"n\":" + big + ",\"x\":1e-300}", "{\"n\":2,\"x\":NaN}");
+    run("convert @t.jsonl").prints("n,x", big + ",1.0E-300", "2,NaN");
+  }
 }

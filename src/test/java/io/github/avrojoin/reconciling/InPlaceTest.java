@@ -1,12 +1,4 @@
 package io.github.avrojoin.reconciling;
-import org.apache.avro.NameValidator;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.generic.GenericRecord;
-import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.file.DataFileReader;
-import org.apache.avro.generic.GenericRecordBuilder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +7,14 @@ import io.github.avrojoin.testing.Run;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
 import java.util.Objects;
+import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,20 +157,26 @@ class InPlaceTest extends Sandbox {
     assertThat(read("copy.csv")).startsWith("p,id,o,name\n").contains("\n,3,,Cy\n");
   }
 
-@Test void avroKeepsItsMetadataAndItsSchemaAsWritten() throws IOException {
- String json = "{'type':'record','name':'R','fields':[{'name':'id','type':'int'},{'name':'name','type':'string'},{'name':'a-b','type':'int'}]}".replace('\'', '"');
- Schema schema = new Schema.Parser(NameValidator.NO_VALIDATION).parse(json);
- byte[] owner = {(byte) 0xFF, 0, 7};
- try (DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
-  writer.setMeta("owner", owner).create(schema, path("base.avro").toFile());
-  writer.append(new GenericRecordBuilder(schema).set("id", 2).set("name", "Bo").set("a-b", 5).build());
- }
- upsert("base.avro").succeeds();
- try (DataFileReader<GenericRecord> reader = new DataFileReader<>(path("base.avro").toFile(), new GenericDatumReader<>())) {
-  assertThat(reader.getMeta("owner")).isEqualTo(owner);
-  assertThat(reader.getMetaString("avro.schema")).isEqualTo(json);
-  assertThat(reader.next()).hasToString("{\"id\": 2, \"name\": \"Bob\", \"a-b\": 5}");
- }
- write("changes.csv", "id,tag", "2,x");
- upsert("base.avro --add-columns tag").fails(2, "--in-place cannot change the columns"); }
+  @Test
+  void avroKeepsItsMetadataAndItsSchemaAsWritten() throws IOException {
+    String json =
+        "{'type':'record','name':'R','fields':[{'name':'id','type':'int'},{'name':'name','type':'string'},{'name':'a-b','type':'int'}]}"
+            .replace('\'', '"');
+    Schema schema = new Schema.Parser(NameValidator.NO_VALIDATION).parse(json);
+    byte[] owner = {(byte) 0xFF, 0, 7};
+    try (DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+      writer.setMeta("owner", owner).create(schema, path("base.avro").toFile());
+      writer.append(
+          new GenericRecordBuilder(schema).set("id", 2).set("name", "Bo").set("a-b", 5).build());
+    }
+    upsert("base.avro").succeeds();
+    try (DataFileReader<GenericRecord> reader =
+        new DataFileReader<>(path("base.avro").toFile(), new GenericDatumReader<>())) {
+      assertThat(reader.getMeta("owner")).isEqualTo(owner);
+      assertThat(reader.getMetaString("avro.schema")).isEqualTo(json);
+      assertThat(reader.next()).hasToString("{\"id\": 2, \"name\": \"Bob\", \"a-b\": 5}");
+    }
+    write("changes.csv", "id,tag", "2,x");
+    upsert("base.avro --add-columns tag").fails(2, "--in-place cannot change the columns");
+  }
 }

@@ -119,8 +119,9 @@ class UpsertTest extends Sandbox {
     write("v.csv", "id,name,v", "1,new,5");
     write("c.csv", "id,name,v,pos", "1,old,4,9");
     run("upsert @v.csv @c.csv --on id --order-by v,pos").prints("id,name,v", "1,new,5");
-write("c.csv", "id,name,version", "1,old,4");
-run("upsert @v.csv @c.csv --on id --order-by version --right-add v=version").prints("id,name,v", "1,new,5");
+    write("c.csv", "id,name,version", "1,old,4");
+    run("upsert @v.csv @c.csv --on id --order-by version --right-add v=version")
+        .prints("id,name,v", "1,new,5");
   }
 
   @ParameterizedTest
@@ -166,11 +167,17 @@ run("upsert @v.csv @c.csv --on id --order-by version --right-add v=version").pri
             table.values().stream().map(row -> String.join(",", row)).toArray(String[]::new));
   }
 
-@Test void theValuesOfAJsonBaseAreNoLimitToNewOnes() throws IOException {
- lines("b.jsonl", "{'id':1,'p':1.5,'n':1,'x':null,'o':{'t':[]}}");
- lines("c.jsonl", "{'id':2,'p':100.25,'n':0.5,'x':7,'o':{'t':[true]}}");
- assertThat(rows("upsert @b.jsonl @c.jsonl --on id")).containsExactlyInAnyOrder("{'id':1,'p':1.5,'n':1,'x':null,'o':{'t':[]}}", "{'id':2,'p':100.25,'n':0.5,'x':7,'o':{'t':[true]}}");
- write("c.csv", "id,p,n", "1,1.50,12.125");
- run("upsert @b.jsonl @c.csv --on id --in-place").succeeds();
- assertThat(read("b.jsonl").replace('"', '\'')).isEqualTo("{'id':1,'p':1.5,'n':12.125,'x':null,'o':{'t':[]}}\n"); }
+  @Test
+  void theValuesOfAJsonBaseAreNoLimitToNewOnes() throws IOException {
+    lines("b.jsonl", "{'id':1,'p':1.5,'n':1,'x':null,'o':{'t':[]}}");
+    lines("c.jsonl", "{'id':2,'p':100.25,'n':0.5,'x':7,'o':{'t':[true]}}");
+    assertThat(rows("upsert @b.jsonl @c.jsonl --on id"))
+        .containsExactlyInAnyOrder(
+            "{'id':1,'p':1.5,'n':1,'x':null,'o':{'t':[]}}",
+            "{'id':2,'p':100.25,'n':0.5,'x':7,'o':{'t':[true]}}");
+    write("c.csv", "id,p,n", "1,1.50,12.125");
+    run("upsert @b.jsonl @c.csv --on id --in-place").succeeds();
+    assertThat(read("b.jsonl").replace('"', '\''))
+        .isEqualTo("{'id':1,'p':1.5,'n':12.125,'x':null,'o':{'t':[]}}\n");
+  }
 }

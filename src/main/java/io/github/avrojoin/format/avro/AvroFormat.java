@@ -58,9 +58,13 @@ public final class AvroFormat implements ReadableFormat, WritableFormat {
 
   @Override
   public RowWriter writer(OutputStream out, WriteSpec spec) throws IOException {
-    return new AvroWriter(out, spec); }
+    return new AvroWriter(out, spec);
+  }
 
-@Override public void check(WriteSpec spec) { AvroHeader.schemaOf(spec); }
+  @Override
+  public void check(WriteSpec spec) {
+    AvroHeader.schemaOf(spec);
+  }
 
   @Override
   public void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)

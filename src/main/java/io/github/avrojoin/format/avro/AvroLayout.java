@@ -1,7 +1,5 @@
 package io.github.avrojoin.format.avro;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Bucket;
@@ -20,7 +18,6 @@ import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Codec;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,8 +29,6 @@ import org.apache.avro.InvalidNumberEncodingException;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
-import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.DecoderFactory;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +41,6 @@ import org.jspecify.annotations.Nullable;
  */
 record AvroLayout(Schema schema, String codec, String sync, long dataStart, @Nullable Bucket bucket)
     implements FileLayout {
-  private static final int MOST_HEADER_BYTES = 64 << 20;
 
   /**
    * Reads the header. The files of a table mostly share one schema, which {@code schemas} lets them
@@ -54,17 +48,11 @@ record AvroLayout(Schema schema, String codec, String sync, long dataStart, @Nul
    */
   static AvroLayout read(String name, FSDataInputStream in, Map<String, Schema> schemas)
       throws IOException {
-    Map<String, String> metadata = new HashMap<>();
+
     byte[] sync = new byte[DataFileConstants.SYNC_SIZE];
     try {
-      in.seek(DataFileConstants.MAGIC.length);
-      BinaryDecoder decoder = DecoderFactory.get().directBinaryDecoder(in, null);
-      for (long count = decoder.readMapStart(); count != 0; count = decoder.mapNext()) {
-        for (long i = 0; i < count; i++) {
-          metadata.put(readText(decoder), readText(decoder));
-        }
-      }
-      decoder.readFixed(sync);
+      Map<String, String> metadata = AvroHeader.read(in);
+      in.readFully(sync);
       String codec = metadata.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
       if (!BlockCodec.NAMES.contains(codec)) {
         throw Problem.invalid(
@@ -76,8 +64,7 @@ record AvroLayout(Schema schema, String codec, String sync, long dataStart, @Nul
                 + ".");
       }
       Schema schema =
-          schemas.computeIfAbsent(
-              metadata.getOrDefault(DataFileConstants.SCHEMA, ""), json -> parse(name, json));
+          schemas.computeIfAbsent(AvroHeader.schemaIn(metadata), json -> parse(name, json));
       return new AvroLayout(
           schema, codec, HexFormat.of().formatHex(sync), in.getPos(), Bucket.from(name, metadata));
     } catch (EOFException e) {
@@ -90,21 +77,14 @@ record AvroLayout(Schema schema, String codec, String sync, long dataStart, @Nul
     }
   }
 
-  private static String readText(BinaryDecoder decoder) throws IOException {
-    long size = decoder.readLong();
-    if (size < 0 || size > MOST_HEADER_BYTES) {
-      throw new AvroRuntimeException("an entry claims " + size + " bytes");
-    }
-    byte[] text = new byte[(int) size];
-    decoder.readFixed(text);
-    return new String(text, UTF_8);
+  static Schema.Parser parser() {
+    return new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
   }
 
-  private static Schema parse(String name, String json) {
+  static Schema parse(String name, String json) {
     try {
       // Other writers allow names and defaults that Java refuses. Records mends them.
-      Schema schema =
-          new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(json);
+      Schema schema = parser().parse(json);
       if (Types.isTooDeep(schema)) {
         throw Limits.tooDeep(name);
       }

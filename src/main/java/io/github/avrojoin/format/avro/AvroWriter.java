@@ -1,24 +1,14 @@
 package io.github.avrojoin.format.avro;
-import io.github.avrojoin.format.WriteSpec;
 
 import io.github.avrojoin.display.Display;
-import io.github.avrojoin.format.Bucket;
 import io.github.avrojoin.format.RowWriter;
+import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
-import io.github.avrojoin.row.Records;
-import io.github.avrojoin.spec.Codec;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.util.UUID;
-import org.apache.avro.Schema;
-import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileConstants;
-import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes encoded rows to a container file. Nothing checks that they fit the schema: that is the
@@ -33,9 +23,15 @@ final class AvroWriter implements RowWriter {
   private long earlierRows;
 
   /** Files that share {@code sync} can be joined by appending one's blocks to another. */
-  AvroWriter(OutputStream out, WriteSpec spec) throws IOException { this.out = out; codec = BlockCodec.named(Display.of(spec.codec()));
-marker = ByteBuffer.allocate(DataFileConstants.SYNC_SIZE).putLong(spec.sync().getMostSignificantBits()).putLong(spec.sync().getLeastSignificantBits()).array();
-out.write(AvroHeader.of(spec, marker));
+  AvroWriter(OutputStream out, WriteSpec spec) throws IOException {
+    this.out = out;
+    codec = BlockCodec.named(Display.of(spec.codec()));
+    marker =
+        ByteBuffer.allocate(DataFileConstants.SYNC_SIZE)
+            .putLong(spec.sync().getMostSignificantBits())
+            .putLong(spec.sync().getLeastSignificantBits())
+            .array();
+    out.write(AvroHeader.of(spec, marker));
   }
 
   @Override

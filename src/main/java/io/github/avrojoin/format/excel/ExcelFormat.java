@@ -16,7 +16,14 @@ import java.util.stream.Stream;
 public final class ExcelFormat implements ReadableFormat {
   private static final Set<String> NOT_TAKEN =
       Set.of(
-          "delimiter", "quote", "escape", "encoding", "decimal-comma", "number-format", "snapshot", "rows-at");
+          "delimiter",
+          "quote",
+          "escape",
+          "encoding",
+          "decimal-comma",
+          "number-format",
+          "snapshot",
+          "rows-at");
 
   @Override
   public String name() {

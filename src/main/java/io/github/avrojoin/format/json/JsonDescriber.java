@@ -181,7 +181,8 @@ final class JsonDescriber implements Describer {
     boolean mixed = shape.isMixed();
     List<DataFile> files = new ArrayList<>();
     framings.forEach(
-        (file, framing) -> files.add(file.with(new JsonLayout(stored, framing, values, mixed, shape))));
+        (file, framing) ->
+            files.add(file.with(new JsonLayout(stored, framing, values, mixed, shape))));
     return new Description(files, schema, Set.of(), typesUsed);
   }
 }

@@ -1,16 +1,16 @@
 package io.github.avrojoin.format.json;
-import java.util.Map;
-import io.github.avrojoin.format.DataFile;
-import java.util.List;
-import org.apache.avro.Schema;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.github.avrojoin.format.DataFile;
 import io.github.avrojoin.format.Describer;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
 import io.github.avrojoin.spec.Table;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.avro.Schema;
 
 /** JSON Lines, or one array of objects. */
 public final class JsonFormat implements ReadableFormat {
@@ -68,13 +68,17 @@ public final class JsonFormat implements ReadableFormat {
     return new JsonDescriber(context);
   }
 
-/**
- * The files of a table, read in types that take new values too. JSON declares no types, so the digits of its numbers, or a column of only nulls, are no limit.
- *
- * @param incoming the types of the new values, by column
- */
-public static List<DataFile> widened(List<DataFile> files, Map<String, Schema> incoming) {
- JsonLayout first = (JsonLayout) files.get(0).layout();
- Schema schema = first.shape().widened(first.schema(), incoming);
- return files.stream().map(file -> file.with(((JsonLayout) file.layout()).readAs(schema))).toList(); }
+  /**
+   * The files of a table, read in types that take new values too. JSON declares no types, so the
+   * digits of its numbers, or a column of only nulls, are no limit.
+   *
+   * @param incoming the types of the new values, by column
+   */
+  public static List<DataFile> widened(List<DataFile> files, Map<String, Schema> incoming) {
+    JsonLayout first = (JsonLayout) files.get(0).layout();
+    Schema schema = first.shape().widened(first.schema(), incoming);
+    return files.stream()
+        .map(file -> file.with(((JsonLayout) file.layout()).readAs(schema)))
+        .toList();
+  }
 }

@@ -1,6 +1,4 @@
 package io.github.avrojoin.format.json;
-import io.github.avrojoin.row.Kind;
-import java.util.stream.Collectors;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -8,6 +6,7 @@ import io.github.avrojoin.display.Display;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.Column;
+import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.row.Records;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 /** What has been seen at one place in the rows, and the type that holds it all. */
 final class Shape {
   private static final int RECORD_KEYS = 200;
-  private static final int DECIMAL_DIGITS = 38; private static final int DOUBLE_DIGITS = 17; private static final int DOUBLE_BITS = 53;
+  private static final int DECIMAL_DIGITS = 38;
+  private static final int DOUBLE_DIGITS = 17;
+  private static final int DOUBLE_BITS = 53;
 
   private enum Seen {
     BOOLEAN,
@@ -43,7 +45,8 @@ final class Shape {
   private final Map<String, Shape> fields = new LinkedHashMap<>();
   private @Nullable Shape mapValues;
   private @Nullable Shape items;
-  private boolean beyondLong; private boolean beyondDouble;
+  private boolean beyondLong;
+  private boolean beyondDouble;
   private long wholeDigits;
   private long scale;
 
@@ -87,7 +90,12 @@ final class Shape {
               parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
       wholeDigits = Math.max(wholeDigits, (long) value.precision() - value.scale());
       scale = Math.max(scale, value.scale());
-beyondDouble = beyondDouble || (whole ? value.precision() > 15 && value.toBigInteger().abs().bitLength() > DOUBLE_BITS : value.precision() > DOUBLE_DIGITS && value.stripTrailingZeros().precision() > DOUBLE_DIGITS);
+      beyondDouble =
+          beyondDouble
+              || (whole
+                  ? value.precision() > 15 && value.toBigInteger().abs().bitLength() > DOUBLE_BITS
+                  : value.precision() > DOUBLE_DIGITS
+                      && value.stripTrailingZeros().precision() > DOUBLE_DIGITS);
     } catch (NumberFormatException notFinite) {
       wholeDigits = Integer.MAX_VALUE;
     }
@@ -128,7 +136,8 @@ beyondDouble = beyondDouble || (whole ? value.precision() > 15 && value.toBigInt
 
   private void absorb(Shape other) {
     seen.addAll(other.seen);
-    beyondLong |= other.beyondLong; beyondDouble |= other.beyondDouble;
+    beyondLong |= other.beyondLong;
+    beyondDouble |= other.beyondDouble;
     wholeDigits = Math.max(wholeDigits, other.wholeDigits);
     scale = Math.max(scale, other.scale);
     other.fields.forEach((key, shape) -> field(key).absorb(shape));
@@ -157,28 +166,47 @@ beyondDouble = beyondDouble || (whole ? value.precision() > 15 && value.toBigInt
   }
 
   /** A type that was found here, made to take the values of {@code incoming} too, as JSON would. */
-Schema widened(Schema found, Schema incoming) {
- Schema own = Types.valueType(found);
- Schema other = Types.valueType(incoming);
- if (seen.isEmpty()) { return Kind.of(other) == Kind.NULL ? found : Types.nullable(other); }
- Kind kind = Kind.of(own);
- if (kind == Kind.DECIMAL || (kind == Kind.LONG && Kind.of(other) != Kind.LONG && Kind.of(other) != Kind.INT)) { return Types.nullable(Types.named("big-decimal")); }
- if (kind == Kind.ARRAY && Kind.of(other) == kind) { return Types.nullable(Schema.createArray(items().widened(own.getElementType(), other.getElementType()))); }
- if (kind == Kind.RECORD && Kind.of(other) == kind) {
-  return Types.nullable(widened(own, Column.of(other).stream().collect(Collectors.toMap(Column::name, Column::type, (first, second) -> first)))); }
- return found; }
+  Schema widened(Schema found, Schema incoming) {
+    Schema own = Types.valueType(found);
+    Schema other = Types.valueType(incoming);
+    if (seen.isEmpty()) {
+      return Kind.of(other) == Kind.NULL ? found : Types.nullable(other);
+    }
+    Kind kind = Kind.of(own);
+    if (kind == Kind.DECIMAL
+        || (kind == Kind.LONG && Kind.of(other) != Kind.LONG && Kind.of(other) != Kind.INT)) {
+      return Types.nullable(Types.named("big-decimal"));
+    }
+    if (kind == Kind.ARRAY && Kind.of(other) == kind) {
+      return Types.nullable(
+          Schema.createArray(items().widened(own.getElementType(), other.getElementType())));
+    }
+    if (kind == Kind.RECORD && Kind.of(other) == kind) {
+      return Types.nullable(
+          widened(
+              own,
+              Column.of(other).stream()
+                  .collect(
+                      Collectors.toMap(Column::name, Column::type, (first, second) -> first))));
+    }
+    return found;
+  }
 
-/** The same for a record, with the types that some of its fields are to take. */
-Schema widened(Schema record, Map<String, Schema> incoming) {
- List<Column> columns = new ArrayList<>();
- for (Column column : Column.of(record)) {
-  Shape field = fields.get(column.name());
-  Schema other = incoming.get(column.name());
-  columns.add(field == null || other == null ? column : column.retyped(field.widened(column.type(), other)));
- }
- return Records.like(record, columns); }
+  /** The same for a record, with the types that some of its fields are to take. */
+  Schema widened(Schema record, Map<String, Schema> incoming) {
+    List<Column> columns = new ArrayList<>();
+    for (Column column : Column.of(record)) {
+      Shape field = fields.get(column.name());
+      Schema other = incoming.get(column.name());
+      columns.add(
+          field == null || other == null
+              ? column
+              : column.retyped(field.widened(column.type(), other)));
+    }
+    return Records.like(record, columns);
+  }
 
-private Schema type(String name) {
+  private Schema type(String name) {
     return Types.nullable(
         switch (seen.size() == 1 ? seen.iterator().next() : Seen.STRING) {
           case STRING -> Types.STRING;
