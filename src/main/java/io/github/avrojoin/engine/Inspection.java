@@ -12,7 +12,6 @@ import io.github.avrojoin.job.JobRequest;
 import io.github.avrojoin.job.JobRunner;
 import io.github.avrojoin.plan.Binder;
 import io.github.avrojoin.plan.Stage;
-import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.problem.Terms;
 import io.github.avrojoin.row.ByteBuilder;
@@ -49,14 +48,13 @@ final class Inspection {
 
   private final SourceTable table;
   private final Configuration conf;
-  private final Feedback feedback;
+
   private final StringBuilder text = new StringBuilder();
   private final List<String> faults = new ArrayList<>();
 
   private Inspection(SourceTable table, Session session) {
     this.table = table;
     conf = session.conf;
-    feedback = session;
   }
 
   /** Opens a table for a command that only looks at it. */
@@ -195,10 +193,6 @@ final class Inspection {
             rows.add(cells(kept, columns));
           }
         }
-        reader
-            .extent()
-            .warnings()
-            .forEach(warning -> feedback.warning(warning.in(first.name(), 0)));
       }
     }
     return rows;

@@ -38,14 +38,9 @@ public interface RowReader extends Closeable {
     return false;
   }
 
-  /** How many lines of text have been read, with those above the header in a first slice. */
-  default long lines() {
+  /** How many copies of the header it has passed over. */
+  default long repeatedHeaders() {
     return 0;
-  }
-
-  /** The first row of each kind that may have been misread. */
-  default List<RowWarning> warnings() {
-    return List.of();
   }
 
   /**

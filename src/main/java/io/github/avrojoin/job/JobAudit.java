@@ -1,7 +1,6 @@
 package io.github.avrojoin.job;
 
 import io.github.avrojoin.display.Display;
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.fs.WorkFile;
 import io.github.avrojoin.output.OutputFile;
@@ -49,8 +48,6 @@ final class JobAudit {
 
   /** By input, in the order of the rows. */
   private final Map<InputId, List<Extent>> extents = new LinkedHashMap<>();
-
-  private final Map<String, Message> resultWarnings = new LinkedHashMap<>();
 
   private long shuffleBalance;
 
@@ -117,10 +114,7 @@ final class JobAudit {
       parts.put(
           relative, Map.entry(file.channel(), new PartCombiner.Part(committed, file.relative())));
     }
-    result
-        .warnings()
-        .forEach(
-            warning -> resultWarnings.putIfAbsent(warning.kind(), warning.in("The result", 0)));
+
     shuffleBalance += result.shuffleBalance();
     total.stats().merge(result.stats());
   }
@@ -171,23 +165,27 @@ final class JobAudit {
     return broken;
   }
 
-  /** The first warning of each kind in each table. Only here are the lines above a slice known. */
-  List<Message> warnings() {
-    List<Message> warnings = new ArrayList<>();
+  /** For each table with copies of its header among the rows, how many were passed over. */
+  List<Message> notices() {
+    List<Message> notices = new ArrayList<>();
     for (List<Extent> ordered : extents.values()) {
-      Set<String> kinds = new HashSet<>();
-      Map<String, Long> linesAbove = new HashMap<>();
-      for (Extent extent : ordered) {
-        long above = linesAbove.merge(extent.file(), extent.lines(), Long::sum) - extent.lines();
-        for (RowWarning warning : extent.warnings()) {
-          if (kinds.add(warning.kind())) {
-            warnings.add(warning.in(extent.file(), above));
-          }
-        }
+      List<String> files =
+          ordered.stream()
+              .filter(extent -> extent.repeatedHeaders() > 0)
+              .map(Extent::file)
+              .distinct()
+              .toList();
+      if (!files.isEmpty()) {
+        notices.add(
+            Message.of(
+                "{}{}: passed over {}. --repeated-headers keep reads such lines as rows.",
+                Display.visible(files.get(0)),
+                files.size() > 1 ? " and " + Display.count(files.size() - 1, "more file") : "",
+                Display.count(
+                    ordered.stream().mapToLong(Extent::repeatedHeaders).sum(), "repeated header")));
       }
     }
-    warnings.addAll(resultWarnings.values());
-    return warnings;
+    return notices;
   }
 
   JobResult result() {

@@ -202,7 +202,7 @@ public final class JobRunner {
   private Optional<JobResult> collect(JobAudit audit, Path folder) throws IOException {
     Set<String> broken = audit.brokenChains();
     if (broken.isEmpty()) {
-      audit.warnings().forEach(environment.feedback()::warning);
+      audit.notices().forEach(environment.feedback()::notice);
       return Optional.of(audit.result());
     }
     if (!uncut.addAll(broken)) {

@@ -4,7 +4,6 @@ import io.github.avrojoin.expression.ValueFault;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.key.ColumnRange;
@@ -154,11 +153,6 @@ final class LakeReader implements RowReader {
   @Override
   public boolean reachedEnd() {
     return stored.reachedEnd();
-  }
-
-  @Override
-  public List<RowWarning> warnings() {
-    return stored.warnings();
   }
 
   @Override

@@ -1,9 +1,7 @@
 package io.github.avrojoin.table;
 
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.Slice;
 import java.io.Serializable;
-import java.util.List;
 
 /**
  * What was really read for a slice.
@@ -13,17 +11,10 @@ import java.util.List;
  * @param start where its first row was taken to start
  * @param end where the row after its last starts
  * @param reachedEnd whether the file has no rows after these
- * @param lines how many lines of text were read
+ * @param repeatedHeaders how many copies of the header were passed over
  */
 public record Extent(
-    String file,
-    long from,
-    long to,
-    long start,
-    long end,
-    boolean reachedEnd,
-    long lines,
-    List<RowWarning> warnings)
+    String file, long from, long to, long start, long end, boolean reachedEnd, long repeatedHeaders)
     implements Serializable {
 
   public boolean isOf(Slice slice) {

@@ -84,8 +84,7 @@ public final class ScanReader implements Closeable {
         stored.start(),
         stored.position(),
         stored.reachedEnd(),
-        stored.lines(),
-        stored.warnings());
+        stored.repeatedHeaders());
   }
 
   public long consumed() throws IOException {

@@ -111,13 +111,7 @@ public final class Task {
       counter("rows written", stats.rowsWritten(Channel.RESULT));
       JavaSerialization.write(
           new TaskResult(
-              spec.folder(),
-              outputs.task(),
-              extents,
-              List.of(),
-              files,
-              shuffleTotals.balance(),
-              stats),
+              spec.folder(), outputs.task(), extents, files, shuffleTotals.balance(), stats),
           FileSystems.child(outputs.folder(), TaskResult.pathOf(outputs.task())),
           conf());
     } finally {

@@ -1,6 +1,5 @@
 package io.github.avrojoin.task;
 
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.output.OutputFile;
 import io.github.avrojoin.stats.InputId;
 import io.github.avrojoin.stats.TaskStats;
@@ -17,14 +16,12 @@ import java.util.Map;
  * @param job the job's folder
  * @param task as in the names of its files, such as {@code m-000003}
  * @param extents what was read of each slice, by input
- * @param warnings of the rows of the result
  * @param shuffleBalance the checksums of the records that it sent, less those that it received
  */
 public record TaskResult(
     URI job,
     String task,
     Map<InputId, List<Extent>> extents,
-    List<RowWarning> warnings,
     List<OutputFile> files,
     long shuffleBalance,
     TaskStats stats)

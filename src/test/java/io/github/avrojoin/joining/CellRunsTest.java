@@ -26,7 +26,9 @@ class CellRunsTest extends Sandbox {
           " i ",
           "é",
           "\"j\r\nk\"",
-          "0007");
+          "0007",
+          "\\N",
+          "\"\\N\"");
 
   private void table(String name, String header, Random random) throws IOException {
     List<String> lines = new ArrayList<>(List.of(header));

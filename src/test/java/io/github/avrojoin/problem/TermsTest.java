@@ -71,7 +71,7 @@ class TermsTest extends Sandbox {
   }
 
   @Test
-  void faultsHintsWarningsAndRejectsOfTheApiNameMethods() throws IOException {
+  void faultsHintsAndRejectsOfTheApiNameMethods() throws IOException {
     Configuration conf = new Configuration();
     conf.set("avrojoin.tmp.dir", scratch.toString());
     AvroJoin api = AvroJoin.using(conf);
@@ -89,7 +89,7 @@ class TermsTest extends Sandbox {
         .singleElement()
         .asString()
         .startsWith("JoinStep.withTrimKeys would");
-    assertThat(report.warnings()).singleElement().asString().contains("Table.withRepeatedHeaders");
+    assertThat(report.warnings()).isEmpty();
     assertThat(read("bad.csv")).contains("Table.withDelimiter");
     assertThatThrownBy(() -> api.join(join, output))
         .hasMessageEndingWith("Add Output.withOverwrite to replace it.");

@@ -28,7 +28,7 @@ final class JsonReader implements RowReader {
   private final Row row;
   private final long start;
   private final long end;
-  private final long linesOfOthers;
+
   private boolean reachedEnd;
 
   JsonReader(Slice slice, JsonLayout layout, FSDataInputStream stored, RejectSink rejects)
@@ -51,7 +51,7 @@ final class JsonReader implements RowReader {
       // The rest of this line belongs to the slice before.
       rows.next();
     }
-    linesOfOthers = rows.lines();
+
     start = rows.nextOffset();
     end = layout.splittable() ? slice.to() : Long.MAX_VALUE;
   }
@@ -100,11 +100,6 @@ final class JsonReader implements RowReader {
   @Override
   public boolean reachedEnd() {
     return reachedEnd;
-  }
-
-  @Override
-  public long lines() {
-    return rows.lines() - linesOfOthers;
   }
 
   @Override

@@ -227,10 +227,6 @@ final class JsonRows {
     return count;
   }
 
-  long lines() {
-    return lines;
-  }
-
   long nextOffset() {
     return bufferOffset + next;
   }

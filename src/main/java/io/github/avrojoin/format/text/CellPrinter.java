@@ -11,6 +11,8 @@ import java.util.Arrays;
 final class CellPrinter {
   static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
+  private static final byte[] HIVE_NULL = NullCells.HIVE.getBytes(UTF_8);
+
   private final byte[] nullText;
   private final int separator;
   private final boolean alone;
@@ -72,12 +74,11 @@ final class CellPrinter {
     }
     // At the start of a line, a reader takes the mark for that of a file.
     int markEnd = text.from + BYTE_ORDER_MARK.length;
-    return !text.isEmpty()
-        && ((text.length() == nullText.length && text.sameAs(nullText, 0, nullText.length))
-            || (markEnd <= text.to
-                && bytes[text.from] == BYTE_ORDER_MARK[0]
-                && Arrays.equals(
-                    bytes, text.from, markEnd, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length))
-            || (alone && text.toString().isBlank()));
+    return (text.length() == nullText.length && text.sameAs(nullText, 0, nullText.length))
+        || (text.length() == HIVE_NULL.length && text.sameAs(HIVE_NULL, 0, HIVE_NULL.length))
+        || (markEnd <= text.to
+            && bytes[text.from] == BYTE_ORDER_MARK[0]
+            && Arrays.equals(bytes, text.from, markEnd, BYTE_ORDER_MARK, 0, BYTE_ORDER_MARK.length))
+        || (alone && text.toString().isBlank());
   }
 }

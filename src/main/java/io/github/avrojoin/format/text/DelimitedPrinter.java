@@ -177,6 +177,7 @@ final class DelimitedPrinter implements Printer {
       } while (found == 0 && plain < length);
       if (plain < length
           || length == nullText.length
+          || from[head + 1] == '\\'
           || (column == 0 && from[head + 1] == CellPrinter.BYTE_ORDER_MARK[0])) {
         break;
       }

@@ -6,7 +6,6 @@ import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.Unpacking;
 import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
-import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Limits;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.ValueFormat;
@@ -15,6 +14,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -130,7 +130,7 @@ final class FileHead implements Closeable {
   /** The rows in a dialect that may be the wrong one. */
   List<HeadRow> rows(Dialect dialect) throws IOException {
     List<HeadRow> rows = new ArrayList<>();
-    ByteSlice cell = new ByteSlice();
+
     boolean afterBlank = false;
     try {
       Tokenizer tokens = rewind(dialect);
@@ -143,13 +143,14 @@ final class FileHead implements Closeable {
         }
         int width =
             tokens.flaw() == Tokenizer.Flaw.NONE ? Math.min(tokens.cells(), Limits.COLUMNS + 1) : 0;
-        List<String> cells =
-            IntStream.range(0, width).mapToObj(i -> tokens.cell(i, cell).toString()).toList();
+        BitSet quoted = new BitSet();
+        IntStream.range(0, width).filter(tokens::isQuoted).forEach(quoted::set);
         rows.add(
             new HeadRow(
-                cells,
-                tokens.text().length(),
+                tokens.strings(width),
+                quoted,
                 tokens.nextOffset(),
+                linesSkipped + tokens.linesBefore() + 1,
                 linesSkipped + tokens.linesRead(),
                 afterBlank,
                 width > 0 && tokens.hasStrayQuote()));

@@ -72,12 +72,11 @@ final class FooterTrimmer extends InputStream {
     held.setLength(kept + read);
     ended = read < wanted;
     next = 0;
-    footerStart = startOfLastLines();
+    footerStart = startOfLastLines(held.array(), held.length(), lines, delimiter);
   }
 
-  private int startOfLastLines() {
-    byte[] text = held.array();
-    int at = held.length();
+  static int startOfLastLines(byte[] text, int end, int lines, byte delimiter) {
+    int at = end;
     for (int line = 0; line < lines && at > 0; line++) {
       while (at > 0 && Tokenizer.isFiller(text[at - 1], delimiter)) {
         at--;

@@ -3,21 +3,31 @@ package io.github.avrojoin.format.text;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Names;
 import io.github.avrojoin.value.Numbers;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * One of the first rows of a file that are not blank, as one dialect cuts it.
  *
  * @param cells none if its quoting is broken
- * @param bytes its length
+ * @param quoted which of them stand in quotes
  * @param end the offset after it
  * @param lines the number of lines up to its end
  * @param afterBlank whether a blank row stands before it
  */
 record HeadRow(
-    List<String> cells, int bytes, long end, long lines, boolean afterBlank, boolean strayQuote) {
+    List<String> cells,
+    BitSet quoted,
+    long end,
+    long firstLine,
+    long lines,
+    boolean afterBlank,
+    boolean strayQuote) {
   int width() {
     return cells.size();
   }
@@ -28,7 +38,14 @@ record HeadRow(
   }
 
   HeadRow cutTo(int width) {
-    return new HeadRow(cells.subList(0, width), bytes, end, lines, afterBlank, strayQuote);
+    return new HeadRow(
+        cells.subList(0, width),
+        quoted.get(0, width),
+        end,
+        firstLine,
+        lines,
+        afterBlank,
+        strayQuote);
   }
 
   boolean fits(int width) {
@@ -58,5 +75,28 @@ record HeadRow(
     Set<String> own =
         names.isEmpty() ? Set.of() : cells.stream().map(Names::loose).collect(Collectors.toSet());
     return names.stream().filter(name -> own.contains(Names.loose(name))).count();
+  }
+
+  /** Whether it has this cell outside quotes. */
+  boolean hasBare(String cell) {
+    return IntStream.range(0, width())
+        .anyMatch(at -> !quoted.get(at) && cells.get(at).equals(cell));
+  }
+
+  /** Those of some rows that have its width, and are not this header again. */
+  List<HeadRow> others(List<HeadRow> rows) {
+    return rows.stream().filter(row -> row.fits(width()) && !row.hasNamesOf(this)).toList();
+  }
+
+  /** Whether it has the cells of a header, in any order and letter case. */
+  boolean hasNamesOf(HeadRow header) {
+    return fits(header.width())
+        && header.cells.stream().anyMatch(name -> name.strip().equalsIgnoreCase(first().strip()))
+        && new HashSet<>(folded(cells.subList(0, header.width())))
+            .equals(new HashSet<>(folded(header.cells)));
+  }
+
+  static List<String> folded(List<String> cells) {
+    return cells.stream().map(cell -> cell.strip().toLowerCase(Locale.ROOT)).toList();
   }
 }

@@ -1,191 +1,142 @@
 package io.github.avrojoin.format.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.avrojoin.display.Display;
-import io.github.avrojoin.format.RowWarning;
+import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.problem.Message;
-import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.value.ValueFormat;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
- * Looks at each row of a slice for signs that it is no row, or not the row that it seems. It warns
- * of those that can be read, and has advice for those that cannot.
+ * Looks at each row of a slice for signs that it is no row. It stops the job at one with two
+ * readings, and has advice for one with none.
  */
 final class RowInspector {
-  private static final Pattern TOTALS =
-      Pattern.compile(
-          "[\\s\",;|]*+((grand )?totals?|sum|summe|gesamt|合计|总计)\"?:?\"?\\s*+([,;|\t].*)?"
-              + "|\\(?\\d+ (rows?|records?)( affected| selected)?[.)]?[\\s,;|]*+",
-          Pattern.CASE_INSENSITIVE);
   private static final Pattern COMMENT = Pattern.compile("#|//|-{2}");
-  private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#(N/A|[A-Z/0]+[!?])");
-  private static final int FOOTER_LINES = 3;
+  private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#(N/A|[A-Z/0]+[!?]|#+)");
 
   private final TextLayout layout;
   private final RowChecks checks;
   private final ValueFormat valueFormat;
   private final Tokenizer row;
-  private final byte[][] header;
-  private final byte[] hiveNull = RowChecks.HIVE_NULL.getBytes(UTF_8);
-  private final ByteSlice cell = new ByteSlice();
-  private final Map<String, RowWarning> warnings = new LinkedHashMap<>();
-  private final long linesAbove;
-  private final int headerBytes;
-  private final boolean[] suspectStarts = new boolean[256];
-  private boolean seeksHiveNull;
+  private final HeaderCopies copies;
+  private final Function<Message, RowFault> fault;
+  private long repeatedHeaders;
 
-  /** {@code linesAbove} stand before the first that the tokenizer reads. */
-  RowInspector(TextLayout layout, Tokenizer row, long linesAbove) {
+  /** {@code fault} places a reason at the current row. */
+  RowInspector(TextLayout layout, Tokenizer row, Function<Message, RowFault> fault) {
     this.layout = layout;
     this.row = row;
-    this.linesAbove = linesAbove;
+    this.fault = fault;
     checks = layout.checks();
     valueFormat = layout.valueFormat();
-    header = checks.header().stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
-    headerBytes = checks.headerBytes();
-    seeksHiveNull = checks.hiveNulls();
-    suspectStarts['#'] = true;
-    if (header.length > 0) {
-      // A copy of the header may be quoted otherwise than the first.
-      byte[] first =
-          header[0].length > 0 ? header[0] : layout.dialect().separator().getBytes(UTF_8);
-      suspectStarts[first[0] & 0xFF] = true;
-      layout.dialect().quote().chars().forEach(quote -> suspectStarts[quote] = true);
-    }
+    copies = new HeaderCopies(checks.header(), row);
   }
 
-  List<RowWarning> warnings() {
-    return List.copyOf(warnings.values());
+  long repeatedHeaders() {
+    return repeatedHeaders;
   }
 
-  boolean isPassedOver() {
-    return checks.skipsHeaders() && isHeader();
-  }
-
-  private boolean isHeader() {
-    if (row.cells() != header.length || row.flaw() != Tokenizer.Flaw.NONE) {
+  /**
+   * Whether the row is the header again. Ask before parsing it: were it only rejected, the rows
+   * below it could be misread.
+   */
+  boolean passesOver() {
+    HeaderCopies.Likeness likeness = copies.ofRow();
+    if (likeness == HeaderCopies.Likeness.NONE) {
       return false;
     }
-    for (int i = 0; i < header.length; i++) {
-      row.cell(i, cell);
-      if (cell.length() != header[i].length || !cell.sameAs(header[i], 0, header[i].length)) {
-        return false;
-      }
-    }
+    countHeader(likeness);
     return true;
   }
 
-  /** Whether the row has the header's names in another order. */
-  private boolean isShuffledHeader() {
-    if (row.cells() != header.length || row.length() != headerBytes) {
-      return false;
-    }
-    row.cell(0, cell);
-    for (byte[] name : header) {
-      if (cell.length() == name.length && cell.sameAs(name, 0, name.length)) {
-        return IntStream.range(0, header.length)
-            .mapToObj(i -> row.cell(i, cell).toString())
-            .collect(Collectors.toSet())
-            .equals(new HashSet<>(checks.header()));
-      }
-    }
-    return false;
-  }
-
-  /** Looks at a row that was read. Nearly all are told ordinary by their first byte and length. */
-  void inspect() {
-    if (suspectStarts[row.firstByte()]
-        || row.length() == headerBytes
-        || row.spansLines()
-        || row.isNearEnd()
-        || seeksHiveNull) {
-      inspectClosely();
-    }
-  }
-
-  private void inspectClosely() {
-    if (isHeader()) {
-      warn(
-          "header",
-          Message.of("is a copy of the header, and is read as a row. {}", headerAdvice()));
-    } else if (isShuffledHeader()) {
-      warn(
-          "order",
+  private void countHeader(HeaderCopies.Likeness likeness) {
+    Message option = valueFormat.option("repeated-headers");
+    if (likeness == HeaderCopies.Likeness.REORDERED) {
+      throw doubt(
           Message.of(
-              "is the header in another order, and the rows below it are read in the first. Give"
+              "is the header in another order, so the rows below it may have that order too. Give"
                   + " the parts as files of their own, or say {} with keep if it is a row.",
-              valueFormat.option("repeated-headers")));
+              option));
     }
-    if (row.firstByte() == '#' && checks.comments() && isComment()) {
-      warn(
-          "comment",
+    if (likeness == HeaderCopies.Likeness.RESPELLED && !checks.skipsRespelled()) {
+      throw doubt(
           Message.of(
-              "looks like a comment, but is read as a row. {} with '#' passes over such lines, and"
-                  + " with '' keeps them.",
+              "may be the header in another spelling. {} with skip passes over it, and with keep"
+                  + " reads it as a row.",
+              option));
+    }
+    repeatedHeaders++;
+  }
+
+  /** Throws if a row that could be read has a second reading. */
+  void check() {
+    if (row.firstByte() == '#' || row.spansLines() || row.isNearEnd()) {
+      checkClosely();
+    }
+  }
+
+  private void checkClosely() {
+    if (row.firstByte() == '#' && checks.comments() && isComment()) {
+      throw doubt(
+          Message.of(
+              "may be a comment or a row. {} with '#' passes over such lines, and with '' reads"
+                  + " them as rows.",
               valueFormat.option("comment")));
     }
     if (row.spansLines() && checks.strayQuotes() && foldsRows()) {
-      warn(
-          "quote",
+      throw doubt(
           Message.of(
-              "is read as one row, since a quote opens in it and closes on a later line, but each"
-                  + " line also fits as a row. {} with none reads them so, and with '\"' keeps this"
-                  + " reading.",
+              "may be one row or several: a quote opens in it and closes on a later line, but each"
+                  + " line also fits as a row. {} with none reads several, and with '\"' one.",
               valueFormat.option("quote")));
     }
-    if (seeksHiveNull && hasHiveNull()) {
-      seeksHiveNull = false;
-      warn(
-          "null",
-          Message.of(
-              "has the cell \\N, which Hive and MySQL write for null, but it is read as text. {}"
-                  + " with '\\N' makes it null, and with '' keeps this reading.",
-              valueFormat.option("null")));
-    }
-    if (row.isFollowedByAtMost(0) && checks.totals() && isTotals()) {
-      warn(
-          "footer",
-          Message.of(
-              "looks like a footer, but is read as a row. {} with 1 passes over it, and with 0"
-                  + " keeps it.",
-              valueFormat.option("skip-footer")));
+    if (row.isNearEnd() && isTotals()) {
+      List<String> notes = row.linesAfter();
+      if (notes.stream().allMatch(this::isNote)) {
+        throw doubt(
+            Message.of(
+                "may be a footer or a row. {} with {} passes over it, and with 0 reads it as a"
+                    + " row.",
+                valueFormat.option("skip-footer"),
+                notes.size() + 1));
+      }
     }
   }
 
-  private Message headerAdvice() {
-    return Message.of(
-        "{} with skip passes over such lines, and with keep reads them.",
-        valueFormat.option("repeated-headers"));
+  private RowFault doubt(Message predicate) {
+    return fault.apply(Message.of("{} {}", Display.quote(row.text().toString()), predicate));
   }
 
   private boolean isComment() {
-    String first = row.cell(0, cell).toString();
-    return first.startsWith("# ")
-        || (checks.numbered() && !SPREADSHEET_ERROR.matcher(first).matches());
+    String first = row.strings(1).get(0);
+    return checks.numbered()
+        ? !SPREADSHEET_ERROR.matcher(first).matches()
+        : first.startsWith("# ") && !first.startsWith("# of ");
   }
 
   private boolean isTotals() {
-    String text = row.text().toString();
-    return TOTALS.matcher(text).matches() && text.chars().anyMatch(Character::isDigit);
+    TotalsRow totals = checks.totals();
+    return totals != null
+        && row.flaw() == Tokenizer.Flaw.NONE
+        && totals.match(row.strings(Math.min(row.cells(), layout.width())));
+  }
+
+  /** Whether a line has only a first cell, as a source or a date below a table does. */
+  private boolean isNote(String line) {
+    String rest = line.substring(line.startsWith("\"") ? Math.max(0, line.indexOf('"', 1)) : 0);
+    String separator = layout.dialect().separator();
+    return !rest.contains(separator)
+        || rest.substring(rest.indexOf(separator)).replace(separator, "").isBlank();
   }
 
   private boolean foldsRows() {
     String separator = layout.dialect().separator();
     // Commas are common within quoted text, so there it takes more to be suspicious.
     boolean prose = !separator.equals("\t") && !separator.equals("|");
-    if (layout.width() < 2
-        || !row.hasQuotes()
-        || (prose && !checks.numbered())
-        || warnings.containsKey("quote")) {
+    if (layout.width() < 2 || !row.hasQuotes() || (prose && !checks.numbered())) {
       return false;
     }
     return row.text()
@@ -198,33 +149,10 @@ final class RowInspector {
                     && (!prose || CellKind.of(cells[0]) == CellKind.NUMBER));
   }
 
-  private boolean hasHiveNull() {
-    for (int i = 0; i < layout.width(); i++) {
-      if (row.escapedCell(i, cell).length() == hiveNull.length
-          && cell.sameAs(hiveNull, 0, hiveNull.length)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private void warn(String kind, Message predicate) {
-    warnings.computeIfAbsent(
-        kind,
-        absent ->
-            new RowWarning(
-                kind,
-                linesAbove + row.linesBefore() + 1,
-                Message.of("{} {}", Display.quote(row.text().toString()), predicate)));
-  }
-
   /** What may mend a bad row, as sentences that follow its fault; perhaps none. */
   Message advice() {
     String text = row.text().toString();
     Matcher comment = COMMENT.matcher(text);
-    if (isHeader()) {
-      return Message.of(" It is a copy of the header: {}", headerAdvice());
-    }
     if (comment.lookingAt()) {
       return Message.of(
           " If it is a comment, add {} with '{}'.", valueFormat.option("comment"), comment.group());
@@ -236,11 +164,11 @@ final class RowInspector {
           valueFormat.option("columns"),
           layout.linesAbove());
     }
-    boolean footer = isTotals() || row.cells() < layout.width();
+    boolean footer = row.isNearEnd() && (row.cells() < layout.width() || isTotals());
     return Message.of(
         "{}{}",
         TextFaults.escapeAdvice(text, layout.dialect(), valueFormat),
-        footer && row.isFollowedByAtMost(FOOTER_LINES - 1)
+        footer
             ? Message.of(
                 " If the file ends in a footer, see {}.", valueFormat.option("skip-footer"))
             : "");

@@ -1,7 +1,5 @@
 package io.github.avrojoin.format.text;
 
-import static java.util.stream.Collectors.joining;
-
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Compression;
 import io.github.avrojoin.format.FileLayout;
@@ -40,7 +38,7 @@ final class TextFile {
   private final List<String> names;
   private final RowChecks checks;
   private final StoredForm form;
-  private final Map<String, Message> warnings;
+  private final NullCells.Rule nulls;
   private long dataStart;
   private long linesAbove;
 
@@ -90,6 +88,8 @@ final class TextFile {
       dataStart = rows.get(header).end();
       linesAbove = rows.get(header).lines();
     }
+    boolean named = header >= 0 && (!given.isEmpty() || fit.rowNaming(wanted) == header);
+    new HeadDoubts(head, options, valueFormat, fit).check(header, named);
     if (header > 0) {
       notices.accept(
           Message.of(
@@ -100,16 +100,10 @@ final class TextFile {
               linesAbove,
               Display.quote(String.join(dialect.separator(), rows.get(0).cells()))));
     }
+    nulls = NullCells.Rule.of(fit, options);
     describe(head, fit, header);
-    checks = RowChecks.of(fit, header, options);
+    checks = RowChecks.of(head, fit, header, names.size(), options);
     form = TextForm.of(head, options, fit, header, names);
-    boolean named = header >= 0 && (!given.isEmpty() || fit.rowNaming(wanted) == header);
-    warnings = HeadWarnings.of(head, options, valueFormat, fit, header, named);
-  }
-
-  /** The second readings that its first rows allow, by their kinds. */
-  Map<String, Message> warnings() {
-    return warnings;
   }
 
   private static List<String> givenNames(Table options) {
@@ -251,11 +245,7 @@ final class TextFile {
             : "line "
                 + linesAbove
                 + (header > 0 ? ", below " + Display.count(header, "title line") : ""));
-    facts.put(
-        "null",
-        options.nulls().isEmpty()
-            ? "the empty cell"
-            : options.nulls().stream().map(Display::quote).collect(joining(", ")));
+    facts.put("null", nulls.describe());
   }
 
   String name() {
@@ -273,7 +263,7 @@ final class TextFile {
 
   /** The layout that reads these cells as the fields of this record. */
   FileLayout layout(Schema record, List<Integer> cells) {
-    List<String> nulls = options.nulls().isEmpty() ? List.of("") : options.nulls();
+
     return new TextLayout(
         record,
         cells,

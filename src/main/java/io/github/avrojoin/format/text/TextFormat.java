@@ -1,18 +1,14 @@
 package io.github.avrojoin.format.text;
 
-import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.Describer;
 import io.github.avrojoin.format.InputFile;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
 import io.github.avrojoin.format.Unpacking;
-import io.github.avrojoin.problem.Feedback;
 import io.github.avrojoin.problem.Message;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -89,7 +85,7 @@ public final class TextFormat implements ReadableFormat {
                 context.inferred(),
                 context.fromFolders(),
                 context.feedback());
-        warn(texts, context.feedback());
+
         return new Description(
             IntStream.range(0, files.size())
                 .mapToObj(i -> files.get(i).with(columns.layout(texts.get(i))))
@@ -99,25 +95,5 @@ public final class TextFormat implements ReadableFormat {
             columns.typesUsed());
       }
     };
-  }
-
-  /** One warning of each kind, however many files deserve it. */
-  private static void warn(List<TextFile> texts, Feedback feedback) {
-    Map<String, List<Message>> byKind = new LinkedHashMap<>();
-    for (TextFile text : texts) {
-      text.warnings()
-          .forEach(
-              (kind, warning) ->
-                  byKind.computeIfAbsent(kind, absent -> new ArrayList<>()).add(warning));
-    }
-    for (List<Message> alike : byKind.values()) {
-      feedback.warning(
-          alike.size() == 1
-              ? alike.get(0)
-              : Message.of(
-                  "{} Likewise in {}.",
-                  alike.get(0),
-                  Display.count(alike.size() - 1, "more file")));
-    }
   }
 }

@@ -40,7 +40,7 @@ record TextLayout(
     int footerLines,
     boolean strayQuotes,
     RowChecks checks,
-    List<String> nulls,
+    NullCells.Rule nulls,
     ValueFormat valueFormat,
     StoredForm storedForm,
     Map<String, String> facts)
@@ -78,7 +78,8 @@ record TextLayout(
         || !dialect.delimiter().matches("[\\x01-\\x7f]")
         || !dialect.quote().equals("\"")
         || !dialect.escape().isEmpty()
-        || !nulls.equals(List.of(""))
+        || !nulls.texts().stream().allMatch(text -> text.isEmpty() || text.equals(NullCells.HIVE))
+        || !nulls.texts().contains("")
         || !style.nullText().isEmpty()
         || style.spreadsheetSafe()) {
       return Optional.empty();

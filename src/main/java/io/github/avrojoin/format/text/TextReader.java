@@ -1,14 +1,11 @@
 package io.github.avrojoin.format.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.CellRuns;
 import io.github.avrojoin.format.RejectSink;
 import io.github.avrojoin.format.RenderedText;
 import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
-import io.github.avrojoin.format.RowWarning;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
 import io.github.avrojoin.problem.Message;
@@ -45,6 +42,7 @@ final class TextReader implements RowReader {
 
     final byte @Nullable [] encodedNull;
     final int branch;
+    final boolean mayBeEmpty;
     final @Nullable Parser parser;
 
     Field(int cell, Column column, ValueFormat valueFormat) {
@@ -53,6 +51,10 @@ final class TextReader implements RowReader {
       Schema type = column.type();
       encodedNull = type.isNullable() ? Types.encodedNull(type) : null;
       Schema value = Types.valueType(type);
+      mayBeEmpty =
+          Types.branches(type).stream()
+              .map(Kind::of)
+              .anyMatch(kind -> kind == Kind.STRING || kind == Kind.BYTES);
       branch = type.isUnion() ? type.getTypes().indexOf(value) : -1;
       parser =
           Kind.of(value) == Kind.STRING ? null : Parsers.of(branch < 0 ? type : value, valueFormat);
@@ -67,7 +69,7 @@ final class TextReader implements RowReader {
   private final TextFaults faults;
   private final Tokenizer tokens;
   private final Field[] fields;
-  private final byte[][] nulls;
+  private final NullCells nulls;
   private final Schema schema;
   private final Row row;
   private final ByteBuilder encoded = new ByteBuilder();
@@ -109,7 +111,7 @@ final class TextReader implements RowReader {
             layout.dialect());
     linesAbove = slice.isFirst() ? layout.linesAbove() : 0;
     escaped = !layout.dialect().escape().isEmpty();
-    inspector = new RowInspector(layout, tokens, linesAbove);
+    inspector = new RowInspector(layout, tokens, this::fault);
     cellPrinter = new CellPrinter(layout.dialect().separator(), "", false);
     Set<Integer> wanted = new HashSet<>(request.columns());
     List<Integer> kept = new ArrayList<>();
@@ -126,7 +128,7 @@ final class TextReader implements RowReader {
     schema = Records.project(layout.schema(), kept);
     row = new Row(schema);
     fields = parsed.toArray(Field[]::new);
-    nulls = layout.nulls().stream().map(token -> token.getBytes(UTF_8)).toArray(byte[][]::new);
+    nulls = new NullCells(layout, tokens);
   }
 
   @Override
@@ -135,7 +137,7 @@ final class TextReader implements RowReader {
       if (!TextFaults.isPlain(tokens)) {
         faults.check(tokens, layout.dialect(), line());
       }
-      if (tokens.isBlank() || inspector.isPassedOver()) {
+      if (tokens.isBlank() || inspector.passesOver()) {
         continue;
       }
       if (text instanceof RenderedText rendered && rejects(rendered)) {
@@ -146,18 +148,16 @@ final class TextReader implements RowReader {
               ? encode()
               : wrongShape();
       if (fault == null) {
-        inspector.inspect();
+        inspector.check();
         return row.wrapWritten(encoded);
       }
-      rejects.reject(
-          new RowFault(
-              slice.file().name(),
-              tokens.rowOffset(),
-              line(),
-              Message.of("{}{}", fault, inspector.advice())),
-          tokens.text());
+      rejects.reject(fault(Message.of("{}{}", fault, inspector.advice())), tokens.text());
     }
     return null;
+  }
+
+  private RowFault fault(Message reason) {
+    return new RowFault(slice.file().name(), tokens.rowOffset(), line(), reason);
   }
 
   private boolean advance() throws IOException {
@@ -183,11 +183,14 @@ final class TextReader implements RowReader {
       }
       // \N is null and \\N is text, so nulls are found before the escapes are taken out.
       boolean isNull =
-          isNull(escaped ? tokens.escapedCell(field.cell, cell) : tokens.cell(field.cell, cell));
+          nulls.isNull(
+              field.cell,
+              escaped ? tokens.escapedCell(field.cell, cell) : tokens.cell(field.cell, cell),
+              field.mayBeEmpty);
       if (escaped && !isNull) {
         tokens.cell(field.cell, cell);
       }
-      if (isNull || (cell.isEmpty() && field.parser != null)) {
+      if (isNull || (cell.isEmpty() && !field.mayBeEmpty)) {
         if (field.encodedNull != null && isNull) {
           encoded.add(field.encodedNull);
           continue;
@@ -234,19 +237,12 @@ final class TextReader implements RowReader {
     }
     run.clear();
     for (int i = field.cell; i <= field.lastCell; i++) {
-      cellPrinter.add(tokens.cell(i, cell), run);
+      if (!nulls.isNull(i, tokens.cell(i, cell), true)) {
+        cellPrinter.add(cell, run);
+      }
       run.add(layout.dialect().separator().charAt(0));
     }
     return cell.set(run.array(), 0, run.length() - 1);
-  }
-
-  private boolean isNull(ByteSlice value) {
-    for (byte[] token : nulls) {
-      if (token.length == value.length() && value.sameAs(token, 0, token.length)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private Message badValue(int field, Message predicate) {
@@ -287,13 +283,8 @@ final class TextReader implements RowReader {
   }
 
   @Override
-  public long lines() {
-    return linesAbove + tokens.linesRead();
-  }
-
-  @Override
-  public List<RowWarning> warnings() {
-    return inspector.warnings();
+  public long repeatedHeaders() {
+    return inspector.repeatedHeaders();
   }
 
   @Override
@@ -337,8 +328,7 @@ final class TextReader implements RowReader {
       throw faults.explain(e, tokens.rowOffset());
     }
     if (fault != null) {
-      rejects.reject(
-          new RowFault(slice.file().name(), tokens.rowOffset(), line(), fault), tokens.text());
+      rejects.reject(fault(fault), tokens.text());
     }
     return fault != null;
   }

@@ -9,6 +9,8 @@ import io.github.avrojoin.row.PackedBytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Cuts UTF-8 text into rows and cells, as RFC 4180 says, without making strings. A quote opens a
@@ -20,6 +22,10 @@ final class Tokenizer {
   private static final int MORE = -1;
   private static final int NO_BYTE = 256;
   static final byte END_OF_FILE = 0x1A;
+
+  /** A footer is looked for in this many last lines. */
+  static final int FOOTER_LINES = 3;
+
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   /**
@@ -57,6 +63,10 @@ final class Tokenizer {
   private byte[] buffer = new byte[(64 << 10) + PADDING];
   private long bufferOffset;
   private int limit;
+
+  /** Where the last lines of the buffer start, which may be those of the file. */
+  private int lastLines;
+
   private boolean ended;
   private int rowStart;
   private int contentStart;
@@ -101,7 +111,8 @@ final class Tokenizer {
         ended = true;
         nextRow = limit;
       }
-      if (nextRow != MORE) {
+      // Only a refill shows whether the last rows of the buffer are the last of the file.
+      if (nextRow != MORE && (nextRow <= lastLines || ended || rowStart < buffer.length / 2)) {
         return true;
       }
       fill();
@@ -379,6 +390,7 @@ final class Tokenizer {
       limit--;
     }
     buffer[limit] = '\n';
+    lastLines = FooterTrimmer.startOfLastLines(buffer, limit, FOOTER_LINES, delimiter[0]);
   }
 
   int cells() {
@@ -391,13 +403,17 @@ final class Tokenizer {
     return hasQuotes || hasEscapes ? decode(index, value) : value;
   }
 
-  /** Points {@code text} at some cells as they are written, and says whether that has no quote. */
+  /**
+   * Points {@code text} at some cells as they are written, and says whether that has no quote or
+   * backslash.
+   */
   boolean plainCells(int first, int last, ByteSlice text) {
     text.set(buffer, bounds[2 * first], bounds[2 * last + 1]);
     for (int at = text.from; at < text.to; at += Long.BYTES) {
-      long quotes = PackedBytes.find(PackedBytes.get(buffer, at), quote);
-      if (quotes != 0) {
-        return at + (Long.numberOfTrailingZeros(quotes) >>> 3) >= text.to;
+      long word = PackedBytes.get(buffer, at);
+      long marks = PackedBytes.find(word, quote) | PackedBytes.find(word, '\\');
+      if (marks != 0) {
+        return at + (Long.numberOfTrailingZeros(marks) >>> 3) >= text.to;
       }
     }
     return true;
@@ -414,7 +430,7 @@ final class Tokenizer {
     return value.set(buffer, bounds[2 * index] + quotes, bounds[2 * index + 1] - quotes);
   }
 
-  private boolean isQuoted(int index) {
+  boolean isQuoted(int index) {
     return bounds[2 * index + 1] - bounds[2 * index] >= 2 && buffer[bounds[2 * index]] == quote;
   }
 
@@ -486,9 +502,9 @@ final class Tokenizer {
     return buffer[contentStart] & 0xFF;
   }
 
-  /** Whether the rest of the text is in the buffer. */
+  /** Whether the row is among the last few of the text that are not blank. */
   boolean isNearEnd() {
-    return ended;
+    return ended && nextRow > lastLines;
   }
 
   boolean hasQuotes() {
@@ -499,19 +515,18 @@ final class Tokenizer {
     return lineBreaks > 1;
   }
 
-  /** Whether at most this many lines with any content follow, as far as is known. */
-  boolean isFollowedByAtMost(int lines) {
-    int at = nextRow;
-    for (int left = lines; ended && left >= 0; left--) {
-      while (at < limit && isFiller(buffer[at], delimiter[0])) {
-        at++;
-      }
-      if (at == limit) {
-        return true;
-      }
-      at = endOfLine(at);
-    }
-    return false;
+  /** The lines with any content that follow a row {@link #isNearEnd}. */
+  List<String> linesAfter() {
+    return new String(buffer, nextRow, limit - nextRow, UTF_8)
+        .lines()
+        .filter(line -> !line.chars().allMatch(c -> c < 0x80 && isFiller((byte) c, delimiter[0])))
+        .toList();
+  }
+
+  /** The first so many cells. */
+  List<String> strings(int count) {
+    ByteSlice value = new ByteSlice();
+    return IntStream.range(0, count).mapToObj(index -> cell(index, value).toString()).toList();
   }
 
   /** Whether a byte can be part of blank lines. */

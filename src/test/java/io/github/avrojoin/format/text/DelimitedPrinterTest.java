@@ -77,8 +77,7 @@ final class DelimitedPrinterTest {
       return nullText;
     }
     boolean quoted =
-        Stream.of(delimiter, "\"", "\n", "\r").anyMatch(cell::contains)
-            || (!cell.isEmpty() && cell.equals(nullText));
+        Stream.of(delimiter, "\"", "\n", "\r").anyMatch(cell::contains) || cell.equals(nullText);
     return quoted ? '"' + cell.replace("\"", "\"\"") + '"' : cell;
   }
 }
