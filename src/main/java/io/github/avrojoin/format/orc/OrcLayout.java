@@ -107,4 +107,14 @@ record OrcLayout(Schema schema, List<Long> splitPoints, Map<String, String> fact
       throw corrupt(slice.file().name(), e);
     }
   }
+
+  @Override
+  public FileLayout withSchema(Schema given) {
+    return new OrcLayout(given, splitPoints, facts);
+  }
+
+  @Override
+  public boolean readsTimesInAnyUnit() {
+    return true;
+  }
 }

@@ -1,8 +1,10 @@
 package io.github.avrojoin.format.orc;
 
+import io.github.avrojoin.format.RowFault;
 import io.github.avrojoin.format.RowReader;
 import io.github.avrojoin.format.ScanRequest;
 import io.github.avrojoin.format.Slice;
+import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Row;
@@ -49,7 +51,8 @@ final class OrcReader implements RowReader {
       int column = request.columns().get(i);
       TypeDescription type = root.getChildren().get(column);
       Arrays.fill(included, type.getId(), type.getMaximumId() + 1, true);
-      fields[i] = Vectors.encoder(type, batch.cols[column]);
+      fields[i] =
+          Vectors.encoder(type, batch.cols[column], new Vectors.Target("", schema).field(i));
     }
     List<StripeInformation> own =
         file.getStripes().stream()
@@ -80,6 +83,8 @@ final class OrcReader implements RowReader {
       next++;
       rowsRead++;
       return row.wrapWritten(encoded);
+    } catch (Problem e) {
+      throw new RowFault(slice.file().name(), 0, 0, e.message());
     } catch (IOException | RuntimeException e) {
       throw OrcLayout.corrupt(slice.file().name(), e);
     }

@@ -1,11 +1,14 @@
 package io.github.avrojoin.format.orc;
 
+import io.github.avrojoin.format.GivenTimes;
+import io.github.avrojoin.format.GivenTypes;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.Column;
 import io.github.avrojoin.row.Decimals;
 import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Types;
 import java.util.List;
+import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -28,6 +31,18 @@ final class Vectors {
   @FunctionalInterface
   interface Encoder {
     void encode(int index, ByteBuilder out);
+  }
+
+  /** The Avro type that a vector is read as, and its dotted path for messages. */
+  record Target(String path, Schema type) {
+    Target item() {
+      return new Target(path, Types.parts(Types.valueType(type)).get(0));
+    }
+
+    Target field(int position) {
+      Column field = Column.of(Types.valueType(type).getFields().get(position));
+      return new Target(path.isEmpty() ? field.name() : path + "." + field.name(), field.type());
+    }
   }
 
   private final boolean withFieldIds;
@@ -71,10 +86,8 @@ final class Vectors {
       case DOUBLE -> Schema.create(Schema.Type.DOUBLE);
       case STRING, VARCHAR, CHAR -> Types.STRING;
       case DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
-      case TIMESTAMP ->
-          LogicalTypes.localTimestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
-      case TIMESTAMP_INSTANT ->
-          LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+      case TIMESTAMP -> time("local-timestamp", type);
+      case TIMESTAMP_INSTANT -> time("timestamp", type);
       case DECIMAL -> Types.decimal(type.getPrecision(), type.getScale());
       case LIST -> Schema.createArray(Types.nullable(type(parts.get(0))));
       case MAP ->
@@ -89,13 +102,21 @@ final class Vectors {
     };
   }
 
+  /** ORC stores nanoseconds. In a lake table, the table's own type says how many of them count. */
+  private Schema time(String kind, TypeDescription type) {
+    boolean nanos =
+        withFieldIds && "NANOS".equals(type.getAttributeValue("iceberg.timestamp-unit"));
+    Schema time = Types.named(kind + (nanos ? "-nanos" : "-micros"));
+    return withFieldIds && !nanos ? GivenTypes.marked(time) : time;
+  }
+
   private static boolean hasTextKeys(TypeDescription map) {
     return map.getChildren().get(0).getCategory().getName().matches("string|varchar|char");
   }
 
   /** For the nullable form of the type. */
-  static Encoder encoder(TypeDescription type, ColumnVector vector) {
-    Encoder value = valueEncoder(type, vector);
+  static Encoder encoder(TypeDescription type, ColumnVector vector, Target target) {
+    Encoder value = valueEncoder(type, vector, target);
     // These are filled even where they are marked as repeating, as a mix of 0.0 and -0.0 is.
     boolean hasEveryValue =
         vector instanceof StructColumnVector || vector instanceof DoubleColumnVector;
@@ -109,7 +130,7 @@ final class Vectors {
     };
   }
 
-  private static Encoder valueEncoder(TypeDescription type, ColumnVector vector) {
+  private static Encoder valueEncoder(TypeDescription type, ColumnVector vector, Target target) {
     List<TypeDescription> parts = type.getChildren();
     if (vector instanceof LongColumnVector longs) {
       return type.getCategory() == TypeDescription.Category.BOOLEAN
@@ -140,21 +161,20 @@ final class Vectors {
               0,
               out);
     } else if (vector instanceof TimestampColumnVector times) {
-      return (index, out) ->
-          out.addLong(
-              Math.addExact(
-                  Math.multiplyExact(
-                      Math.floorDiv(times.time[index] - times.nanos[index] / 1_000_000, 1000),
-                      1_000_000),
-                  Math.floorDiv(times.nanos[index], 1000)));
+      return times(times, target);
     } else if (vector instanceof ListColumnVector list) {
-      return items(list, encoder(parts.get(0), list.child));
+      return items(list, encoder(parts.get(0), list.child, target.item()));
     } else if (vector instanceof MapColumnVector map) {
-      Encoder keys =
-          hasTextKeys(type) ? textKeys(parts.get(0), map.keys) : encoder(parts.get(0), map.keys);
-      return items(map, all(List.of(keys, encoder(parts.get(1), map.values))));
+      return items(
+          map,
+          all(
+              hasTextKeys(type)
+                  ? List.of(
+                      textKeys(parts.get(0), map.keys),
+                      encoder(parts.get(1), map.values, target.item()))
+                  : encoders(parts, new ColumnVector[] {map.keys, map.values}, target.item())));
     } else if (vector instanceof UnionColumnVector union) {
-      List<Encoder> members = encoders(parts, union.fields);
+      List<Encoder> members = encoders(parts, union.fields, target);
       return (index, out) -> {
         for (int member = 0; member < members.size(); member++) {
           if (member == union.tags[index]) {
@@ -165,11 +185,25 @@ final class Vectors {
         }
       };
     }
-    return all(encoders(parts, ((StructColumnVector) vector).fields));
+    return all(encoders(parts, ((StructColumnVector) vector).fields, target));
+  }
+
+  private static Encoder times(TimestampColumnVector times, Target target) {
+    LongBinaryOperator time = GivenTimes.of(Types.valueType(target.type()), target.path());
+    return (index, out) -> {
+      // Before 1970, Arrow stores the later second and a negative fraction. The milliseconds hold
+      // that fraction too.
+      int nanos = times.nanos[index];
+      long seconds = Math.floorDiv(times.time[index] - nanos / 1_000_000, 1000);
+      out.addLong(
+          nanos < 0
+              ? time.applyAsLong(seconds - 1, nanos + 1_000_000_000L)
+              : time.applyAsLong(seconds, nanos));
+    };
   }
 
   private static Encoder textKeys(TypeDescription type, ColumnVector keys) {
-    Encoder key = valueEncoder(type, keys);
+    Encoder key = valueEncoder(type, keys, new Target("key", Types.STRING));
     return (index, out) -> {
       int at = keys.isRepeating ? 0 : index;
       if (!keys.noNulls && keys.isNull[at]) {
@@ -179,9 +213,10 @@ final class Vectors {
     };
   }
 
-  private static List<Encoder> encoders(List<TypeDescription> types, ColumnVector[] vectors) {
+  private static List<Encoder> encoders(
+      List<TypeDescription> types, ColumnVector[] vectors, Target record) {
     return IntStream.range(0, types.size())
-        .mapToObj(i -> encoder(types.get(i), vectors[i]))
+        .mapToObj(i -> encoder(types.get(i), vectors[i], record.field(i)))
         .toList();
   }
 
