@@ -69,8 +69,9 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
     session.requireHeapFor(tables);
     Stage result = command.plan(tables, session);
     result.joins().forEach(Planner::check);
+    UnitCheck.check(command, tables);
     outputs.requireApartFrom(tables);
-    return new CheckedPlan(command, tables, new WritePlanner(outputs).of(result));
+    return new CheckedPlan(command, tables, new WritePlanner(outputs, command, tables).of(result));
   }
 
   static OpenTable open(Command.Input input, Map<String, String> inferred, Session session) {

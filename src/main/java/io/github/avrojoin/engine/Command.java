@@ -1,5 +1,6 @@
 package io.github.avrojoin.engine;
 
+import io.github.avrojoin.format.Original;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.spec.ColumnPair;
@@ -69,4 +70,9 @@ interface Command {
 
   /** Adds what it alone knows to the report, or refuses what the counts show. */
   default void conclude(CheckedPlan plan, ReportDraft draft, Session session) throws IOException {}
+
+  /** The table of which the result is a new version, if it is one. */
+  default Optional<Original> original(List<OpenTable> tables, Outputs outputs) {
+    return Optional.empty();
+  }
 }

@@ -40,7 +40,8 @@ final class CommandRun {
                     : TypeInference.byValue(table.request(), table.source(), session, jobs));
     plan = command.optimized(plan, outputs, session);
     PlanRunner.Outcome outcome =
-        PlanRunner.run(plan.root(), new WritePlanner(outputs), session, jobs);
+        PlanRunner.run(
+            plan.root(), new WritePlanner(outputs, plan.command(), plan.tables()), session, jobs);
     TaskStats stats = outcome.result().stats();
     Accounts accounts = new Accounts(plan.root(), stats, outcome.jobs());
     List<Accounts.TableCounts> scans = accounts.tables();

@@ -174,7 +174,7 @@ record InPlace(
     return columns;
   }
 
-  private static void refuseIf(boolean wrong, String table, String reason) {
+  static void refuseIf(boolean wrong, String table, String reason) {
     if (wrong) {
       throw Problem.invalid(
           Message.of(

@@ -106,6 +106,8 @@ record JoinCommand(Join join) implements Command {
     return fused.isEmpty()
         ? plan
         : new CheckedPlan(
-            this, plan.tables(), new WritePlanner(outputs).of(plan(fused.get(), session)));
+            this,
+            plan.tables(),
+            new WritePlanner(outputs, this, plan.tables()).of(plan(fused.get(), session)));
   }
 }

@@ -108,8 +108,8 @@ final class OptionUse {
         throw Problem.invalid(
                 !table.format().isText() && Names.find(column, names) >= 0
                     ? Message.of(
-                        "--types is for text, but {} is {}. To widen a type, give a reader schema"
-                            + " with --schema.",
+                        "--types does not apply to {}, which is {}. To widen a type, give a reader"
+                            + " schema with --schema.",
                         table.name(),
                         table.format().displayName())
                     : Message.of("--types: {}", Names.missing(column, names, table.name())))

@@ -1,6 +1,7 @@
 package io.github.avrojoin.engine;
 
 import io.github.avrojoin.display.Display;
+import io.github.avrojoin.format.Original;
 import io.github.avrojoin.format.json.JsonFormat;
 import io.github.avrojoin.plan.Stage;
 import io.github.avrojoin.plan.UpsertBinder;
@@ -8,8 +9,10 @@ import io.github.avrojoin.problem.Message;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.reconcile.UpsertRows;
 import io.github.avrojoin.report.JoinReporter;
+import io.github.avrojoin.row.Column;
 import io.github.avrojoin.spec.Format;
 import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.NamedExpression;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Upsert;
@@ -117,5 +120,22 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
         base.matched() + base.unmatched(),
         draft.rowsWritten() - done.inserted() + done.deleted());
     draft.upsert = Optional.of(done);
+  }
+
+  @Override
+  public Optional<Original> original(List<OpenTable> tables, Outputs outputs) {
+    OpenTable base = tables.get(0);
+    List<String> changed =
+        Stream.concat(
+                Column.names(tables.get(1).source().columns()).stream(),
+                tables.stream()
+                    .flatMap(table -> table.request().add().stream())
+                    .map(NamedExpression::name))
+            .toList();
+    return Optional.of(
+        new Original(
+            base.source().files(),
+            changed,
+            loss -> InPlace.refuseIf(outputs.inPlace.isPresent(), base.name(), loss)));
   }
 }

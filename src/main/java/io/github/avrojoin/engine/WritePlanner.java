@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.display.Display;
 import io.github.avrojoin.format.HiddenColumn;
+import io.github.avrojoin.format.Original;
 import io.github.avrojoin.format.StoredForm;
 import io.github.avrojoin.format.TextStyle;
 import io.github.avrojoin.format.WriteSpec;
@@ -23,10 +24,12 @@ import io.github.avrojoin.row.Records;
 import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.table.OpenTable;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -36,7 +39,10 @@ final class WritePlanner {
   private final Outputs outputs;
   private final Output options;
 
-  WritePlanner(Outputs outputs) {
+  private final Optional<Original> original;
+
+  WritePlanner(Outputs outputs, Command command, List<OpenTable> tables) {
+    original = command.original(tables, outputs);
     this.outputs = outputs;
     options = outputs.options;
   }
@@ -153,6 +159,15 @@ final class WritePlanner {
               result,
               partitionBy));
     }
+    original.ifPresent(
+        base ->
+            channels.computeIfPresent(
+                Channel.RESULT,
+                (name, channel) ->
+                    new Channel(
+                        channel.format().format().following(base, channel.format()),
+                        channel.rows(),
+                        channel.partitionBy())));
     channels.values().forEach(channel -> channel.format().format().check(channel.format()));
     return channels;
   }

@@ -31,4 +31,12 @@ public interface WritableFormat extends FileFormat {
   default boolean storesBuckets() {
     return false;
   }
+
+  /**
+   * How to write a new version of a table, so that it keeps what its files say beyond their Avro
+   * schema.
+   */
+  default WriteSpec following(Original original, WriteSpec spec) {
+    return spec;
+  }
 }

@@ -28,7 +28,8 @@ public record WriteSpec(
     UUID sync,
     @Nullable Bucket bucket,
     long memory,
-    Map<String, String> avroMetadata)
+    Map<String, String> avroMetadata,
+    @Nullable Serializable template)
     implements Serializable {
 
   public WriteSpec(
@@ -49,7 +50,8 @@ public record WriteSpec(
         new UUID(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong()),
         null,
         0,
-        Map.of());
+        Map.of(),
+        null);
   }
 
   /** For the files that one job hands to the next. */
@@ -60,18 +62,18 @@ public record WriteSpec(
 
   public WriteSpec as(Bucket place) {
     return new WriteSpec(
-        schema, formatName, codec, style, gzip, lines, sync, place, memory, avroMetadata);
+        schema, formatName, codec, style, gzip, lines, sync, place, memory, avroMetadata, template);
   }
 
   public WriteSpec within(long bytes) {
     return new WriteSpec(
-        schema, formatName, codec, style, gzip, lines, sync, bucket, bytes, avroMetadata);
+        schema, formatName, codec, style, gzip, lines, sync, bucket, bytes, avroMetadata, template);
   }
 
   /** With the metadata of the Avro files that these replace. */
   public WriteSpec keeping(Map<String, String> metadata) {
     return new WriteSpec(
-        schema, formatName, codec, style, gzip, lines, sync, bucket, memory, metadata);
+        schema, formatName, codec, style, gzip, lines, sync, bucket, memory, metadata, template);
   }
 
   public WritableFormat format() {
@@ -80,5 +82,14 @@ public record WriteSpec(
 
   public String extension() {
     return (lines == null ? "." + formatName : "") + (gzip ? ".gz" : "");
+  }
+
+  /**
+   * With what {@link WritableFormat#following} keeps of an older version, in the format's own
+   * terms.
+   */
+  public WriteSpec withTemplate(Serializable kept) {
+    return new WriteSpec(
+        schema, formatName, codec, style, gzip, lines, sync, bucket, memory, avroMetadata, kept);
   }
 }

@@ -74,4 +74,26 @@ class StoredTypesTest extends Sandbox {
             "{\"id\":1,\"a/b\":\"Peru\",\"s\":{\"X\":1,\"c/d\":2,\"c_d\":null},\"a_b\":null}",
             "{\"id\":2,\"a/b\":null,\"s\":{\"X\":4,\"c/d\":null,\"c_d\":3},\"a_b\":\"Chad\"}");
   }
+
+  @Test
+  void aColumnOfNullsTakesTheTypeOfTheValues() throws Exception {
+    duckDb("t/a.parquet", "1 as id, null::double as note, null::double as n, null::date as never");
+    duckDb("t/b.parquet", "2 as id, 'y' as note, 9007199254740993 as n, null::date as never");
+    run("convert @t").prints("id,note,n,never", "1,,,", "2,y,9007199254740993,");
+    duckDb("t/c.parquet", "3 as id, 1.5::double as note");
+    run("convert @t").fails(2, "b.parquet", "c.parquet", "note");
+  }
+
+  @Test
+  void textAndJsonMergeTheirNamesAlike() throws IOException {
+    write("c/a.csv", "id,a/b,c d", "1,x,p");
+    write("c/b.csv", "ID,a_b,c_d", "2,y,q");
+    run("convert @c").prints("id,a/b,c d,a_b,c_d", "1,x,p,,", "2,,,y,q");
+    write("j/a.jsonl", "{\"id\":1,\"a/b\":\"x\",\"s\":{\"k\":1},\"t\":1,\"T\":2}");
+    write("j/b.jsonl", "{\"ID\":2,\"a_b\":\"y\",\"S\":{\"K\":2},\"T\":3}");
+    assertThat(run("convert @j --format jsonl").output().lines())
+        .containsExactlyInAnyOrder(
+            "{\"id\":1,\"a/b\":\"x\",\"s\":{\"k\":1},\"t\":1,\"T\":2,\"a_b\":null}",
+            "{\"id\":2,\"a/b\":null,\"s\":{\"k\":2},\"t\":null,\"T\":3,\"a_b\":\"y\"}");
+  }
 }

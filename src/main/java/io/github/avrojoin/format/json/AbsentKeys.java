@@ -19,6 +19,7 @@ import org.apache.avro.Schema;
 /** Finds the keys that an object leaves out, in it and in the objects that it holds. */
 final class AbsentKeys {
   private final IdentityHashMap<Schema, Map<String, Column>> keys = new IdentityHashMap<>();
+  private final IdentityHashMap<Schema, Map<String, String>> spellings = new IdentityHashMap<>();
 
   AbsentFields of(ByteSlice object, Schema record) throws IOException {
     List<List<String>> paths = new ArrayList<>();
@@ -36,7 +37,14 @@ final class AbsentKeys {
     Map<String, Column> columns = keys.computeIfAbsent(record, AbsentKeys::byKey);
     BitSet given = new BitSet();
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-      Column column = columns.get(key);
+      Column column =
+          columns.containsKey(key)
+              ? columns.get(key)
+              : columns.get(
+                  spellings
+                      .computeIfAbsent(
+                          record, absent -> Shape.withoutTwins(Column.names(Column.of(record))))
+                      .get(key));
       if (parser.nextToken() == JsonToken.START_OBJECT
           && column != null
           && Kind.of(Types.valueType(column.type())) == Kind.RECORD) {

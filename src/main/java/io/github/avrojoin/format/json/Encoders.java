@@ -220,6 +220,7 @@ final class Encoders {
     private final Schema type;
     private final List<Column> columns;
     private final Map<String, Integer> positions = new HashMap<>();
+    private final Map<String, String> inAnyCase;
     private final Encoder[] fields;
     private final List<Optional<byte[]>> defaults = new ArrayList<>();
 
@@ -227,6 +228,7 @@ final class Encoders {
       this.type = type;
       records.put(type, this);
       columns = Column.of(type);
+      inAnyCase = Shape.withoutTwins(Column.names(columns));
       fields = columns.stream().map(column -> of(column.type())).toArray(Encoder[]::new);
       columns.forEach(column -> positions.put(column.name(), column.field().pos()));
       for (Schema.Field field : type.getFields()) {
@@ -248,6 +250,9 @@ final class Encoders {
       for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
         parser.nextToken();
         Integer field = positions.get(key);
+        if (field == null && trials == 0) {
+          field = positions.get(inAnyCase.get(key));
+        }
         if (field == null ? trials > 0 : bounds[2 * field] > 0) {
           throw bad(parser, "it", Message.plain("comes twice in one object"));
         } else if (field == null) {

@@ -124,6 +124,7 @@ final class JsonDescriber implements Describer {
       InputFile file, FSDataInputStream in, Compression compression, Framing framing)
       throws IOException {
     long length = file.version().length();
+    Shape own = Shape.ofRows();
     try (InputStream text = file.unpack(compression, in)) {
       text.skipNBytes(framing.start());
       JsonRows rows = new JsonRows(file.name(), framing, text, framing.start(), true);
@@ -132,7 +133,7 @@ final class JsonDescriber implements Describer {
         RowFault fault = rows.fault(JsonParser::skipChildren);
         if (fault == null) {
           hasGoodRow = true;
-          rows.fault(shape::observe);
+          rows.fault(own::observe);
         } else if (firstFault == null && !rows.text().isEmpty()) {
           firstFault = fault;
         }
@@ -143,6 +144,7 @@ final class JsonDescriber implements Describer {
         }
       }
     }
+    shape.absorb(own);
   }
 
   @Override

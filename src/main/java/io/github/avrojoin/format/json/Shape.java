@@ -14,12 +14,14 @@ import io.github.avrojoin.row.Types;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -134,13 +136,21 @@ final class Shape {
     return mapValues;
   }
 
-  private void absorb(Shape other) {
+  /**
+   * Takes in what was seen elsewhere. A key that differs from a known one only in letter case is
+   * that key, unless either has both.
+   */
+  void absorb(Shape other) {
     seen.addAll(other.seen);
     beyondLong |= other.beyondLong;
     beyondDouble |= other.beyondDouble;
     wholeDigits = Math.max(wholeDigits, other.wholeDigits);
     scale = Math.max(scale, other.scale);
-    other.fields.forEach((key, shape) -> field(key).absorb(shape));
+    Map<String, String> known = withoutTwins(fields.keySet());
+    Map<String, String> others = withoutTwins(other.fields.keySet());
+    other.fields.forEach(
+        (key, shape) ->
+            field(others.containsKey(key) ? known.getOrDefault(key, key) : key).absorb(shape));
     if (other.mapValues != null) {
       becomeMap().absorb(other.mapValues);
     }
@@ -221,5 +231,18 @@ final class Shape {
           // Parquet has no record without fields.
           case OBJECT -> fields.isEmpty() ? Schema.createMap(becomeMap().type(name)) : record(name);
         });
+  }
+
+  /** Finds a name in any letter case, unless several differ only in that. */
+  static Map<String, String> withoutTwins(Collection<String> names) {
+    Map<String, String> alone = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    List<String> twins = new ArrayList<>();
+    for (String name : names) {
+      if (alone.put(name, name) != null) {
+        twins.add(name);
+      }
+    }
+    twins.forEach(alone::remove);
+    return alone;
   }
 }

@@ -3,7 +3,10 @@ package io.github.avrojoin.format.parquet;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.PackedBytes;
+import java.util.Objects;
 import java.util.Set;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
@@ -74,7 +77,7 @@ final class ColumnBounds {
     long word = PackedBytes.get(value.array, value.from);
     long own =
         value.length() < Long.BYTES ? word & ((1L << (Byte.SIZE * value.length())) - 1) : word;
-    return Long.reverseBytes(own) ^ (type.isSetPrecision() ? 0 : Long.MIN_VALUE);
+    return Long.reverseBytes(own) ^ (type.getPrecision() > 0 ? 0 : Long.MIN_VALUE);
   }
 
   /** Turns a float's bits into a number of the same order, and back. */
@@ -92,6 +95,9 @@ final class ColumnBounds {
 
   Statistics statistics(long nulls) {
     Statistics statistics = new Statistics().setNull_count(nulls);
+    if (!knowsOrder()) {
+      return statistics;
+    }
     if (leastNumber <= greatestNumber && !hasNaN) {
       // A zero is written as -0.0 for the least and as 0.0 for the greatest, which are -1 and 0
       // here.
@@ -108,5 +114,21 @@ final class ColumnBounds {
     ByteBuilder bytes = new ByteBuilder(Long.BYTES);
     bytes.addLittleEndian(ordered(number), width);
     return bytes.toArray();
+  }
+
+  /** Some types that other writers choose have an order of their own, or none. */
+  private boolean knowsOrder() {
+    LogicalType logical = Objects.requireNonNullElse(type.getLogicalType(), new LogicalType());
+    if (AvroSchema.isUnsigned(type, Integer.SIZE) || AvroSchema.isUnsigned(type, Long.SIZE)) {
+      return leastNumber >= 0;
+    }
+    if (logical.isSetDECIMAL() || type.getConverted_type() == ConvertedType.DECIMAL) {
+      return width > 0 && type.isSetPrecision();
+    }
+    return type.getType() != Type.INT96
+        && type.getConverted_type() != ConvertedType.INTERVAL
+        && !logical.isSetFLOAT16()
+        && !logical.isSetGEOMETRY()
+        && !logical.isSetGEOGRAPHY();
   }
 }

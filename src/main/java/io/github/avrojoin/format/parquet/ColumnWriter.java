@@ -83,7 +83,12 @@ final class ColumnWriter implements Shredder {
   }
 
   /** {@code type} may be a union with null, if the leaf itself is optional. */
-  ColumnWriter(Nesting.Leaf leaf, Schema type, CompressionCodec codec, Scratch scratch) {
+  ColumnWriter(
+      Nesting.Leaf leaf,
+      Schema type,
+      ValueDecoders.Calendars calendars,
+      CompressionCodec codec,
+      Scratch scratch) {
     this.leaf = leaf;
     this.codec = codec;
     this.scratch = scratch;
@@ -93,7 +98,7 @@ final class ColumnWriter implements Shredder {
     isUnion = type.isUnion();
     nullBranch =
         Types.branches(type).stream().map(Schema::getType).toList().indexOf(Schema.Type.NULL);
-    encoder = ValueEncoders.of(Types.valueType(type), leaf.type());
+    encoder = ValueEncoders.of(Types.valueType(type), leaf, calendars);
     size = sizeOf(Types.valueType(type));
     wantsDictionary = leaf.type().getType() != Type.BOOLEAN;
     indexing = wantsDictionary;

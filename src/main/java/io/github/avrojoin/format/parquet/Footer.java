@@ -9,14 +9,14 @@ import io.github.avrojoin.fs.FileSystems;
 import io.github.avrojoin.problem.Problem;
 import io.github.avrojoin.row.ByteBuilder;
 import io.github.avrojoin.row.ByteSlice;
-import io.github.avrojoin.row.Records;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -81,11 +81,7 @@ final class Footer {
   }
 
   static Optional<String> property(FileMetaData metadata, String key) {
-    return Objects.requireNonNullElse(metadata.getKey_value_metadata(), List.<KeyValue>of())
-        .stream()
-        .filter(entry -> entry.getKey().equals(key))
-        .map(entry -> Objects.requireNonNullElse(entry.getValue(), ""))
-        .findFirst();
+    return Optional.ofNullable(properties(metadata).get(key));
   }
 
   /** Where a chunk's first page lies. Some writers say 0 for a page that is not there. */
@@ -101,15 +97,17 @@ final class Footer {
     return Math.max(MAGIC.length, Math.min(first, fileLength - 1));
   }
 
-  static void write(Schema schema, List<RowGroup> groups, OutputStream out) throws IOException {
-    List<SchemaElement> elements = ParquetSchema.of(schema);
+  static void write(Template template, List<RowGroup> groups, OutputStream out) throws IOException {
+    List<SchemaElement> elements = template.elements();
     FileMetaData metadata =
         new FileMetaData(
             1, elements, groups.stream().mapToLong(RowGroup::getNum_rows).sum(), groups);
     // Readers trust the statistics of binary columns only from a writer whose name they can parse.
     metadata.setCreated_by("avrojoin version " + Version.text() + " (build 0)");
-    metadata.addToKey_value_metadata(
-        new KeyValue(AVRO_SCHEMA).setValue(Records.portable(schema).toString()));
+    template
+        .propertiesFor(metadata.getNum_rows())
+        .forEach(
+            (key, value) -> metadata.addToKey_value_metadata(new KeyValue(key).setValue(value)));
     elements.stream()
         .filter(SchemaElement::isSetType)
         .forEach(
@@ -119,5 +117,15 @@ final class Footer {
     footer.addLittleEndian(footer.length(), Integer.BYTES);
     footer.add(MAGIC);
     out.write(footer.array(), 0, footer.length());
+  }
+
+  static Map<String, String> properties(FileMetaData metadata) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    Objects.requireNonNullElse(metadata.getKey_value_metadata(), List.<KeyValue>of())
+        .forEach(
+            entry ->
+                properties.putIfAbsent(
+                    entry.getKey(), Objects.requireNonNullElse(entry.getValue(), "")));
+    return properties;
   }
 }

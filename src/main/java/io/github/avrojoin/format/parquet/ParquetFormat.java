@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.github.avrojoin.format.CombinedFile;
 import io.github.avrojoin.format.Describer;
+import io.github.avrojoin.format.Original;
 import io.github.avrojoin.format.ReadContext;
 import io.github.avrojoin.format.ReadableFormat;
 import io.github.avrojoin.format.RowWriter;
@@ -53,6 +54,7 @@ public final class ParquetFormat implements ReadableFormat, WritableFormat {
   /** The files of a table mostly share one schema, which is converted once. */
   private static SchemaDescriber.LayoutReader layouts(boolean withFieldIds) {
     Map<List<Object>, Schema> schemas = new ConcurrentHashMap<>();
+    Map<List<Object>, FooterDetails> details = new ConcurrentHashMap<>();
     return (file, in) ->
         ParquetLayout.read(
             file,
@@ -61,9 +63,8 @@ public final class ParquetFormat implements ReadableFormat, WritableFormat {
                 schemas.computeIfAbsent(
                     List.of(metadata.getSchema(), Footer.property(metadata, Footer.AVRO_SCHEMA)),
                     absent ->
-                        withFieldIds
-                            ? AvroSchema.withFieldIds(metadata)
-                            : AvroSchema.of(metadata)));
+                        withFieldIds ? AvroSchema.withFieldIds(metadata) : AvroSchema.of(metadata)),
+            details);
   }
 
   @Override
@@ -81,5 +82,10 @@ public final class ParquetFormat implements ReadableFormat, WritableFormat {
   public void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)
       throws IOException {
     ParquetWriter.combine(parts, spec, target);
+  }
+
+  @Override
+  public WriteSpec following(Original original, WriteSpec spec) {
+    return TemplateBuilder.of(spec.schema(), original).map(spec::withTemplate).orElse(spec);
   }
 }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,10 +28,18 @@ import org.apache.parquet.format.RowGroup;
  *
  * @param splitPoints where its row groups start
  */
-record ParquetLayout(Schema schema, List<Long> splitPoints, String codec, Map<String, String> facts)
+record ParquetLayout(
+    Schema schema,
+    List<Long> splitPoints,
+    String codec,
+    Map<String, String> facts,
+    FooterDetails details)
     implements FileLayout {
   static ParquetLayout read(
-      InputFile file, FSDataInputStream in, Function<FileMetaData, Schema> schemas)
+      InputFile file,
+      FSDataInputStream in,
+      Function<FileMetaData, Schema> schemas,
+      Map<List<Object>, FooterDetails> details)
       throws IOException {
     long length = file.version().length();
     FileMetaData metadata = Footer.read(file.name(), length, in);
@@ -65,7 +74,8 @@ record ParquetLayout(Schema schema, List<Long> splitPoints, String codec, Map<St
               .map(chunk -> String.valueOf(chunk.getMeta_data().getCodec()))
               .findFirst()
               .orElse("SNAPPY"),
-          facts);
+          facts,
+          FooterDetails.of(metadata, details));
     } catch (RuntimeException e) {
       throw Footer.corrupt(
               file.name(), Objects.requireNonNullElse(e.getMessage(), "its schema is incomplete"))
@@ -110,11 +120,21 @@ record ParquetLayout(Schema schema, List<Long> splitPoints, String codec, Map<St
 
   @Override
   public FileLayout withSchema(Schema given) {
-    return new ParquetLayout(given, splitPoints, codec, facts);
+    return new ParquetLayout(given, splitPoints, codec, facts, details);
   }
 
   @Override
   public boolean readsTimesInAnyUnit() {
     return true;
+  }
+
+  @Override
+  public Set<String> nullColumns() {
+    return details.nullColumns;
+  }
+
+  @Override
+  public Map<String, String> units() {
+    return details.units;
   }
 }

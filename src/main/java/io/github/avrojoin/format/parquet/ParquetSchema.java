@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
@@ -74,9 +75,7 @@ final class ParquetSchema {
       }
       case UNION -> {
         element.setNum_children(type.getTypes().size());
-        for (int i = 0; i < type.getTypes().size(); i++) {
-          addField("member" + i, Types.nullable(type.getTypes().get(i)));
-        }
+        members(type).forEach(member -> addField(member.name(), member.type()));
       }
       case ARRAY -> {
         annotate(element.setNum_children(1), ConvertedType.LIST, LogicalType.LIST(new ListType()));
@@ -164,5 +163,21 @@ final class ParquetSchema {
       case 6 -> TimeUnit.MICROS(new MicroSeconds());
       default -> TimeUnit.NANOS(new NanoSeconds());
     };
+  }
+
+  /** The elements of one column. */
+  static List<SchemaElement> ofField(String name, Schema type) {
+    ParquetSchema schema = new ParquetSchema();
+    schema.addField(name, type);
+    return schema.elements;
+  }
+
+  /** The fields of the group that holds a record or a union of several types. */
+  static List<Column> members(Schema type) {
+    return type.isUnion()
+        ? IntStream.range(0, type.getTypes().size())
+            .mapToObj(i -> Column.of("member" + i, Types.nullable(type.getTypes().get(i))))
+            .toList()
+        : Column.of(type);
   }
 }

@@ -28,7 +28,7 @@ final class ParquetWriter implements RowWriter {
   private static final long LEAST_GROUP_BYTES = 64 << 10;
 
   private final OutputStream out;
-  private final Schema schema;
+  private final Template template;
   private final List<Shredder> fields = new ArrayList<>();
 
   /** Rows are taken apart in batches and column by column, in loops that each see one type. */
@@ -49,9 +49,12 @@ final class ParquetWriter implements RowWriter {
 
   ParquetWriter(OutputStream out, WriteSpec spec) throws IOException {
     this.out = out;
-    schema = spec.schema();
-    Shredders shredders = new Shredders(PageCodec.of(spec.codec()));
-    List<Nesting> parts = NestingParser.parse(ParquetSchema.of(schema)).parts();
+    Schema schema = spec.schema();
+    template = Template.of(spec);
+    Shredders shredders =
+        new Shredders(
+            PageCodec.of(spec.codec()), ValueDecoders.Calendars.of(template.properties()));
+    List<Nesting> parts = NestingParser.parse(template.elements()).parts();
     schema
         .getFields()
         .forEach(field -> fields.add(shredders.of(parts.get(field.pos()), field.schema())));
@@ -128,7 +131,7 @@ final class ParquetWriter implements RowWriter {
       if (groupRows > 0) {
         finishGroup();
       }
-      Footer.write(schema, groups, out);
+      Footer.write(template, groups, out);
     }
   }
 
@@ -155,7 +158,7 @@ final class ParquetWriter implements RowWriter {
       }
       shift += bytes;
     }
-    Footer.write(spec.schema(), all, out);
+    Footer.write(Template.of(spec), all, out);
   }
 
   private static RowGroup moved(RowGroup group, long shift) {

@@ -12,7 +12,10 @@ final class Shredders {
   private final ColumnWriter.Scratch scratch = new ColumnWriter.Scratch();
   private final CompressionCodec codec;
 
-  Shredders(CompressionCodec codec) {
+  private final ValueDecoders.Calendars calendars;
+
+  Shredders(CompressionCodec codec, ValueDecoders.Calendars calendars) {
+    this.calendars = calendars;
     this.codec = codec;
   }
 
@@ -23,7 +26,7 @@ final class Shredders {
   Shredder of(Nesting part, Schema type) {
     Nesting inner = part instanceof Nesting.Maybe maybe ? maybe.value() : part;
     if (inner instanceof Nesting.Leaf leaf) {
-      columns.add(new ColumnWriter(leaf, type, codec, scratch));
+      columns.add(new ColumnWriter(leaf, type, calendars, codec, scratch));
       return columns.get(columns.size() - 1);
     }
     if (!type.isUnion()) {
@@ -73,7 +76,7 @@ final class Shredders {
   private Shredder items(Nesting.Repeated list, Schema type) {
     int first = columns.size();
     Shredder item =
-        list.map()
+        type.getType() == Schema.Type.MAP
             ? all(list.item().parts(), List.of(Types.STRING, type.getValueType()))
             : of(list.item(), type.getElementType());
     Shredder empty = absent(first, list.definition());

@@ -16,6 +16,7 @@ import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
+import java.util.Map;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongBinaryOperator;
@@ -28,20 +29,23 @@ import org.apache.parquet.format.Type;
 
 /** Makes what takes one plain value off a page, and appends it in Avro's encoding. */
 final class ValueDecoders {
-  private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+  static final long JULIAN_DAY_OF_1970 = 2_440_588;
   private static final long MICROS_PER_DAY = 86_400_000_000L;
-  private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
-  private static final long SECONDS_AT_1900 = LocalDate.of(1900, 1, 1).toEpochDay() * 86_400;
+  static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
+  static final long SECONDS_AT_1900 = LocalDate.of(1900, 1, 1).toEpochDay() * 86_400;
 
   /** Whether Spark wrote these types in the Julian calendar of its early versions. */
   record Calendars(boolean oldDates, boolean oldInt96) {
     static Calendars of(FileMetaData metadata) {
-      String spark = Footer.property(metadata, "org.apache.spark.version").orElse("");
+      return of(Footer.properties(metadata));
+    }
+
+    static Calendars of(Map<String, String> properties) {
+      String spark = properties.getOrDefault("org.apache.spark.version", "");
       return new Calendars(
-          spark.startsWith("2.")
-              || Footer.property(metadata, "org.apache.spark.legacyDateTime").isPresent(),
+          spark.startsWith("2.") || properties.containsKey("org.apache.spark.legacyDateTime"),
           spark.matches("(2|3\\.0)\\..*")
-              || Footer.property(metadata, "org.apache.spark.legacyINT96").isPresent());
+              || properties.containsKey("org.apache.spark.legacyINT96"));
     }
   }
 
@@ -138,7 +142,7 @@ final class ValueDecoders {
     };
   }
 
-  private static long fromJulian(int day) {
+  static long fromJulian(int day) {
     if (day >= FIRST_GREGORIAN_DAY) {
       return day;
     }

@@ -6,6 +6,7 @@ import io.github.avrojoin.row.ByteSlice;
 import io.github.avrojoin.row.Decimals;
 import io.github.avrojoin.row.Kind;
 import io.github.avrojoin.row.MalformedRowException;
+import io.github.avrojoin.row.Recoder;
 import io.github.avrojoin.value.Printer;
 import io.github.avrojoin.value.Printers;
 import org.apache.avro.Schema;
@@ -22,7 +23,22 @@ final class ValueEncoders {
 
   private ValueEncoders() {}
 
-  static Encoder of(Schema type, SchemaElement stored) {
+  static Encoder of(Schema type, Nesting.Leaf leaf, ValueDecoders.Calendars calendars) {
+    return ForeignEncoders.of(type, leaf, calendars)
+        .map(ValueEncoders::each)
+        .orElseGet(() -> of(type, leaf.type()));
+  }
+
+  private static Encoder each(Recoder value) {
+    ByteSlice in = new ByteSlice();
+    return (values, out) -> {
+      for (int i = 0; i < values.count; i++) {
+        value.recode(values.get(i, in), out);
+      }
+    };
+  }
+
+  private static Encoder of(Schema type, SchemaElement stored) {
     int width = PlainValues.width(stored);
     ByteSlice in = new ByteSlice();
     ByteSlice content = new ByteSlice();
@@ -74,7 +90,7 @@ final class ValueEncoders {
     };
   }
 
-  private static void addSized(ByteSlice content, ByteBuilder out) {
+  static void addSized(ByteSlice content, ByteBuilder out) {
     out.addLittleEndian(content.length(), Integer.BYTES);
     content.copyTo(out);
   }

@@ -14,6 +14,7 @@ import io.github.avrojoin.row.Types;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.value.Parsers;
 import io.github.avrojoin.value.ValueFormat;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -132,6 +133,18 @@ final class TextColumns {
   }
 
   private int findLoosely(String name, Set<String> own, int among) {
+    if (options.schema().isEmpty()) {
+      // Only a schema has reason to spell a name otherwise. Between files, just the case may
+      // differ.
+      List<String> twins =
+          names.subList(0, among).stream()
+              .filter(
+                  known ->
+                      Normalizer.normalize(known, Normalizer.Form.NFC)
+                          .equalsIgnoreCase(Normalizer.normalize(name, Normalizer.Form.NFC)))
+              .toList();
+      return twins.size() == 1 && !own.contains(twins.get(0)) ? names.indexOf(twins.get(0)) : -1;
+    }
     int place = Names.find(name, names.subList(0, among));
     for (int i = 0; place < 0 && i < among; i++) {
       Schema.Field field = columns.get(i).field();
