@@ -794,5 +794,48 @@
         <excluded.tags>none</excluded.tags>
       </properties>
     </profile>
+    <profile>
+      <!-- Mutation testing of the operators and of Parquet. It takes hours, so CI leaves it out. -->
+      <id>mutation</id>
+      <properties>
+        <mutation.classes>*.avrojoin.match.*,*.avrojoin.group.*,*.avrojoin.sort.*,*.avrojoin.reconcile.*,*.avrojoin.transform.*,*.avrojoin.format.parquet.*</mutation.classes>
+        <mutation.tests>*.avrojoin.*Test</mutation.tests>
+        <mutation.limit>100000</mutation.limit>
+        <random.jobs>240</random.jobs>
+        <targetClasses>${mutation.classes}</targetClasses>
+        <targetTests>${mutation.tests}</targetTests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <features>
+                <feature>+CLASSLIMIT(limit[${mutation.limit}])</feature>
+              </features>
+              <jvmArgs>
+                <arg>-Xmx2g</arg>
+                <arg>-XX:+UseSerialGC</arg>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-Drandom.jobs=${random.jobs}</arg>
+              </jvmArgs>
+              <parseSurefireArgLine>false</parseSurefireArgLine>
+              <!-- A job that is merely slow must not count as a mutant that was caught. -->
+              <timeoutConstant>30000</timeoutConstant>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -54,4 +54,14 @@ public final class DuckDb implements AutoCloseable {
   public void close() throws SQLException {
     connection.close();
   }
+
+  public Statement statement() throws SQLException {
+    return connection.createStatement();
+  }
+
+  public void execute(String sql) throws SQLException {
+    try (Statement statement = statement()) {
+      statement.execute(sql);
+    }
+  }
 }

@@ -92,4 +92,11 @@ public abstract class Sandbox {
     }
     return words;
   }
+
+  /** Runs a command whose words are already apart, so that they may hold anything. */
+  public final Run run(List<String> command) {
+    List<String> words = words("");
+    words.addAll(command);
+    return InProcess.run(words, new byte[0]);
+  }
 }
