@@ -42,7 +42,7 @@ public final class OptionTable {
                   "types",
                   Option.Kind.LIST,
                   "COL=TYPE,...",
-                  "Nullable types for some text columns, such as 'a=long,b=decimal(12,2),c=date'.",
+                  "Types for some columns, such as 'a=long,b=decimal(12,2),c=date'.",
                   OptionTable::withType)
               .calling("withType")
               .addingUp(),

@@ -260,4 +260,48 @@ record ArrowField(
                     && (field.type != TIMESTAMP
                         || field.parameters.getOrDefault(1, "UTC").equals("UTC")));
   }
+
+  /** For each of its leaves, how many entries a row has there; 0 if that varies. */
+  List<Long> entriesPerRow() {
+    long each =
+        type == FIXED_LIST
+            ? ((Number) parameters.getOrDefault(0, 0)).longValue()
+            : type == STRUCT ? 1 : 0;
+    return children.isEmpty()
+        ? List.of(1L)
+        : children.stream()
+            .flatMap(child -> child.entriesPerRow().stream())
+            .map(entries -> each * entries)
+            .toList();
+  }
+
+  /** With lists of any size, and without the extensions that rest on a fixed one. */
+  ArrowField withoutFixedLists() {
+    List<ArrowField> within = children.stream().map(ArrowField::withoutFixedLists).toList();
+    return type == FIXED_LIST
+        ? new ArrowField(name, nullable, LIST, Map.of(), dictionary, within, Map.of())
+        : new ArrowField(name, nullable, type, parameters, dictionary, within, metadata);
+  }
+
+  /**
+   * With room for more categories. Arrow cannot read a column that has more than its indexes can
+   * count.
+   */
+  ArrowField withWideIndexes() {
+    Map<Integer, Object> wide = new HashMap<>(dictionary);
+    wide.computeIfPresent(
+        1,
+        (slot, index) ->
+            index instanceof Map<?, ?> own && own.get(0) instanceof Long bits && bits < Integer.SIZE
+                ? Map.of(0, (long) Integer.SIZE, 1, 1L)
+                : index);
+    return new ArrowField(
+        name,
+        nullable,
+        type,
+        parameters,
+        wide,
+        children.stream().map(ArrowField::withWideIndexes).toList(),
+        metadata);
+  }
 }

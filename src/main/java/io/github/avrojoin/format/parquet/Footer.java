@@ -105,7 +105,7 @@ final class Footer {
     // Readers trust the statistics of binary columns only from a writer whose name they can parse.
     metadata.setCreated_by("avrojoin version " + Version.text() + " (build 0)");
     template
-        .propertiesFor(metadata.getNum_rows())
+        .propertiesFor(groups)
         .forEach(
             (key, value) -> metadata.addToKey_value_metadata(new KeyValue(key).setValue(value)));
     elements.stream()

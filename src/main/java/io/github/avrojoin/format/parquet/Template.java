@@ -3,9 +3,11 @@ package io.github.avrojoin.format.parquet;
 import io.github.avrojoin.format.WriteSpec;
 import io.github.avrojoin.row.Records;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
@@ -22,16 +24,43 @@ record Template(
             null);
   }
 
-  Map<String, String> propertiesFor(long rows) {
+  Map<String, String> propertiesFor(List<RowGroup> groups) {
+    long rows = groups.stream().mapToLong(RowGroup::getNum_rows).sum();
     Map<String, String> own = FooterProperties.withRows(properties, rows);
     if (arrow != null) {
       // Arrow believes its own copy of the metadata.
       ArrowSchema mended =
-          new ArrowSchema(arrow.fields(), FooterProperties.withRows(arrow.metadata(), rows));
+          new ArrowSchema(
+              fitted(arrow.fields(), groups), FooterProperties.withRows(arrow.metadata(), rows));
       if (!ArrowSchema.in(properties).equals(Optional.of(mended))) {
         own.put(ArrowSchema.KEY, mended.encoded());
       }
     }
     return own;
+  }
+
+  /**
+   * Arrow cannot read a list of a fixed size that is null or has another, so such a column becomes
+   * a plain list.
+   */
+  private static List<ArrowField> fitted(List<ArrowField> fields, List<RowGroup> groups) {
+    List<ArrowField> fitted = new ArrayList<>();
+    int leaf = 0;
+    for (ArrowField field : fields) {
+      boolean fits = true;
+      for (long entries : field.entriesPerRow()) {
+        int column = leaf++;
+        fits &=
+            entries <= 1
+                || groups.stream()
+                    .allMatch(
+                        group ->
+                            column < group.getColumnsSize()
+                                && group.getColumns().get(column).getMeta_data().getNum_values()
+                                    == entries * group.getNum_rows());
+      }
+      fitted.add(fits ? field : field.withoutFixedLists());
+    }
+    return fitted;
   }
 }

@@ -152,8 +152,10 @@ final class TemplateBuilder {
                     + " would be lost");
         field = Optional.empty();
       }
+      boolean mayGainCategories = original.changes(column.name()) || original.files().size() > 1;
       fields.add(
           field
+              .map(own -> mayGainCategories ? own.withWideIndexes() : own)
               .map(own -> own.as(column))
               .orElseGet(() -> ArrowField.of(column.name(), column.type())));
     }
