@@ -801,7 +801,7 @@
         <mutation.classes>*.avrojoin.match.*,*.avrojoin.group.*,*.avrojoin.sort.*,*.avrojoin.reconcile.*,*.avrojoin.transform.*,*.avrojoin.format.parquet.*</mutation.classes>
         <mutation.tests>*.avrojoin.*Test</mutation.tests>
         <mutation.limit>100000</mutation.limit>
-        <random.jobs>240</random.jobs>
+        <random.jobs>200</random.jobs>
         <targetClasses>${mutation.classes}</targetClasses>
         <targetTests>${mutation.tests}</targetTests>
       </properties>

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -32,6 +33,9 @@ final class Job {
   private long inputBytes;
   private int inputRows;
   private int stages;
+
+  /** The format of the first table, if the job is to replace that table. */
+  private Optional<Format> inPlace = Optional.empty();
 
   Job(long seed, Sandbox box, DuckDb duckDb) {
     this.dice = new Dice(seed);
@@ -94,7 +98,7 @@ final class Job {
     return new Inputs.Input(buckets, new Options());
   }
 
-  private void run(List<String> call) {
+  void run(List<String> call) {
     call.addAll(Settings.random(dice, inputBytes, inputRows));
     log.add(
         "avrojoin "
@@ -108,18 +112,24 @@ final class Job {
 
   /** Runs the job into any format, and compares all of its rows and the counts of its report. */
   void check(Expected expected) throws Exception {
-    Format format = Format.random(dice);
+    Format format = inPlace.orElseGet(() -> Format.random(dice));
     format = format == Format.ORC ? Format.CSV : format;
-    boolean parts = format != Format.XLSX && dice.percent(30);
-    Path output = box.path(parts ? "out" : "out." + format.extension());
+    boolean parts = inPlace.isEmpty() && format != Format.XLSX && dice.percent(30);
+    Path output =
+        inPlace.isPresent()
+            ? Path.of(words.get(1))
+            : box.path(parts ? "out" : "out." + format.extension());
     List<String> call = new ArrayList<>(words);
     call.addAll(options.words());
-    call.addAll(List.of("-o", output.toString(), "--report", box.path("report.json").toString()));
+    call.addAll(inPlace.isPresent() ? List.of("--in-place") : List.of("-o", output.toString()));
+    call.addAll(List.of("--report", box.path("report.json").toString()));
     if (parts) {
       call.addAll(List.of("--format", format.extension()));
     }
     String nullText =
-        format.isText() && format != Format.XLSX && dice.percent(50) ? Result.NULL : "";
+        inPlace.isEmpty() && format.isText() && format != Format.XLSX && dice.percent(50)
+            ? Result.NULL
+            : "";
     if (!nullText.isEmpty()) {
       call.addAll(List.of("--output-null", nullText));
     }
@@ -165,5 +175,9 @@ final class Job {
   @Override
   public String toString() {
     return String.join("\n", log);
+  }
+
+  void replaceFirstTable(Format format) {
+    inPlace = Optional.of(format);
   }
 }

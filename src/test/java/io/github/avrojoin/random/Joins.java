@@ -87,7 +87,7 @@ final class Joins {
     job.expectCount("/rows_read", table.rows().size());
     Shaping shaping = new Shaping(job, job.options, relation(table));
     if (dice.percent(25)) {
-      shaping.latest(keys);
+      shaping.latest(keys, true);
       job.options.add("per", Column.names(keys));
       return shaping.finish(20);
     }
@@ -272,7 +272,7 @@ final class Joins {
       shaping.distinct();
     }
     if (shaped && dice.percent(10)) {
-      shaping.latest(keys);
+      shaping.latest(keys, dice.percent(60));
     }
     job.expectCount("/" + name + "/rows", table.rows().size());
     return new Side(

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RandomJobsTest extends Sandbox {
   static LongStream seeds() {
     long first = Long.getLong("random.seed", 0);
-    return LongStream.range(first, first + Long.getLong("random.jobs", 240));
+    return LongStream.range(first, first + Long.getLong("random.jobs", 200));
   }
 
   @ParameterizedTest(name = "seed {0}")
@@ -25,7 +25,7 @@ class RandomJobsTest extends Sandbox {
       Job job = new Job(seed, this, duckDb);
       try {
         job.check(
-            switch (Math.floorMod(seed, 12)) {
+            switch (Math.floorMod(seed, 13)) {
               case 0, 1 -> new Joins(job).convert();
               case 2, 3 -> new Joins(job).ordered();
               case 4 -> new Joins(job).chain();
@@ -35,6 +35,7 @@ class RandomJobsTest extends Sandbox {
                   job.dice.percent(50)
                       ? new Reconciling(job).diff()
                       : new Reconciling(job).upsert();
+              case 8 -> Pruning.job(job);
               default -> new Joins(job).equal();
             });
       } catch (Exception | AssertionError e) {

@@ -3,6 +3,8 @@ package io.github.avrojoin.random;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -185,6 +187,12 @@ final class Reconciling {
         new Table("l", leftFormat, columns, most(base)),
         new Table("r", rightFormat, dice.shuffled(sent), dice.shuffled(changes)),
         true);
+    if (leftFormat != Format.ORC
+        && leftFormat != Format.XLSX
+        && Files.isRegularFile(Path.of(job.words.get(1)))
+        && dice.percent(50)) {
+      job.replaceFirstTable(leftFormat);
+    }
     String deletes = "false";
     if (dice.percent(60)) {
       deletes = Expressions.condition(dice, sent);

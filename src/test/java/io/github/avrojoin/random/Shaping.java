@@ -48,7 +48,7 @@ final class Shaping {
   }
 
   /** Keeps the last or first row of each key. Rows with a null in their key all stay. */
-  void latest(List<Column> keys) throws SQLException {
+  void latest(List<Column> keys, boolean latest) throws SQLException {
     List<Column> times =
         rows.columns().stream()
             .filter(
@@ -59,7 +59,7 @@ final class Shaping {
             .toList();
     List<Column> order =
         Stream.concat(dice.some(times, 2).stream(), rows.identity().stream()).distinct().toList();
-    boolean latest = dice.percent(70);
+
     options.add(latest ? "latest" : "earliest", Column.names(order));
     rows =
         rows.at(
