@@ -323,7 +323,7 @@
       </resource>
       <resource>
         <directory>data</directory>
-        <targetPath>io/github/avrojoin/example</targetPath>
+        <targetPath>io/github/avrojoin/cli/example</targetPath>
       </resource>
     </resources>
     <plugins>

@@ -1,6 +1,6 @@
 package io.github.avrojoin;
 
-import io.github.avrojoin.engine.Engine;
+import io.github.avrojoin.command.Engine;
 import io.github.avrojoin.spec.AvroJoinException;
 import io.github.avrojoin.spec.Diff;
 import io.github.avrojoin.spec.Join;

@@ -1,8 +1,8 @@
 package io.github.avrojoin.cli;
 
-import io.github.avrojoin.display.Display;
-import io.github.avrojoin.option.Option;
-import io.github.avrojoin.option.OptionTable;
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.option.Option;
+import io.github.avrojoin.common.option.OptionTable;
 import io.github.avrojoin.spec.InvalidRequestException;
 import java.util.ArrayList;
 import java.util.HashSet;

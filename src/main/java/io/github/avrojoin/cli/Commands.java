@@ -1,13 +1,13 @@
 package io.github.avrojoin.cli;
 
 import io.github.avrojoin.AvroJoin;
-import io.github.avrojoin.display.Display;
-import io.github.avrojoin.display.Suggestions;
-import io.github.avrojoin.example.ExampleFiles;
-import io.github.avrojoin.example.Orders;
-import io.github.avrojoin.example.Students;
-import io.github.avrojoin.option.Option;
-import io.github.avrojoin.option.OptionTable;
+import io.github.avrojoin.cli.example.ExampleFiles;
+import io.github.avrojoin.cli.example.Orders;
+import io.github.avrojoin.cli.example.Students;
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.display.Suggestions;
+import io.github.avrojoin.common.option.Option;
+import io.github.avrojoin.common.option.OptionTable;
 import io.github.avrojoin.spec.Diff;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Join;

@@ -2,11 +2,11 @@ package io.github.avrojoin.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.avrojoin.display.Display;
-import io.github.avrojoin.display.Suggestions;
-import io.github.avrojoin.option.Option;
-import io.github.avrojoin.option.OptionTable;
-import io.github.avrojoin.option.OptionValues;
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.display.Suggestions;
+import io.github.avrojoin.common.option.Option;
+import io.github.avrojoin.common.option.OptionTable;
+import io.github.avrojoin.common.option.OptionValues;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;

@@ -1,8 +1,8 @@
 package io.github.avrojoin.cli;
 
-import io.github.avrojoin.display.Display;
-import io.github.avrojoin.display.TextTable;
-import io.github.avrojoin.option.OptionValues;
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.display.TextTable;
+import io.github.avrojoin.common.option.OptionValues;
 import io.github.avrojoin.spec.KeyCandidate;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -2,11 +2,11 @@ package io.github.avrojoin.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.avrojoin.display.Display;
-import io.github.avrojoin.display.Suggestions;
-import io.github.avrojoin.display.Version;
-import io.github.avrojoin.option.OptionValues;
-import io.github.avrojoin.problem.Terms;
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.display.Suggestions;
+import io.github.avrojoin.common.display.Version;
+import io.github.avrojoin.common.option.OptionValues;
+import io.github.avrojoin.common.problem.Terms;
 import io.github.avrojoin.spec.AvroJoinException;
 import io.github.avrojoin.spec.ExpectationException;
 import io.github.avrojoin.spec.InvalidRequestException;

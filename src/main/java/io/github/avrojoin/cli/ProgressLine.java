@@ -1,6 +1,6 @@
 package io.github.avrojoin.cli;
 
-import io.github.avrojoin.display.Display;
+import io.github.avrojoin.common.display.Display;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package io.github.avrojoin.cli;
 
-import io.github.avrojoin.display.Display;
-import io.github.avrojoin.display.TextTable;
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.display.TextTable;
 import io.github.avrojoin.spec.Report;
 import java.util.ArrayList;
 import java.util.List;

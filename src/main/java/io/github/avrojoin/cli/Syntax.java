@@ -1,7 +1,7 @@
 package io.github.avrojoin.cli;
 
-import io.github.avrojoin.option.Option;
-import io.github.avrojoin.option.OptionTable;
+import io.github.avrojoin.common.option.Option;
+import io.github.avrojoin.common.option.OptionTable;
 import io.github.avrojoin.spec.Table;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.github.avrojoin.cli;
 
-import io.github.avrojoin.display.Display;
+import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.spec.InvalidRequestException;
 import java.util.LinkedHashMap;
 import java.util.List;

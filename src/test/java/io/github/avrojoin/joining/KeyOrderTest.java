@@ -2,7 +2,7 @@ package io.github.avrojoin.joining;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.avrojoin.row.ByteSlice;
+import io.github.avrojoin.data.row.ByteSlice;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

@@ -2,12 +2,12 @@ package io.github.avrojoin.reading;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.avrojoin.format.ScanRequest;
-import io.github.avrojoin.key.ColumnRange;
-import io.github.avrojoin.key.Key;
-import io.github.avrojoin.key.ValueRange;
-import io.github.avrojoin.row.ByteSlice;
-import io.github.avrojoin.row.Types;
+import io.github.avrojoin.data.key.ColumnRange;
+import io.github.avrojoin.data.key.Key;
+import io.github.avrojoin.data.key.ValueRange;
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.testing.Counts;
 import io.github.avrojoin.testing.FramedFormat;
 import io.github.avrojoin.testing.Sandbox;

@@ -2,7 +2,7 @@ package io.github.avrojoin.shaping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.avrojoin.row.Types;
+import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.testing.DuckDb;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;

@@ -1,0 +1,96 @@
+package io.github.avrojoin.command;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.command.report.Accounts;
+import io.github.avrojoin.command.report.JoinReporter;
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.mapreduce.job.JobRunner;
+import io.github.avrojoin.operator.stats.TaskStats;
+import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.storage.format.DataFile;
+import io.github.avrojoin.storage.format.RowFault;
+import io.github.avrojoin.storage.table.OpenTable;
+import io.github.avrojoin.storage.table.ScanReader;
+import io.github.avrojoin.storage.table.SourceTable;
+import java.io.IOException;
+import java.util.List;
+
+/** Carries any command through: check, infer types, run the jobs, account for the rows, publish. */
+final class CommandRun {
+  private CommandRun() {}
+
+  static Report run(Command command, Output output, Session session) throws IOException {
+    Outputs outputs = command.outputs(output, session);
+    CheckedPlan untyped = CheckedPlan.of(command, outputs, session);
+    OutputPublisher publisher = new OutputPublisher(session, outputs);
+    JobRunner jobs = publisher.runner();
+    boolean exact = command.infersExactTypes(outputs.showsTypes());
+    CheckedPlan plan =
+        untyped.typed(
+            outputs,
+            session,
+            table ->
+                exact && !table.request().inferTypes()
+                    ? TypeInference.exact(table.source(), untyped.columnsRead(table), session, jobs)
+                    : TypeInference.byValue(table.request(), table.source(), session, jobs));
+    plan = command.optimized(plan, outputs, session);
+    PlanRunner.Outcome outcome =
+        PlanRunner.run(
+            plan.root(), new WritePlanner(outputs, plan.command(), plan.tables()), session, jobs);
+    TaskStats stats = outcome.result().stats();
+    Accounts accounts = new Accounts(plan.root(), stats, outcome.jobs());
+    List<Accounts.TableCounts> scans = accounts.tables();
+    for (int i = 0; i < scans.size(); i++) {
+      requireAGoodRow(plan.tables().get(i), scans.get(i), session);
+      session.warnIfEmpty(plan.tables().get(i), scans.get(i));
+    }
+    ReportDraft draft = new ReportDraft(accounts, stats, plan.request(output), jobs.stages());
+    for (Stage.Join join : plan.root().joins()) {
+      JoinReporter reporter = JoinReporter.of(join, stats, accounts);
+      draft.steps.add(
+          reporter.report(requireNonNull(outcome.plans().get(join.spec().step())), session.terms));
+
+      reporter.brokenExpectations().forEach(message -> draft.broken.add(message.in(session.terms)));
+    }
+    command.conclude(plan, draft, session);
+    boolean namesSteps =
+        !draft.steps.isEmpty() && plan.tables().get(0).request().name().isPresent();
+    return publisher.deliver(outcome.result(), outcome.channels(), draft, namesSteps);
+  }
+
+  /**
+   * A table whose every row is bad has been misread, and setting its rows aside would hide that.
+   */
+  private static void requireAGoodRow(OpenTable table, Accounts.TableCounts read, Session session)
+      throws IOException {
+    if (read.rows() == 0 || read.rejected() < read.rows()) {
+      return;
+    }
+    Message allBad =
+        Message.of(
+            "Every row of {} is bad, so --rejects would leave nothing of it.",
+            Display.visible(table.name()));
+    SourceTable source = Stage.reading(table).asTable().orElseThrow();
+    for (DataFile file : source.files()) {
+      try (ScanReader rows =
+          new ScanReader(
+              source.scan(),
+              file.whole(),
+              session.conf,
+              (fault, text) -> {
+                throw fault;
+              })) {
+        rows.next();
+      } catch (RowFault first) {
+        throw Problem.badData(Message.of("{} The first:\n{}", allBad, first.message()))
+            .because(first);
+      }
+    }
+    throw Problem.badData(allBad);
+  }
+}

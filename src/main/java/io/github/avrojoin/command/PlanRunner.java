@@ -1,0 +1,263 @@
+package io.github.avrojoin.command;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.command.report.Accounts;
+import io.github.avrojoin.command.report.JoinReporter;
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.mapreduce.job.JobRequest;
+import io.github.avrojoin.mapreduce.job.JobResult;
+import io.github.avrojoin.mapreduce.job.JobRunner;
+import io.github.avrojoin.mapreduce.strategy.BucketLogic;
+import io.github.avrojoin.mapreduce.strategy.CopyLogic;
+import io.github.avrojoin.mapreduce.strategy.GroupLogic;
+import io.github.avrojoin.mapreduce.strategy.JoinCounters;
+import io.github.avrojoin.mapreduce.strategy.JoinPass;
+import io.github.avrojoin.mapreduce.strategy.JoinStrategy;
+import io.github.avrojoin.mapreduce.strategy.SortLogic;
+import io.github.avrojoin.mapreduce.task.TooLargeException;
+import io.github.avrojoin.operator.stats.InputId;
+import io.github.avrojoin.operator.stats.TaskStats;
+import io.github.avrojoin.planner.Planner;
+import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.StepPlan;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.spec.Strategy;
+import io.github.avrojoin.storage.format.WriteSpec;
+import io.github.avrojoin.storage.output.Channel;
+import io.github.avrojoin.storage.output.Sink;
+import io.github.avrojoin.storage.publish.PartCombiner;
+import io.github.avrojoin.storage.table.SourceTable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Cuts a tree of stages into jobs, and runs them. Row-by-row stages run in the task that reads or
+ * writes their rows. A join is planned only when its inputs exist, so that it is planned from
+ * facts.
+ */
+final class PlanRunner {
+  private final Session session;
+  private final JobRunner jobs;
+  private final Planner planner;
+  private final JobResult all = new JobResult();
+  private final Map<Integer, Report.Plan> plans = new HashMap<>();
+  private final IdentityHashMap<Stage, Accounts.JobCounts> counts = new IdentityHashMap<>();
+
+  /** Some jobs that write to the sink which they are given. */
+  @FunctionalInterface
+  private interface Jobs {
+    JobResult runInto(Sink sink) throws IOException;
+  }
+
+  /**
+   * What running a plan has left.
+   *
+   * @param plans how each join ran, by its step
+   * @param channels how the outputs were written
+   */
+  record Outcome(
+      JobResult result,
+      Map<Integer, Report.Plan> plans,
+      IdentityHashMap<Stage, Accounts.JobCounts> jobs,
+      Map<String, Channel> channels) {}
+
+  private PlanRunner(Session session, JobRunner jobs) {
+    this.session = session;
+    this.jobs = jobs;
+    planner = new Planner(session.capacity, session.conf);
+  }
+
+  static Outcome run(Stage.Write root, WritePlanner writing, Session session, JobRunner jobs)
+      throws IOException {
+    PlanRunner runner = new PlanRunner(session, jobs);
+    Map<String, Channel> channels = new HashMap<>(root.channels());
+    List<Integer> computed = ComputedNumbers.in(root);
+    if (computed.isEmpty()) {
+      return runner.outcome(runner.run(root, Sink.publishing(channels)), channels);
+    }
+    // The result's types depend on its values, so it is made first and written by one more job.
+    Stage.Unary last = root.input() instanceof Stage.Bucketing bucketing ? bucketing : root;
+    SourceTable result = runner.read(last.input(), Sink.publishing(channels));
+    Stage.Project typed =
+        new Stage.Project(
+            last.input(), ComputedNumbers.cast(last.schema(), computed, result, jobs));
+    Map<String, Channel> retyped = writing.of(typed).channels();
+    // The other channels have parts by now, which only their own settings can combine.
+    channels.replaceAll(
+        (name, channel) ->
+            name.equals(Channel.RESULT) || name.equals(Channel.TEXT)
+                ? requireNonNull(retyped.get(name))
+                : channel);
+    return runner.outcome(
+        runner.runJob(last, typed.applyTo(result), Sink.publishing(channels)), channels);
+  }
+
+  private Outcome outcome(JobResult last, Map<String, Channel> channels) {
+    return new Outcome(all.add(last), plans, counts, channels);
+  }
+
+  /** Runs a stage, and gives what its last job made. What earlier jobs set aside is kept here. */
+  private JobResult run(Stage stage, Sink sink) throws IOException {
+    if (stage instanceof Stage.Join join) {
+      return counted(join, runJoins(join.chain(), sink));
+    }
+    Stage input = ((Stage.Unary) stage).input();
+    if (stage instanceof Stage.RowStage rows) {
+      return run(input, sink.after(rows.transform(), input.schema()));
+    }
+    if (stage instanceof Stage.Write && input.asTable().isEmpty()) {
+      return run(input, sink);
+    }
+    return runJob(stage, read(input, sink), sink);
+  }
+
+  /** Runs the job of a stage whose one input is this table. */
+  private JobResult runJob(Stage stage, SourceTable table, Sink sink) throws IOException {
+    JobResult result =
+        counted(stage, jobs.run(request(stage, table).reading(InputId.ONLY, table).writing(sink)));
+    Accounts.JobCounts job = requireNonNull(counts.get(stage));
+    boolean passesAllOn = stage instanceof Stage.Write || stage instanceof Stage.Bucketing;
+    JoinReporter.requireAll(
+        table.name(),
+        job.read().kept(),
+        passesAllOn ? job.made() : result.stats().count(TaskStats.Common.ROWS_TAKEN_IN));
+    if (stage instanceof Stage.Sort sort) {
+      JoinReporter.requireAll(
+          table.name(), Math.min(sort.order().limit(), job.read().kept()), job.made());
+    } else if (stage instanceof Stage.GroupByKey group) {
+      GroupLogic.check(group.grouping(), result.stats());
+    }
+    return result;
+  }
+
+  /** The job of a stage with one input. */
+  private JobRequest request(Stage stage, SourceTable table) throws IOException {
+    if (stage instanceof Stage.GroupByKey group) {
+      return GroupLogic.request(table, group.grouping(), jobs);
+    }
+    if (stage instanceof Stage.Sort sort) {
+      return SortLogic.request(table, sort.order(), jobs);
+    }
+    if (stage instanceof Stage.Bucketing bucketing) {
+      return BucketLogic.request(table, bucketing.key(), bucketing.buckets(), session.capacity);
+    }
+    return new JobRequest("convert " + table.name(), new CopyLogic());
+  }
+
+  private JobResult counted(Stage stage, JobResult result) {
+    TaskStats stats = result.stats();
+    long dropped = stats.count(TaskStats.Common.DROPPED_RESULTS);
+    counts.put(
+        stage,
+        new Accounts.JobCounts(
+            stats.scanCounts(InputId.ONLY), stats.rowsWritten(Channel.RESULT) + dropped, dropped));
+    return result;
+  }
+
+  /** A table from which a job can read a stage's rows. */
+  private SourceTable read(Stage stage, Sink sink) throws IOException {
+    Optional<SourceTable> table = stage.asTable();
+    return table.isPresent()
+        ? session.reachable(table.get(), jobs)
+        : handOver(stage, sink, between -> run(stage, between));
+  }
+
+  private SourceTable handOver(Stage stage, Sink sink, Jobs writers) throws IOException {
+    WriteSpec spec = WriteSpec.internal(stage.schema());
+    JobResult result = writers.runInto(sink.handingOver(spec));
+    long rows = result.stats().rowsWritten(Channel.RESULT);
+    List<WorkFile> parts =
+        result.take(Channel.RESULT).stream().map(PartCombiner.Part::file).toList();
+    all.add(result);
+    return SourceTable.handedOver(stage.name(), spec, parts, rows, session, session.conf);
+  }
+
+  private JobResult runJoins(List<Stage.Join> chain, Sink sink) throws IOException {
+    SourceTable left = read(chain.get(0).left(), sink);
+    List<Planner.Step> steps = new ArrayList<>();
+    for (Stage.Join join : chain) {
+      steps.add(new Planner.Step(join.options(), join.spec(), read(join.right(), sink)));
+    }
+    for (int done = 0; ; ) {
+      List<Planner.Step> rest = steps.subList(done, steps.size());
+      List<StepPlan> pass = planner.planPass(left, rest);
+      SourceTable input = left;
+      Jobs joins = into -> runPass(pass, input, rest, into);
+      try {
+        if (pass.size() == rest.size()) {
+          return joins.runInto(sink);
+        }
+        left = handOver(chain.get(done + pass.size() - 1), sink, joins);
+        done += pass.size();
+      } catch (TooLargeException e) {
+        int failed = e.step() - pass.get(0).spec().step();
+        fallBack(chain.get(done + failed), pass.get(failed));
+      }
+    }
+  }
+
+  private JobResult runPass(
+      List<StepPlan> pass, SourceTable left, List<Planner.Step> steps, Sink sink)
+      throws IOException {
+    List<SourceTable> rights = steps.stream().limit(pass.size()).map(Planner.Step::right).toList();
+    JobResult result =
+        JoinStrategy.of(pass.get(0).strategy()).run(new JoinPass(pass, left, rights, sink, jobs));
+    for (int i = 0; i < pass.size(); i++) {
+      plans.put(pass.get(i).spec().step(), describe(pass.get(i), result.stats(), i == 0));
+    }
+    return result;
+  }
+
+  private void fallBack(Stage.Join join, StepPlan plan) {
+    String problem =
+        join.input(plan.buildSide()).name()
+            + " does not fit the "
+            + Display.size(session.capacity.broadcastBudget())
+            + " that a broadcast may use";
+    if (join.options().strategy() == Strategy.BROADCAST) {
+      throw Problem.failed(
+          Message.of(
+              "--strategy broadcast cannot be used: {}.\n"
+                  + "Use --strategy auto or --strategy repartition, keep fewer columns with"
+                  + " --select, or give the tasks more heap.",
+              problem));
+    }
+    session.notice(problem + ", so the join carries on by repartition.");
+    planner.ruleOutBroadcast(
+        join.spec().step(),
+        "fell back from broadcast: "
+            + problem
+            + ", though it was estimated at "
+            + Display.size(plan.estimate(plan.buildSide()).heapBytes()));
+  }
+
+  private Report.Plan describe(StepPlan plan, TaskStats stats, boolean startsPass) {
+    int step = plan.spec().step();
+    List<String> reasons =
+        new ArrayList<>(plan.reasons().stream().map(reason -> reason.in(session.terms)).toList());
+    StepPlan.Shuffling shuffle = plan.shuffle();
+    if (shuffle != null && shuffle.bloomBytes() > 0 && shuffle.bloomOnTrial()) {
+      reasons.add(
+          stats.count(new JoinCounters.BloomUsed(step)) > 0
+              ? "the filter was used"
+              : "the filter was dropped");
+    }
+    return new Report.Plan(
+        plan.strategy(),
+        startsPass ? stats.count(TaskStats.Common.SHUFFLED_BYTES) : 0,
+        IntStream.range(0, shuffle == null ? 0 : shuffle.reducers())
+            .mapToObj(reducer -> stats.count(new JoinCounters.ReducerRows(step, reducer)))
+            .toList(),
+        reasons);
+  }
+}

@@ -1,0 +1,141 @@
+package io.github.avrojoin.command;
+
+import io.github.avrojoin.command.report.JoinReporter;
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.operator.reconcile.UpsertRows;
+import io.github.avrojoin.operator.stats.TaskStats;
+import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.UpsertBinder;
+import io.github.avrojoin.spec.Format;
+import io.github.avrojoin.spec.JoinStep;
+import io.github.avrojoin.spec.NamedExpression;
+import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.spec.Upsert;
+import io.github.avrojoin.storage.format.Original;
+import io.github.avrojoin.storage.format.json.JsonFormat;
+import io.github.avrojoin.storage.table.OpenTable;
+import io.github.avrojoin.storage.table.SourceTable;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Applies inserts, updates and deletes to a table. */
+record UpsertCommand(Upsert upsert, Output asked) implements Command {
+  @Override
+  public String name() {
+    return "upsert";
+  }
+
+  @Override
+  public List<Input> inputs() {
+    return Input.sidesOf(upsert.base(), upsert.step());
+  }
+
+  @Override
+  public List<JoinStep> steps() {
+    return List.of(upsert.step());
+  }
+
+  @Override
+  public boolean readsUntypedValues() {
+    return true;
+  }
+
+  @Override
+  public Outputs outputs(Output output, Session session) throws IOException {
+    if (output.isInPlace()) {
+      InPlace base = InPlace.of(inputs().get(0), output, session);
+      return new Outputs(base.arranging(output), steps(), Optional.of(base), session.conf);
+    }
+    Outputs plain = Command.super.outputs(output, session);
+    if (!plain.result().isFolder() || output.format().isPresent() || output.buckets().isPresent()) {
+      return plain;
+    }
+    String own =
+        CheckedPlan.open(inputs().get(0), Map.of(), session).source().files().stream()
+            .map(file -> file.layout().storedForm().formatName())
+            .findFirst()
+            .orElse("");
+    return Command.super.outputs(
+        Stream.of(Format.values())
+            .filter(format -> Display.of(format).equals(own))
+            .findFirst()
+            .map(output::withFormat)
+            .orElse(output),
+        session);
+  }
+
+  @Override
+  public Stage plan(List<OpenTable> tables, Session session) throws IOException {
+    SourceTable base = tables.get(0).source();
+    // Only text can hold numbers of any size.
+    boolean widens =
+        base.format() instanceof JsonFormat
+            && upsert.base().schema().isEmpty()
+            && !base.files().isEmpty()
+            && (asked.isInPlace() || outputs(asked, session).result().format().isText());
+    return UpsertBinder.bind(
+        upsert,
+        widens ? List.of(UpsertBinder.widenedBase(upsert, tables), tables.get(1)) : tables,
+        asked.isInPlace() ? InPlace.headOf(base, session.conf) : Optional.empty(),
+        session);
+  }
+
+  @Override
+  public void conclude(CheckedPlan plan, ReportDraft draft, Session session) {
+    Report.Counts base = draft.steps.get(0).left();
+    Report.Counts changes = draft.steps.get(0).right();
+    TaskStats stats = draft.stats;
+    if (changes.nullKeys() > 0) {
+      throw Problem.badData(
+          Message.of(
+              "{} has {} with a null key, which names no row. --nulls-match takes null as a value.",
+              Display.visible(changes.name()),
+              Display.count(changes.nullKeys(), "change")));
+    }
+    for (int column = 0; column < upsert.orderBy().size(); column++) {
+      stats.find(new UpsertRows.Order(column)).ifPresent(order -> order.requireOneKind("order-by"));
+    }
+    JoinReporter.requireAll(
+        changes.name(),
+        changes.matched() + changes.unmatched(),
+        Stream.of(UpsertRows.Outcome.values()).mapToLong(stats::count).sum());
+    Report.Changes done =
+        new Report.Changes(
+            stats.count(UpsertRows.Outcome.INSERTED),
+            stats.count(UpsertRows.Outcome.UPDATED),
+            stats.count(UpsertRows.Outcome.UNCHANGED),
+            stats.count(UpsertRows.Outcome.DELETED),
+            stats.count(UpsertRows.Outcome.STALE),
+            changes.superseded(),
+            stats.count(UpsertRows.Outcome.ABSENT));
+    JoinReporter.requireAll(
+        base.name(),
+        base.matched() + base.unmatched(),
+        draft.rowsWritten() - done.inserted() + done.deleted());
+    draft.upsert = Optional.of(done);
+  }
+
+  @Override
+  public Optional<Original> original(List<OpenTable> tables, Outputs outputs) {
+    OpenTable base = tables.get(0);
+    List<String> changed =
+        Stream.concat(
+                Column.names(tables.get(1).source().columns()).stream(),
+                tables.stream()
+                    .flatMap(table -> table.request().add().stream())
+                    .map(NamedExpression::name))
+            .toList();
+    return Optional.of(
+        new Original(
+            base.source().files(),
+            changed,
+            loss -> InPlace.refuseIf(outputs.inPlace.isPresent(), base.name(), loss)));
+  }
+}

@@ -1,0 +1,204 @@
+package io.github.avrojoin.data.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.data.row.ByteBuilder;
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.Kind;
+import io.github.avrojoin.data.row.Recoder;
+import io.github.avrojoin.data.row.Resolution;
+import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.row.SchemaMerge;
+import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.data.value.BadValueException;
+import io.github.avrojoin.data.value.Parser;
+import io.github.avrojoin.data.value.Parsers;
+import io.github.avrojoin.data.value.ValueFormat;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.avro.Schema;
+
+/** Writes values again in another type, but only where nothing is lost. */
+public final class Conversions {
+  private static final int DEEPEST = 100;
+
+  private final ValueFormat valueFormat;
+  private int depth;
+
+  private Conversions(ValueFormat valueFormat) {
+    this.valueFormat = valueFormat;
+  }
+
+  /**
+   * What takes a value off the front of its bytes and appends it in the other type, or throws
+   * {@link ValueFault}. It is empty if no value could be converted.
+   *
+   * @param valueFormat how to read a value that is text
+   */
+  public static Optional<Recoder> lossless(Schema from, Schema to, ValueFormat valueFormat) {
+    return new Conversions(valueFormat).attempt(from, to);
+  }
+
+  private Optional<Recoder> attempt(Schema from, Schema to) {
+    int above = depth;
+    try {
+      return Optional.of(between(from, to));
+    } catch (Mistake unrelated) {
+      depth = above;
+      return Optional.empty();
+    }
+  }
+
+  private Recoder between(Schema from, Schema to) {
+    if (from.equals(to)) {
+      Values.Decoder bytes = Values.encoded(from);
+      return (in, out) -> ((ByteSlice) requireNonNull(bytes.take(in))).copyTo(out);
+    }
+    if (++depth > DEEPEST) {
+      throw new Mistake("The two types differ, and hold themselves.");
+    }
+    Recoder recoder =
+        from.isUnion()
+            ? fromUnion(from, to)
+            : Kind.of(from) == Kind.NULL
+                ? fromNull(to)
+                : to.isUnion()
+                    ? toUnion(from, to)
+                    : Kind.of(from).isNested() && Kind.of(from) == Kind.of(to)
+                        ? nested(from, to)
+                        : single(from, to);
+    depth--;
+    return recoder;
+  }
+
+  private Recoder fromUnion(Schema from, Schema to) {
+    Recoder[] branches =
+        from.getTypes().stream().map(branch -> between(branch, to)).toArray(Recoder[]::new);
+    return (in, out) -> branches[in.takeInt()].recode(in, out);
+  }
+
+  private static Recoder fromNull(Schema to) {
+    if (!to.isNullable()) {
+      return (in, out) -> {
+        throw new ValueFault(
+            "it is null, which the type " + Types.describe(to) + " does not allow");
+      };
+    }
+    byte[] encoded = Types.encodedNull(to);
+    return (in, out) -> out.add(encoded);
+  }
+
+  /** The first branch that takes the value, with any of its own kind before the others. */
+  private Recoder toUnion(Schema from, Schema to) {
+    List<Map.Entry<Integer, Recoder>> branches = new ArrayList<>();
+    Types.valueBranches(to).stream()
+        .sorted(
+            Comparator.comparing((Schema branch) -> !branch.equals(from))
+                .thenComparing(branch -> Kind.of(branch) != Kind.of(from)))
+        .forEach(
+            branch ->
+                attempt(from, branch)
+                    .ifPresent(
+                        recoder ->
+                            branches.add(Map.entry(to.getTypes().indexOf(branch), recoder))));
+    if (branches.isEmpty()) {
+      throw new Mistake("No branch takes the type.");
+    }
+    return (in, out) -> {
+      int start = in.from;
+      int length = out.length();
+      for (int i = 0; ; i++) {
+        try {
+          out.addLong(branches.get(i).getKey());
+          branches.get(i).getValue().recode(in, out);
+          return;
+        } catch (ValueFault fault) {
+          if (i + 1 == branches.size()) {
+            throw fault;
+          }
+          in.from = start;
+          out.setLength(length);
+        }
+      }
+    };
+  }
+
+  private Recoder nested(Schema from, Schema to) {
+    if (Kind.of(from) == Kind.RECORD) {
+      return record(from, to);
+    }
+    return Recoder.ofItems(
+        between(Types.parts(from).get(0), Types.parts(to).get(0)), Kind.of(from) == Kind.MAP);
+  }
+
+  private Recoder record(Schema from, Schema to) {
+    List<Column> stored = Column.of(from);
+    List<Column> wanted = Column.of(to);
+    Row row = new Row(from);
+    ByteSlice value = new ByteSlice();
+    List<Consumer<ByteBuilder>> fields = new ArrayList<>();
+    for (Column column : wanted) {
+      int source = SchemaMerge.find(column, wanted, stored);
+      if (source >= 0) {
+        Recoder field = between(stored.get(source).type(), column.type());
+        fields.add(out -> field.recode(row.from(source, value), out));
+      } else if (column.field().hasDefaultValue()) {
+        byte[] encoded = Resolution.encodedDefault(column.field());
+        fields.add(out -> out.add(encoded));
+      } else {
+        throw new Mistake("Nothing fills a field.");
+      }
+    }
+    return (in, out) -> {
+      row.takeFrom(in);
+      fields.forEach(field -> field.accept(out));
+    };
+  }
+
+  private Recoder single(Schema from, Schema to) {
+    ValueType source = ValueType.of(from);
+    ValueType target = ValueType.of(to);
+    Values.Decoder decoder = Values.decoder(from);
+    if (source.family() == ValueType.Family.TEXT && target.family() != ValueType.Family.NESTED) {
+      Parser parser = Parsers.of(to, valueFormat);
+      return (in, out) -> {
+        Object text = requireNonNull(decoder.take(in));
+        try {
+          parser.parse(ByteSlice.of((String) text), out);
+        } catch (BadValueException e) {
+          throw ValueFault.unreadable(text, e);
+        }
+      };
+    }
+    Term.Unary cast = conversion(source, target);
+    Term.Unary back = target.kind() == Kind.STRING ? null : Casts.conversion(target, source);
+    Values.Encoder encoder = Values.encoder(to);
+    Comparator<Object> order = Comparisons.order(back == null ? target : source);
+    return (in, out) -> {
+      Object value = requireNonNull(decoder.take(in));
+      Object converted = requireNonNull(cast.apply(value));
+      if (back != null && order.compare(value, requireNonNull(back.apply(converted))) != 0) {
+        throw new ValueFault(NumberCasts.shown(value) + " would not be the same as " + target);
+      }
+      encoder.add(converted, out);
+    };
+  }
+
+  /**
+   * A float becomes the decimal that is printed for it, without the noise that SQL's cast leaves in
+   * far places.
+   */
+  private static Term.Unary conversion(ValueType from, ValueType to) {
+    if (from.family() != ValueType.Family.FLOATING || to.kind() != Kind.DECIMAL) {
+      return Casts.conversion(from, to);
+    }
+    Term.Unary digits = Casts.conversion(from, ValueType.EXACT);
+    Term.Unary fitted = Casts.conversion(ValueType.EXACT, to);
+    return value -> fitted.apply(requireNonNull(digits.apply(value)));
+  }
+}

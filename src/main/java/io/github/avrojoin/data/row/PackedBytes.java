@@ -1,0 +1,49 @@
+package io.github.avrojoin.data.row;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Eight bytes as one long, the first of them lowest, so that a loop can take eight at a step. */
+public final class PackedBytes {
+  public static final long HIGH_BITS = 0x8080808080808080L;
+  private static final long ONES = 0x0101010101010101L;
+  private static final VarHandle VIEW =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private PackedBytes() {}
+
+  public static long get(byte[] bytes, int at) {
+    return (long) VIEW.get(bytes, at);
+  }
+
+  public static void set(byte[] bytes, int at, long word) {
+    VIEW.set(bytes, at, word);
+  }
+
+  /** Sets the high bit of the first byte that equals {@code wanted}, and perhaps of later ones. */
+  public static long find(long word, int wanted) {
+    long rest = word ^ (ONES * wanted);
+    return (rest - ONES) & ~rest & HIGH_BITS;
+  }
+
+  /** Sets the high bit of every byte that equals {@code wanted}, and of no other. */
+  public static long findAll(long word, int wanted) {
+    long rest = word ^ (ONES * wanted);
+    return ~(((rest & ~HIGH_BITS) + ~HIGH_BITS) | rest) & HIGH_BITS;
+  }
+
+  /** The low seven bits of each byte, side by side. */
+  static long squeeze(long word) {
+    long pairs = (word & 0x007F007F007F007FL) | (word & 0x7F007F007F007F00L) >>> 1;
+    long quads = (pairs & 0x00003FFF00003FFFL) | (pairs & 0x3FFF00003FFF0000L) >>> 2;
+    return (quads & 0x000000000FFFFFFFL) | (quads & 0x0FFFFFFF00000000L) >>> 4;
+  }
+
+  /** The reverse, for a number of up to 56 bits. */
+  static long spread(long bits) {
+    long quads = (bits & 0x000000000FFFFFFFL) | (bits << 4 & 0x0FFFFFFF00000000L);
+    long pairs = (quads & 0x00003FFF00003FFFL) | (quads << 2 & 0x3FFF00003FFF0000L);
+    return (pairs & 0x007F007F007F007FL) | (pairs << 1 & 0x7F007F007F007F00L);
+  }
+}

@@ -1,2 +1,0 @@
-/** Values, tables and suggestions as users see them. */
-package io.github.avrojoin.display;

@@ -1,2 +1,0 @@
-/** SQL expressions: parsed, checked against their columns, and evaluated over encoded rows. */
-package io.github.avrojoin.expression;

@@ -1,2 +1,0 @@
-/** Avro container files. */
-package io.github.avrojoin.format.avro;

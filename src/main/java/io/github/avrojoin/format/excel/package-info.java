@@ -1,2 +1,0 @@
-/** Reads and writes Excel workbooks. */
-package io.github.avrojoin.format.excel;

@@ -1,2 +1,0 @@
-/** Reads JSON. */
-package io.github.avrojoin.format.json;

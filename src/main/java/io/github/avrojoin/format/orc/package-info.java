@@ -1,2 +1,0 @@
-/** Reads ORC files. */
-package io.github.avrojoin.format.orc;

@@ -1,4 +1,0 @@
-/**
- * Parquet. Values go between pages and encoded rows directly, with no object for a row or a value.
- */
-package io.github.avrojoin.format.parquet;

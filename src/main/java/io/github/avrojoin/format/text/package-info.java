@@ -1,2 +1,0 @@
-/** Delimited text and JSON Lines. */
-package io.github.avrojoin.format.text;

@@ -1,2 +1,0 @@
-/** Files on any Hadoop file system, and proof that they have not changed. */
-package io.github.avrojoin.fs;

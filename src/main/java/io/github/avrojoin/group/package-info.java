@@ -1,2 +1,0 @@
-/** Brings the rows of each key down to one: totals, distinct rows and latest rows. */
-package io.github.avrojoin.group;

@@ -1,2 +1,0 @@
-/** Submits, sizes, follows and audits MapReduce jobs. */
-package io.github.avrojoin.job;

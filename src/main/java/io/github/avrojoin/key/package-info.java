@@ -1,5 +1,0 @@
-/**
- * Keys as bytes whose order is their values' order, so that hashing, sorting and filtering share
- * one comparison. Free of Hadoop.
- */
-package io.github.avrojoin.key;

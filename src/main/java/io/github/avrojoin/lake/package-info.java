@@ -1,4 +1,0 @@
-/**
- * Delta and Iceberg tables. Their own libraries list a snapshot, and our readers read its files.
- */
-package io.github.avrojoin.lake;

@@ -1,0 +1,71 @@
+package io.github.avrojoin.mapreduce.job;
+
+import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.storage.table.SourceTable;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.hadoop.mapreduce.Job;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A claim on this JVM's heap. Each embedded job is sized as if it had all of it, so the large jobs
+ * of concurrent runs take turns, in the order in which they came. Small ones run side by side.
+ */
+final class HeapLease implements AutoCloseable {
+  private static final long LEAST_BYTES = 32 << 20;
+
+  /** How much larger than its files a table may be in memory. */
+  private static final int EXPANSION = 20;
+
+  private static final List<HeapLease> QUEUE = new CopyOnWriteArrayList<>();
+
+  private final double share;
+  private volatile @Nullable Job job;
+
+  /** Queues for the heap that a job needs; on a cluster, none. */
+  HeapLease(JobRequest request, Capacity capacity) {
+    double stored =
+        request.inputs.values().stream().mapToLong(SourceTable::bytes).sum()
+            + request.sideFiles.stream().mapToLong(WorkFile::length).sum();
+    share =
+        capacity.embedded()
+            ? Math.min(1, (LEAST_BYTES + EXPANSION * stored) / Runtime.getRuntime().maxMemory())
+            : 0;
+    QUEUE.add(this);
+  }
+
+  /** Waits for its turn. {@code whileWaiting} may throw to give up. */
+  void await(Runnable whileWaiting) throws InterruptedException {
+    while (share > 0 && share + claimedBefore() > 1) {
+      whileWaiting.run();
+      Thread.sleep(10);
+    }
+  }
+
+  private double claimedBefore() {
+    return QUEUE.stream()
+        .takeWhile(lease -> !lease.equals(this))
+        .mapToDouble(HeapLease::claim)
+        .sum();
+  }
+
+  /** The claim ends with the job, even if a listener still holds up the thread that runs it. */
+  void holdFor(Job submitted) {
+    job = submitted;
+  }
+
+  private double claim() {
+    Job running = job;
+    try {
+      return share == 0 || (running != null && running.isComplete()) ? 0 : share;
+    } catch (IOException e) {
+      return share;
+    }
+  }
+
+  @Override
+  public void close() {
+    QUEUE.remove(this);
+  }
+}

@@ -1,0 +1,304 @@
+package io.github.avrojoin.mapreduce.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.fs.FileSystems;
+import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.common.problem.Feedback;
+import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.mapreduce.shuffle.ShuffleWriter;
+import io.github.avrojoin.mapreduce.task.InputSlice;
+import io.github.avrojoin.mapreduce.task.JobSpec;
+import io.github.avrojoin.mapreduce.task.JobState;
+import io.github.avrojoin.mapreduce.task.RejectPolicy;
+import io.github.avrojoin.mapreduce.task.SharedValues;
+import io.github.avrojoin.mapreduce.task.TableSplit;
+import io.github.avrojoin.mapreduce.task.TaskFailure;
+import io.github.avrojoin.mapreduce.task.TooLargeException;
+import io.github.avrojoin.operator.stats.InputId;
+import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.storage.format.DataFile;
+import io.github.avrojoin.storage.format.RejectSink;
+import io.github.avrojoin.storage.format.RowFault;
+import io.github.avrojoin.storage.format.Slice;
+import io.github.avrojoin.storage.table.ScanReader;
+import io.github.avrojoin.storage.table.Splitter;
+import io.github.avrojoin.storage.table.TableScan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+
+/**
+ * Runs the jobs of one run, one after another. A job counts only once its splits are known to
+ * chain. Where one guessed its first row wrongly, the job runs again with that file in one piece.
+ */
+public final class JobRunner {
+  /**
+   * Where and how jobs run.
+   *
+   * @param folder where they commit their output; every task can reach it
+   * @param resultFolder the same for the jobs that write the run's result
+   * @param localFolder this machine's temporary folder
+   */
+  public record Environment(
+      Configuration conf,
+      Capacity capacity,
+      Path folder,
+      Path resultFolder,
+      java.nio.file.Path localFolder,
+      RejectPolicy rejects,
+      Feedback feedback,
+      BooleanSupplier stopping) {}
+
+  private final Environment environment;
+  private final Configuration conf;
+  private final Set<String> uncut = new HashSet<>();
+  private final List<Report.Stage> stages = new ArrayList<>();
+  private int files;
+
+  public JobRunner(Environment environment) {
+    this.environment = environment;
+    conf = environment.conf();
+  }
+
+  public Capacity capacity() {
+    return environment.capacity();
+  }
+
+  public Configuration conf() {
+    return conf;
+  }
+
+  /** A free path that tasks can read. */
+  public Path newPath(String kind) {
+    return new Path(environment.folder(), kind + "-" + files++);
+  }
+
+  /** The time of each job so far. */
+  public List<Report.Stage> stages() {
+    return List.copyOf(stages);
+  }
+
+  public JobResult run(JobRequest request) throws IOException {
+    long start = System.nanoTime();
+    try {
+      Optional<JobResult> result = attempt(request);
+      while (result.isEmpty()) {
+        result = attempt(request);
+      }
+      return result.get();
+    } finally {
+      stages.add(new Report.Stage(request.name, (System.nanoTime() - start) / 1e9));
+    }
+  }
+
+  /** Empty if more files have been found that must not be cut. */
+  private Optional<JobResult> attempt(JobRequest request) throws IOException {
+    requireNotStopped();
+    Path folder =
+        new Path(
+            request.sink.published() ? environment.resultFolder() : environment.folder(),
+            "job-" + files++);
+    BlockMap blocks =
+        capacity().embedded() ? BlockMap.NONE : BlockMap.of(request.inputs.values(), conf);
+    List<List<InputSlice>> splits = split(request, blocks);
+    SharedValues shared = new SharedValues();
+    List<TableSplit> tableSplits = new ArrayList<>();
+    for (List<InputSlice> split : splits) {
+      tableSplits.add(new TableSplit(tableSplits.size(), split, blocks.hosts(split), shared));
+    }
+    List<WorkFile> sideFiles = new ArrayList<>(request.sideFiles);
+    sideFiles.add(shared.write(newPath("shared"), conf));
+    Map<InputId, TableScan> scans = new HashMap<>();
+    request.inputs.forEach((input, table) -> scans.put(input, table.scan()));
+    JobSpec spec =
+        new JobSpec(
+            request.logic,
+            folder.toUri(),
+            scans,
+            request.sink,
+            sideFiles,
+            environment.rejects(),
+            capacity().taskBudget(),
+            capacity().embedded() ? environment.localFolder().toString() : null);
+
+    try (HeapLease lease = new HeapLease(request, capacity())) {
+      lease.await(
+          () -> {
+            requireNotStopped();
+            environment.feedback().progress("wait for another run's job to free the heap", 0);
+          });
+      try (Job job = JobSubmitter.submit(request, spec, tableSplits, capacity(), conf)) {
+        lease.holdFor(job);
+        JobMonitor monitor = new JobMonitor(job, spec, conf);
+        String tracking = "Tracking " + request.name + " at " + job.getTrackingURL();
+        boolean succeeded =
+            monitor.await(
+                done -> {
+                  if (!spec.embedded()) {
+                    environment.feedback().notice(tracking);
+                  }
+                  environment.feedback().progress(request.name, done);
+                },
+                environment.stopping());
+        requireNotStopped();
+        if (succeeded) {
+          return collect(new JobAudit(request, splits, folder, conf), folder);
+        }
+        TaskFailure failure = monitor.failure().orElse(null);
+        if (failure == null) {
+          throw unexplained(request, job);
+        }
+        uncut.addAll(suspects(request, splits, failure));
+        FileSystems.delete(folder, conf);
+        return Optional.empty();
+      }
+    } catch (InterruptedException e) {
+      throw ShuffleWriter.interrupted(e);
+    } finally {
+      JobState.forget(spec.folder());
+      if (spec.embedded()) {
+        EmbeddedJob.removeMetrics();
+      }
+    }
+  }
+
+  private void requireNotStopped() {
+    if (environment.stopping().getAsBoolean() || Thread.currentThread().isInterrupted()) {
+      throw Problem.failed("The run was stopped. Nothing was published.");
+    }
+  }
+
+  private List<List<InputSlice>> split(JobRequest request, BlockMap blocks) {
+    long bytes = TaskSizing.splitBytes(request, capacity(), blocks, conf);
+    if (request.groups != null) {
+      return Splitter.pack(request.groups, inputSlice -> inputSlice.slice().length(), bytes);
+    }
+    List<List<InputSlice>> splits = new ArrayList<>();
+    request.inputs.forEach(
+        (input, table) ->
+            Splitter.split(table.files(), bytes, uncut, blocks::blockBytes)
+                .forEach(
+                    slices ->
+                        splits.add(
+                            slices.stream().map(slice -> new InputSlice(input, slice)).toList())));
+    // Reducers may have work to do even with no input, and Hadoop wants a mapper.
+    return splits.isEmpty() ? List.of(List.of()) : splits;
+  }
+
+  private Optional<JobResult> collect(JobAudit audit, Path folder) throws IOException {
+    Set<String> broken = audit.brokenChains();
+    if (broken.isEmpty()) {
+      audit.notices().forEach(environment.feedback()::notice);
+      return Optional.of(audit.result());
+    }
+    if (!uncut.addAll(broken)) {
+      throw Problem.failed(
+          "Two files of one table are named "
+              + Display.list(List.copyOf(broken))
+              + ", or one changed while it was read.");
+    }
+    FileSystems.delete(folder, conf);
+    return Optional.empty();
+  }
+
+  /**
+   * Throws the failure if it is real. Else gives the files in which a wrong guess may have caused
+   * it.
+   */
+  private Set<String> suspects(
+      JobRequest request, List<List<InputSlice>> splits, TaskFailure failure) throws IOException {
+    RuntimeException known = failure.known();
+    if (known == null) {
+      throw failure.asJobFailure(request.name);
+    }
+    InputSlice inputSlice = failure.inputSlice();
+    if (known instanceof RowFault fault) {
+      if (inputSlice == null || inputSlice.slice().isFirst()) {
+        throw fault.asBadData();
+      }
+      readUpTo(
+          requireNonNull(request.inputs.get(inputSlice.input())).scan(),
+          inputSlice.slice().file(),
+          fault.offset());
+      return Set.of(fault.file());
+    }
+    Set<String> guessed =
+        splits.stream()
+            .flatMap(List::stream)
+            .map(InputSlice::slice)
+            .filter(slice -> !slice.isFirst() && slice.file().layout().guessesRowStarts())
+            .map(slice -> slice.file().name())
+            .collect(Collectors.toSet());
+    if (known instanceof TooLargeException || guessed.isEmpty()) {
+      throw known;
+    }
+    return guessed;
+  }
+
+  /**
+   * Reads a file from its start, where nothing is guessed and lines can be counted, and throws its
+   * first fault.
+   */
+  private void readUpTo(TableScan scan, DataFile file, long offset) throws IOException {
+    try (ScanReader reader =
+        new ScanReader(
+            scan,
+            new Slice(file, 0, offset + 1),
+            conf,
+            environment.rejects().guarding(RejectSink.DISCARD))) {
+      for (long rows = 1; reader.next() != null; rows++) {
+        if (rows % 100_000 == 0) {
+          requireNotStopped();
+          environment
+              .feedback()
+              .progress(
+                  "find the line of a bad row in " + file.name(),
+                  reader.consumed() / (offset + 1.0));
+        }
+      }
+    } catch (RowFault fault) {
+      throw fault.asBadData();
+    }
+  }
+
+  private Problem unexplained(JobRequest request, Job job)
+      throws IOException, InterruptedException {
+    String told =
+        capacity().embedded()
+            ? "Hadoop could not use its own work files. Something removed them, or a disk is full ("
+                + environment.localFolder().getParent()
+                + " has "
+                + Display.size(environment.localFolder().toFile().getUsableSpace())
+                + " free)"
+            : job.getJobState()
+                + " "
+                + Objects.requireNonNullElse(job.getStatus().getFailureInfo(), "")
+                    .lines()
+                    .findFirst()
+                    .orElse("");
+    return Problem.failed(
+        Message.of(
+            "The job \"{}\" failed: {}.\n{}",
+            request.name,
+            told.strip(),
+            capacity().embedded()
+                ? Message.of(
+                    "--verbose shows Hadoop's log; -D avrojoin.tmp.dir=PATH moves the temporary"
+                        + " files.")
+                : "Its logs are at " + job.getTrackingURL()));
+  }
+}

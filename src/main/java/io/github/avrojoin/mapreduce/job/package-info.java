@@ -1,0 +1,2 @@
+/** Submits, sizes, follows and audits MapReduce jobs. */
+package io.github.avrojoin.mapreduce.job;

@@ -1,0 +1,2 @@
+/** How rows travel from mappers to reducers. */
+package io.github.avrojoin.mapreduce.shuffle;

@@ -1,0 +1,62 @@
+package io.github.avrojoin.mapreduce.strategy;
+
+import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.data.key.BloomFilter;
+import io.github.avrojoin.data.key.Hashes;
+import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.mapreduce.job.JobRequest;
+import io.github.avrojoin.mapreduce.task.InputSlice;
+import io.github.avrojoin.mapreduce.task.JavaSerialization;
+import io.github.avrojoin.mapreduce.task.SliceReader;
+import io.github.avrojoin.mapreduce.task.Task;
+import io.github.avrojoin.mapreduce.task.TaskLogic;
+import io.github.avrojoin.operator.match.KeyExtractor;
+import io.github.avrojoin.operator.match.SideSpec;
+import io.github.avrojoin.operator.stats.TaskStats;
+import io.github.avrojoin.planner.StepPlan;
+import io.github.avrojoin.storage.table.SourceTable;
+import java.io.IOException;
+import java.util.List;
+
+/** Collects the keys of the build side in a Bloom filter. */
+record BloomLogic(SideSpec side, int bytes) implements TaskLogic {
+  private enum Result implements TaskStats.Statistic<BloomFilter> {
+    FILTER
+  }
+
+  /** The filter's file; none if it was on trial and would stop too few rows. */
+  static List<WorkFile> build(JoinPass pass, StepPlan.Shuffling shuffling) throws IOException {
+    StepPlan plan = pass.first();
+    SourceTable table = pass.table(plan.buildSide());
+    JobRequest request =
+        new JobRequest(
+                "collect the keys of " + table.name(),
+                new BloomLogic(plan.spec().side(plan.buildSide()), shuffling.bloomBytes()))
+            .reading(JoinPass.input(plan.spec(), plan.buildSide()), table)
+            .splitsOfAtLeast(8L * shuffling.bloomBytes());
+    BloomFilter filter = pass.runner().run(request).stats().find(Result.FILTER).orElseThrow();
+    if (shuffling.bloomOnTrial()
+        && plan.estimate(plan.buildSide().other())
+                .share(key -> filter.mayHold(Hashes.of(key.slice())))
+            > 0.5) {
+      return List.of();
+    }
+    return List.of(
+        JavaSerialization.write(filter, pass.runner().newPath("bloom"), pass.runner().conf()));
+  }
+
+  @Override
+  public void map(Task task, List<InputSlice> split) throws IOException {
+    BloomFilter filter = new BloomFilter(bytes);
+    KeyExtractor extractor = new KeyExtractor(side);
+    for (InputSlice inputSlice : split) {
+      SliceReader rows = task.open(inputSlice);
+      for (Row row = rows.next(); row != null; row = rows.next()) {
+        if (extractor.readKey(row)) {
+          filter.add(Hashes.of(extractor.equalPart()));
+        }
+      }
+    }
+    task.stats().add(Result.FILTER, filter);
+  }
+}

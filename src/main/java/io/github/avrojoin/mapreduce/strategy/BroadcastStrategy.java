@@ -1,0 +1,88 @@
+package io.github.avrojoin.mapreduce.strategy;
+
+import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.data.key.Side;
+import io.github.avrojoin.mapreduce.job.JobRequest;
+import io.github.avrojoin.mapreduce.job.JobResult;
+import io.github.avrojoin.mapreduce.job.JobRunner;
+import io.github.avrojoin.mapreduce.shuffle.Batches;
+import io.github.avrojoin.mapreduce.task.TooLargeException;
+import io.github.avrojoin.operator.match.JoinSpec;
+import io.github.avrojoin.planner.StepPlan;
+import io.github.avrojoin.storage.table.SourceTable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Holds one table in every mapper's memory and streams the other past it, so no row is shuffled. It
+ * suits a small side of up to some hundred megabytes. Several such joins run in one pass. A first
+ * job writes the table to files, once, so that all tasks number its rows alike and its bad rows
+ * count once.
+ */
+final class BroadcastStrategy implements JoinStrategy {
+  /**
+   * Each mapper sends a byte or two for each key that it hit. One reducer adds up about this many.
+   */
+  private static final long HITS_PER_REDUCER = 500_000_000;
+
+  private static final long TYPICAL_SPLIT_BYTES = 256 << 20;
+
+  @Override
+  public JobResult run(JoinPass pass) throws IOException {
+    JobRunner runner = pass.runner();
+    JobResult all = new JobResult();
+    List<WorkFile> files = new ArrayList<>();
+    List<ProbeLogic.Step> steps = new ArrayList<>();
+    long heapBytes = 0;
+    long rows = 0;
+    for (StepPlan plan : pass.steps()) {
+      JoinSpec spec = plan.spec();
+      SourceTable table = plan.buildSide().pick(pass.left(), pass.rights().get(steps.size()));
+      long budget = runner.capacity().broadcastBudget() - heapBytes;
+      JobResult loaded =
+          runner.run(
+              new JobRequest("load " + table.name(), new BuildLogic(spec, budget))
+                  .reading(JoinPass.input(spec, plan.buildSide()), table)
+                  .writing(pass.sink()));
+      if (loaded.stats().count(BuildLogic.Size.HEAP_BYTES) > budget) {
+        throw new TooLargeException(spec.step());
+      }
+      heapBytes += loaded.stats().count(BuildLogic.Size.HEAP_BYTES);
+      rows += loaded.stats().scanCounts(JoinPass.input(spec, plan.buildSide())).rows();
+      int firstFile = files.size();
+      loaded.parts(BuildLogic.PAGES).forEach(part -> files.add(part.file()));
+      steps.add(new ProbeLogic.Step(spec, plan.buildSide(), firstFile, files.size()));
+      all.add(loaded);
+    }
+    Side probeSide = pass.first().buildSide().other();
+    SourceTable table = pass.table(probeSide);
+    boolean countsUngrouped =
+        steps.stream().anyMatch(step -> step.spec().side(step.buildSide().other()).unique());
+    int reducers =
+        (int) Math.min(64, 1 + table.bytes() / TYPICAL_SPLIT_BYTES * rows / HITS_PER_REDUCER);
+    reducers =
+        Math.max(
+            reducers,
+            runner.capacity().embedded() && rows > 4L * ProbeLogic.SHARD_ROWS
+                ? runner.capacity().slots()
+                : 1);
+
+    ShuffleSize size =
+        countsUngrouped
+            ? ShuffleSize.of(table.bytes() / 2, reducers, runner)
+            : new ShuffleSize(reducers, reducers);
+    double expansion =
+        countsUngrouped ? 0.5 : Math.min(0.5, 3.0 * rows / Math.min(table.bytes() + 1, 32 << 20));
+    return all.add(
+        runner.run(
+            new JobRequest(
+                    pass.describe("broadcast"),
+                    new ProbeLogic(steps, size.reducers(), size.partitions()))
+                .reading(JoinPass.input(pass.first().spec(), probeSide), table)
+                .writing(pass.sink())
+                .sharing(files)
+                .splitsOfAtLeast(runner.capacity().embedded() ? 1 : heapBytes)
+                .shuffling(Batches.SCHEMA, size.reducers(), expansion)));
+  }
+}

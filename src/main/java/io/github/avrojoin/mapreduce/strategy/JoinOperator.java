@@ -1,0 +1,117 @@
+package io.github.avrojoin.mapreduce.strategy;
+
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.key.Side;
+import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.row.RowSink;
+import io.github.avrojoin.mapreduce.task.InputSlice;
+import io.github.avrojoin.mapreduce.task.SliceReader;
+import io.github.avrojoin.mapreduce.task.Task;
+import io.github.avrojoin.operator.match.HotKeys;
+import io.github.avrojoin.operator.match.JoinEmitter;
+import io.github.avrojoin.operator.match.JoinSpec;
+import io.github.avrojoin.operator.match.KeyExtractor;
+import io.github.avrojoin.operator.sort.KeyedSink;
+import io.github.avrojoin.operator.stats.JoinStats;
+import io.github.avrojoin.operator.stats.TaskStats;
+import io.github.avrojoin.storage.output.Channel;
+import java.io.IOException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * One step of a join within one task: it sends the rows to the task's channels, and their counts to
+ * its statistics.
+ */
+final class JoinOperator {
+  /** Hadoop allows a job 120 counters. */
+  private static final int STEPS_WITH_COUNTERS = 8;
+
+  final JoinEmitter emitter;
+  private final Task task;
+  private final JoinSpec spec;
+  private final Map<Side, KeyExtractor> extractors = new EnumMap<>(Side.class);
+
+  private long rowsFromStepBefore;
+
+  JoinOperator(
+      Task task,
+      JoinSpec spec,
+      HotKeys hot,
+      RowSink result,
+      Function<Side, KeyedSink> ungroupedKeys) {
+    this.task = task;
+    this.spec = spec;
+    emitter =
+        new JoinEmitter(
+            spec,
+            hot,
+            new JoinEmitter.Sinks(
+                result,
+                side -> task.outputs().channel(Channel.unmatched(spec.step(), side)),
+                ungroupedKeys));
+  }
+
+  /** For a task that sees all the rows of each of its keys together. */
+  static JoinOperator grouped(Task task, JoinSpec spec) {
+    return new JoinOperator(
+        task,
+        spec,
+        HotKeys.NONE,
+        task.outputs().result(),
+        side ->
+            (key, row) -> {
+              throw new IllegalStateException("an ungrouped key among grouped rows");
+            });
+  }
+
+  KeyExtractor extractor(Side side) {
+    return extractors.computeIfAbsent(side, absent -> new KeyExtractor(spec.side(side)));
+  }
+
+  /** Hands each row of a slice to {@code sink}, but those with a null key, which go no further. */
+  void read(InputSlice inputSlice, KeyedSink sink) throws IOException {
+    Side side = inputSlice.input().side();
+    KeyExtractor extractor = extractor(side);
+    SliceReader rows = task.open(inputSlice);
+    for (Row row = rows.next(); row != null; row = rows.next()) {
+      accept(side, extractor, row, sink);
+    }
+  }
+
+  /** Takes the rows that the step before makes as this one's left side. */
+  RowSink leftInput(KeyedSink sink) {
+    KeyExtractor extractor = extractor(Side.LEFT);
+    Row row = new Row(spec.left().input());
+    return bytes -> {
+      rowsFromStepBefore++;
+      accept(Side.LEFT, extractor, row.wrap(bytes), sink);
+    };
+  }
+
+  private void accept(Side side, KeyExtractor extractor, Row row, KeyedSink sink)
+      throws IOException {
+    if (extractor.readKey(row)) {
+      sink.accept(extractor.key(), extractor.payload(row));
+    } else {
+      emitter.nullKey(side, extractor.payload(row));
+    }
+  }
+
+  void finish() {
+    extractors.values().forEach(extractor -> emitter.joinStats().order().merge(extractor.order()));
+    task.stats()
+        .read(JoinPass.input(spec, Side.LEFT), new TaskStats.ScanCounts(rowsFromStepBefore, 0, 0));
+    task.stats().add(new JoinCounters.Stats(spec.step()), emitter.joinStats());
+    emitter.finish(task.stats());
+    for (Side side : spec.step() < STEPS_WITH_COUNTERS ? List.of(Side.values()) : List.<Side>of()) {
+      String prefix = "join " + (spec.step() + 1) + ": " + Display.of(side) + " rows ";
+      JoinStats.SideStats counts = emitter.joinStats().side(side);
+      task.counter(prefix + "matched", counts.matched());
+      task.counter(prefix + "unmatched", counts.unmatched());
+      task.counter(prefix + "with a null key", counts.nullKeys());
+    }
+  }
+}

@@ -1,0 +1,161 @@
+package io.github.avrojoin.mapreduce.strategy;
+
+import io.github.avrojoin.data.key.Hashes;
+import io.github.avrojoin.data.key.Side;
+import io.github.avrojoin.data.row.ByteBuilder;
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.RowSink;
+import io.github.avrojoin.mapreduce.shuffle.Batches;
+import io.github.avrojoin.mapreduce.shuffle.ShuffleReader;
+import io.github.avrojoin.mapreduce.task.InputSlice;
+import io.github.avrojoin.mapreduce.task.Task;
+import io.github.avrojoin.mapreduce.task.TaskLogic;
+import io.github.avrojoin.operator.match.HotKeys;
+import io.github.avrojoin.operator.match.IndexJoin;
+import io.github.avrojoin.operator.match.JoinSpec;
+import io.github.avrojoin.operator.match.RowIndex;
+import io.github.avrojoin.operator.match.UngroupedKeys;
+import io.github.avrojoin.operator.sort.PageReader;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Streams rows through a chain of broadcast tables. The mappers write the matches. They send the
+ * reducers only how often each key was hit, from which those account for the broadcast rows and
+ * write the unmatched ones.
+ *
+ * @param partitions those of each step, among which keys without a partner are spread. The first of
+ *     each reducer also has its hits.
+ */
+record ProbeLogic(List<Step> steps, int reducers, int partitions) implements TaskLogic {
+  /** The reducers divide a table's rows among them in shards of this many. */
+  static final int SHARD_ROWS = 1 << 16;
+
+  private static final int HITS = 0;
+  private static final int UNGROUPED_KEYS = 1;
+
+  /** A step, and the range of the side files that hold its table. */
+  record Step(JoinSpec spec, Side buildSide, int fromFile, int toFile) implements Serializable {
+    RowIndex index(Task task) throws IOException {
+      return task.shared(
+          "table " + spec.step(),
+          RowIndex.class,
+          () -> {
+            List<ByteSlice> pages = new ArrayList<>();
+            for (int file = fromFile; file < toFile; file++) {
+              try (PageReader reader = new PageReader(task.openSideFile(file))) {
+                for (ByteSlice page = reader.next(); page != null; page = reader.next()) {
+                  pages.add(page);
+                }
+              }
+            }
+            return RowIndex.of(spec, pages);
+          });
+    }
+  }
+
+  @Override
+  public double mapShare() {
+    return 0.95;
+  }
+
+  @Override
+  public void map(Task task, List<InputSlice> split) throws IOException {
+
+    Batches hits = task.batches(Side.LEFT, HITS, steps.size() * partitions, reducers);
+    Batches ungrouped =
+        task.batches(Side.LEFT, UNGROUPED_KEYS, steps.size() * partitions, reducers);
+    JoinOperator[] chain = new JoinOperator[steps.size()];
+    IndexJoin[] joins = new IndexJoin[steps.size()];
+    for (int i = chain.length - 1; i >= 0; i--) {
+      Step step = steps.get(i);
+      int firstPartition = i * partitions;
+      RowSink next =
+          i + 1 == chain.length ? task.outputs().result() : chain[i + 1].leftInput(joins[i + 1]);
+      chain[i] =
+          new JoinOperator(
+              task,
+              step.spec(),
+              HotKeys.NONE,
+              next,
+              any ->
+                  (key, none) ->
+                      ungrouped.add(
+                          firstPartition + Hashes.among(Hashes.of(key), partitions), key, none));
+      joins[i] = new IndexJoin(step.index(task), step.buildSide(), chain[i].emitter);
+    }
+    for (InputSlice inputSlice : split) {
+      chain[0].read(inputSlice, joins[0]);
+    }
+    for (int i = 0; i < chain.length; i++) {
+      joins[i].flush();
+      send(joins[i].hits(), i * partitions, hits);
+      chain[i].finish();
+    }
+    hits.flush();
+    ungrouped.flush();
+  }
+
+  /** Sends each shard's counts that are not zero, each after its distance from the one before. */
+  private void send(long[] hits, int firstPartition, Batches batches) throws IOException {
+    ByteBuilder counts = new ByteBuilder();
+    for (int shard = 0; (long) shard * SHARD_ROWS < hits.length; shard++) {
+      counts.clear();
+      int previous = 0;
+      for (int row = shard * SHARD_ROWS, end = endOfShard(shard, hits); row < end; row++) {
+        if (hits[row] > 0) {
+          counts.addLong(row - previous);
+          counts.addLong(hits[row]);
+          previous = row;
+        }
+      }
+      if (counts.length() > 0) {
+        batches.add(firstPartition + shard % reducers, new ByteSlice(), counts.slice());
+      }
+    }
+  }
+
+  private static int endOfShard(int shard, long[] hits) {
+    return (int) Math.min(hits.length, (shard + 1L) * SHARD_ROWS);
+  }
+
+  @Override
+  public void reduce(Task task, ShuffleReader input) throws IOException {
+    Batches.Batch batch = input.next() ? Batches.Batch.read(input) : null;
+    for (int i = 0; i < steps.size(); i++) {
+      Step step = steps.get(i);
+      JoinOperator own = JoinOperator.grouped(task, step.spec());
+      IndexJoin join = new IndexJoin(step.index(task), step.buildSide(), own.emitter);
+      UngroupedKeys ungrouped = new UngroupedKeys(task.spill());
+      for (int partition = -1;
+          batch != null && batch.partition() / partitions == i;
+          batch = input.next() ? Batches.Batch.read(input) : null) {
+        if (batch.partition() != partition) {
+          ungrouped.reportTo(own.emitter, step.buildSide().other());
+          partition = batch.partition();
+        }
+        batch.forEach(
+            batch.section() == UNGROUPED_KEYS
+                ? ungrouped
+                : (none, counts) -> add(counts, join.hits()));
+      }
+      for (int shard = task.index();
+          (long) shard * SHARD_ROWS < join.hits().length;
+          shard += reducers) {
+        join.finish(shard * SHARD_ROWS, endOfShard(shard, join.hits()));
+        task.tick();
+      }
+      ungrouped.reportTo(own.emitter, step.buildSide().other());
+      own.finish();
+    }
+  }
+
+  private static void add(ByteSlice counts, long[] hits) {
+    for (int row = 0; !counts.isEmpty(); ) {
+      row += counts.takeInt();
+      hits[row] += counts.takeLong();
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package io.github.avrojoin.mapreduce.task;
+
+import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.operator.stats.TaskStats;
+import io.github.avrojoin.storage.format.RejectSink;
+import io.github.avrojoin.storage.format.RowFault;
+import io.github.avrojoin.storage.table.ScanReader;
+import io.github.avrojoin.storage.table.TableScan;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one slice as their table's scan gives them. Every other row is counted. */
+public final class SliceReader implements Closeable {
+  private static final int ROWS_BETWEEN_TICKS = 1 << 14;
+
+  private final Task task;
+  private final InputSlice inputSlice;
+  private final ScanReader reader;
+  private long rows;
+  private long rejected;
+  private long filtered;
+  private long reported;
+
+  SliceReader(Task task, InputSlice inputSlice, TableScan scan, RejectSink rejects)
+      throws IOException {
+    this.task = task;
+    this.inputSlice = inputSlice;
+    reader =
+        new ScanReader(
+            scan,
+            inputSlice.slice(),
+            task.conf(),
+            (fault, text) -> {
+              rejects.reject(fault, text);
+              if (++rejected % ROWS_BETWEEN_TICKS == 0) {
+                task.tick();
+              }
+            });
+  }
+
+  /**
+   * The next row, valid until the next call. The first null closes the slice, and must be the last
+   * call.
+   */
+  public @Nullable Row next() throws IOException {
+    try {
+      for (Row row = reader.next(); row != null; row = reader.next()) {
+        if (++rows % ROWS_BETWEEN_TICKS == 0) {
+          advance();
+        }
+        Row kept = reader.transformed(row);
+        if (kept != null) {
+          return kept;
+        }
+        filtered++;
+      }
+    } catch (RowFault fault) {
+      task.blame(inputSlice);
+      throw fault;
+    }
+    finish();
+    return null;
+  }
+
+  private void advance() throws IOException {
+    long consumed = reader.consumed();
+    task.advance(consumed - reported);
+    reported = consumed;
+  }
+
+  private void finish() throws IOException {
+    advance();
+    rows += reader.skippedRows();
+    filtered += reader.skippedRows();
+    task.read(inputSlice, reader.extent());
+    task.stats()
+        .read(inputSlice.input(), new TaskStats.ScanCounts(rows + rejected, rejected, filtered));
+    task.counter("rows read", rows + rejected);
+    task.counter("rows rejected", rejected);
+    task.counter("rows filtered", filtered);
+    close();
+    task.closed(this);
+  }
+
+  @Override
+  public void close() throws IOException {
+    reader.close();
+  }
+}

@@ -1,0 +1,24 @@
+package io.github.avrojoin.operator.group;
+
+import io.github.avrojoin.data.key.UntypedOrder;
+import java.io.Serializable;
+import org.apache.avro.Schema;
+
+/** What becomes of the rows that share a key. It travels to the tasks serialized. */
+public sealed interface Grouping extends Serializable permits Totals, Latest, Copies {
+  /** The record of the rows that it gives. */
+  Schema output();
+
+  /** What it does, as a plan shows it. */
+  String description();
+
+  /** Whether all rows are one group, which gives a row even if there are none. */
+  default boolean isGlobal() {
+    return false;
+  }
+
+  /** Throws if the untyped values of a column, over all tasks, have no one order. */
+  default void check(UntypedOrder order) {}
+
+  Grouper bind();
+}

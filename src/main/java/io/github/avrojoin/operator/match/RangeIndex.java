@@ -1,0 +1,73 @@
+package io.github.avrojoin.operator.match;
+
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.operator.sort.PageCursor;
+import java.util.List;
+
+/**
+ * Ranges in the order of their starts. Each has as its parent the nearest one before it that ends
+ * later, so the ranges between the two can be passed over. Longer jumps up the same line, spaced as
+ * skew binary numbers are, find each partner in logarithmic time however the ranges nest.
+ */
+final class RangeIndex extends OrderedIndex {
+  private final Range condition;
+  private final int equalParts;
+
+  /** Each row's place in the order. The other arrays hold places, or -1. */
+  private final int[] places;
+
+  private final int[] parents;
+  private final int[] jumps;
+
+  RangeIndex(Range condition, JoinSpec spec, List<ByteSlice> pages) {
+    super(spec, pages);
+    this.condition = condition;
+    equalParts = spec.equalParts();
+    places = new int[size()];
+    parents = new int[size()];
+    jumps = new int[size()];
+    int[] depths = new int[size()];
+    PageCursor own = new PageCursor();
+    PageCursor earlier = new PageCursor();
+    for (int place = 0; place < size(); place++) {
+      places[sorted[place]] = place;
+      read(sorted[place], own);
+      int parent = place - 1;
+      while (parent >= 0
+          && !Range.outlasts(read(sorted[parent], earlier).key, own.key, equalParts)) {
+        parent = parents[parent];
+      }
+      parents[place] = parent;
+      depths[place] = parent < 0 ? 0 : depths[parent] + 1;
+      int jump = parent < 0 ? -1 : jumps[parent];
+      boolean doubles =
+          jump >= 0
+              && jumps[jump] >= 0
+              && depths[parent] - depths[jump] == depths[jump] - depths[jumps[jump]];
+      jumps[place] = doubles ? jumps[jump] : parent;
+    }
+  }
+
+  @Override
+  int find(ByteSlice key, long hash, PageCursor cursor) {
+    return lastReaching(countBefore(key, condition.holdsStart(), cursor) - 1, key, cursor);
+  }
+
+  @Override
+  int findAnother(int found, ByteSlice key, PageCursor cursor) {
+    return lastReaching(places[found] - 1, key, cursor);
+  }
+
+  private int lastReaching(int from, ByteSlice point, PageCursor cursor) {
+    int place = from;
+    while (place >= 0 && !reaches(place, point, cursor)) {
+      int jump = jumps[place];
+      place = jump == parents[place] || reaches(jump, point, cursor) ? parents[place] : jump;
+    }
+    return place < 0 ? -1 : sorted[place];
+  }
+
+  private boolean reaches(int place, ByteSlice point, PageCursor cursor) {
+    return condition.reaches(read(sorted[place], cursor).key, point, equalParts);
+  }
+}

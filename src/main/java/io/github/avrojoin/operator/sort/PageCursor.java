@@ -1,0 +1,61 @@
+package io.github.avrojoin.operator.sort;
+
+import io.github.avrojoin.data.row.ByteBuilder;
+import io.github.avrojoin.data.row.ByteSlice;
+import java.io.IOException;
+
+/**
+ * A cursor over rows with their keys, packed one after another as two Avro byte strings each.
+ * Shuffled batches, broadcast files, spills and hash tables all hold this form, so bytes move
+ * between them without being parsed.
+ */
+public final class PageCursor {
+  public final ByteSlice key = new ByteSlice();
+  public final ByteSlice row = new ByteSlice();
+  private final ByteSlice rest = new ByteSlice();
+
+  public static void append(ByteSlice key, ByteSlice row, ByteBuilder page) {
+    key.copySizedTo(page);
+    row.copySizedTo(page);
+  }
+
+  public static int count(ByteSlice page) {
+    int count = 0;
+    for (PageCursor entries = new PageCursor().over(page); entries.next(); ) {
+      count++;
+    }
+    return count;
+  }
+
+  public PageCursor over(ByteSlice page) {
+    rest.set(page);
+    return this;
+  }
+
+  /** Reads the one entry at this place. */
+  public PageCursor at(byte[] page, int offset) {
+    rest.set(page, offset, page.length);
+    next();
+    return this;
+  }
+
+  public boolean next() {
+    if (rest.isEmpty()) {
+      return false;
+    }
+    rest.takeSized(key);
+    rest.takeSized(row);
+    return true;
+  }
+
+  /** The offset of the next entry in its page. */
+  public int offset() {
+    return rest.from;
+  }
+
+  public void forEach(KeyedSink sink) throws IOException {
+    while (next()) {
+      sink.accept(key, row);
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package io.github.avrojoin.operator.transform;
+
+import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.expression.Expression;
+import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.Row;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.avro.Schema;
+
+/**
+ * Keeps the rows for which all of some expressions are true.
+ *
+ * @param early whether they are conditions of a later filter. A row for which one fails then stays,
+ *     since it may never get that far.
+ */
+public record ExpressionFilter(Schema output, List<Expression> conditions, boolean early)
+    implements RowTransform {
+  @Override
+  public Optional<String> description() {
+    return Optional.of(
+        (early ? "filter before the join, for " : "filter ")
+            + conditions.stream()
+                .map(Expression::text)
+                .distinct()
+                .collect(Collectors.joining(" and ")));
+  }
+
+  @Override
+  public Operator bind() {
+    List<Column> columns = Column.of(output);
+    Predicate<Row> all =
+        conditions.stream()
+            .map(condition -> condition.test(columns))
+            .reduce(Predicate::and)
+            .orElseThrow();
+    return row -> {
+      try {
+        return all.test(row) ? row : null;
+      } catch (Problem failure) {
+        if (early) {
+          return row;
+        }
+        throw failure;
+      }
+    };
+  }
+}

@@ -1,0 +1,22 @@
+package io.github.avrojoin.operator.transform;
+
+import io.github.avrojoin.data.row.Records;
+import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.row.Splicer;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** Keeps some of a row's fields, in this order, under the names that {@code output} has. */
+public record RowProjection(Schema input, List<Integer> fields, Schema output)
+    implements RowTransform {
+  public RowProjection(Schema input, List<Integer> fields) {
+    this(input, fields, Records.project(input, fields));
+  }
+
+  @Override
+  public Operator bind() {
+    Splicer splice = Splicer.projecting(input, fields);
+    Row projected = new Row(output);
+    return row -> projected.wrap(splice.apply(row));
+  }
+}

@@ -1,2 +1,0 @@
-/** The files that one task writes. */
-package io.github.avrojoin.output;

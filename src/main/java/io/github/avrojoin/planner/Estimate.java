@@ -1,0 +1,95 @@
+package io.github.avrojoin.planner;
+
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.key.Key;
+import io.github.avrojoin.operator.match.KeyExtractor;
+import io.github.avrojoin.operator.match.RowIndex;
+import io.github.avrojoin.operator.match.SideSpec;
+import io.github.avrojoin.storage.table.Sampler;
+import io.github.avrojoin.storage.table.SourceTable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * The size of one side after its conditions, cut down to the columns that are needed.
+ *
+ * @param bytes of keys and payloads
+ * @param storedBytes of its files
+ * @param sampledRows how many rows the estimate rests on
+ * @param keys how often each key is in the sample; null keys are not
+ * @param exact whether the sample is the whole side
+ */
+public record Estimate(
+    long rows,
+    long bytes,
+    long storedBytes,
+    long sampledRows,
+    Map<Key, Integer> keys,
+    boolean exact) {
+  private static final int MOST_KEY_BYTES = 8 << 20;
+
+  static Estimate of(SourceTable table, SideSpec side, int places, Configuration conf)
+      throws IOException {
+    KeyExtractor extractor = new KeyExtractor(side);
+    Map<Key, Integer> keys = new HashMap<>();
+    class Totals {
+      long rows;
+      long bytes;
+      long keyBytes;
+    }
+    Totals seen = new Totals();
+    Sampler.Coverage coverage =
+        Sampler.sample(
+            table,
+            places,
+            conf,
+            row -> {
+              seen.rows++;
+              if (extractor.readKey(row)) {
+                seen.bytes += extractor.key().length() + extractor.payload(row).length() + 3;
+                seen.keyBytes += extractor.key().length();
+                if (seen.keyBytes < MOST_KEY_BYTES) {
+                  keys.merge(new Key(extractor.equalPart()), 1, Integer::sum);
+                }
+              }
+            });
+    return new Estimate(
+        (long) (seen.rows * coverage.scale()),
+        (long) (seen.bytes * coverage.scale()),
+        table.bytes(),
+        seen.rows,
+        keys,
+        coverage.whole() && seen.keyBytes < MOST_KEY_BYTES);
+  }
+
+  /** A guess at the result of a join that has not run: each left row finds one partner. */
+  public Estimate joinedWith(Estimate right) {
+    long widened = bytes + rows * (right.bytes / Math.max(1, right.rows));
+    return new Estimate(rows, widened, widened / 2, 0, Map.of(), false);
+  }
+
+  public long heapBytes() {
+    return RowIndex.heapBytes(bytes, rows);
+  }
+
+  /** The share of the sampled rows whose key passes a test. */
+  public double share(Predicate<Key> test) {
+    return keys.entrySet().stream()
+            .filter(entry -> test.test(entry.getKey()))
+            .mapToLong(Map.Entry::getValue)
+            .sum()
+        / (double) Math.max(1, sampledRows);
+  }
+
+  @Override
+  public String toString() {
+    return (exact ? "" : "about ")
+        + Display.count(rows, "row")
+        + ", "
+        + Display.size(bytes)
+        + " of keys and needed columns";
+  }
+}

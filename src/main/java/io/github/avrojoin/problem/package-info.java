@@ -1,2 +1,0 @@
-/** Faults and warnings as values, which each caller words in its own terms. */
-package io.github.avrojoin.problem;

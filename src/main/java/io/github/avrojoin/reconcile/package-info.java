@@ -1,2 +1,0 @@
-/** What a diff and an upsert make of the rows that their join pairs. */
-package io.github.avrojoin.reconcile;

@@ -1,9 +1,0 @@
-package io.github.avrojoin.row;
-
-import java.io.IOException;
-
-/** Takes encoded rows. A row's bytes are valid only during the call. */
-@FunctionalInterface
-public interface RowSink {
-  void accept(ByteSlice row) throws IOException;
-}

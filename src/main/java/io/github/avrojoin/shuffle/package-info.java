@@ -1,2 +1,0 @@
-/** How rows travel from mappers to reducers. */
-package io.github.avrojoin.shuffle;

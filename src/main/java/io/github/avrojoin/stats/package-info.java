@@ -1,2 +1,0 @@
-/** Exact counts of a join's rows, and bounded samples of its keys. Free of Hadoop. */
-package io.github.avrojoin.stats;

@@ -1,0 +1,42 @@
+package io.github.avrojoin.storage.format;
+
+import io.github.avrojoin.common.fs.WorkFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+
+/** A format that results can be written in. */
+public interface WritableFormat extends FileFormat {
+  /** Refuses, before any job starts, a schema or a codec that it cannot write. */
+  default void check(WriteSpec spec) {}
+
+  /** Writes one whole file. The writer closes the stream. */
+  RowWriter writer(OutputStream out, WriteSpec spec) throws IOException;
+
+  /** Makes one file of those that tasks wrote, in their order; with none, a file with no rows. */
+  void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target) throws IOException;
+
+  /** The text between its cells, if it is delimited text. */
+  default Optional<String> delimiter() {
+    return Optional.empty();
+  }
+
+  /** Whether its files hold a schema, and are compressed by {@link WriteSpec#codec}. */
+  default boolean hasSchemaAndCodec() {
+    return !isText();
+  }
+
+  /** Whether it writes {@link WriteSpec#bucket} into its files. */
+  default boolean storesBuckets() {
+    return false;
+  }
+
+  /**
+   * How to write a new version of a table, so that it keeps what its files say beyond their Avro
+   * schema.
+   */
+  default WriteSpec following(Original original, WriteSpec spec) {
+    return spec;
+  }
+}

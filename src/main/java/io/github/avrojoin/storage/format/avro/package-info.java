@@ -1,0 +1,2 @@
+/** Avro container files. */
+package io.github.avrojoin.storage.format.avro;

@@ -1,0 +1,2 @@
+/** Reads and writes Excel workbooks. */
+package io.github.avrojoin.storage.format.excel;

@@ -1,0 +1,2 @@
+/** Reads JSON. */
+package io.github.avrojoin.storage.format.json;

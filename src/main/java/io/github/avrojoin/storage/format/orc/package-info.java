@@ -1,0 +1,2 @@
+/** Reads ORC files. */
+package io.github.avrojoin.storage.format.orc;

@@ -1,0 +1,2 @@
+/** What a format of files is. Each lives in a package below this one. */
+package io.github.avrojoin.storage.format;

@@ -1,0 +1,105 @@
+package io.github.avrojoin.storage.format.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.spec.Table;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Tells which cells of a row are null. */
+final class NullCells {
+  /** The null of Hive, MySQL and PostgreSQL's text format. */
+  static final String HIVE = "\\N";
+
+  /**
+   * The nulls of one file.
+   *
+   * @param given the request's, which are null in quotes too; none for the empty cell and {@code
+   *     \N}
+   * @param emptyQuotes whether {@code ""} is null too, where none are given
+   */
+  record Rule(List<String> given, boolean emptyQuotes) implements Serializable {
+    /** A program that quotes all text, and never leaves a cell bare, writes null as {@code ""}. */
+    static Rule of(DialectFit fit, Table options) {
+      String separator = fit.dialect().separator();
+      boolean quotesAll =
+          fit.rows().stream()
+              .anyMatch(
+                  row ->
+                      row.quoted().stream()
+                          .mapToObj(row.cells()::get)
+                          .anyMatch(cell -> needsNoQuotes(cell, separator)));
+      boolean bareNulls =
+          fit.rows().stream()
+              .anyMatch(
+                  row ->
+                      row.hasBare(HIVE)
+                          || (row.width() > 1
+                              && row.cutTo(row.width() - (endsInDelimiter(fit) ? 1 : 0))
+                                  .hasBare("")));
+      return new Rule(
+          options.nulls(), fit.dialect().cutsAtWhitespace() || (quotesAll && !bareNulls));
+    }
+
+    private static boolean endsInDelimiter(DialectFit fit) {
+      return fit.rows().stream()
+          .allMatch(row -> row.width() < 2 || row.cells().get(row.width() - 1).isEmpty());
+    }
+
+    private static boolean needsNoQuotes(String cell, String separator) {
+      return !cell.isEmpty()
+          && Character.isLetterOrDigit(cell.charAt(0))
+          && cell.indexOf(separator.charAt(0)) < 0
+          && cell.chars().noneMatch(c -> "\"\r\n#".indexOf(c) >= 0);
+    }
+
+    List<String> texts() {
+      return given.isEmpty() ? List.of("", HIVE) : given;
+    }
+
+    String describe() {
+      return !given.isEmpty()
+          ? given.stream().map(Display::quote).collect(Collectors.joining(", "))
+          : emptyQuotes
+              ? "the empty cell, quoted or not, and \\N"
+              : "the empty cell and \\N, unless quoted";
+    }
+  }
+
+  private final Rule rule;
+  private final Tokenizer row;
+  private final byte[][] texts;
+  private final int emptyRowBytes;
+
+  NullCells(TextLayout layout, Tokenizer row) {
+    rule = layout.nulls();
+    this.row = row;
+    texts = rule.texts().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+    emptyRowBytes = (layout.width() - 1) * layout.dialect().separator().getBytes(UTF_8).length + 2;
+  }
+
+  /**
+   * Whether a cell of the current row is null.
+   *
+   * @param text the cell as it is written within any quotes
+   * @param mayBeEmpty whether its type has an empty value
+   */
+  boolean isNull(int index, ByteSlice text, boolean mayBeEmpty) {
+    for (byte[] own : texts) {
+      if (own.length == text.length() && text.sameAs(own, 0, own.length)) {
+        return !row.isQuoted(index)
+            || !rule.given().isEmpty()
+            || (text.isEmpty() && (rule.emptyQuotes() || !mayBeEmpty || marksRowOfNulls(index)));
+      }
+    }
+    return false;
+  }
+
+  /** A row of nulls ends in empty quotes, or it would pass for a blank one. */
+  private boolean marksRowOfNulls(int index) {
+    return index == row.cells() - 1 && row.length() == emptyRowBytes;
+  }
+}

@@ -1,0 +1,2 @@
+/** Delimited text and JSON Lines. */
+package io.github.avrojoin.storage.format.text;

@@ -1,0 +1,166 @@
+package io.github.avrojoin.storage.lake;
+
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.SnapshotBuilder;
+import io.delta.kernel.TableManager;
+import io.delta.kernel.data.FilteredColumnarBatch;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.exceptions.KernelException;
+import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
+import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.fs.InParallel;
+import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.row.ByteBuilder;
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.Encodings;
+import io.github.avrojoin.data.row.Kind;
+import io.github.avrojoin.data.row.Names;
+import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.data.value.BadValueException;
+import io.github.avrojoin.data.value.Parsers;
+import io.github.avrojoin.data.value.ValueFormat;
+import io.github.avrojoin.storage.format.FileSummary;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.avro.Schema;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A version of a Delta table, through Delta Kernel, which refuses the table features that it does
+ * not know.
+ */
+final class DeltaLog implements TableLog {
+  private final Configuration conf;
+  private final Path folder;
+  private final Engine engine;
+  private final Snapshot snapshot;
+  private final LakeSchema columns;
+
+  private record Added(ListedFile file, @Nullable DeletionVectorDescriptor vector, long modified) {}
+
+  DeltaLog(Path folder, Optional<Long> version, Configuration conf) {
+    this.conf = conf;
+    this.folder = folder;
+    engine = DefaultEngine.create(conf);
+    SnapshotBuilder builder = TableManager.loadSnapshot(folder.toString());
+    try {
+      snapshot = version.map(builder::atVersion).orElse(builder).build(engine);
+    } catch (KernelException | IllegalArgumentException e) {
+      throw Problem.invalid(String.valueOf(e.getMessage())).because(e);
+    }
+    columns = DeltaTypes.of(snapshot.getSchema(), snapshot.getTableProperties());
+  }
+
+  @Override
+  public String snapshot() {
+    return "version " + snapshot.getVersion();
+  }
+
+  @Override
+  public LakeSchema columns() {
+    return columns;
+  }
+
+  @Override
+  public List<ListedFile> files(Predicate<ListedFile> wanted) throws IOException {
+    List<Added> files = new ArrayList<>();
+    try (CloseableIterator<FilteredColumnarBatch> batches =
+        snapshot.getScanBuilder().build().getScanFiles(engine, true)) {
+      while (batches.hasNext()) {
+        try (CloseableIterator<Row> rows = batches.next().getRows()) {
+          while (rows.hasNext()) {
+            Optional.of(added(rows.next()))
+                .filter(added -> wanted.test(added.file))
+                .ifPresent(files::add);
+          }
+        }
+      }
+    }
+    // The log gives the newest first, and in another order after each checkpoint.
+    files.sort(Comparator.comparingLong(Added::modified).thenComparing(added -> added.file.path()));
+    return InParallel.map(files, InParallel.threadsFor(folder), this::withDeletes);
+  }
+
+  private Added added(Row row) {
+    FileStatus file = InternalScanFileUtils.getAddFileStatus(row);
+    Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    values.putAll(InternalScanFileUtils.getPartitionValues(row));
+    Map<String, byte[]> constants = new HashMap<>();
+    for (String column : snapshot.getPartitionColumnNames()) {
+      LakeField field =
+          columns.fields.get(Names.find(column, Column.names(Column.of(columns.record))));
+      constants.put(field.name(), partitionValue(field, values.get(field.storedNames().get(0))));
+    }
+    FileSummary statistics =
+        new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL))
+            .getStatsJson()
+            .<FileSummary>map(json -> new DeltaStatistics(json, columns))
+            .orElse(FileSummary.NONE);
+    return new Added(
+        new ListedFile(
+            StoredFiles.locate(file.getPath(), conf),
+            file.getSize(),
+            "parquet",
+            columns,
+            constants,
+            statistics,
+            Deletes.none()),
+        InternalScanFileUtils.getDeletionVectorDescriptorFromRow(row),
+        file.getModificationTime());
+  }
+
+  /** The protocol makes the empty text a null of any type. */
+  private static byte[] partitionValue(LakeField field, @Nullable String text) {
+    if (text == null || text.isEmpty()) {
+      return field.filler();
+    }
+    Schema type = Types.valueType(field.type());
+    ByteBuilder encoded = new ByteBuilder();
+    encoded.add(Encodings.prefix(type, field.type()).orElseThrow());
+    try {
+      Parsers.of(Kind.of(type) == Kind.BYTES ? Types.STRING : type, ValueFormat.PLAIN)
+          .parse(ByteSlice.of(text), encoded);
+    } catch (BadValueException e) {
+      throw Problem.badData(
+              Message.of(
+                  "In a Delta table's partition of {}, {} {}.",
+                  Display.quote(field.name()),
+                  Display.quote(text),
+                  e.predicate()))
+          .because(e);
+    }
+    return encoded.toArray();
+  }
+
+  private ListedFile withDeletes(Added added) {
+    Deletes deletes = Deletes.none();
+    if (added.vector != null) {
+      deletes
+          .positions()
+          .add(
+              DeletionVectorUtils.loadNewDvAndBitmap(engine, snapshot.getPath(), added.vector)
+                  ._2
+                  .toArray());
+      deletes.positions().runOptimize();
+    }
+    return added.file.with(deletes);
+  }
+}

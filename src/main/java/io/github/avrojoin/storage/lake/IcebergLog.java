@@ -1,0 +1,171 @@
+package io.github.avrojoin.storage.lake;
+
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.fs.FileSystems;
+import io.github.avrojoin.common.problem.Feedback;
+import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.storage.format.FileSummary;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableScan;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.mapping.NameMapping;
+import org.apache.iceberg.mapping.NameMappingParser;
+
+/**
+ * A snapshot of an Iceberg table, through Iceberg's library, which also says which deletes apply to
+ * which file.
+ */
+final class IcebergLog implements TableLog {
+  private final IcebergFiles files;
+  private final IcebergDeletes deletes;
+  private final TableScan scan;
+  private final LakeSchema columns;
+
+  /** {@code path} is the table's folder or a metadata file. */
+  IcebergLog(
+      Path path, Optional<Long> snapshot, StoredFiles stored, Configuration conf, Feedback feedback)
+      throws IOException {
+    files = new IcebergFiles(conf);
+    Path file =
+        LakeFormat.isIcebergMetadata(path.getName())
+            ? path
+            : VersionHint.currentMetadata(path, files, conf);
+    if (!file.equals(path)) {
+      feedback.notice(
+          Display.visible(FileSystems.shown(path) + " is read at " + file.getName() + "."));
+    }
+    TableMetadata metadata = TableMetadataParser.read(files, file.toString());
+    if (metadata.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+      throw encrypted();
+    }
+    if (file.getParent().getName().equals("metadata")
+        && (!file.equals(path)
+            || !metadata.properties().containsKey(TableProperties.WRITE_METADATA_LOCATION))) {
+      files.moved(metadata.location(), file.getParent().getParent());
+    }
+    if (snapshot.isPresent() && metadata.snapshot(snapshot.get()) == null) {
+      List<String> known =
+          new ArrayList<>(
+              metadata.snapshots().stream()
+                  .map(each -> String.valueOf(each.snapshotId()))
+                  .toList());
+      Collections.reverse(known);
+      throw Problem.invalid(
+          "it has no snapshot "
+              + snapshot.get()
+              + (known.isEmpty() ? "" : ". From the newest, it has " + Display.list(known)));
+    }
+    TableScan current =
+        new BaseTable(new StaticTableOperations(metadata, files), path.getName())
+            .newScan()
+            .includeColumnStats();
+    scan = snapshot.map(current::useSnapshot).orElse(current);
+    IcebergTypes types =
+        new IcebergTypes(
+            Optional.ofNullable(metadata.properties().get(TableProperties.DEFAULT_NAME_MAPPING))
+                .map(NameMappingParser::fromJson)
+                .orElseGet(NameMapping::empty));
+    columns = types.columns(scan.schema().asStruct());
+    deletes = new IcebergDeletes(scan, types, files, stored, conf);
+  }
+
+  private static Problem encrypted() {
+    return Problem.invalid("it is encrypted, which avrojoin does not read");
+  }
+
+  @Override
+  public String snapshot() {
+    return scan.snapshot() == null ? "no snapshot" : "snapshot " + scan.snapshot().snapshotId();
+  }
+
+  @Override
+  public LakeSchema columns() {
+    return columns;
+  }
+
+  @Override
+  public List<ListedFile> files(Predicate<ListedFile> wanted) throws IOException {
+    List<Map.Entry<FileScanTask, ListedFile>> listed = new ArrayList<>();
+    try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
+      for (FileScanTask task : tasks) {
+        ListedFile file =
+            listed(
+                task.file(),
+                files,
+                columns,
+                constants(task),
+                new IcebergStatistics(task.file(), task.spec(), scan.schema(), columns));
+        if (wanted.test(file)) {
+          listed.add(Map.entry(task, file));
+        }
+      }
+    }
+    // Manifests are read in parallel, so the files come in any order.
+    listed.sort(
+        Comparator.comparingLong(
+                (Map.Entry<FileScanTask, ListedFile> entry) ->
+                    Objects.requireNonNullElse(entry.getKey().file().dataSequenceNumber(), 0L))
+            .thenComparing(entry -> entry.getValue().path()));
+    List<Deletes> loaded = deletes.of(listed.stream().map(Map.Entry::getKey).toList());
+    return IntStream.range(0, listed.size())
+        .mapToObj(i -> listed.get(i).getValue().with(loaded.get(i)))
+        .toList();
+  }
+
+  static ListedFile listed(
+      ContentFile<?> file,
+      IcebergFiles files,
+      LakeSchema columns,
+      Map<String, byte[]> constants,
+      FileSummary statistics) {
+    if (file.keyMetadata() != null) {
+      throw encrypted();
+    }
+    return new ListedFile(
+        files.locate(file.location()),
+        file.fileSizeInBytes(),
+        file.format().name().toLowerCase(Locale.ROOT),
+        columns,
+        constants,
+        statistics,
+        Deletes.none());
+  }
+
+  private Map<String, byte[]> constants(FileScanTask task) {
+    Map<String, byte[]> constants = new HashMap<>();
+    List<PartitionField> partition = task.spec().fields();
+    for (int i = 0; i < partition.size(); i++) {
+      PartitionField part = partition.get(i);
+      for (LakeField field :
+          part.transform().isIdentity() ? columns.fields : List.<LakeField>of()) {
+        if (field.id() == part.sourceId()) {
+          constants.put(
+              field.name(),
+              IcebergTypes.encode(task.file().partition().get(i, Object.class), field.type()));
+        }
+      }
+    }
+    return constants;
+  }
+}

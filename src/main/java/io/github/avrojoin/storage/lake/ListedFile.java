@@ -1,0 +1,45 @@
+package io.github.avrojoin.storage.lake;
+
+import io.github.avrojoin.data.key.ColumnRange;
+import io.github.avrojoin.data.key.ValueRange;
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.storage.format.FileSummary;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A file as a log lists it.
+ *
+ * @param format the name of its format
+ * @param constants the encoded values of its partition, by column
+ * @param statistics what rules it out by its other columns
+ */
+record ListedFile(
+    Path path,
+    long length,
+    String format,
+    LakeSchema columns,
+    Map<String, byte[]> constants,
+    FileSummary statistics,
+    Deletes deletes)
+    implements FileSummary {
+
+  @Override
+  public boolean rulesOut(ColumnRange wanted) {
+    byte[] constant = constants.get(wanted.column());
+    return constant == null
+        ? statistics.rulesOut(wanted)
+        : !ValueRange.ofValue(columns.field(wanted.column()).type(), ByteSlice.of(constant))
+            .overlaps(wanted.values());
+  }
+
+  @Override
+  public Optional<byte[]> constant(String column) {
+    return Optional.ofNullable(constants.get(column));
+  }
+
+  ListedFile with(Deletes others) {
+    return new ListedFile(path, length, format, columns, constants, statistics, others);
+  }
+}

@@ -1,0 +1,165 @@
+package io.github.avrojoin.storage.lake;
+
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.expression.Conversions;
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.Encodings;
+import io.github.avrojoin.data.row.Kind;
+import io.github.avrojoin.data.row.MalformedRowException;
+import io.github.avrojoin.data.row.Recoder;
+import io.github.avrojoin.data.row.Resolution;
+import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.row.Splicer;
+import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.data.value.Printers;
+import io.github.avrojoin.data.value.ValueFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.avro.Schema;
+
+/**
+ * Writes a stored value in the type that its field has now. Each recoder takes one value off the
+ * front of its bytes.
+ */
+final class Promotions {
+  private static final long SECONDS_PER_DAY = 86_400;
+  private static final Set<Kind> MOMENTS = Set.of(Kind.TIMESTAMP, Kind.LOCAL_TIMESTAMP);
+  private static final Set<Kind> BINARY =
+      Set.of(Kind.STRING, Kind.BYTES, Kind.FIXED, Kind.UUID_FIXED);
+
+  private Promotions() {}
+
+  static Recoder of(Schema stored, LakeField field) {
+    return between(stored, field.type(), field);
+  }
+
+  private static Recoder between(Schema from, Schema to, LakeField field) {
+    if (from.isUnion()) {
+      Recoder[] branches =
+          from.getTypes().stream()
+              .map(branch -> between(branch, to, field))
+              .toArray(Recoder[]::new);
+      return (in, out) -> branches[in.takeInt()].recode(in, out);
+    }
+    if (Kind.of(from) == Kind.NULL) {
+      byte[] none = to.isNullable() ? Types.encodedNull(to) : null;
+      return (in, out) -> {
+        if (none == null) {
+          throw new MalformedRowException(
+              "the column " + Display.quote(field.name()) + " has a null where none can be");
+        }
+        out.add(none);
+      };
+    }
+    if (to.isUnion()) {
+      int branch = to.getTypes().indexOf(Types.valueType(to));
+      Recoder value = between(from, Types.valueType(to), field);
+      return (in, out) -> {
+        out.addLong(branch);
+        value.recode(in, out);
+      };
+    }
+    if (!Kind.of(from).isNested() || Kind.of(from) != Kind.of(to)) {
+      return single(from, to)
+          .orElseThrow(
+              () ->
+                  new MalformedRowException(
+                      "it stores the column "
+                          + Display.quote(field.name())
+                          + " as "
+                          + Types.describe(from)
+                          + ", which avrojoin does not read as "
+                          + Types.describe(to)));
+    }
+    return Kind.of(from) == Kind.RECORD
+        ? record(from, field.fields())
+        : Recoder.ofItems(
+            between(Types.parts(from).get(0), Types.parts(to).get(0), field),
+            Kind.of(from) == Kind.MAP);
+  }
+
+  private static Recoder record(Schema from, List<LakeField> fields) {
+    Row row = new Row(from);
+    Splicer splice = splice(from, fields, Map.of());
+    return (in, out) -> splice.apply(row.takeFrom(in)).copyTo(out);
+  }
+
+  /**
+   * Makes a stored record one of these fields. {@code constants} are the encoded values of some, by
+   * name.
+   */
+  static Splicer splice(Schema from, List<LakeField> fields, Map<String, byte[]> constants) {
+    List<Column> stored = Column.of(from);
+    Splicer.Builder splice = new Splicer.Builder(from, from, Resolution::new);
+    for (LakeField field : fields) {
+      byte[] constant = constants.get(field.name());
+      int source = constant == null ? field.find(stored) : -1;
+      if (source < 0) {
+        splice.constant(constant == null ? field.filler() : constant);
+      } else if (field.fields().isEmpty()
+          && Encodings.prefix(stored.get(source).type(), field.type()).isPresent()) {
+        splice.first(source, field.type());
+      } else {
+        splice.recoded(source, of(stored.get(source).type(), field));
+      }
+    }
+    return splice.build();
+  }
+
+  private static Optional<Recoder> single(Schema from, Schema to) {
+    Kind source = Kind.of(from);
+    Kind target = Kind.of(to);
+    if (BINARY.contains(source) && BINARY.contains(target)) {
+      return Optional.of(binary(from, to));
+    }
+    if (source == Kind.DATE && MOMENTS.contains(target)) {
+      return Optional.of(scaling(SECONDS_PER_DAY * perSecond(to), 1));
+    }
+    if (source == Kind.LONG && (target == Kind.TIME || MOMENTS.contains(target))) {
+      return Optional.of(scaling(1, 1));
+    }
+    if ((MOMENTS.contains(source) && MOMENTS.contains(target))
+        || (source == Kind.TIME && target == Kind.TIME)) {
+      // No table widens a timestamp to nanoseconds, so the format's reader must have cut them.
+      return Types.secondDigits(to) == 9 && Types.secondDigits(from) < 9
+          ? Optional.empty()
+          : Optional.of(
+              scaling(
+                  Math.max(1, perSecond(to) / perSecond(from)),
+                  Math.max(1, perSecond(from) / perSecond(to))));
+    }
+    return source == target || (source.isNumber() && target.isNumber())
+        ? Conversions.lossless(from, to, ValueFormat.PLAIN)
+        : Optional.empty();
+  }
+
+  private static long perSecond(Schema time) {
+    return (long) Math.pow(10, Types.secondDigits(time));
+  }
+
+  private static Recoder scaling(long factor, long divisor) {
+    return (in, out) ->
+        out.addLong(Math.floorDiv(Math.multiplyExact(in.takeLong(), factor), divisor));
+  }
+
+  private static Recoder binary(Schema from, Schema to) {
+    ByteSlice value = new ByteSlice();
+    return (in, out) -> {
+      Printers.takeBytes(from, in, value);
+      if (to.getType() != Schema.Type.FIXED) {
+        value.copySizedTo(out);
+      } else if (value.length() == to.getFixedSize()) {
+        value.copyTo(out);
+      } else {
+        throw new MalformedRowException(
+            "a value has "
+                + Display.count(value.length(), "byte")
+                + ", which is no "
+                + Types.describe(to));
+      }
+    };
+  }
+}

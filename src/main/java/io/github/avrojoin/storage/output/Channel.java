@@ -1,0 +1,39 @@
+package io.github.avrojoin.storage.output;
+
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.key.Side;
+import io.github.avrojoin.storage.format.WriteSpec;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+
+/**
+ * One of a job's outputs.
+ *
+ * @param format of its files, which lack the partition's fields
+ * @param rows the record that tasks write to it
+ * @param partitionBy the fields that become {@code k=v} folders
+ */
+public record Channel(WriteSpec format, Schema rows, List<Integer> partitionBy)
+    implements Serializable {
+  public static final String RESULT = "result";
+  public static final String TEXT = "text";
+  public static final String REJECTS = "rejects";
+  public static final Schema REJECT =
+      SchemaBuilder.record("avrojoin.Reject")
+          .fields()
+          .requiredString("file")
+          .requiredLong("offset")
+          .requiredString("reason")
+          .requiredString("text")
+          .endRecord();
+
+  public static Channel of(WriteSpec format) {
+    return new Channel(format, format.schema(), List.of());
+  }
+
+  public static String unmatched(int step, Side side) {
+    return Display.of(side) + "-unmatched-" + step;
+  }
+}

@@ -1,0 +1,2 @@
+/** The files that one task writes. */
+package io.github.avrojoin.storage.output;

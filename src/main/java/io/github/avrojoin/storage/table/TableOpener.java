@@ -1,0 +1,337 @@
+package io.github.avrojoin.storage.table;
+
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.fs.ChangedFileException;
+import io.github.avrojoin.common.fs.FileSystems;
+import io.github.avrojoin.common.problem.Feedback;
+import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.expression.Expression;
+import io.github.avrojoin.data.expression.Node;
+import io.github.avrojoin.data.expression.Predicates;
+import io.github.avrojoin.data.expression.WhereClause;
+import io.github.avrojoin.data.key.ColumnRange;
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.Limits;
+import io.github.avrojoin.data.row.Names;
+import io.github.avrojoin.data.row.Records;
+import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.data.value.NumberPattern;
+import io.github.avrojoin.data.value.Times;
+import io.github.avrojoin.data.value.ValueFormat;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.storage.format.Describer;
+import io.github.avrojoin.storage.format.InputFile;
+import io.github.avrojoin.storage.format.ReadContext;
+import io.github.avrojoin.storage.format.RowFault;
+import io.github.avrojoin.storage.lake.LakeFormat;
+import io.github.avrojoin.storage.lake.LakeTable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Turns a request for a table into its files and its schema, reading only the start of each file.
+ */
+public final class TableOpener {
+  private final Table table;
+  private final ValueFormat valueFormat;
+  private final List<String> wanted;
+  private final Configuration conf;
+  private final Feedback feedback;
+  private Map<String, String> inferred = Map.of();
+
+  private final List<WhereClause> clauses;
+  private final String name;
+
+  /**
+   * An opener of one table.
+   *
+   * @param side "left" or "right" where options can be given for one side, else empty
+   * @param wanted columns that the request names, which help to find a header
+   */
+  public TableOpener(
+      Table table, String side, List<String> wanted, Configuration conf, Feedback feedback) {
+    this.table = table;
+    this.wanted = wanted;
+    this.conf = conf;
+    this.feedback = feedback;
+    valueFormat =
+        new ValueFormat(
+            table.dateFormat().orElse(null),
+            table.timestampFormat().orElse(null),
+            table.numberFormat().orElse(null),
+            table.decimalComma(),
+            side);
+    clauses = table.where().stream().map(WhereClause::parse).toList();
+    name =
+        table.name().orElse(table.paths().isEmpty() ? "stdin" : String.join(", ", table.paths()));
+    checkOptions();
+  }
+
+  private void checkOptions() {
+    String delimiter = table.delimiter().orElse(",");
+    String quote = table.quote().orElse("");
+    if (delimiter.isEmpty()
+        || delimiter.contains("\n")
+        || delimiter.contains("\r")
+        || (!quote.isEmpty() && delimiter.contains(quote))) {
+      throw Problem.invalid(
+          Message.of("--delimiter must not be empty, or hold a line break or the quote."));
+    }
+    if (!quote.matches("[!-~]?")) {
+      throw Problem.invalid(Message.of("--quote must be one visible ASCII character, or none."));
+    }
+    String escape = table.escape().map(String::valueOf).orElse("");
+    if (!escape.matches("[!-~]?") || (!escape.isEmpty() && delimiter.contains(escape))) {
+      throw Problem.invalid(
+          Message.of("--escape must be one visible ASCII character, and none of the delimiter's."));
+    }
+    if (table.comment().filter(prefix -> prefix.matches("(?s).*[\\r\\n].*")).isPresent()) {
+      throw Problem.invalid(Message.of("--comment cannot hold a line break."));
+    }
+    if (table.inferTypes() && table.allStrings()) {
+      throw Problem.invalid(Message.of("--infer-types and --all-strings contradict each other."));
+    }
+    if (table.schema().filter(Types::isTooDeep).isPresent()) {
+      throw Limits.tooDeep(name);
+    }
+    NumberPattern.check(valueFormat);
+    List<String> named = table.columns().stream().filter(column -> !column.equals("_")).toList();
+    if (named.contains("")
+        || new HashSet<>(named).size() < named.size()
+        || (named.isEmpty() && !table.columns().isEmpty())) {
+      throw Problem.invalid(
+          Message.of(
+              "--columns needs names that differ and are not empty: {}",
+              Display.list(table.columns())));
+    }
+    if (table.schema().isPresent() && table.schema().get().getType() != Schema.Type.RECORD) {
+      throw Problem.invalid(
+          Message.of("--schema must be a record, not {}.", Types.describe(table.schema().get())));
+    }
+  }
+
+  /** {@code inferredTypes} are for its untyped columns, by their exact names. */
+  public OpenTable open(Spool spool, Map<String, String> inferredTypes) {
+    inferred = inferredTypes;
+    try {
+      Optional<OpenTable> logged = openLakeTable();
+      if (logged.isPresent()) {
+        return logged.get();
+      }
+      FileFinder found = new FileFinder(table, conf, spool, feedback, this::mayHold);
+      OpenTable opened =
+          found.files().isEmpty() && !found.prunedBy().isEmpty()
+              ? null
+              : describe(found, found.files());
+      if (opened == null) {
+        // No folder is left, but the columns must come from somewhere.
+        FileFinder all = new FileFinder(table, conf, spool, feedback, (column, value) -> true);
+        opened = describe(all, all.files().stream().limit(1).toList());
+        if (!storesAny(opened.source(), found.prunedBy())) {
+          return new OpenTable(
+              table,
+              opened.source().withFiles(List.of()),
+              opened.conditions(),
+              opened.places(),
+              opened.typesUsed());
+        }
+      }
+      if (storesAny(opened.source(), found.prunedBy())) {
+        // A stored column wins over a folder's name, so the name proves nothing.
+        FileFinder all = new FileFinder(table, conf, spool, feedback, (column, value) -> true);
+        opened = describe(all, all.files());
+      }
+      Buckets.checkComplete(opened.source(), opened.places());
+      return opened;
+    } catch (RowFault fault) {
+      throw fault.asBadData();
+    } catch (ChangedFileException e) {
+      throw Problem.failed(FileSystems.reason(e) + ".").because(e);
+    } catch (IOException e) {
+      throw Problem.invalid("Cannot read " + name + ": " + FileSystems.reason(e) + ".").because(e);
+    } catch (StackOverflowError e) {
+      throw Limits.tooDeep(name);
+    }
+  }
+
+  private Optional<OpenTable> openLakeTable() throws IOException {
+    if (table.paths().size() != 1 || table.plainFiles()) {
+      return Optional.empty();
+    }
+    Path path = FileSystems.resolve(table.paths().get(0), conf);
+    Optional<LakeFormat> format = new LoggedTables(conf).lakeAt(path);
+    if (format.isEmpty()) {
+      return Optional.empty();
+    }
+    Describer.Description stored =
+        LakeTable.describe(format.get(), name, path, table, this::wantedRanges, conf, feedback);
+    List<Path> places =
+        Stream.concat(
+                Stream.of(path),
+                stored.files().stream()
+                    .map(file -> file.path().getParent())
+                    .filter(folder -> !folder.toString().startsWith(path + "/")))
+            .distinct()
+            .toList();
+    OpenTable opened = open(new StoredTable(format.get().asFileFormat(), stored), Set.of(), places);
+    // A partition can also fail a condition that is no range, such as one with !=.
+    for (Expression condition : opened.conditions()) {
+      opened = opened.withSource(FolderPruning.prune(opened.source(), condition));
+    }
+    return Optional.of(opened);
+  }
+
+  private static boolean storesAny(SourceTable table, Set<String> columns) {
+    return !columns.isEmpty()
+        && table.files().stream()
+            .anyMatch(
+                file ->
+                    !Collections.disjoint(
+                        Column.names(Column.of(file.layout().schema())), columns));
+  }
+
+  /** Whether the rows of a {@code k=v} folder can meet the conditions on its column. */
+  private boolean mayHold(String column, Optional<String> value) {
+    List<WhereClause> own =
+        clauses.stream().filter(clause -> clause.column().equals(column)).toList();
+    if (own.isEmpty()) {
+      return true;
+    }
+    Optional<Schema> declared = declaredType(column);
+    Column field = Column.of(column, Types.nullable(declared.orElse(Types.STRING)));
+    Schema record = Records.of("avrojoin.Folder", List.of(field));
+    Row row =
+        new Row(record)
+            .wrap(
+                ByteSlice.of(
+                    value
+                        .map(text -> PartitionFolders.encode(field, text))
+                        .orElse(Types.encodedNull(field.type()))));
+    return own.stream()
+        .allMatch(
+            clause ->
+                clause
+                    .bind(List.of(field), new Node.Field(0, 0, declared.isEmpty(), valueFormat))
+                    .test(List.of(field))
+                    .test(row));
+  }
+
+  private List<ColumnRange> wantedRanges(Schema record) {
+    List<Column> columns = Column.of(record);
+    try {
+      return conditions(columns, Set.of()).stream()
+          .flatMap(condition -> Predicates.of(condition, columns).stream())
+          .toList();
+    } catch (Problem refusedOnceTheTableIsOpen) {
+      return List.of();
+    }
+  }
+
+  private Optional<Schema> declaredType(String column) {
+    return Optional.ofNullable(table.types().get(column))
+        .map(Types::named)
+        .or(() -> table.schema().map(schema -> schema.getField(column)).map(Schema.Field::schema));
+  }
+
+  private OpenTable describe(FileFinder finder, List<InputFile> found) throws IOException {
+    ReadContext context =
+        new ReadContext(table, valueFormat, wanted, inferred, finder.partitionColumns(), feedback);
+    StoredTable stored = StoredTable.of(found, context, conf);
+    if (stored.description().schema().getFields().isEmpty()) {
+      throw Problem.invalid(
+          Message.of(
+              "{} is empty: it has no rows and no header. Name its columns with {} or --schema to"
+                  + " read it as an empty table.",
+              name,
+              valueFormat.option("columns")));
+    }
+    if (found.isEmpty()) {
+      feedback.notice(name + " has no file with any content, and is read as an empty table.");
+    }
+    return open(
+        stored,
+        context.fromFolders(),
+        Stream.concat(finder.roots().stream(), finder.links().stream()).toList());
+  }
+
+  private OpenTable open(StoredTable found, Set<String> fromFolders, List<Path> places) {
+    Describer.Description stored = found.description();
+    Set<String> untyped = new HashSet<>(stored.untyped());
+    Set<String> typesUsed = new HashSet<>(stored.typesUsed());
+    TableScan scan =
+        new TableScan(
+            withFolderColumns(stored.schema(), fromFolders, untyped, typesUsed),
+            untyped,
+            valueFormat);
+    OpenTable opened =
+        new OpenTable(
+            table,
+            new SourceTable(name, found.format(), scan, stored.files(), OptionalLong.empty()),
+            conditions(Column.of(scan.schema()), untyped),
+            places,
+            typesUsed);
+    // Faults of the request that tasks would otherwise meet.
+
+    Times.ofDates(valueFormat);
+    Times.ofTimestamps(valueFormat);
+    return opened;
+  }
+
+  private Schema withFolderColumns(
+      Schema stored, Set<String> fromFolders, Set<String> untyped, Set<String> typesUsed) {
+    List<Column> columns = new ArrayList<>(Column.of(stored));
+    for (String column : fromFolders) {
+      if (!Column.names(columns).contains(column)) {
+        Optional<Schema> declared = declaredType(column);
+        Optional<Schema> type =
+            declared.or(() -> Optional.ofNullable(inferred.get(column)).map(Types::named));
+        declared.ifPresent(any -> typesUsed.add(column));
+        if (type.isEmpty()) {
+          untyped.add(column);
+        }
+        columns.add(Column.of(column, Types.nullable(type.orElse(Types.STRING))));
+      }
+    }
+    return Records.like(stored, columns);
+  }
+
+  private List<Expression> conditions(List<Column> columns, Set<String> untyped) {
+    List<String> names = Column.names(columns);
+    List<Expression> conditions = new ArrayList<>();
+    for (WhereClause clause : clauses) {
+      int position = Names.find(clause.column(), names);
+      if (position < 0) {
+        Message advice =
+            clause.column().matches("(?is).*[(*+|].*|not .*")
+                ? Message.of(" An expression goes in --filter.")
+                : valueFormat.side().isEmpty()
+                    ? Message.NONE
+                    : Message.of(" To filter one table alone, use --left-where or --right-where.");
+        throw Problem.invalid(
+                Message.of("{}{}", Names.missing(clause.column(), names, name), advice))
+            .within("where");
+      }
+      // A type that nobody asked for is there for the output, and must not change which rows are
+      // kept.
+      boolean isText =
+          untyped.contains(names.get(position))
+              || (!table.inferTypes() && inferred.containsKey(names.get(position)));
+      conditions.add(clause.bind(columns, new Node.Field(0, position, isText, valueFormat)));
+    }
+    return conditions;
+  }
+}

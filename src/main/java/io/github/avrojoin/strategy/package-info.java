@@ -1,2 +1,0 @@
-/** The ways to run a join, and the jobs that convert and bucket a table. */
-package io.github.avrojoin.strategy;

@@ -1,2 +1,0 @@
-/** Tables: finding their files, describing them, cutting them into splits, and reading them. */
-package io.github.avrojoin.table;
