@@ -7,6 +7,7 @@ import io.github.avrojoin.testing.AvroFiles;
 import io.github.avrojoin.testing.DuckDb;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -280,5 +281,19 @@ class ForeignParquetTest extends Sandbox {
 
     run("convert @t.parquet").prints("d", "1582-10-15", eve, first);
     run("convert @t.parquet --where d=" + eve).prints("d", eve);
+  }
+
+  @Test
+  void runsOfEqualValuesTakeAlmostNoRoom() throws IOException {
+    String[] lines =
+        IntStream.rangeClosed(0, MANY)
+            .mapToObj(i -> i == 0 ? "kind" : "k" + i / 6000)
+            .toArray(String[]::new);
+    write("t.csv", lines);
+
+    run("convert @t.csv -o @t.parquet --codec null").succeeds();
+
+    assertThat(Files.size(path("t.parquet"))).isLessThan(MANY / 16);
+    assertIterableEquals(List.of(lines), run("convert @t.parquet").output().lines().toList());
   }
 }
