@@ -40,6 +40,10 @@ final class Commands {
     this.call = call;
     this.conf = conf;
     this.terminal = terminal;
+    // The examples are there to show Hadoop's jobs.
+    if (call.command().equals("example")) {
+      conf.setIfUnset("avrojoin.hadoop.jobs", "true");
+    }
     avroJoin = AvroJoin.using(conf).withListener(terminal);
   }
 

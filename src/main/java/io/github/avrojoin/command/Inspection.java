@@ -6,6 +6,8 @@ import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.display.TextTable;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.common.problem.Terms;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
@@ -88,7 +90,7 @@ final class Inspection {
   private void write() throws IOException {
     AtomicLong sampled = new AtomicLong();
     Sampler.Coverage coverage =
-        Sampler.sample(table, Sampler.PLACES, conf, row -> sampled.incrementAndGet());
+        Sampler.sample(table, Sampler.PLACES, conf, rows -> sampled.addAndGet(rows.size()));
     List<List<String>> facts = new ArrayList<>();
     facts.add(
         List.of(
@@ -186,12 +188,17 @@ final class Inspection {
                   Math.min(first.length(), first.layout().dataStart() + Limits.TEXT_ROW_BYTES)),
               conf,
               noted)) {
-        Row row;
-        while (rows.size() <= ROWS && read++ < MOST_ROWS_READ && (row = reader.next()) != null) {
-          Row kept = reader.transformed(row);
-          if (kept != null) {
-            rows.add(cells(kept, columns));
-          }
+        RowEncoder encoder = new RowEncoder(table.scan().output());
+        for (Batch batch;
+            rows.size() <= ROWS && read < MOST_ROWS_READ && (batch = reader.next()) != null;
+            read += batch.size()) {
+          encoder.forEach(
+              reader.transformed(batch),
+              row -> {
+                if (rows.size() <= ROWS) {
+                  rows.add(cells(row, columns));
+                }
+              });
         }
       }
     }

@@ -134,7 +134,10 @@ final class WritePlanner {
     outputs.destinations.forEach(
         (name, destination) ->
             channels.put(
-                name, Channel.of(format(name, destination, requireNonNull(schemas.get(name))))));
+                name,
+                Channel.of(
+                    format(name, destination, requireNonNull(schemas.get(name))),
+                    destination.isFolder())));
     List<Integer> partitionBy = fields(options.partitionBy(), result, "partition-by");
     if (!partitionBy.isEmpty()) {
       List<Integer> stored =
@@ -157,7 +160,8 @@ final class WritePlanner {
           new Channel(
               format(Channel.RESULT, outputs.result(), Records.project(result, stored)),
               result,
-              partitionBy));
+              partitionBy,
+              true));
     }
     original.ifPresent(
         base ->
@@ -167,7 +171,8 @@ final class WritePlanner {
                     new Channel(
                         channel.format().format().following(base, channel.format()),
                         channel.rows(),
-                        channel.partitionBy())));
+                        channel.partitionBy(),
+                        channel.isFolder())));
     channels.values().forEach(channel -> channel.format().format().check(channel.format()));
     return channels;
   }

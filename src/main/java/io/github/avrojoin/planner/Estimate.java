@@ -1,7 +1,10 @@
 package io.github.avrojoin.planner;
 
 import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.key.Key;
+import io.github.avrojoin.data.key.Keys;
+import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.operator.match.KeyExtractor;
 import io.github.avrojoin.operator.match.RowIndex;
 import io.github.avrojoin.operator.match.SideSpec;
@@ -46,13 +49,19 @@ public record Estimate(
             table,
             places,
             conf,
-            row -> {
-              seen.rows++;
-              if (extractor.readKey(row)) {
-                seen.bytes += extractor.key().length() + extractor.payload(row).length() + 3;
-                seen.keyBytes += extractor.key().length();
-                if (seen.keyBytes < MOST_KEY_BYTES) {
-                  keys.merge(new Key(extractor.equalPart()), 1, Integer::sum);
+            batch -> {
+              seen.rows += batch.size();
+              Keys found = extractor.keys(batch);
+              Flat payloads = extractor.encodedPayloads(batch);
+              ByteSlice view = new ByteSlice();
+              for (int i = 0; i < batch.size(); i++) {
+                if (found.canMatch(i)) {
+                  int keyBytes = found.key(i, view).length();
+                  seen.bytes += keyBytes + payloads.get(i, view).length() + 3;
+                  seen.keyBytes += keyBytes;
+                  if (seen.keyBytes < MOST_KEY_BYTES) {
+                    keys.merge(new Key(found.equalPart(i, view)), 1, Integer::sum);
+                  }
                 }
               }
             });

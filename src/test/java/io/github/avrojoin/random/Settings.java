@@ -23,6 +23,9 @@ final class Settings {
           "avrojoin.task.bytes",
           inputRows < 100 && dice.percent(30) ? 1 : 200 + inputRows * dice.between(2, 30));
     }
+    if (dice.percent(30)) {
+      settings.put("avrojoin.hadoop.jobs", true);
+    }
     if (dice.percent(25)) {
       settings.put("mapreduce.job.reduces", dice.between(2, 3));
     }

@@ -61,7 +61,8 @@ class PluggedFormatTest extends Sandbox {
                             new ValueRange.Bound(new Key(ByteSlice.of(new byte[] {20})), false),
                             null,
                             false,
-                            true)))));
+                            true))),
+                null));
     assertThat(Counts.of(json("r.json").get("left"))).isEqualTo(new Counts(1, 1, 0, 0, 1));
   }
 

@@ -1,18 +1,21 @@
 package io.github.avrojoin.testing;
 
-import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.data.key.ColumnRange;
 import io.github.avrojoin.data.key.ValueRange;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.row.Splicer;
 import io.github.avrojoin.operator.transform.RowProjection;
-import io.github.avrojoin.operator.transform.RowTransform;
+import io.github.avrojoin.storage.format.BatchReader;
+import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
 import io.github.avrojoin.storage.format.Describer;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.ReadContext;
 import io.github.avrojoin.storage.format.ReadableFormat;
 import io.github.avrojoin.storage.format.RejectSink;
+import io.github.avrojoin.storage.format.RowBatches;
+import io.github.avrojoin.storage.format.RowByRow;
 import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.RowWriter;
 import io.github.avrojoin.storage.format.ScanRequest;
@@ -65,34 +68,35 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
   }
 
   @Override
-  public RowWriter writer(OutputStream out, WriteSpec spec) {
+  public BatchWriter writer(OutputStream out, WriteSpec spec) {
     List<byte[]> rows = new ArrayList<>();
-    return new RowWriter() {
-      @Override
-      public void accept(ByteSlice row) {
-        rows.add(row.toArray());
-      }
+    return new RowByRow(
+        spec.schema(),
+        new RowWriter() {
+          @Override
+          public void accept(ByteSlice row) {
+            rows.add(row.toArray());
+          }
 
-      @Override
-      public long rows() {
-        return rows.size();
-      }
+          @Override
+          public long rows() {
+            return rows.size();
+          }
 
-      @Override
-      public void close() throws IOException {
-        try (out) {
-          write(spec.schema(), rows, out);
-        }
-      }
-    };
+          @Override
+          public void close() throws IOException {
+            try (out) {
+              write(spec.schema(), rows, out);
+            }
+          }
+        });
   }
 
   @Override
-  public void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)
-      throws IOException {
+  public void combine(WriteSpec spec, CombinedFile target) throws IOException {
     List<byte[]> rows = new ArrayList<>();
-    for (WorkFile part : parts) {
-      try (DataInputStream in = new DataInputStream(target.consume(part))) {
+    while (target.hasNext()) {
+      try (DataInputStream in = target.next().open()) {
         rows.addAll(readRows(in));
       }
     }
@@ -142,61 +146,63 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
     }
 
     @Override
-    public RowReader open(
+    public BatchReader open(
         Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
         throws IOException {
       REQUESTS.add(request);
       RowProjection projection = new RowProjection(schema, request.columns());
-      RowTransform.Operator wanted = projection.bind();
+      Splicer wanted = Splicer.projecting(schema, request.columns());
       Iterator<byte[]> rows = readRows(in).iterator();
-      return new RowReader() {
-        private long skipped;
+      return new RowBatches(
+          new RowReader() {
+            private long skipped;
 
-        @Override
-        public Row next() {
-          for (; rows.hasNext(); skipped++) {
-            Row whole = new Row(schema).wrap(ByteSlice.of(rows.next()));
-            Row row =
-                request.predicates().stream().allMatch(range -> liesIn(range, whole, schema))
-                    ? wanted.apply(whole)
-                    : null;
-            if (row != null) {
-              return row;
+            @Override
+            public Row next() {
+              for (; rows.hasNext(); skipped++) {
+                Row whole = new Row(schema).wrap(ByteSlice.of(rows.next()));
+                Row row =
+                    request.predicates().stream().allMatch(range -> liesIn(range, whole, schema))
+                        ? new Row(projection.output()).wrap(wanted.apply(whole))
+                        : null;
+                if (row != null) {
+                  return row;
+                }
+              }
+              return null;
             }
-          }
-          return null;
-        }
 
-        @Override
-        public Schema schema() {
-          return projection.output();
-        }
+            @Override
+            public Schema schema() {
+              return projection.output();
+            }
 
-        @Override
-        public long skippedRows() {
-          return skipped;
-        }
+            @Override
+            public long skippedRows() {
+              return skipped;
+            }
 
-        @Override
-        public long start() {
-          return 0;
-        }
+            @Override
+            public long start() {
+              return 0;
+            }
 
-        @Override
-        public long position() {
-          return rows.hasNext() ? 0 : slice.to();
-        }
+            @Override
+            public long position() {
+              return rows.hasNext() ? 0 : slice.to();
+            }
 
-        @Override
-        public long consumed() {
-          return position();
-        }
+            @Override
+            public long consumed() {
+              return position();
+            }
 
-        @Override
-        public void close() throws IOException {
-          in.close();
-        }
-      };
+            @Override
+            public void close() throws IOException {
+              in.close();
+            }
+          },
+          request);
     }
   }
 

@@ -1,10 +1,9 @@
 package io.github.avrojoin.command.discover;
 
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.data.value.ValueFormat;
-import io.github.avrojoin.mapreduce.task.InputSlice;
-import io.github.avrojoin.mapreduce.task.SliceReader;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.stats.TaskStats;
@@ -27,7 +26,7 @@ public record ProfileLogic(Schema rows, Set<String> untyped, ValueFormat valueFo
   public record Of(int field) implements TaskStats.Statistic<ColumnProfile> {}
 
   @Override
-  public void map(Task task, List<InputSlice> split) throws IOException {
+  public void map(Task task) throws IOException {
     List<Column> columns = Column.of(rows);
     List<Consumer<Row>> observers = new ArrayList<>();
     for (Column column : columns) {
@@ -38,13 +37,15 @@ public record ProfileLogic(Schema rows, Set<String> untyped, ValueFormat valueFo
       observers.add(
           profile.observer(rows, observers.size(), untyped.contains(column.name()), valueFormat));
     }
-    for (InputSlice inputSlice : split) {
-      SliceReader input = task.open(inputSlice);
-      for (Row row = input.next(); row != null; row = input.next()) {
-        for (Consumer<Row> observer : observers) {
-          observer.accept(row);
-        }
-      }
-    }
+    RowEncoder encoder = new RowEncoder(rows);
+    task.scan(
+        batch ->
+            encoder.forEach(
+                batch,
+                row -> {
+                  for (Consumer<Row> observer : observers) {
+                    observer.accept(row);
+                  }
+                }));
   }
 }

@@ -1,8 +1,11 @@
 package io.github.avrojoin.command.discover;
 
-import io.github.avrojoin.data.key.Hashes;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.RowBatcher;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.key.KeyEncoder;
 import io.github.avrojoin.data.key.KeySpec;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.planner.Stage;
@@ -12,6 +15,7 @@ import io.github.avrojoin.storage.table.Sampler;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
@@ -37,11 +41,13 @@ final class TableSample {
   private long mostCells = MOST_CELLS;
   private long seen;
   private long heldBytes;
+  private final RowEncoder encoder;
 
   TableSample(OpenTable table, Configuration conf) throws IOException {
     this.table = table;
     SourceTable source = Stage.reading(table).asTable().orElseThrow();
     schema = source.scan().output();
+    encoder = new RowEncoder(schema);
     // A few bad rows do not change what a table joins on, but mostly bad ones mean that it is
     // misread.
     long[] bad = new long[1];
@@ -69,7 +75,11 @@ final class TableSample {
     scale = coverage.scale() * seen / Math.max(1, rows.size());
   }
 
-  private void keep(Row row) {
+  private void keep(Batch batch) {
+    encoder.forEach(batch, this::keepRow);
+  }
+
+  private void keepRow(Row row) {
     seen++;
     if (rows.size() < Math.max(1000, mostCells / schema.getFields().size())
         && heldBytes < MOST_BYTES) {
@@ -85,13 +95,19 @@ final class TableSample {
 
   KeyCounts count(KeySpec key) {
     KeyCounts counts = new KeyCounts(rows.size());
-    KeyEncoder encoder = KeyEncoder.onTrial(schema, key);
-    forEach(
-        row -> {
-          if (encoder.encode(row)) {
-            counts.add(Hashes.of(encoder.key()));
-          }
-        });
+    KeyEncoder keyEncoder = KeyEncoder.onTrial(schema, key);
+    RowBatcher batcher = new RowBatcher(schema);
+    for (Iterator<ByteSlice> rest = rows.iterator(); rest.hasNext(); ) {
+      while (rest.hasNext() && !batcher.isFull()) {
+        batcher.add(rest.next());
+      }
+      Keys keys = keyEncoder.encode(batcher.take());
+      for (int row = 0; row < keys.size(); row++) {
+        if (keys.canMatch(row)) {
+          counts.add(keys.hashes()[row]);
+        }
+      }
+    }
     return counts;
   }
 }

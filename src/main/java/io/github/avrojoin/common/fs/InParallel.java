@@ -2,6 +2,7 @@ package io.github.avrojoin.common.fs;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.security.PrivilegedAction;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -96,5 +99,21 @@ public final class InParallel {
       pool.shutdownNow();
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** Has work on another thread reach these paths as the current user. Local ones need no login. */
+  public static UnaryOperator<Runnable> asCaller(Stream<Path> paths) throws IOException {
+    if (paths.allMatch(FileSystems::isLocal)) {
+      return work -> work;
+    }
+    UserGroupInformation user = UserGroupInformation.getCurrentUser();
+    return work ->
+        () ->
+            user.doAs(
+                (PrivilegedAction<Boolean>)
+                    () -> {
+                      work.run();
+                      return true;
+                    });
   }
 }

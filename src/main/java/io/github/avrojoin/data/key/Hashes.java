@@ -2,6 +2,7 @@ package io.github.avrojoin.data.key;
 
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.PackedBytes;
+import java.util.Arrays;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /** The hashes of keys. */
@@ -15,21 +16,25 @@ public final class Hashes {
    * ones.
    */
   public static long of(ByteSlice key) {
-    byte[] bytes = key.array;
-    long hash = key.length();
-    int at = key.from;
-    for (; at + Long.BYTES <= key.to; at += Long.BYTES) {
+    return key.to + Long.BYTES <= key.array.length
+        ? of(key.array, key.from, key.to)
+        : of(Arrays.copyOfRange(key.array, key.from, key.to + Long.BYTES), 0, key.length());
+  }
+
+  /** The same for ranges of an array that has a word to spare. */
+  public static void ofAll(byte[] bytes, int[] starts, int[] ends, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = of(bytes, starts[i], ends[i]);
+    }
+  }
+
+  private static long of(byte[] bytes, int from, int to) {
+    long hash = (long) to - from;
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
       hash = mix(hash + PackedBytes.get(bytes, at));
     }
-    long tail = 0;
-    if (at <= bytes.length - Long.BYTES) {
-      tail = PackedBytes.get(bytes, at) & ((1L << (Byte.SIZE * (key.to - at))) - 1);
-    } else {
-      for (int last = key.to - 1; last >= at; last--) {
-        tail = tail << 8 | (bytes[last] & 0xFF);
-      }
-    }
-    return mix(hash * ODD + tail);
+    return mix(hash * ODD + (PackedBytes.get(bytes, at) & ((1L << (Byte.SIZE * (to - at))) - 1)));
   }
 
   /** The finalizer of SplitMix64. */

@@ -37,11 +37,12 @@ public final class KeyBytes {
   private static final int FLOAT = 0x30;
   static final int TEXT = 0x40;
 
+  static final int MOST_WHOLE_BYTES = 2 + Long.BYTES;
+
   private KeyBytes() {}
 
   static void addNumber(long value, ByteBuilder out) {
-    addFloor(value, out);
-    out.add(0);
+    out.setLength(setWhole(value, out.reserve(MOST_WHOLE_BYTES), out.length()));
   }
 
   static void addNumber(long unscaled, int scale, ByteBuilder out) {
@@ -80,9 +81,8 @@ public final class KeyBytes {
   }
 
   private static void addFloor(long value, ByteBuilder out) {
-    int size = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value ^ (value >> 63))) / 8;
-    out.add(value < 0 ? MINUS_ONE - size : ZERO + size);
-    out.addBigEndian(value, size);
+    addNumber(value, out);
+    out.setLength(out.length() - 1);
   }
 
   static void addFloat(double value, ByteBuilder out) {
@@ -257,5 +257,37 @@ public final class KeyBytes {
     return domain.isTime()
         ? Printers.time(Kind.valueOf(domain.name()), number)
         : number.toPlainString();
+  }
+
+  /** Writes a whole number into an array with a word to spare, and gives the place after it. */
+  static int setWhole(long value, byte[] to, int at) {
+    int size = floorSize(value);
+    to[at] = (byte) (value < 0 ? MINUS_ONE - size : ZERO + size);
+    PackedBytes.set(to, at + 1, Long.reverseBytes(value << (Long.SIZE - Byte.SIZE * size)));
+    to[at + 1 + size] = 0;
+    return at + size + 2;
+  }
+
+  private static int floorSize(long value) {
+    return (Long.SIZE + 7 - Long.numberOfLeadingZeros(value ^ (value >> 63))) >>> 3;
+  }
+
+  /**
+   * Writes a text between arrays with a word to spare, and gives the place after it; -1 if it has a
+   * zero.
+   */
+  static int setPlainText(byte[] from, int start, int length, byte[] to, int at) {
+    to[at] = TEXT;
+    for (int done = 0; done < length; done += Long.BYTES) {
+      long word = PackedBytes.get(from, start + done);
+      if (Long.numberOfTrailingZeros(PackedBytes.find(word, 0)) >>> 3
+          < Math.min(Long.BYTES, length - done)) {
+        return -1;
+      }
+      PackedBytes.set(to, at + 1 + done, word);
+    }
+    to[at + 1 + length] = 0;
+    to[at + 2 + length] = 0;
+    return at + length + 3;
   }
 }

@@ -1,24 +1,28 @@
 package io.github.avrojoin.data.key;
 
-import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Constant;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Pieces;
+import io.github.avrojoin.data.row.Types;
 import org.apache.avro.Schema;
 
 /**
- * Extracts the key of each row, into a buffer that it reuses. A null part stands between the two
- * ends of a range, so that the range sorts before a point at its start.
+ * Gives the keys of each batch, in buffers that it reuses. A null part stands between the two ends
+ * of a range, so that the range sorts before a point at its start.
  */
 public final class KeyEncoder {
   private final boolean nullsMatch;
   private final int[] fields;
-  private final PartEncoder[] parts;
+  private final ColumnKeys[] columns;
+  private final Flat[] parts;
   private final int equalParts;
   private final UntypedOrder order = new UntypedOrder();
-  private final ByteBuilder buffer = new ByteBuilder();
-  private final ByteSlice value = new ByteSlice();
-  private final ByteSlice key = new ByteSlice();
-  private final ByteSlice equalPart = new ByteSlice();
+  private final Constant between = Constant.of(Types.named("bytes"), new byte[] {2, KeyBytes.NULL});
+  private final Pieces pieces = new Pieces();
+  private final Flat whole = new Flat();
+  private final Keys keys = new Keys();
+  private int[] equalEnds = {};
 
   public KeyEncoder(Schema record, KeySpec spec) {
     this(record, spec, true);
@@ -34,21 +38,28 @@ public final class KeyEncoder {
   private KeyEncoder(Schema record, KeySpec spec, boolean stopsIfAmbiguous) {
     nullsMatch = spec.nullsMatch();
     fields = spec.columns().stream().mapToInt(column -> column.path().get(0)).toArray();
-    parts = new PartEncoder[fields.length];
-    equalParts = parts.length - spec.ordered().names().size();
-    for (int i = 0; i < parts.length; i++) {
+    columns = new ColumnKeys[fields.length];
+    parts = new Flat[fields.length];
+    equalParts = columns.length - spec.ordered().names().size();
+    for (int i = 0; i < columns.length; i++) {
       KeyColumn column = spec.columns().get(i);
-      parts[i] =
+      columns[i] =
           i < equalParts
-              ? PartEncoder.of(
+              ? new ColumnKeys(
                   record, column, unwrapping(PartEncoder.ofText(column, stopsIfAmbiguous)))
-              : PartEncoder.ofOrdered(
-                  record,
-                  column,
-                  order,
-                  spec.ordered().option(),
-                  spec.ordered().names().get(i - equalParts));
+              : new ColumnKeys(
+                  record.getFields().get(fields[i]).schema(),
+                  PartEncoder.ofOrdered(
+                      record,
+                      column,
+                      order,
+                      spec.ordered().option(),
+                      spec.ordered().names().get(i - equalParts)));
     }
+  }
+
+  private static PartEncoder unwrapping(PartEncoder bare) {
+    return (text, out) -> bare.encode(KeyNormalization.unwrapped(text), out);
   }
 
   /** What the untyped values of the ordered parts have been so far. */
@@ -56,51 +67,38 @@ public final class KeyEncoder {
     return order;
   }
 
-  /**
-   * Encodes the row's key, and says whether it can match: one with a null cannot, unless nulls
-   * match.
-   */
-  public boolean encode(Row row) {
-    buffer.clear();
-    boolean hasNull = false;
+  public Keys encode(Batch rows) {
+    pieces.reset(rows.size());
+    for (int i = 0; i < columns.length; i++) {
+      parts[i] = columns[i].encode(rows.column(fields[i]));
+      if (i == equalParts + 1) {
+        pieces.add(between.sized(rows.size()).flat());
+      }
+      if (columns.length > 1) {
+        pieces.add(parts[i]);
+      }
+    }
+    keys.of(columns.length == 1 ? parts[0] : pieces.concatenate(whole));
+    for (int i = 0; i < columns.length; i++) {
+      // A null point lies nowhere, while a null end of a range is open.
+      if (i < equalParts ? !nullsMatch : columns.length == equalParts + 1) {
+        keys.ruleOutNulls(parts[i]);
+      }
+    }
+    if (equalParts < columns.length) {
+      findEqualEnds(rows.size());
+    }
+    return keys;
+  }
+
+  private void findEqualEnds(int count) {
+    equalEnds = equalEnds.length < count ? new int[count] : equalEnds;
+    System.arraycopy(keys.values().starts, 0, equalEnds, 0, count);
     for (int i = 0; i < equalParts; i++) {
-      hasNull |= addPart(i, row);
+      for (int row = 0; row < count; row++) {
+        equalEnds[row] += parts[i].ends[row] - parts[i].starts[row];
+      }
     }
-    int equalEnd = buffer.length();
-    boolean isPlaced = equalParts == parts.length || addOrdered(row);
-    key.set(buffer);
-    equalPart.set(key.array, 0, equalEnd);
-    return isPlaced && (!hasNull || nullsMatch);
-  }
-
-  /** Says whether the part is null. */
-  private boolean addPart(int part, Row row) {
-    int start = buffer.length();
-    parts[part].encode(row.from(fields[part], value), buffer);
-    return buffer.array()[start] == KeyBytes.NULL;
-  }
-
-  /** A null point lies nowhere, while a null end of a range is open. */
-  private boolean addOrdered(Row row) {
-    boolean isNull = addPart(equalParts, row);
-    if (equalParts + 1 == parts.length) {
-      return !isNull;
-    }
-    buffer.add(KeyBytes.NULL);
-    addPart(equalParts + 1, row);
-    return true;
-  }
-
-  public ByteSlice key() {
-    return key;
-  }
-
-  /** What partners have in common: the key without its ordered parts. */
-  public ByteSlice equalPart() {
-    return equalPart;
-  }
-
-  private static PartEncoder unwrapping(PartEncoder bare) {
-    return (text, out) -> bare.encode(KeyNormalization.unwrapped(text), out);
+    keys.setEqualEnds(equalEnds);
   }
 }

@@ -109,4 +109,9 @@ public record KeyNormalization(boolean trim, boolean ignoreCase, boolean numeric
       at = end;
     }
   }
+
+  /** Whether {@link #unwrapped} could narrow a text. */
+  static boolean mayBeWrapped(byte[] bytes, int from, int length) {
+    return (bytes[from] == (byte) 0xEF || bytes[from] == '=') && length >= 3;
+  }
 }

@@ -193,4 +193,10 @@ public final class ByteSlice {
   public String toString() {
     return new String(array, from, length(), UTF_8);
   }
+
+  /** Steps over the next Avro string or bytes. */
+  public void skipSized() {
+    int size = takeInt();
+    from += size;
+  }
 }

@@ -15,7 +15,7 @@ public final class Decimals {
   public static void add(long unscaled, int fixedSize, ByteBuilder out) {
     int size = fixedSize;
     if (size == 0) {
-      size = (Long.SIZE + 8 - Long.numberOfLeadingZeros(unscaled ^ (unscaled >> 63))) / 8;
+      size = sizeOf(unscaled);
       out.add(size << 1);
     }
     out.addBigEndian(unscaled, size);
@@ -47,5 +47,18 @@ public final class Decimals {
     add(value, 0, inner);
     inner.addLong(value.scale());
     inner.slice().copySizedTo(out);
+  }
+
+  /** The fewest bytes that hold a number in two's complement. */
+  public static int sizeOf(long unscaled) {
+    return (Long.SIZE + 8 - Long.numberOfLeadingZeros(unscaled ^ (unscaled >> 63))) / 8;
+  }
+
+  /** Narrows the view of a number's bytes to eight, if those before them only repeat its sign. */
+  public static void dropPadding(ByteSlice digits) {
+    while (digits.length() > Long.BYTES
+        && digits.array[digits.from] == digits.array[digits.from + 1] >> 7) {
+      digits.from++;
+    }
   }
 }

@@ -8,7 +8,7 @@ import org.apache.avro.Schema;
  * A schema, compiled for stepping over its encoded values. It checks every length and index on the
  * way.
  */
-final class FieldSkipper {
+public final class FieldSkipper {
   private static final int VARINT = 0;
   private static final int SIZED = 1;
   private static final int FIXED = 2;
@@ -27,8 +27,12 @@ final class FieldSkipper {
     this.size = size;
   }
 
-  static FieldSkipper[] ofFields(Schema record) {
-    return of(record, new IdentityHashMap<>()).parts;
+  public static FieldSkipper of(Schema type) {
+    return of(type, new IdentityHashMap<>());
+  }
+
+  public static FieldSkipper[] ofFields(Schema record) {
+    return of(record).parts;
   }
 
   private static FieldSkipper of(Schema type, IdentityHashMap<Schema, FieldSkipper> known) {
@@ -65,7 +69,7 @@ final class FieldSkipper {
   }
 
   /** The position after the value that starts at {@code at}. */
-  int skip(byte[] bytes, int at, int depth) {
+  public int skip(byte[] bytes, int at, int depth) {
     FieldSkipper value = this;
     if (code == UNION) {
       int index = bytes[at];

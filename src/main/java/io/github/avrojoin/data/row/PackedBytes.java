@@ -34,7 +34,7 @@ public final class PackedBytes {
   }
 
   /** The low seven bits of each byte, side by side. */
-  static long squeeze(long word) {
+  public static long squeeze(long word) {
     long pairs = (word & 0x007F007F007F007FL) | (word & 0x7F007F007F007F00L) >>> 1;
     long quads = (pairs & 0x00003FFF00003FFFL) | (pairs & 0x3FFF00003FFF0000L) >>> 2;
     return (quads & 0x000000000FFFFFFFL) | (quads & 0x0FFFFFFF00000000L) >>> 4;
@@ -45,5 +45,26 @@ public final class PackedBytes {
     long quads = (bits & 0x000000000FFFFFFFL) | (bits << 4 & 0x0FFFFFFF00000000L);
     long pairs = (quads & 0x00003FFF00003FFFL) | (quads << 2 & 0x3FFF00003FFF0000L);
     return (pairs & 0x007F007F007F007FL) | (pairs << 1 & 0x7F007F007F007F00L);
+  }
+
+  /** Writes a length as Avro does, and gives the place after it. */
+  public static int setLength(byte[] bytes, int at, int length) {
+    long bits = 2L * length;
+    for (; bits > 0x7F; bits >>>= 7) {
+      bytes[at++] = (byte) (bits | 0x80);
+    }
+    bytes[at] = (byte) bits;
+    return at + 1;
+  }
+
+  /**
+   * Compares at most sixteen bytes of two arrays that have so many to spare, with no branch on
+   * their number.
+   */
+  public static boolean areEqual(byte[] a, int aFrom, byte[] b, int bFrom, int length) {
+    int first = Long.numberOfTrailingZeros(get(a, aFrom) ^ get(b, bFrom));
+    int second =
+        Long.numberOfTrailingZeros(get(a, aFrom + Long.BYTES) ^ get(b, bFrom + Long.BYTES));
+    return first + (second & -(first >>> 6)) >= Byte.SIZE * length;
   }
 }

@@ -1,8 +1,9 @@
 package io.github.avrojoin.data.value;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Mergeable;
-import io.github.avrojoin.data.row.Row;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -28,17 +29,20 @@ public final class ColumnGuesses implements Mergeable<ColumnGuesses> {
   }
 
   /** What takes in the rows, for one thread. */
-  public Consumer<Row> observer(ValueFormat valueFormat) {
+  public Consumer<Batch> observer(ValueFormat valueFormat) {
     ValueTypeGuess.Readers readers = new ValueTypeGuess.Readers(valueFormat);
     TypeGuess.Trials trials = new TypeGuess.Trials();
-    ByteSlice value = new ByteSlice();
+
     ByteSlice text = new ByteSlice();
-    return row -> {
+    return rows -> {
       for (int i = 0; i < fields.length; i++) {
-        if (row.from(fields[i], value).takeInt() != 0) {
-          byValue[i].see(value.takeSized(text), readers);
-          if (exact.length > 0) {
-            exact[i].see(text, trials);
+        Flat values = rows.column(fields[i]).flat();
+        for (int row = 0; row < rows.size(); row++) {
+          if (!values.nulls[row]) {
+            byValue[i].see(values.get(row, text), readers);
+            if (exact.length > 0) {
+              exact[i].see(text, trials);
+            }
           }
         }
       }

@@ -2,11 +2,9 @@ package io.github.avrojoin.mapreduce.job;
 
 import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.storage.table.SourceTable;
-import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.hadoop.mapreduce.Job;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A claim on this JVM's heap. Each embedded job is sized as if it had all of it, so the large jobs
@@ -21,7 +19,7 @@ final class HeapLease implements AutoCloseable {
   private static final List<HeapLease> QUEUE = new CopyOnWriteArrayList<>();
 
   private final double share;
-  private volatile @Nullable Job job;
+  private volatile Callable<Boolean> hasEnded = () -> false;
 
   /** Queues for the heap that a job needs; on a cluster, none. */
   HeapLease(JobRequest request, Capacity capacity) {
@@ -51,15 +49,14 @@ final class HeapLease implements AutoCloseable {
   }
 
   /** The claim ends with the job, even if a listener still holds up the thread that runs it. */
-  void holdFor(Job submitted) {
-    job = submitted;
+  void holdUntil(Callable<Boolean> ended) {
+    hasEnded = ended;
   }
 
   private double claim() {
-    Job running = job;
     try {
-      return share == 0 || (running != null && running.isComplete()) ? 0 : share;
-    } catch (IOException e) {
+      return share == 0 || hasEnded.call() ? 0 : share;
+    } catch (Exception unknown) {
       return share;
     }
   }

@@ -6,7 +6,6 @@ import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.mapreduce.task.InputSlice;
-import io.github.avrojoin.mapreduce.task.JavaSerialization;
 import io.github.avrojoin.mapreduce.task.TaskResult;
 import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.storage.output.OutputFile;
@@ -14,10 +13,7 @@ import io.github.avrojoin.storage.output.TaskOutputs;
 import io.github.avrojoin.storage.publish.FileMoves;
 import io.github.avrojoin.storage.publish.PartCombiner;
 import io.github.avrojoin.storage.table.Extent;
-import java.io.EOFException;
-import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.ObjectStreamException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,7 +27,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Proves what Hadoop's word for success does not: that each planned split was read whole by one
+ * Proves what a runner's word for success does not: that each planned split was read whole by one
  * committed attempt, that the reducers received what the mappers sent, and that the job's folder
  * holds exactly the files that its tasks reported.
  */
@@ -51,15 +47,31 @@ final class JobAudit {
 
   private long shuffleBalance;
 
-  JobAudit(JobRequest request, List<List<InputSlice>> splits, Path folder, Configuration conf)
+  JobAudit(
+      JobRequest request,
+      List<List<InputSlice>> splits,
+      List<TaskResult> results,
+      Path folder,
+      Configuration conf)
       throws IOException {
     this.folder = folder;
     this.conf = conf;
-    for (int map = 0; map < splits.size(); map++) {
-      add(TaskOutputs.taskName(true, map), splits.get(map));
+    Map<Integer, List<TaskResult.SliceRead>> reads = new HashMap<>();
+    for (TaskResult result : results) {
+      result
+          .reads()
+          .forEach(
+              (split, read) ->
+                  require(
+                      split < splits.size() && reads.put(split, new ArrayList<>(read)) == null,
+                      "task " + result.task() + " read more than its split"));
+      add(result);
     }
-    for (int reduce = 0; reduce < request.reducers; reduce++) {
-      add(TaskOutputs.taskName(false, reduce), List.of());
+    for (int split = 0; split < splits.size(); split++) {
+      check(
+          TaskOutputs.taskName(true, split),
+          splits.get(split),
+          reads.getOrDefault(split, new ArrayList<>()));
     }
     parts.values().forEach(part -> total.add(part.getKey(), part.getValue()));
     require(shuffleBalance == 0, "the reducers did not receive what the mappers sent");
@@ -87,23 +99,28 @@ final class JobAudit {
     }
   }
 
-  private void add(String task, List<InputSlice> split) throws IOException {
-    TaskResult result = read(task);
-    Map<InputId, List<Extent>> unclaimed = new HashMap<>();
-    result.extents().forEach((input, read) -> unclaimed.put(input, new ArrayList<>(read)));
+  private void check(String task, List<InputSlice> split, List<TaskResult.SliceRead> unclaimed) {
     for (InputSlice inputSlice : split) {
-      List<Extent> read = unclaimed.getOrDefault(inputSlice.input(), List.of());
-      Optional<Extent> extent =
-          read.stream().filter(each -> each.isOf(inputSlice.slice())).findFirst();
+      Optional<TaskResult.SliceRead> read =
+          unclaimed.stream()
+              .filter(
+                  each ->
+                      each.input().equals(inputSlice.input())
+                          && each.extent().isOf(inputSlice.slice()))
+              .findFirst();
       require(
-          extent.filter(Extent::isWhole).isPresent(),
+          read.filter(each -> each.extent().isWhole()).isPresent(),
           "task " + task + " did not read all of its part of " + inputSlice.slice().file().name());
-      read.remove(extent.orElseThrow());
-      extents.computeIfAbsent(inputSlice.input(), absent -> new ArrayList<>()).add(extent.get());
+      unclaimed.remove(read.orElseThrow());
+      extents
+          .computeIfAbsent(inputSlice.input(), absent -> new ArrayList<>())
+          .add(read.get().extent());
     }
-    require(
-        unclaimed.values().stream().allMatch(List::isEmpty),
-        "task " + task + " read more than its split");
+    require(unclaimed.isEmpty(), "task " + task + " read more than its split");
+  }
+
+  private void add(TaskResult result) throws IOException {
+    reported.add(TaskResult.pathOf(result.task()));
     for (OutputFile file : result.files()) {
       String relative = file.channel() + "/" + file.relative();
       WorkFile committed =
@@ -119,30 +136,13 @@ final class JobAudit {
     total.stats().merge(result.stats());
   }
 
-  private TaskResult read(String task) throws IOException {
-    Path file = FileSystems.child(folder, TaskResult.pathOf(task));
-    reported.add(TaskResult.pathOf(task));
-    TaskResult result;
-    try {
-      result = JavaSerialization.read(FileSystems.open(file, conf), TaskResult.class, conf);
-    } catch (FileNotFoundException e) {
-      throw failure("task " + task + " has left no record of its work");
-    } catch (EOFException | ObjectStreamException | ClassCastException e) {
-      throw failure("the record of task " + task + " is damaged");
-    }
-    require(
-        result.job().equals(folder.toUri()) && result.task().equals(task),
-        "the record of task " + task + " is another's");
-    return result;
-  }
-
   private void require(boolean holds, String otherwise) {
     if (!holds) {
-      throw failure(otherwise);
+      throw failure(otherwise, folder);
     }
   }
 
-  private Problem failure(String finding) {
+  static Problem failure(String finding, Path folder) {
     return Problem.failed(
         "Nothing was published, since "
             + Display.visible(finding)

@@ -4,42 +4,32 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
-import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.common.problem.Feedback;
-import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
-import io.github.avrojoin.mapreduce.shuffle.ShuffleWriter;
+import io.github.avrojoin.mapreduce.shuffle.HadoopShuffle;
 import io.github.avrojoin.mapreduce.task.InputSlice;
 import io.github.avrojoin.mapreduce.task.JobSpec;
 import io.github.avrojoin.mapreduce.task.JobState;
 import io.github.avrojoin.mapreduce.task.RejectPolicy;
-import io.github.avrojoin.mapreduce.task.SharedValues;
-import io.github.avrojoin.mapreduce.task.TableSplit;
 import io.github.avrojoin.mapreduce.task.TaskFailure;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
-import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.format.RowFault;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.table.ScanReader;
-import io.github.avrojoin.storage.table.Splitter;
 import io.github.avrojoin.storage.table.TableScan;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.Job;
 
 /**
  * Runs the jobs of one run, one after another. A job counts only once its splits are known to
@@ -61,10 +51,21 @@ public final class JobRunner {
       java.nio.file.Path localFolder,
       RejectPolicy rejects,
       Feedback feedback,
-      BooleanSupplier stopping) {}
+      BooleanSupplier stopping) {
+    boolean isStopped() {
+      return stopping.getAsBoolean() || Thread.currentThread().isInterrupted();
+    }
+
+    void requireNotStopped() {
+      if (isStopped()) {
+        throw Problem.failed("The run was stopped. Nothing was published.");
+      }
+    }
+  }
 
   private final Environment environment;
   private final Configuration conf;
+  private final TaskRunner tasks;
   private final Set<String> uncut = new HashSet<>();
   private final List<Report.Stage> stages = new ArrayList<>();
   private int files;
@@ -72,6 +73,7 @@ public final class JobRunner {
   public JobRunner(Environment environment) {
     this.environment = environment;
     conf = environment.conf();
+    tasks = usesThreads(conf) ? new ThreadRunner(environment) : new HadoopRunner(environment);
   }
 
   public Capacity capacity() {
@@ -107,96 +109,31 @@ public final class JobRunner {
 
   /** Empty if more files have been found that must not be cut. */
   private Optional<JobResult> attempt(JobRequest request) throws IOException {
-    requireNotStopped();
+    environment.requireNotStopped();
     Path folder =
         new Path(
             request.sink.published() ? environment.resultFolder() : environment.folder(),
             "job-" + files++);
-    BlockMap blocks =
-        capacity().embedded() ? BlockMap.NONE : BlockMap.of(request.inputs.values(), conf);
-    List<List<InputSlice>> splits = split(request, blocks);
-    SharedValues shared = new SharedValues();
-    List<TableSplit> tableSplits = new ArrayList<>();
-    for (List<InputSlice> split : splits) {
-      tableSplits.add(new TableSplit(tableSplits.size(), split, blocks.hosts(split), shared));
-    }
-    List<WorkFile> sideFiles = new ArrayList<>(request.sideFiles);
-    sideFiles.add(shared.write(newPath("shared"), conf));
-    Map<InputId, TableScan> scans = new HashMap<>();
-    request.inputs.forEach((input, table) -> scans.put(input, table.scan()));
-    JobSpec spec =
-        new JobSpec(
-            request.logic,
-            folder.toUri(),
-            scans,
-            request.sink,
-            sideFiles,
-            environment.rejects(),
-            capacity().taskBudget(),
-            capacity().embedded() ? environment.localFolder().toString() : null);
-
+    List<List<InputSlice>> splits = tasks.split(request, uncut);
     try (HeapLease lease = new HeapLease(request, capacity())) {
       lease.await(
           () -> {
-            requireNotStopped();
+            environment.requireNotStopped();
             environment.feedback().progress("wait for another run's job to free the heap", 0);
           });
-      try (Job job = JobSubmitter.submit(request, spec, tableSplits, capacity(), conf)) {
-        lease.holdFor(job);
-        JobMonitor monitor = new JobMonitor(job, spec, conf);
-        String tracking = "Tracking " + request.name + " at " + job.getTrackingURL();
-        boolean succeeded =
-            monitor.await(
-                done -> {
-                  if (!spec.embedded()) {
-                    environment.feedback().notice(tracking);
-                  }
-                  environment.feedback().progress(request.name, done);
-                },
-                environment.stopping());
-        requireNotStopped();
-        if (succeeded) {
-          return collect(new JobAudit(request, splits, folder, conf), folder);
-        }
-        TaskFailure failure = monitor.failure().orElse(null);
-        if (failure == null) {
-          throw unexplained(request, job);
-        }
-        uncut.addAll(suspects(request, splits, failure));
-        FileSystems.delete(folder, conf);
-        return Optional.empty();
+      TaskRunner.Outcome outcome = tasks.run(request, folder, splits, lease);
+      TaskFailure failure = outcome.failure();
+      if (failure == null) {
+        return collect(new JobAudit(request, splits, outcome.results(), folder, conf), folder);
       }
+      uncut.addAll(suspects(request, splits, failure));
+      FileSystems.delete(folder, conf);
+      return Optional.empty();
     } catch (InterruptedException e) {
-      throw ShuffleWriter.interrupted(e);
+      throw HadoopShuffle.interrupted(e);
     } finally {
-      JobState.forget(spec.folder());
-      if (spec.embedded()) {
-        EmbeddedJob.removeMetrics();
-      }
+      JobState.forget(folder.toUri());
     }
-  }
-
-  private void requireNotStopped() {
-    if (environment.stopping().getAsBoolean() || Thread.currentThread().isInterrupted()) {
-      throw Problem.failed("The run was stopped. Nothing was published.");
-    }
-  }
-
-  private List<List<InputSlice>> split(JobRequest request, BlockMap blocks) {
-    long bytes = TaskSizing.splitBytes(request, capacity(), blocks, conf);
-    if (request.groups != null) {
-      return Splitter.pack(request.groups, inputSlice -> inputSlice.slice().length(), bytes);
-    }
-    List<List<InputSlice>> splits = new ArrayList<>();
-    request.inputs.forEach(
-        (input, table) ->
-            Splitter.split(table.files(), bytes, uncut, blocks::blockBytes)
-                .forEach(
-                    slices ->
-                        splits.add(
-                            slices.stream().map(slice -> new InputSlice(input, slice)).toList())));
-    // Reducers may have work to do even with no input, and Hadoop wants a mapper.
-    return splits.isEmpty() ? List.of(List.of()) : splits;
   }
 
   private Optional<JobResult> collect(JobAudit audit, Path folder) throws IOException {
@@ -260,9 +197,9 @@ public final class JobRunner {
             new Slice(file, 0, offset + 1),
             conf,
             environment.rejects().guarding(RejectSink.DISCARD))) {
-      for (long rows = 1; reader.next() != null; rows++) {
-        if (rows % 100_000 == 0) {
-          requireNotStopped();
+      for (long batches = 1; reader.next() != null; batches++) {
+        if (batches % 100 == 0) {
+          environment.requireNotStopped();
           environment
               .feedback()
               .progress(
@@ -275,30 +212,10 @@ public final class JobRunner {
     }
   }
 
-  private Problem unexplained(JobRequest request, Job job)
-      throws IOException, InterruptedException {
-    String told =
-        capacity().embedded()
-            ? "Hadoop could not use its own work files. Something removed them, or a disk is full ("
-                + environment.localFolder().getParent()
-                + " has "
-                + Display.size(environment.localFolder().toFile().getUsableSpace())
-                + " free)"
-            : job.getJobState()
-                + " "
-                + Objects.requireNonNullElse(job.getStatus().getFailureInfo(), "")
-                    .lines()
-                    .findFirst()
-                    .orElse("");
-    return Problem.failed(
-        Message.of(
-            "The job \"{}\" failed: {}.\n{}",
-            request.name,
-            told.strip(),
-            capacity().embedded()
-                ? Message.of(
-                    "--verbose shows Hadoop's log; -D avrojoin.tmp.dir=PATH moves the temporary"
-                        + " files.")
-                : "Its logs are at " + job.getTrackingURL()));
+  /** On one machine the tasks need no Hadoop job around them, unless that is asked for. */
+  private static boolean usesThreads(Configuration conf) {
+    boolean underHadoopJar =
+        System.getProperty("sun.java.command", "").startsWith("org.apache.hadoop.util.RunJar");
+    return JobSpec.isEmbedded(conf) && !conf.getBoolean("avrojoin.hadoop.jobs", underHadoopJar);
   }
 }

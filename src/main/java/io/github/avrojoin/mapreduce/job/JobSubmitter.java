@@ -3,7 +3,7 @@ package io.github.avrojoin.mapreduce.job;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.PlainLocalFileSystem;
 import io.github.avrojoin.mapreduce.shuffle.EncodedData;
-import io.github.avrojoin.mapreduce.shuffle.ShuffleWriter;
+import io.github.avrojoin.mapreduce.shuffle.HadoopShuffle;
 import io.github.avrojoin.mapreduce.task.ChannelOutputFormat;
 import io.github.avrojoin.mapreduce.task.JobSpec;
 import io.github.avrojoin.mapreduce.task.JobState;
@@ -46,8 +46,8 @@ final class JobSubmitter {
     if (request.shuffled != null) {
       job.setReducerClass(TableReducer.class);
       job.setMapOutputKeyClass(BytesWritable.class);
-      job.setPartitionerClass(ShuffleWriter.ByPrefix.class);
-      AvroJob.setMapOutputValueSchema(job, request.shuffled);
+      job.setPartitionerClass(HadoopShuffle.ByPrefix.class);
+      AvroJob.setMapOutputValueSchema(job, request.shuffled.get());
       AvroJob.setDataModelClass(job, EncodedData.class);
     }
     spec.store(conf);

@@ -2,6 +2,7 @@ package io.github.avrojoin.mapreduce.job;
 
 import io.github.avrojoin.mapreduce.task.JobSpec;
 import io.github.avrojoin.storage.table.SourceTable;
+import java.util.function.LongUnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRConfig;
@@ -121,5 +122,29 @@ public final class TaskSizing {
     if (sources == null || sources[sources.length - 1].endsWith("-default.xml")) {
       conf.set(name, value.toString());
     }
+  }
+
+  /**
+   * The size of the next split on the threads of this process, for the bytes that are left. They
+   * shrink toward the end, so that no core waits long for another, unless each becomes a file that
+   * the user sees.
+   */
+  static LongUnaryOperator taperingSplits(
+      JobRequest request, Capacity capacity, Configuration conf) {
+    if (request.sink.writesFolders()) {
+      long even = splitBytes(request, capacity, BlockMap.NONE, conf);
+      return left -> even;
+    }
+    long most =
+        request.sink.writesOneFile()
+            ? request.sink.result().format().format().partBytes()
+            : 64 * MB;
+    long least =
+        Math.max(
+            Math.max(MB, request.bytes() / MOST_SPLITS),
+            conf.getLongBytes(SPLIT_BYTES + "minsize", 1));
+    long limit = conf.getLongBytes(SPLIT_BYTES + "maxsize", Long.MAX_VALUE);
+    return left ->
+        Math.max(1, Math.min(limit, Math.max(least, Math.min(most, left / 2 / capacity.slots()))));
   }
 }

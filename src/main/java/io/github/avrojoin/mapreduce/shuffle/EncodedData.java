@@ -1,5 +1,6 @@
 package io.github.avrojoin.mapreduce.shuffle;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.io.IOException;
 import org.apache.avro.Schema;
@@ -43,9 +44,10 @@ public final class EncodedData extends GenericData {
       @Override
       public ByteSlice read(@Nullable ByteSlice reuse, Decoder in) throws IOException {
         // Hadoop hands the deserializer a buffer that holds this one value.
-        byte[] value = new byte[((BinaryDecoder) in).inputStream().available()];
-        in.readFixed(value);
-        return ByteSlice.of(value);
+        int size = ((BinaryDecoder) in).inputStream().available();
+        byte[] value = new byte[size + Flat.SPARE_BYTES];
+        in.readFixed(value, 0, size);
+        return new ByteSlice().set(value, 0, size);
       }
     };
   }

@@ -3,7 +3,6 @@ package io.github.avrojoin.mapreduce.shuffle;
 import io.github.avrojoin.data.key.Hashes;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.util.zip.CRC32C;
-import org.apache.hadoop.io.BytesWritable;
 
 /**
  * What one task has sent and received. Hadoop checks each file of the shuffle, but not that it is
@@ -14,20 +13,20 @@ public final class ShuffleTotals {
   private long bytesSent;
   private long balance;
 
-  void sent(BytesWritable key, ByteSlice value) {
-    bytesSent += key.getLength() + (long) value.length();
-    balance += checksum(key, value);
+  void sent(int reducer, ByteSlice order, ByteSlice value) {
+    bytesSent += (long) Integer.BYTES + order.length() + value.length();
+    balance += checksum(reducer, order, value);
   }
 
-  void received(BytesWritable key, ByteSlice value) {
-    balance -= checksum(key, value);
+  void received(int reducer, ByteSlice order, ByteSlice value) {
+    balance -= checksum(reducer, order, value);
   }
 
-  private long checksum(BytesWritable key, ByteSlice value) {
+  private long checksum(int reducer, ByteSlice order, ByteSlice value) {
     crc.reset();
-    crc.update(key.getBytes(), 0, key.getLength());
+    crc.update(order.array, order.from, order.length());
     crc.update(value.array, value.from, value.length());
-    return Hashes.mix(crc.getValue() + 1);
+    return Hashes.mix(((reducer + 1L) << 32) + crc.getValue());
   }
 
   public long bytesSent() {

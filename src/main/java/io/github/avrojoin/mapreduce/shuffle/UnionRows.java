@@ -38,7 +38,7 @@ public final class UnionRows {
   }
 
   /** What sends one mapper's rows of one side to the only reducer. */
-  public static KeyedSink sender(ShuffleWriter shuffle, Side side, int mapper) {
+  public static KeyedSink sender(ShuffleWriter shuffle, Side side, int split) {
     ByteBuilder order = new ByteBuilder();
     ByteBuilder value = new ByteBuilder();
     AtomicLong position = new AtomicLong();
@@ -47,7 +47,7 @@ public final class UnionRows {
       key.copyTo(order);
       order.add(side.other().branch());
       // Hadoop's sort is not stable. This keeps the rows of a key in the order of their files.
-      order.addBigEndian(mapper, Integer.BYTES);
+      order.addBigEndian(split, Integer.BYTES);
       order.addBigEndian(position.getAndIncrement(), Long.BYTES);
       value.clear();
       value.addLong(side.branch());

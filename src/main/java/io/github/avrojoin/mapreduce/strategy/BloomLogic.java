@@ -3,11 +3,9 @@ package io.github.avrojoin.mapreduce.strategy;
 import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.data.key.BloomFilter;
 import io.github.avrojoin.data.key.Hashes;
-import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.mapreduce.job.JobRequest;
-import io.github.avrojoin.mapreduce.task.InputSlice;
 import io.github.avrojoin.mapreduce.task.JavaSerialization;
-import io.github.avrojoin.mapreduce.task.SliceReader;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.match.KeyExtractor;
@@ -46,17 +44,19 @@ record BloomLogic(SideSpec side, int bytes) implements TaskLogic {
   }
 
   @Override
-  public void map(Task task, List<InputSlice> split) throws IOException {
+  public void map(Task task) throws IOException {
     BloomFilter filter = new BloomFilter(bytes);
     KeyExtractor extractor = new KeyExtractor(side);
-    for (InputSlice inputSlice : split) {
-      SliceReader rows = task.open(inputSlice);
-      for (Row row = rows.next(); row != null; row = rows.next()) {
-        if (extractor.readKey(row)) {
-          filter.add(Hashes.of(extractor.equalPart()));
-        }
-      }
-    }
+    task.scan(
+        rows -> {
+          Keys keys = extractor.keys(rows);
+          long[] hashes = keys.hashes();
+          for (int i = 0; i < rows.size(); i++) {
+            if (keys.canMatch(i)) {
+              filter.add(hashes[i]);
+            }
+          }
+        });
     task.stats().add(Result.FILTER, filter);
   }
 }

@@ -5,7 +5,7 @@ import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.mapreduce.job.JobRequest;
 import io.github.avrojoin.mapreduce.job.JobResult;
 import io.github.avrojoin.mapreduce.job.JobRunner;
-import io.github.avrojoin.mapreduce.shuffle.Batches;
+import io.github.avrojoin.mapreduce.shuffle.PageSender;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.planner.StepPlan;
@@ -13,12 +13,13 @@ import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Holds one table in every mapper's memory and streams the other past it, so no row is shuffled. It
- * suits a small side of up to some hundred megabytes. Several such joins run in one pass. A first
- * job writes the table to files, once, so that all tasks number its rows alike and its bad rows
- * count once.
+ * suits a small side of up to some hundred megabytes. Several such joins run in one pass. The table
+ * is packed into pages first, once, so that all tasks number its rows alike and its bad rows count
+ * once.
  */
 final class BroadcastStrategy implements JoinStrategy {
   /**
@@ -42,7 +43,7 @@ final class BroadcastStrategy implements JoinStrategy {
       long budget = runner.capacity().broadcastBudget() - heapBytes;
       JobResult loaded =
           runner.run(
-              new JobRequest("load " + table.name(), new BuildLogic(spec, budget))
+              new JobRequest("load " + table.name(), new BuildLogic(spec, plan.buildSide(), budget))
                   .reading(JoinPass.input(spec, plan.buildSide()), table)
                   .writing(pass.sink()));
       if (loaded.stats().count(BuildLogic.Size.HEAP_BYTES) > budget) {
@@ -52,7 +53,13 @@ final class BroadcastStrategy implements JoinStrategy {
       rows += loaded.stats().scanCounts(JoinPass.input(spec, plan.buildSide())).rows();
       int firstFile = files.size();
       loaded.parts(BuildLogic.PAGES).forEach(part -> files.add(part.file()));
-      steps.add(new ProbeLogic.Step(spec, plan.buildSide(), firstFile, files.size()));
+      Optional<BroadcastTable> held =
+          loaded.stats().take(BuildLogic.Held.PAGES).map(pages -> pages);
+      steps.add(
+          new ProbeLogic.Step(
+              spec,
+              plan.buildSide(),
+              held.orElse(new BroadcastTable.InFiles(firstFile, files.size()))));
       all.add(loaded);
     }
     Side probeSide = pass.first().buildSide().other();
@@ -83,6 +90,6 @@ final class BroadcastStrategy implements JoinStrategy {
                 .writing(pass.sink())
                 .sharing(files)
                 .splitsOfAtLeast(runner.capacity().embedded() ? 1 : heapBytes)
-                .shuffling(Batches.SCHEMA, size.reducers(), expansion)));
+                .shuffling(PageSender::schema, size.reducers(), expansion)));
   }
 }

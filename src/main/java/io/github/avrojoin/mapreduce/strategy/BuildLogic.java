@@ -1,18 +1,20 @@
 package io.github.avrojoin.mapreduce.strategy;
 
-import io.github.avrojoin.mapreduce.task.InputSlice;
+import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.match.RowIndex;
+import io.github.avrojoin.operator.sort.Page;
+import io.github.avrojoin.operator.sort.PageSink;
 import io.github.avrojoin.operator.sort.PageWriter;
 import io.github.avrojoin.operator.stats.TaskStats;
 import java.io.IOException;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** Writes the keys and payloads of a table to be broadcast as pages, ready to be indexed. */
-record BuildLogic(JoinSpec spec, long budget) implements TaskLogic {
+/** Packs the keys and payloads of a table to be broadcast into pages, ready to be indexed. */
+record BuildLogic(JoinSpec spec, Side side, long budget) implements TaskLogic {
   static final String PAGES = "pages";
 
   /** What the table would take in a mapper. */
@@ -20,23 +22,47 @@ record BuildLogic(JoinSpec spec, long budget) implements TaskLogic {
     HEAP_BYTES
   }
 
+  /** The pages of the tasks that need no files. */
+  enum Held implements TaskStats.Statistic<BroadcastTable.InPlace> {
+    PAGES
+  }
+
   @Override
-  public void map(Task task, List<InputSlice> split) throws IOException {
+  public void map(Task task) throws IOException {
     JoinOperator operator = JoinOperator.grouped(task, spec);
-    try (PageWriter pages =
-        new PageWriter(task.outputs().create(PAGES), task.spill().pageBytes())) {
-      for (InputSlice inputSlice : split) {
-        operator.read(
-            inputSlice,
-            (key, row) -> {
-              pages.accept(key, row);
-              if (RowIndex.heapBytes(pages.bytes(), pages.rows()) > budget) {
-                throw new TooLargeException(spec.step());
-              }
-            });
+    BroadcastTable.InPlace held = new BroadcastTable.InPlace();
+    while (task.nextSplit()) {
+      PageSink kept =
+          task.sharesHeap()
+              ? page -> held.add(task.index(), page.copy())
+              : PageSink.into(task.outputs().create(PAGES));
+      try (PageWriter pages = new PageWriter(weighing(kept, task), task.spill().pageBytes())) {
+        task.scanSplit(operator.encoding(side, pages));
       }
-      task.stats().count(Size.HEAP_BYTES, RowIndex.heapBytes(pages.bytes(), pages.rows()));
+    }
+    if (task.sharesHeap()) {
+      task.stats().add(Held.PAGES, held);
     }
     operator.finish();
+  }
+
+  private PageSink weighing(PageSink next, Task task) throws IOException {
+    AtomicLong total = task.shared("size of the table", AtomicLong.class, AtomicLong::new);
+    return new PageSink() {
+      @Override
+      public void accept(Page page) throws IOException {
+        long bytes = RowIndex.heapBytes(page.entries().length(), page.rows());
+        task.stats().count(Size.HEAP_BYTES, bytes);
+        if (total.addAndGet(bytes) > budget) {
+          throw new TooLargeException(spec.step());
+        }
+        next.accept(page);
+      }
+
+      @Override
+      public void close() throws IOException {
+        next.close();
+      }
+    };
   }
 }

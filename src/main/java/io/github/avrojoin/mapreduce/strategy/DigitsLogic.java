@@ -1,13 +1,11 @@
 package io.github.avrojoin.mapreduce.strategy;
 
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.expression.Values;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Mergeable;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.mapreduce.job.JobRequest;
 import io.github.avrojoin.mapreduce.job.JobRunner;
-import io.github.avrojoin.mapreduce.task.InputSlice;
-import io.github.avrojoin.mapreduce.task.SliceReader;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.stats.InputId;
@@ -63,21 +61,24 @@ public record DigitsLogic(Schema rows, List<Integer> fields) implements TaskLogi
   }
 
   @Override
-  public void map(Task task, List<InputSlice> split) throws IOException {
+  public void map(Task task) throws IOException {
     List<Digits> digits = Stream.generate(Digits::new).limit(fields.size()).toList();
     List<Values.Decoder> decoders =
         fields.stream().map(field -> Values.decoder(rows.getFields().get(field).schema())).toList();
     ByteSlice in = new ByteSlice();
-    for (InputSlice inputSlice : split) {
-      SliceReader input = task.open(inputSlice);
-      for (Row row = input.next(); row != null; row = input.next()) {
-        for (int i = 0; i < fields.size(); i++) {
-          if (decoders.get(i).take(row.from(fields.get(i), in)) instanceof BigDecimal value) {
-            digits.get(i).see(value);
-          }
-        }
-      }
-    }
+    RowEncoder encoder = new RowEncoder(rows);
+    task.scan(
+        batch ->
+            encoder.forEach(
+                batch,
+                row -> {
+                  for (int i = 0; i < fields.size(); i++) {
+                    if (decoders.get(i).take(row.from(fields.get(i), in))
+                        instanceof BigDecimal value) {
+                      digits.get(i).see(value);
+                    }
+                  }
+                }));
     for (int i = 0; i < fields.size(); i++) {
       task.stats().add(new Of(fields.get(i)), digits.get(i));
     }

@@ -1,18 +1,17 @@
 package io.github.avrojoin.mapreduce.strategy;
 
+import io.github.avrojoin.data.batch.BatchingSink;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.key.Hashes;
 import io.github.avrojoin.data.key.Key;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.key.UntypedOrder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.RowSink;
 import io.github.avrojoin.mapreduce.job.JobRequest;
 import io.github.avrojoin.mapreduce.job.JobRunner;
-import io.github.avrojoin.mapreduce.shuffle.Batches;
+import io.github.avrojoin.mapreduce.shuffle.PageSender;
 import io.github.avrojoin.mapreduce.shuffle.ShuffleReader;
-import io.github.avrojoin.mapreduce.task.InputSlice;
-import io.github.avrojoin.mapreduce.task.SliceReader;
+import io.github.avrojoin.mapreduce.shuffle.ShuffledPage;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.group.GroupMerger;
@@ -23,11 +22,12 @@ import io.github.avrojoin.operator.sort.KeyedSink;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
-import java.util.List;
+import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Groups rows. The mappers send partial results, so a key with half of the rows costs little. */
-public record GroupLogic(Grouping grouping, int partitions, int reducers) implements TaskLogic {
+public record GroupLogic(Schema input, Grouping grouping, int partitions, int reducers)
+    implements TaskLogic {
   private static final int PARTIALS = 0;
   private static final int MARKS = 1;
   private static final long MOST_MAPPER_BYTES = 16 << 20;
@@ -42,8 +42,8 @@ public record GroupLogic(Grouping grouping, int partitions, int reducers) implem
             : ShuffleSize.of((long) (table.bytes() * expansion), runner);
     return new JobRequest(
             grouping.description() + " in " + table.name(),
-            new GroupLogic(grouping, size.partitions(), size.reducers()))
-        .shuffling(Batches.SCHEMA, size.reducers(), expansion);
+            new GroupLogic(table.scan().output(), grouping, size.partitions(), size.reducers()))
+        .shuffling(PageSender::schema, size.reducers(), expansion);
   }
 
   /** Checks what only all the tasks together can know. */
@@ -54,35 +54,38 @@ public record GroupLogic(Grouping grouping, int partitions, int reducers) implem
   }
 
   @Override
-  public void map(Task task, List<InputSlice> split) throws IOException {
+  public void map(Task task) throws IOException {
     Grouper grouper = grouping.bind();
-    Batches partials = task.batches(Side.LEFT, PARTIALS, partitions, reducers);
-    Batches marks = task.batches(Side.LEFT, MARKS, partitions, reducers);
+    PageSender partials = task.sender(Side.LEFT, PARTIALS, partitions, reducers);
+    PageSender marks = task.sender(Side.LEFT, MARKS, partitions, reducers);
     GroupTable table =
         new GroupTable(
             grouper,
             Math.min(MOST_MAPPER_BYTES, task.spill().budget() / 3),
             (key, partial) -> partials.add(partitionOf(key), key, partial));
     KeyedSink newMarks = markSender(marks);
-    RowSink result = task.outputs().result();
-    long passed = 0;
-    for (InputSlice inputSlice : split) {
-      SliceReader rows = task.open(inputSlice);
-      for (Row row = rows.next(); row != null; row = rows.next()) {
-        ByteSlice key = grouper.key(row);
-        if (key == null) {
-          passed++;
-          result.accept(row.bytes());
-        } else {
-          grouper.marks(row, key, newMarks);
-          table.add(key, row);
-        }
-      }
-    }
+    BatchingSink result = task.outputs().resultRows();
+    long[] passed = new long[1];
+    RowEncoder encoder = new RowEncoder(input);
+    task.scan(
+        batch ->
+            encoder.forEach(
+                batch,
+                row -> {
+                  ByteSlice key = grouper.key(row);
+                  if (key == null) {
+                    passed[0]++;
+                    result.accept(row.bytes());
+                  } else {
+                    grouper.marks(row, key, newMarks);
+                    table.add(key, row);
+                  }
+                }));
+    result.flush();
     table.flush();
     partials.flush();
     marks.flush();
-    task.stats().count(TaskStats.Common.ROWS_TAKEN_IN, passed);
+    task.stats().count(TaskStats.Common.ROWS_TAKEN_IN, passed[0]);
     for (int column = 0; column < grouper.orders().size(); column++) {
       task.stats().add(new Order(column), grouper.orders().get(column));
     }
@@ -93,7 +96,7 @@ public record GroupLogic(Grouping grouping, int partitions, int reducers) implem
   }
 
   /** Sends a mark to its group's partition, unless it has been sent lately. */
-  private KeyedSink markSender(Batches marks) {
+  private KeyedSink markSender(PageSender marks) {
     int longestKept = 256;
     @Nullable Key[] recent = new Key[4096];
     ByteSlice view = new ByteSlice();
@@ -109,21 +112,25 @@ public record GroupLogic(Grouping grouping, int partitions, int reducers) implem
   }
 
   @Override
-  public void reduce(Task task, ShuffleReader input) throws IOException {
-    GroupMerger merger = new GroupMerger(grouping.bind(), task.spill(), task.outputs().result());
+  public void reduce(Task task, ShuffleReader shuffled) throws IOException {
+    BatchingSink result = task.outputs().resultRows();
+    GroupMerger merger = new GroupMerger(grouping.bind(), task.spill(), result);
     if (grouping.isGlobal()) {
       merger.startGlobalGroup();
     }
     int partition = task.index();
-    while (input.next()) {
-      Batches.Batch batch = Batches.Batch.read(input);
-      if (batch.partition() != partition) {
+    for (ShuffledPage page = ShuffledPage.next(shuffled);
+        page != null;
+        page = ShuffledPage.next(shuffled)) {
+
+      if (page.partition() != partition) {
         merger.finishPartition();
-        partition = batch.partition();
+        partition = page.partition();
       }
-      batch.forEach(batch.section() == MARKS ? merger::mark : merger::merge);
+      page.forEach(page.section() == MARKS ? merger::mark : merger::merge);
     }
     merger.finishPartition();
+    result.flush();
     task.stats().count(TaskStats.Common.ROWS_TAKEN_IN, merger.rows());
   }
 }

@@ -1,12 +1,9 @@
 package io.github.avrojoin.mapreduce.strategy;
 
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.data.value.ColumnGuesses;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.mapreduce.job.JobRequest;
 import io.github.avrojoin.mapreduce.job.JobRunner;
-import io.github.avrojoin.mapreduce.task.InputSlice;
-import io.github.avrojoin.mapreduce.task.SliceReader;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.stats.InputId;
@@ -14,7 +11,6 @@ import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Consumer;
 
 /**
  * Looks at every value of some text columns to find their types.
@@ -37,15 +33,9 @@ public record InferenceLogic(List<Integer> fields, boolean exactToo, ValueFormat
   }
 
   @Override
-  public void map(Task task, List<InputSlice> split) throws IOException {
+  public void map(Task task) throws IOException {
     ColumnGuesses guesses = new ColumnGuesses(fields, exactToo);
-    Consumer<Row> observer = guesses.observer(valueFormat);
-    for (InputSlice inputSlice : split) {
-      SliceReader rows = task.open(inputSlice);
-      for (Row row = rows.next(); row != null; row = rows.next()) {
-        observer.accept(row);
-      }
-    }
+    task.scan(guesses.observer(valueFormat)::accept);
     task.stats().add(Result.GUESSES, guesses);
   }
 }

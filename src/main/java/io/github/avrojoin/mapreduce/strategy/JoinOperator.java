@@ -1,13 +1,14 @@
 package io.github.avrojoin.mapreduce.strategy;
 
 import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.batch.BatchSink;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.RowSink;
-import io.github.avrojoin.mapreduce.task.InputSlice;
-import io.github.avrojoin.mapreduce.task.SliceReader;
+import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.operator.match.HotKeys;
+import io.github.avrojoin.operator.match.IndexJoin;
 import io.github.avrojoin.operator.match.JoinEmitter;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.match.KeyExtractor;
@@ -33,14 +34,13 @@ final class JoinOperator {
   private final Task task;
   private final JoinSpec spec;
   private final Map<Side, KeyExtractor> extractors = new EnumMap<>(Side.class);
-
   private long rowsFromStepBefore;
 
   JoinOperator(
       Task task,
       JoinSpec spec,
       HotKeys hot,
-      RowSink result,
+      BatchSink result,
       Function<Side, KeyedSink> ungroupedKeys) {
     this.task = task;
     this.spec = spec;
@@ -71,41 +71,46 @@ final class JoinOperator {
     return extractors.computeIfAbsent(side, absent -> new KeyExtractor(spec.side(side)));
   }
 
-  /** Hands each row of a slice to {@code sink}, but those with a null key, which go no further. */
-  void read(InputSlice inputSlice, KeyedSink sink) throws IOException {
-    Side side = inputSlice.input().side();
+  /**
+   * Hands each row of a side to {@code sink} in its encoding, but those with a null key, which go
+   * no further.
+   */
+  BatchSink encoding(Side side, KeyedSink sink) {
     KeyExtractor extractor = extractor(side);
-    SliceReader rows = task.open(inputSlice);
-    for (Row row = rows.next(); row != null; row = rows.next()) {
-      accept(side, extractor, row, sink);
-    }
-  }
-
-  /** Takes the rows that the step before makes as this one's left side. */
-  RowSink leftInput(KeyedSink sink) {
-    KeyExtractor extractor = extractor(Side.LEFT);
-    Row row = new Row(spec.left().input());
-    return bytes -> {
-      rowsFromStepBefore++;
-      accept(Side.LEFT, extractor, row.wrap(bytes), sink);
+    ByteSlice key = new ByteSlice();
+    ByteSlice row = new ByteSlice();
+    return rows -> {
+      Keys keys = extractor.keys(rows);
+      Flat payloads = extractor.encodedPayloads(rows);
+      for (int i = 0; i < rows.size(); i++) {
+        if (keys.canMatch(i)) {
+          sink.accept(keys.key(i, key), payloads.get(i, row));
+        }
+      }
+      emitter.nullKeys(side, keys, extractor.payloads(rows));
     };
   }
 
-  private void accept(Side side, KeyExtractor extractor, Row row, KeyedSink sink)
-      throws IOException {
-    if (extractor.readKey(row)) {
-      sink.accept(extractor.key(), extractor.payload(row));
-    } else {
-      emitter.nullKey(side, extractor.payload(row));
-    }
+  /** Streams the rows of a side past an index. */
+  BatchSink probing(Side side, IndexJoin join) {
+    KeyExtractor extractor = extractor(side);
+    return rows -> join.probe(extractor.keys(rows), extractor.payloads(rows));
   }
 
-  void finish() {
+  /** The same for the rows that the step before makes, as this one's left side. */
+  BatchSink probingAfterStep(IndexJoin join) {
+    BatchSink probe = probing(Side.LEFT, join);
+    return rows -> {
+      rowsFromStepBefore += rows.size();
+      probe.accept(rows);
+    };
+  }
+
+  void finish() throws IOException {
+    emitter.finish(task.stats());
     extractors.values().forEach(extractor -> emitter.joinStats().order().merge(extractor.order()));
     task.stats()
         .read(JoinPass.input(spec, Side.LEFT), new TaskStats.ScanCounts(rowsFromStepBefore, 0, 0));
-    task.stats().add(new JoinCounters.Stats(spec.step()), emitter.joinStats());
-    emitter.finish(task.stats());
     for (Side side : spec.step() < STEPS_WITH_COUNTERS ? List.of(Side.values()) : List.<Side>of()) {
       String prefix = "join " + (spec.step() + 1) + ": " + Display.of(side) + " rows ";
       JoinStats.SideStats counts = emitter.joinStats().side(side);
@@ -113,5 +118,6 @@ final class JoinOperator {
       task.counter(prefix + "unmatched", counts.unmatched());
       task.counter(prefix + "with a null key", counts.nullKeys());
     }
+    task.stats().add(new JoinCounters.Stats(spec.step()), emitter.joinStats());
   }
 }

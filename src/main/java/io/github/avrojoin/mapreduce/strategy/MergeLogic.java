@@ -7,11 +7,13 @@ import static java.util.stream.Collectors.toList;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.key.Hashes;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.mapreduce.task.InputSlice;
 import io.github.avrojoin.mapreduce.task.SliceReader;
 import io.github.avrojoin.mapreduce.task.Task;
@@ -38,21 +40,24 @@ record MergeLogic(JoinSpec spec, Side buildSide, int groups) implements TaskLogi
   }
 
   @Override
-  public void map(Task task, List<InputSlice> split) throws IOException {
+  public void map(Task task) throws IOException {
     JoinOperator operator = JoinOperator.grouped(task, spec);
-    Map<Integer, List<InputSlice>> byGroup =
-        split.stream()
-            .collect(
-                groupingBy(
-                    inputSlice -> groupOf(inputSlice.slice().file(), groups),
-                    TreeMap::new,
-                    toList()));
     try (SortedJoin join = SortedJoin.of(buildSide, operator.emitter, task.spill())) {
-      for (List<InputSlice> group : byGroup.values()) {
-        merge(
-            cursor(task, group, buildSide, operator.emitter),
-            cursor(task, group, buildSide.other(), operator.emitter),
-            join);
+      while (task.nextSplit()) {
+        Map<Integer, List<InputSlice>> byGroup =
+            task.slices().stream()
+                .collect(
+                    groupingBy(
+                        inputSlice -> groupOf(inputSlice.slice().file(), groups),
+                        TreeMap::new,
+                        toList()));
+        for (List<InputSlice> group : byGroup.values()) {
+          merge(
+              cursor(task, group, buildSide, operator.emitter),
+              cursor(task, group, buildSide.other(), operator.emitter),
+              join);
+        }
+        operator.emitter.flush();
       }
     }
     operator.finish();
@@ -94,7 +99,11 @@ record MergeLogic(JoinSpec spec, Side buildSide, int groups) implements TaskLogi
     private final KeyExtractor extractor;
     private final ByteBuilder previous = new ByteBuilder();
     private final ByteSlice previousView = new ByteSlice();
-    private ByteSlice payload = new ByteSlice();
+    private final ByteSlice key = new ByteSlice();
+    private final ByteSlice payload = new ByteSlice();
+    private Keys keys = new Keys();
+    private Flat payloads = new Flat();
+    private int next;
 
     BucketCursor(SliceReader rows, DataFile file, Side side, JoinEmitter emitter) {
       this.rows = rows;
@@ -107,16 +116,28 @@ record MergeLogic(JoinSpec spec, Side buildSide, int groups) implements TaskLogi
 
     @Override
     public boolean next() throws IOException {
-      for (Row row = rows.next(); row != null; row = rows.next()) {
-        boolean canMatch = extractor.readKey(row);
-        payload = extractor.payload(row);
-        if (canMatch) {
-          check(extractor.key());
-          return true;
+      do {
+        for (; next < keys.size(); next++) {
+          if (keys.canMatch(next)) {
+            check(keys.key(next, key));
+            payloads.get(next++, payload);
+            return true;
+          }
         }
-        emitter.nullKey(side, payload);
-      }
+      } while (nextBatch());
       return false;
+    }
+
+    private boolean nextBatch() throws IOException {
+      Batch batch = rows.next();
+      if (batch == null) {
+        return false;
+      }
+      keys = extractor.keys(batch);
+      payloads = extractor.encodedPayloads(batch);
+      next = 0;
+      emitter.nullKeys(side, keys, extractor.payloads(batch));
+      return true;
     }
 
     private void check(ByteSlice key) {
@@ -140,7 +161,7 @@ record MergeLogic(JoinSpec spec, Side buildSide, int groups) implements TaskLogi
 
     @Override
     public ByteSlice key() {
-      return extractor.key();
+      return key;
     }
 
     @Override

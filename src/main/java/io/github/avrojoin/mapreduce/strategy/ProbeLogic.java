@@ -1,13 +1,13 @@
 package io.github.avrojoin.mapreduce.strategy;
 
+import io.github.avrojoin.data.batch.BatchSink;
 import io.github.avrojoin.data.key.Hashes;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.RowSink;
-import io.github.avrojoin.mapreduce.shuffle.Batches;
+import io.github.avrojoin.mapreduce.shuffle.PageSender;
 import io.github.avrojoin.mapreduce.shuffle.ShuffleReader;
-import io.github.avrojoin.mapreduce.task.InputSlice;
+import io.github.avrojoin.mapreduce.shuffle.ShuffledPage;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.match.HotKeys;
@@ -15,10 +15,8 @@ import io.github.avrojoin.operator.match.IndexJoin;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.match.RowIndex;
 import io.github.avrojoin.operator.match.UngroupedKeys;
-import io.github.avrojoin.operator.sort.PageReader;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -36,23 +34,11 @@ record ProbeLogic(List<Step> steps, int reducers, int partitions) implements Tas
   private static final int HITS = 0;
   private static final int UNGROUPED_KEYS = 1;
 
-  /** A step, and the range of the side files that hold its table. */
-  record Step(JoinSpec spec, Side buildSide, int fromFile, int toFile) implements Serializable {
+  /** A step and its table. */
+  record Step(JoinSpec spec, Side buildSide, BroadcastTable table) implements Serializable {
     RowIndex index(Task task) throws IOException {
       return task.shared(
-          "table " + spec.step(),
-          RowIndex.class,
-          () -> {
-            List<ByteSlice> pages = new ArrayList<>();
-            for (int file = fromFile; file < toFile; file++) {
-              try (PageReader reader = new PageReader(task.openSideFile(file))) {
-                for (ByteSlice page = reader.next(); page != null; page = reader.next()) {
-                  pages.add(page);
-                }
-              }
-            }
-            return RowIndex.of(spec, pages);
-          });
+          "table " + spec.step(), RowIndex.class, () -> RowIndex.of(spec, table.pages(task)));
     }
   }
 
@@ -62,18 +48,19 @@ record ProbeLogic(List<Step> steps, int reducers, int partitions) implements Tas
   }
 
   @Override
-  public void map(Task task, List<InputSlice> split) throws IOException {
-
-    Batches hits = task.batches(Side.LEFT, HITS, steps.size() * partitions, reducers);
-    Batches ungrouped =
-        task.batches(Side.LEFT, UNGROUPED_KEYS, steps.size() * partitions, reducers);
+  public void map(Task task) throws IOException {
+    PageSender hits = task.sender(Side.LEFT, HITS, steps.size() * partitions, reducers);
+    PageSender ungrouped =
+        task.sender(Side.LEFT, UNGROUPED_KEYS, steps.size() * partitions, reducers);
     JoinOperator[] chain = new JoinOperator[steps.size()];
     IndexJoin[] joins = new IndexJoin[steps.size()];
     for (int i = chain.length - 1; i >= 0; i--) {
       Step step = steps.get(i);
       int firstPartition = i * partitions;
-      RowSink next =
-          i + 1 == chain.length ? task.outputs().result() : chain[i + 1].leftInput(joins[i + 1]);
+      BatchSink next =
+          i + 1 == chain.length
+              ? task.outputs().result()
+              : chain[i + 1].probingAfterStep(joins[i + 1]);
       chain[i] =
           new JoinOperator(
               task,
@@ -86,11 +73,8 @@ record ProbeLogic(List<Step> steps, int reducers, int partitions) implements Tas
                           firstPartition + Hashes.among(Hashes.of(key), partitions), key, none));
       joins[i] = new IndexJoin(step.index(task), step.buildSide(), chain[i].emitter);
     }
-    for (InputSlice inputSlice : split) {
-      chain[0].read(inputSlice, joins[0]);
-    }
+    task.scan(chain[0].probing(steps.get(0).buildSide().other(), joins[0]));
     for (int i = 0; i < chain.length; i++) {
-      joins[i].flush();
       send(joins[i].hits(), i * partitions, hits);
       chain[i].finish();
     }
@@ -99,7 +83,7 @@ record ProbeLogic(List<Step> steps, int reducers, int partitions) implements Tas
   }
 
   /** Sends each shard's counts that are not zero, each after its distance from the one before. */
-  private void send(long[] hits, int firstPartition, Batches batches) throws IOException {
+  private void send(long[] hits, int firstPartition, PageSender sender) throws IOException {
     ByteBuilder counts = new ByteBuilder();
     for (int shard = 0; (long) shard * SHARD_ROWS < hits.length; shard++) {
       counts.clear();
@@ -112,7 +96,7 @@ record ProbeLogic(List<Step> steps, int reducers, int partitions) implements Tas
         }
       }
       if (counts.length() > 0) {
-        batches.add(firstPartition + shard % reducers, new ByteSlice(), counts.slice());
+        sender.add(firstPartition + shard % reducers, new ByteSlice(), counts.slice());
       }
     }
   }
@@ -123,21 +107,21 @@ record ProbeLogic(List<Step> steps, int reducers, int partitions) implements Tas
 
   @Override
   public void reduce(Task task, ShuffleReader input) throws IOException {
-    Batches.Batch batch = input.next() ? Batches.Batch.read(input) : null;
+    ShuffledPage page = ShuffledPage.next(input);
     for (int i = 0; i < steps.size(); i++) {
       Step step = steps.get(i);
       JoinOperator own = JoinOperator.grouped(task, step.spec());
       IndexJoin join = new IndexJoin(step.index(task), step.buildSide(), own.emitter);
       UngroupedKeys ungrouped = new UngroupedKeys(task.spill());
       for (int partition = -1;
-          batch != null && batch.partition() / partitions == i;
-          batch = input.next() ? Batches.Batch.read(input) : null) {
-        if (batch.partition() != partition) {
+          page != null && page.partition() / partitions == i;
+          page = ShuffledPage.next(input)) {
+        if (page.partition() != partition) {
           ungrouped.reportTo(own.emitter, step.buildSide().other());
-          partition = batch.partition();
+          partition = page.partition();
         }
-        batch.forEach(
-            batch.section() == UNGROUPED_KEYS
+        page.forEach(
+            page.section() == UNGROUPED_KEYS
                 ? ungrouped
                 : (none, counts) -> add(counts, join.hits()));
       }

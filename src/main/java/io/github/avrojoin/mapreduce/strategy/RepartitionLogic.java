@@ -1,12 +1,18 @@
 package io.github.avrojoin.mapreduce.strategy;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.BatchSink;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.BloomFilter;
 import io.github.avrojoin.data.key.Hashes;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
-import io.github.avrojoin.mapreduce.shuffle.Batches;
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.mapreduce.shuffle.PageSender;
 import io.github.avrojoin.mapreduce.shuffle.ShuffleReader;
+import io.github.avrojoin.mapreduce.shuffle.ShuffledPage;
 import io.github.avrojoin.mapreduce.shuffle.UnionRows;
-import io.github.avrojoin.mapreduce.task.InputSlice;
 import io.github.avrojoin.mapreduce.task.JavaSerialization;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
@@ -16,15 +22,13 @@ import io.github.avrojoin.operator.match.KeyExtractor;
 import io.github.avrojoin.operator.match.PartitionJoin;
 import io.github.avrojoin.operator.match.SortedJoin;
 import io.github.avrojoin.operator.match.UngroupedKeys;
-import io.github.avrojoin.operator.sort.KeyedSink;
 import io.github.avrojoin.planner.StepPlan;
 import java.io.IOException;
-import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends rows in batches by hash partition, and joins each partition on its own. After the ordinary
+ * Sends rows in pages by hash partition, and joins each partition on its own. After the ordinary
  * partitions, each reducer has one for hot keys: their probe rows are dealt out in turn, and their
  * partners are copied to all. In key order, rows travel one by one instead, and Hadoop sorts them.
  *
@@ -39,20 +43,13 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
   Schema shuffledValue() {
     return plan.keyOrder()
         ? UnionRows.schema(spec.left().payload(), spec.right().payload())
-        : Batches.SCHEMA;
+        : PageSender.schema();
   }
 
   @Override
-  public void map(Task task, List<InputSlice> split) throws IOException {
-    if (split.isEmpty()) {
-      return;
-    }
-    Side side = split.get(0).input().side();
-    int partitions = plan.partitions();
-    int reducers = plan.reducers();
-    Batches rows =
-        task.batches(side, side == buildSide ? BUILD : PROBE, partitions + reducers, reducers);
-    Batches ungrouped = task.batches(side, UNGROUPED_KEYS, partitions, reducers);
+  public void map(Task task) throws IOException {
+    PageSender ungrouped =
+        task.sender(buildSide.other(), UNGROUPED_KEYS, plan.partitions(), plan.reducers());
     JoinOperator operator =
         new JoinOperator(
             task,
@@ -60,44 +57,103 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
             HotKeys.NONE,
             task.outputs().result(),
             any ->
-                (key, none) -> ungrouped.add(Hashes.among(Hashes.of(key), partitions), key, none));
-    BloomFilter filter =
-        filtered && side != buildSide
-            ? task.shared(
-                "bloom",
-                BloomFilter.class,
-                () -> JavaSerialization.read(task.openSideFile(0), BloomFilter.class, task.conf()))
-            : null;
-    HotKeys hot = new HotKeys(plan.hotKeys());
-    // Each task starts each key at the first reducer. So that one sees a probe row if there is any,
-    // and can account for the partners alone; and a second attempt deals exactly as the first did.
-    int[] turns = new int[plan.hotKeys().size()];
-    KeyExtractor extractor = operator.extractor(side);
-    KeyedSink route =
-        (key, row) -> {
-          long hash = Hashes.of(extractor.equalPart());
-          int hotKey = hot.find(key);
-          if (filter != null && !filter.mayHold(hash)) {
-            operator.emitter.ungrouped(side, key, row);
-          } else if (hotKey < 0) {
-            rows.add(Hashes.among(hash, partitions), key, row);
-          } else if (side != buildSide) {
-            rows.add(partitions + turns[hotKey], key, row);
-            turns[hotKey] = (turns[hotKey] + 1) % reducers;
-          } else {
-            for (int reducer = 0; reducer < reducers; reducer++) {
-              rows.add(partitions + reducer, key, row);
-            }
-          }
-        };
-    KeyedSink sender =
-        plan.keyOrder() ? UnionRows.sender(task.shuffle(), side, task.index()) : route;
-    for (InputSlice inputSlice : split) {
-      operator.read(inputSlice, sender);
+                (key, none) ->
+                    ungrouped.add(Hashes.among(Hashes.of(key), plan.partitions()), key, none));
+    Router router = null;
+    while (task.nextSplit() && !task.slices().isEmpty()) {
+      Side side = task.slices().get(0).input().side();
+      if (plan.keyOrder()) {
+        task.scanSplit(
+            operator.encoding(side, UnionRows.sender(task.shuffle(), side, task.index())));
+        continue;
+      }
+      if (router == null || router.side != side) {
+        if (router != null) {
+          router.pages.flush();
+        }
+        router = new Router(this, side, task, operator);
+      }
+      task.scanSplit(router);
     }
-    rows.flush();
+    if (router != null) {
+      router.pages.flush();
+    }
     ungrouped.flush();
     operator.finish();
+  }
+
+  /**
+   * Sends the rows of one side to their partitions, but those that are known to have no partner.
+   */
+  private static final class Router implements BatchSink {
+    final Side side;
+    final PageSender pages;
+    private final StepPlan.Shuffling plan;
+    private final boolean builds;
+    private final JoinOperator operator;
+    private final @Nullable BloomFilter filter;
+    private final HotKeys hot;
+
+    /**
+     * Each task starts each key at the first reducer. So that one sees a probe row if there is any,
+     * and can account for the partners alone; and a second attempt deals exactly as the first did.
+     */
+    private final int[] turns;
+
+    private final Selection unmatched = new Selection();
+    private final ByteSlice key = new ByteSlice();
+    private final ByteSlice row = new ByteSlice();
+
+    Router(RepartitionLogic logic, Side side, Task task, JoinOperator operator) throws IOException {
+      this.side = side;
+      this.operator = operator;
+      plan = logic.plan;
+      builds = side == logic.buildSide;
+      pages =
+          task.sender(
+              side, builds ? BUILD : PROBE, plan.partitions() + plan.reducers(), plan.reducers());
+      filter =
+          logic.filtered && !builds
+              ? task.shared(
+                  "bloom",
+                  BloomFilter.class,
+                  () ->
+                      JavaSerialization.read(task.openSideFile(0), BloomFilter.class, task.conf()))
+              : null;
+      hot = new HotKeys(plan.hotKeys());
+      turns = new int[plan.hotKeys().size()];
+    }
+
+    @Override
+    public void accept(Batch rows) throws IOException {
+      KeyExtractor extractor = operator.extractor(side);
+      Keys keys = extractor.keys(rows);
+      long[] hashes = keys.hashes();
+      Flat payloads = extractor.encodedPayloads(rows);
+      unmatched.reset(0);
+      for (int i = 0; i < rows.size(); i++) {
+        if (keys.canMatch(i) && (filter == null || filter.mayHold(hashes[i]))) {
+          route(hashes[i], keys.key(i, key), payloads.get(i, row));
+        } else {
+          unmatched.add(i);
+        }
+      }
+      operator.emitter.unmatched(side, keys, extractor.payloads(rows), unmatched);
+    }
+
+    private void route(long hash, ByteSlice rowKey, ByteSlice payload) throws IOException {
+      int hotKey = hot.find(rowKey);
+      if (hotKey < 0) {
+        pages.add(Hashes.among(hash, plan.partitions()), rowKey, payload);
+      } else if (!builds) {
+        pages.add(plan.partitions() + turns[hotKey], rowKey, payload);
+        turns[hotKey] = (turns[hotKey] + 1) % plan.reducers();
+      } else {
+        for (int reducer = 0; reducer < plan.reducers(); reducer++) {
+          pages.add(plan.partitions() + reducer, rowKey, payload);
+        }
+      }
+    }
   }
 
   @Override
@@ -109,7 +165,7 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
     long rows =
         plan.keyOrder()
             ? joinSorted(input, operator, task)
-            : joinBatches(input, operator, ungrouped, task);
+            : joinPages(input, operator, ungrouped, task);
     task.stats().count(new JoinCounters.ReducerRows(spec.step(), task.index()), rows);
     operator.finish();
   }
@@ -123,36 +179,25 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
     }
   }
 
-  private long joinBatches(
+  private long joinPages(
       ShuffleReader input, JoinOperator operator, UngroupedKeys ungrouped, Task task)
       throws IOException {
-    PartitionJoin join = null;
-    int partition = -1;
+    PartitionJoin join = new PartitionJoin(buildSide, operator.emitter, task.spill());
     long rows = 0;
-    while (input.next()) {
-      Batches.Batch batch = Batches.Batch.read(input);
-      if (join == null || batch.partition() != partition) {
-        finish(join, ungrouped, operator);
-        partition = batch.partition();
-        operator.emitter.setCopies(buildSide, partition > plan.partitions());
-        join = new PartitionJoin(buildSide, operator.emitter, task.spill());
+    for (ShuffledPage page = ShuffledPage.next(input); page != null; ) {
+      int partition = page.partition();
+      operator.emitter.setCopies(buildSide, partition > plan.partitions());
+      for (; page != null && page.partition() == partition; page = ShuffledPage.next(input)) {
+        if (page.section() == UNGROUPED_KEYS) {
+          page.forEach(ungrouped);
+        } else {
+          join.accept(page.side(), page.page());
+          rows += page.page().rows();
+        }
       }
-      if (batch.section() == UNGROUPED_KEYS) {
-        batch.forEach(ungrouped);
-      } else {
-        join.accept(batch.side(), batch.page(), batch.rows());
-        rows += batch.rows();
-      }
-    }
-    finish(join, ungrouped, operator);
-    return rows;
-  }
-
-  private void finish(@Nullable PartitionJoin join, UngroupedKeys ungrouped, JoinOperator operator)
-      throws IOException {
-    if (join != null) {
       join.finish();
       ungrouped.reportTo(operator.emitter, buildSide.other());
     }
+    return rows;
   }
 }

@@ -35,7 +35,7 @@ final class RepartitionStrategy implements JoinStrategy {
                 pass.job("repartition", logic)
                     .sharing(filter)
                     .shuffling(
-                        logic.shuffledValue(),
+                        logic::shuffledValue,
                         shuffling.reducers(),
                         shuffling.keyOrder() ? 2 * expansion + 1 : expansion));
     result.stats().count(new JoinCounters.BloomUsed(plan.spec().step()), filter.size());

@@ -1,18 +1,18 @@
 package io.github.avrojoin.mapreduce.strategy;
 
+import io.github.avrojoin.data.batch.BatchingSink;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.key.Key;
 import io.github.avrojoin.data.key.OrderEncoder;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.RowSink;
 import io.github.avrojoin.mapreduce.job.JobRequest;
 import io.github.avrojoin.mapreduce.job.JobRunner;
-import io.github.avrojoin.mapreduce.shuffle.Batches;
+import io.github.avrojoin.mapreduce.shuffle.PageSender;
 import io.github.avrojoin.mapreduce.shuffle.ShuffleReader;
-import io.github.avrojoin.mapreduce.task.InputSlice;
-import io.github.avrojoin.mapreduce.task.SliceReader;
+import io.github.avrojoin.mapreduce.shuffle.ShuffledPage;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.sort.FirstRows;
@@ -26,6 +26,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
@@ -43,7 +44,8 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
   public static JobRequest request(SourceTable table, Stage.Order order, JobRunner runner)
       throws IOException {
     Schema rows = table.scan().output();
-    SortKeys keys = new SortKeys(rows, order, 0);
+    SortKeys keys = new SortKeys(rows, order, () -> 0);
+    RowEncoder encoder = new RowEncoder(rows);
     List<Key> sample = new ArrayList<>();
     long[] sampledBytes = new long[1];
     Sampler.Coverage coverage =
@@ -51,11 +53,16 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
             table,
             Sampler.PLACES,
             runner.conf(),
-            row -> {
-              ByteSlice key = keys.of(row);
-              sampledBytes[0] += key.length() + 4L;
-              sample.add(new Key(key.take(Math.min(key.length(), LONGEST_BOUND), new ByteSlice())));
-            });
+            batch ->
+                encoder.forEach(
+                    batch,
+                    row -> {
+                      ByteSlice key = keys.of(row);
+                      sampledBytes[0] += key.length() + 4L;
+                      sample.add(
+                          new Key(
+                              key.take(Math.min(key.length(), LONGEST_BOUND), new ByteSlice())));
+                    }));
     long bytes = (long) (sampledBytes[0] * coverage.scale());
     // Only one reducer can count off a limit.
     ShuffleSize size = ShuffleSize.of(bytes, runner);
@@ -75,30 +82,30 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
     return new JobRequest(
             order.description() + " in " + table.name(),
             new SortLogic(rows, order, bounds, reducers))
-        .shuffling(Batches.SCHEMA, reducers, kept * bytes / (table.bytes() + 1.0));
+        .shuffling(PageSender::schema, reducers, kept * bytes / (table.bytes() + 1.0));
   }
 
   /** Makes the key of each row, which ends in the row. */
   private static final class SortKeys {
     private final OrderEncoder encoder;
     private final boolean inInputOrder;
-    private final int mapper;
+    private final IntSupplier split;
     private final ByteBuilder key = new ByteBuilder();
     private final ByteSlice view = new ByteSlice();
     private final ByteBuilder rowStart = new ByteBuilder();
     private long position;
 
-    SortKeys(Schema rows, Stage.Order order, int mapper) {
+    SortKeys(Schema rows, Stage.Order order, IntSupplier split) {
       encoder = new OrderEncoder(rows, order.columns(), "sort-by");
       inInputOrder = order.inInputOrder();
-      this.mapper = mapper;
+      this.split = split;
     }
 
     ByteSlice of(Row row) {
       key.clear();
       encoder.encode(row, key);
       if (inInputOrder) {
-        key.addBigEndian(mapper, Integer.BYTES);
+        key.addBigEndian(split.getAsInt(), Integer.BYTES);
         key.addBigEndian(position++, Long.BYTES);
       }
       rowStart.clear();
@@ -109,31 +116,33 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
   }
 
   @Override
-  public void map(Task task, List<InputSlice> split) throws IOException {
+  public void map(Task task) throws IOException {
     int perReducer = bounds.size() / reducers + 1;
-    Batches batches = task.batches(Side.LEFT, 0, perReducer * reducers, reducers);
+    PageSender pages = task.sender(Side.LEFT, 0, perReducer * reducers, reducers);
     KeyedSink sender =
         (key, rowStart) -> {
           int range = rangeOf(key);
-          batches.add(range % perReducer * reducers + range / perReducer, key, rowStart);
+          pages.add(range % perReducer * reducers + range / perReducer, key, rowStart);
         };
-    SortKeys keys = new SortKeys(rows, order, task.index());
+    SortKeys keys = new SortKeys(rows, order, task::index);
     FirstRows first =
         order.limit() < Long.MAX_VALUE
             ? new FirstRows(order.limit(), LEAST_HELD_ROWS, task.spill().shared(2))
             : null;
     KeyedSink sink = first == null ? sender : first;
-    for (InputSlice inputSlice : split) {
-      SliceReader input = task.open(inputSlice);
-      for (Row row = input.next(); row != null; row = input.next()) {
-        sink.accept(keys.of(row), keys.rowStart.slice());
-      }
-    }
+    RowEncoder encoder = new RowEncoder(rows);
+    task.scan(
+        batch ->
+            encoder.forEach(
+                batch,
+                row -> {
+                  sink.accept(keys.of(row), keys.rowStart.slice());
+                }));
     if (first != null) {
       first.drainTo(sender);
       task.stats().count(TaskStats.Common.ROWS_TAKEN_IN, first.dropped());
     }
-    batches.flush();
+    pages.flush();
   }
 
   private int rangeOf(ByteSlice key) {
@@ -152,7 +161,7 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
   @Override
   public void reduce(Task task, ShuffleReader input) throws IOException {
     Sorter sorter = new Sorter(task.spill());
-    RowSink result = task.outputs().result();
+    BatchingSink result = task.outputs().resultRows();
     ByteSlice row = new ByteSlice();
     long[] taken = new long[1];
     KeyedSink writer =
@@ -161,15 +170,19 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
             result.accept(row.set(key.array, key.from + row.set(rowStart).takeInt(), key.to));
           }
         };
-    for (int partition = -1; input.next(); ) {
-      Batches.Batch batch = Batches.Batch.read(input);
-      if (batch.partition() != partition) {
+    int partition = -1;
+    for (ShuffledPage page = ShuffledPage.next(input);
+        page != null;
+        page = ShuffledPage.next(input)) {
+
+      if (page.partition() != partition) {
         sorter.drainTo(writer);
-        partition = batch.partition();
+        partition = page.partition();
       }
-      batch.forEach(sorter);
+      page.forEach(sorter);
     }
     sorter.drainTo(writer);
+    result.flush();
     task.stats().count(TaskStats.Common.ROWS_TAKEN_IN, taken[0]);
   }
 }

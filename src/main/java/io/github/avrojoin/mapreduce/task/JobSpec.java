@@ -3,6 +3,7 @@ package io.github.avrojoin.mapreduce.task;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.operator.sort.SpillFiles;
 import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.storage.output.Sink;
 import io.github.avrojoin.storage.table.TableScan;
@@ -12,9 +13,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.URI;
+import java.nio.file.Paths;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 import org.apache.hadoop.conf.Configuration;
@@ -77,5 +80,11 @@ public record JobSpec(
   public static boolean isEmbedded(Configuration conf) {
     return MRConfig.LOCAL_FRAMEWORK_NAME.equals(
         conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME));
+  }
+
+  /** In a YARN container, the temporary folder is the container's own. */
+  public SpillFiles spillFiles() {
+    return new SpillFiles(
+        Paths.get(Objects.requireNonNullElse(localFolder, System.getProperty("java.io.tmpdir"))));
   }
 }

@@ -5,6 +5,7 @@ import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.fs.Path;
@@ -55,8 +56,14 @@ public final class JobState {
     stopped = true;
   }
 
-  boolean isStopped() {
+  public boolean isStopped() {
     return stopped;
+  }
+
+  public void requireNotStopped() {
+    if (stopped) {
+      throw new CancellationException("the job was stopped");
+    }
   }
 
   public void markRunnerDead() {

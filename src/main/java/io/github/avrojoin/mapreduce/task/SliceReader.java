@@ -1,6 +1,6 @@
 package io.github.avrojoin.mapreduce.task;
 
-import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.format.RowFault;
@@ -40,20 +40,20 @@ public final class SliceReader implements Closeable {
   }
 
   /**
-   * The next row, valid until the next call. The first null closes the slice, and must be the last
-   * call.
+   * The next rows, at least one and valid until the next call. The first null closes the slice, and
+   * must be the last call.
    */
-  public @Nullable Row next() throws IOException {
+  public @Nullable Batch next() throws IOException {
     try {
-      for (Row row = reader.next(); row != null; row = reader.next()) {
-        if (++rows % ROWS_BETWEEN_TICKS == 0) {
-          advance();
-        }
-        Row kept = reader.transformed(row);
-        if (kept != null) {
+      for (Batch read = reader.next(); read != null; read = reader.next()) {
+        advance();
+        int count = read.size();
+        Batch kept = reader.transformed(read);
+        rows += count;
+        filtered += count - kept.size();
+        if (kept.size() > 0) {
           return kept;
         }
-        filtered++;
       }
     } catch (RowFault fault) {
       task.blame(inputSlice);

@@ -63,7 +63,7 @@ public final class TableInputFormat extends InputFormat<NullWritable, NullWritab
       @Override
       public float getProgress() {
         return Math.min(
-            1, ((TableSplit) split).bytesRead / (((TableSplit) split).getLength() + 1f));
+            1, ((TableSplit) split).bytesRead.get() / (((TableSplit) split).getLength() + 1f));
       }
 
       @Override

@@ -12,8 +12,6 @@ public final class TableMapper
     extends Mapper<NullWritable, NullWritable, BytesWritable, AvroValue<ByteSlice>> {
   @Override
   public void run(Context context) throws IOException, InterruptedException {
-    Task.run(
-        context,
-        (logic, task) -> logic.map(task, ((TableSplit) context.getInputSplit()).inputSlices(task)));
+    HadoopHost.run(context, Task.mapping());
   }
 }

@@ -1,7 +1,7 @@
 package io.github.avrojoin.mapreduce.task;
 
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.mapreduce.shuffle.ShuffleReader;
+import io.github.avrojoin.mapreduce.shuffle.HadoopShuffle;
 import java.io.IOException;
 import org.apache.avro.mapred.AvroValue;
 import org.apache.hadoop.io.BytesWritable;
@@ -13,9 +13,9 @@ public final class TableReducer
     extends Reducer<BytesWritable, AvroValue<ByteSlice>, NullWritable, NullWritable> {
   @Override
   public void run(Context context) throws IOException, InterruptedException {
-    Task.run(
+    HadoopHost.run(
         context,
-        (logic, task) ->
-            logic.reduce(task, new ShuffleReader(context, task.shuffleTotals, task::tick)));
+        Task.reducing(
+            context.getTaskAttemptID().getTaskID().getId(), HadoopShuffle.receiving(context)));
   }
 }

@@ -4,6 +4,8 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputSplit;
 
@@ -18,7 +20,7 @@ public final class TableSplit extends InputSplit implements Writable {
   private byte[] serialized = {};
   private long length;
   private String[] hosts = {};
-  volatile long bytesRead;
+  final AtomicLong bytesRead = new AtomicLong();
 
   /** For Hadoop. */
   public TableSplit() {}
@@ -31,12 +33,8 @@ public final class TableSplit extends InputSplit implements Writable {
     length = inputSlices.stream().mapToLong(inputSlice -> inputSlice.slice().length()).sum();
   }
 
-  int index() {
-    return index;
-  }
-
-  List<InputSlice> inputSlices(Task task) throws IOException {
-    return SharedValues.deserialize(serialized, task.sharedValues(), task.conf());
+  Split resolve(Object[] sharedValues, Configuration conf) throws IOException {
+    return new Split(index, SharedValues.deserialize(serialized, sharedValues, conf));
   }
 
   @Override

@@ -3,11 +3,11 @@ package io.github.avrojoin.mapreduce.task;
 import io.github.avrojoin.mapreduce.shuffle.ShuffleReader;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.List;
 
 /** What the tasks of one job do. It travels to them serialized. */
 public interface TaskLogic extends Serializable {
-  void map(Task task, List<InputSlice> split) throws IOException;
+  /** Reads all the splits that the task is given. */
+  void map(Task task) throws IOException;
 
   /** The part of the time that the mappers take, in a job with reducers. */
   default double mapShare() {

@@ -9,10 +9,10 @@ import io.github.avrojoin.data.key.ContentKey;
 import io.github.avrojoin.data.key.Key;
 import io.github.avrojoin.data.key.KeyBytes;
 import io.github.avrojoin.data.key.KeyDomain;
-import io.github.avrojoin.data.key.KeyEncoder;
 import io.github.avrojoin.data.key.KeySpec;
 import io.github.avrojoin.data.key.OrderColumn;
 import io.github.avrojoin.data.key.OrderEncoder;
+import io.github.avrojoin.data.key.RowKeys;
 import io.github.avrojoin.data.key.UntypedOrder;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
@@ -66,7 +66,7 @@ public record Latest(
     private static final byte[] NONE = {};
 
     private final Latest latest;
-    private final KeyEncoder keys;
+    private final RowKeys keys;
     private final OrderEncoder ranks;
     private final ByteBuilder rank = new ByteBuilder();
     private final ByteSlice rankView = new ByteSlice();
@@ -78,7 +78,7 @@ public record Latest(
 
     Chooser(Latest latest) {
       this.latest = latest;
-      keys = new KeyEncoder(latest.output, latest.key);
+      keys = new RowKeys(latest.output, latest.key);
       ranks = new OrderEncoder(latest.output, latest.order, latest.option);
       usedFields = Splicer.projecting(latest.output, latest.used);
       content = ContentKey.of(Records.project(latest.output, latest.used));

@@ -8,6 +8,7 @@ import io.github.avrojoin.data.key.KeyDomain;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.key.UntypedOrder;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.Spill;
 import io.github.avrojoin.spec.Direction;
 import java.math.BigDecimal;
@@ -37,7 +38,7 @@ public record AsOf(@Nullable BigDecimal tolerance, Direction direction, boolean 
   }
 
   @Override
-  public RowIndex index(JoinSpec spec, List<ByteSlice> pages) {
+  public RowIndex index(JoinSpec spec, List<Page> pages) {
     return new AsOfIndex(this, spec, pages);
   }
 

@@ -1,6 +1,7 @@
 package io.github.avrojoin.operator.match;
 
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
 import io.github.avrojoin.spec.Direction;
 import java.util.List;
@@ -10,14 +11,14 @@ final class AsOfIndex extends OrderedIndex {
   private final AsOf condition;
   private final JoinSpec spec;
 
-  AsOfIndex(AsOf condition, JoinSpec spec, List<ByteSlice> pages) {
+  AsOfIndex(AsOf condition, JoinSpec spec, List<Page> pages) {
     super(spec, pages);
     this.condition = condition;
     this.spec = spec;
   }
 
   @Override
-  public int find(ByteSlice key, long hash, PageCursor cursor) {
+  int find(ByteSlice key, PageCursor cursor) {
     int after = countBefore(key, true, cursor);
     PageCursor other = new PageCursor();
     AsOf.Choice choice =

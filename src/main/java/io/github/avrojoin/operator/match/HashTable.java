@@ -1,19 +1,25 @@
 package io.github.avrojoin.operator.match;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.key.Hashes;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.PackedBytes;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 
 /**
  * A flat hash table with linear probing: no object for a row, so the garbage collector has nothing
  * to trace. A large one is divided into regions that no probe leaves, so that each core fills its
- * own.
+ * own. A large one also waits for memory at every step, so keys are taken in groups, in short loops
+ * whose waits overlap.
  */
 final class HashTable extends RowIndex {
   private static final long TAG = 0xFFFFFFFF00000000L;
+  private static final int GROUP = 256;
+  private static final int CACHE_LINE = 64;
 
   /** So many that chance cannot fill one. */
   private static final int LEAST_REGION_SLOTS = 1 << 16;
@@ -25,69 +31,95 @@ final class HashTable extends RowIndex {
   private final long[] slots;
 
   private final int regionMask;
-  private final int[] links;
-  private final boolean[] followers;
 
-  /** Where every key has one row, no link needs to be fetched. */
-  private final boolean hasLinks;
+  /**
+   * For each row the next of its key plus one, and whether it is such a one. Empty while every key
+   * has one row.
+   */
+  private int[] links = {};
 
-  HashTable(List<ByteSlice> pages) {
+  private boolean[] followers = {};
+  private volatile boolean hasLinks;
+
+  HashTable(List<Page> pages) {
     super(pages);
     slots = new long[Integer.highestOneBit(Math.max(2, Math.addExact(size(), size() / 2))) * 2];
-    int regions =
-        Math.max(
-            1,
-            Math.min(
-                Integer.highestOneBit(Runtime.getRuntime().availableProcessors()),
-                pages.size() == 1 ? 1 : slots.length / LEAST_REGION_SLOTS));
+    int regions = Math.max(1, Math.min(cores(), slots.length / LEAST_REGION_SLOTS));
     regionMask = slots.length / regions - 1;
-    links = new int[size()];
-    followers = new boolean[size()];
     long[] hashes = new long[size()];
     inParallel(
         regions,
-        part ->
-            hash(
-                hashes,
-                (int) ((long) size() * part / regions),
-                (int) (size() * (part + 1L) / regions)));
-    boolean[] linked = new boolean[regions];
-    inParallel(regions, region -> linked[region] = fill(region * (regionMask + 1), hashes));
-    hasLinks = IntStream.range(0, regions).anyMatch(region -> linked[region]);
-  }
-
-  private static void inParallel(int parts, IntConsumer work) {
-    IntStream.range(0, parts).parallel().forEach(work);
+        part -> {
+          int end = (int) (size() * (part + 1L) / regions);
+          for (int from = (int) ((long) size() * part / regions); from < end; from += GROUP) {
+            hash(hashes, from, Math.min(end, from + GROUP));
+          }
+        });
+    inParallel(
+        regions,
+        region -> {
+          Lookup room = new Lookup();
+          room.makeRoom(GROUP);
+          // Backwards, so that each key's rows end up linked in their own order.
+          for (int to = size(); to > 0; to -= GROUP) {
+            fill(region * (regionMask + 1), hashes, Math.max(0, to - GROUP), to, room);
+          }
+        });
   }
 
   private void hash(long[] hashes, int fromRow, int toRow) {
-    PageCursor entry = new PageCursor();
+    ByteSlice key = new ByteSlice();
     for (int row = fromRow; row < toRow; row++) {
-      hashes[row] = Hashes.of(read(row, entry).key);
+      byte[] page = pages[(int) (addresses[row] >>> 32)];
+      int length = key.set(page, (int) addresses[row], page.length).takeInt();
+      key.to = key.from + length;
+      hashes[row] = Hashes.of(key);
     }
   }
 
-  /** Enters the rows of the region that starts at this slot, and says whether a key repeats. */
-  private boolean fill(int region, long[] hashes) {
-    PageCursor entry = new PageCursor();
-    PageCursor cursor = new PageCursor();
+  /** Enters those of some rows that belong to the region which starts at this slot. */
+  private void fill(int region, long[] hashes, int fromRow, int toRow, Lookup room) {
     int regionBits = (slots.length - 1) & ~regionMask;
-    boolean repeats = false;
-    // Backwards, so that each key's rows end up linked in their own order.
-    for (int row = size() - 1; row >= 0; row--) {
-      long hash = hashes[row];
-      if (((int) hash & regionBits) == region) {
-        int slot = slotOfTag(hash);
-        slot = slots[slot] == 0 ? slot : slotOf(read(row, entry).key, hash, cursor);
-        links[row] = (int) slots[slot] - 1;
-        slots[slot] = (hash & TAG) | (row + 1);
-        if (links[row] >= 0) {
-          followers[links[row]] = true;
-          repeats = true;
-        }
-      }
+    int[] rows = room.found;
+    int count = 0;
+    for (int row = toRow - 1; row >= fromRow; row--) {
+      rows[count] = row;
+      count += ((int) hashes[row] & regionBits) == region ? 1 : 0;
     }
-    return repeats;
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += slots[(int) hashes[rows[i]] & (slots.length - 1)];
+    }
+    room.touched = sum;
+    for (int i = 0; i < count; i++) {
+      long hash = hashes[rows[i]];
+      int slot = slotOfTag(hash);
+      if (slots[slot] != 0) {
+        slot = link(rows[i], hash, room.cursor);
+      }
+      slots[slot] = (hash & TAG) | (rows[i] + 1);
+    }
+  }
+
+  /** Puts a row before the others of its key, if there are any, and gives the key's slot. */
+  private int link(int row, long hash, PageCursor cursor) {
+    int slot = slotOf(new ByteSlice().set(read(row, cursor).key), hash, cursor);
+    if (slots[slot] != 0) {
+      if (!hasLinks) {
+        makeLinks();
+      }
+      links[row] = (int) slots[slot];
+      followers[links[row] - 1] = true;
+    }
+    return slot;
+  }
+
+  private synchronized void makeLinks() {
+    if (!hasLinks) {
+      followers = new boolean[size()];
+      links = new int[size()];
+      hasLinks = true;
+    }
   }
 
   private int after(int slot) {
@@ -116,27 +148,95 @@ final class HashTable extends RowIndex {
   }
 
   @Override
-  long touchSlot(long hash) {
-    return slots[(int) hash & (slots.length - 1)];
+  void find(Keys keys, Lookup lookup) {
+    int count = keys.size();
+    if (size() == 0) {
+      Arrays.fill(lookup.found, 0, count, -1);
+      return;
+    }
+    long[] hashes = keys.hashes();
+    loadSlots(hashes, count, lookup.loaded);
+    guess(hashes, lookup.loaded, count, lookup.found);
+    loadAddresses(lookup.found, count, lookup.loaded);
+    lookup.touched = touchEntries(lookup.loaded, count);
+    verify(keys, lookup);
+  }
+
+  private void loadSlots(long[] hashes, int count, long[] loaded) {
+    long[] table = slots;
+    for (int i = 0; i < count; i++) {
+      loaded[i] = table[(int) hashes[i] & (table.length - 1)];
+    }
+  }
+
+  /** Finds the row that each key probably has, without reading any row. */
+  private void guess(long[] hashes, long[] firstSlots, int count, int[] rows) {
+    for (int i = 0; i < count; i++) {
+      long held = firstSlots[i];
+      for (int slot = (int) hashes[i] & (slots.length - 1);
+          ((held ^ hashes[i]) & TAG) != 0 && held != 0;
+          held = slots[slot]) {
+        slot = after(slot);
+      }
+      rows[i] = (int) held - 1;
+    }
+  }
+
+  private void loadAddresses(int[] rows, int count, long[] loaded) {
+    for (int i = 0; i < count; i++) {
+      loaded[i] = addresses[rows[i] & ~(rows[i] >> 31)];
+    }
+  }
+
+  /** Brings keys, and the payloads behind them, into the processor's cache. */
+  private int touchEntries(long[] places, int count) {
+    int reach = Math.min(CACHE_LINE, entryBytes);
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      byte[] page = pages[(int) (places[i] >>> 32)];
+      sum += page[(int) places[i]] + page[Math.min(page.length - 1, (int) places[i] + reach)];
+    }
+    return sum;
+  }
+
+  private void verify(Keys keys, Lookup lookup) {
+    Flat values = keys.values();
+    int[] found = lookup.found;
+    for (int i = 0; i < values.size(); i++) {
+      if (found[i] >= 0
+          && !hasKey(
+              lookup.loaded[i],
+              values.bytes,
+              values.starts[i],
+              values.ends[i] - values.starts[i])) {
+        found[i] = find(keys.key(i, new ByteSlice()), lookup.cursor);
+      }
+    }
+  }
+
+  private boolean hasKey(long address, byte[] key, int start, int length) {
+    byte[] page = pages[(int) (address >>> 32)];
+    int at = (int) address + 1;
+    if (length > Flat.SPARE_BYTES) {
+      ByteSlice own = new ByteSlice().set(page, at - 1, page.length);
+      return own.takeInt() == length
+          && Arrays.equals(page, own.from, own.from + length, key, start, start + length);
+    }
+    return page[at - 1] == 2 * length && PackedBytes.areEqual(page, at, key, start, length);
   }
 
   @Override
-  public int guess(long hash) {
-    return (int) slots[slotOfTag(hash)] - 1;
+  int find(ByteSlice key, PageCursor cursor) {
+    return (int) slots[slotOf(key, Hashes.of(key), cursor)] - 1;
   }
 
   @Override
-  public int find(ByteSlice key, long hash, PageCursor cursor) {
-    return (int) slots[slotOf(key, hash, cursor)] - 1;
+  int next(int row) {
+    return links.length == 0 ? -1 : links[row] - 1;
   }
 
   @Override
-  public int next(int row) {
-    return hasLinks ? links[row] : -1;
-  }
-
-  @Override
-  public boolean isFirst(int row) {
-    return !followers[row];
+  boolean isFirst(int row) {
+    return links.length == 0 || !followers[row];
   }
 }

@@ -1,9 +1,9 @@
 package io.github.avrojoin.operator.match;
 
-import io.github.avrojoin.data.key.Hashes;
 import io.github.avrojoin.data.key.Key;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
 import java.util.List;
 
@@ -17,12 +17,12 @@ public final class HotKeys {
   public HotKeys(List<Key> keys) {
     ByteBuilder page = new ByteBuilder();
     keys.forEach(key -> PageCursor.append(key.slice(), new ByteSlice(), page));
-    table = new HashTable(List.of(page.slice()));
+    table = new HashTable(List.of(Page.of(page, keys.size())));
   }
 
   /** The key's number among them, or -1. */
   public int find(ByteSlice key) {
-    return table.size() == 0 ? -1 : table.find(key, Hashes.of(key), cursor);
+    return table.size() == 0 ? -1 : table.find(key, cursor);
   }
 
   boolean contains(ByteSlice key) {

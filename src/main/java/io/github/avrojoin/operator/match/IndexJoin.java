@@ -1,35 +1,38 @@
 package io.github.avrojoin.operator.match;
 
-import io.github.avrojoin.data.key.Hashes;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.EncodedRows;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Selection;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
-import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.operator.sort.KeyedSink;
 import io.github.avrojoin.operator.sort.PageCursor;
 import java.io.IOException;
 
 /**
- * Streams the rows of one side past an index of the other, and counts the hits of each indexed key.
+ * Streams the batches of one side past an index of the other, and counts the hits of each indexed
+ * key.
  */
-public final class IndexJoin implements KeyedSink {
-  private static final int GROUP_ROWS = 64;
-  private static final int GROUP_BYTES = 64 << 10;
-
-  private final RowIndex index;
+public final class IndexJoin {
   private final Side buildSide;
   private final Side probeSide;
   private final JoinEmitter emitter;
   private final boolean emitsPairs;
-  private final long[] hits;
-  private final PageCursor partner = new PageCursor();
-  private final ByteBuilder group = new ByteBuilder();
-  private final PageCursor member = new PageCursor();
-  private final long[] hashes = new long[GROUP_ROWS];
-  private final int[] guesses = new int[GROUP_ROWS];
-  private int waiting;
+  private final boolean emitsMatched;
+  private final boolean emitsUnmatched;
+  private final Lookup lookup = new Lookup();
+  private final Selection unmatched = new Selection();
+  private final Selection probePicks = new Selection();
+  private final Selection partnerPicks = new Selection();
+  private final Flat payloads = new Flat();
+  private final EncodedRows partners;
 
-  @SuppressWarnings("unused") // Storing it makes the reads happen.
-  private long touched;
+  /** The pairs that wait to be emitted: a row of the batch, and one of the index or none. */
+  private final int[] probeRows;
+
+  private final int[] buildRows;
+  private RowIndex index;
+  private long[] hits;
 
   public IndexJoin(RowIndex index, Side buildSide, JoinEmitter emitter) {
     this.index = index;
@@ -37,61 +40,124 @@ public final class IndexJoin implements KeyedSink {
     this.emitter = emitter;
     probeSide = buildSide.other();
     emitsPairs = emitter.spec().emitsPairs();
+    emitsMatched = emitter.emitsAlone(probeSide, true);
+    emitsUnmatched = emitter.emitsAlone(probeSide, false);
+    partners = new EncodedRows(emitter.spec().side(buildSide).payload());
+    probeRows = new int[emitter.spec().pairsInBatch()];
+    buildRows = new int[probeRows.length];
     hits = new long[index.size()];
   }
 
-  @Override
-  public void accept(ByteSlice key, ByteSlice row) throws IOException {
-    PageCursor.append(key, row, group);
-    hashes[waiting++] = Hashes.of(key);
-    if (waiting == GROUP_ROWS || group.length() > GROUP_BYTES) {
-      flush();
-    }
+  /** Goes on with another index, once this one is finished. */
+  void replaceIndex(RowIndex next) {
+    index = next;
+    hits = new long[next.size()];
   }
 
-  /**
-   * Joins the rows that are waiting. A lookup in a large index waits for memory several times; in
-   * these tight loops, the waits of a whole group overlap.
-   */
-  public void flush() throws IOException {
-    long sum = 0;
-    for (int i = 0; i < waiting; i++) {
-      sum += index.touchSlot(hashes[i]);
+  /** Joins a batch of payloads, in their order. */
+  public void probe(Keys keys, Batch rows) throws IOException {
+    lookup.makeRoom(rows.size());
+    index.find(keys, lookup);
+    countHits(rows.size());
+    if (emitsPairs || emitsMatched || emitsUnmatched) {
+      pair(keys, rows);
     }
-    for (int i = 0; i < waiting; i++) {
-      guesses[i] = index.guess(hashes[i]);
+    if (!emitsPairs) {
+      countOtherHits(keys);
     }
-    for (int i = 0; i < waiting; i++) {
-      if (guesses[i] >= 0) {
-        sum += index.touch(guesses[i]) + hits[guesses[i]];
+    emitter.probed(probeSide, keys, rows, unmatched);
+  }
+
+  private void countHits(int count) {
+    int[] found = lookup.found;
+    int[] missed = unmatched.reset(count);
+    long[] counts = hits;
+    int misses = 0;
+    for (int i = 0; i < count; i++) {
+      if (found[i] < 0) {
+        missed[misses++] = i;
+      } else {
+        counts[found[i]]++;
       }
     }
-    touched = sum;
-    member.over(group.slice());
-    for (int i = 0; member.next(); i++) {
-      join(member.key, hashes[i], member.row);
-    }
-    group.clear();
-    waiting = 0;
+    unmatched.setSize(misses, false);
   }
 
-  private void join(ByteSlice key, long hash, ByteSlice row) throws IOException {
-    int found = index.find(key, hash, partner);
-    if (found < 0) {
-      emitter.ungrouped(probeSide, key, row);
-      return;
+  private void countOtherHits(Keys keys) {
+    for (int i = 0; i < keys.size(); i++) {
+      for (int found = lookup.found[i];
+          found >= 0 && (found = index.findAnother(found, keys, i, lookup.cursor)) >= 0; ) {
+        hits[found]++;
+      }
     }
-    emitter.matched(probeSide, row);
-    for (; found >= 0; found = index.findAnother(found, key, partner)) {
-      hits[found]++;
-      if (emitsPairs) {
-        emitter.pair(probeSide, row, partner.row);
-        for (int more = index.next(found); more >= 0; more = index.next(more)) {
-          emitter.repeats(buildSide, key);
-          emitter.pair(probeSide, row, index.read(more, partner).row);
+  }
+
+  private void pair(Keys keys, Batch rows) throws IOException {
+    int[] found = lookup.found;
+    int waiting = 0;
+    for (int i = 0, count = rows.size(); i < count; i++) {
+      int first = found[i];
+      if (waiting == probeRows.length) {
+        waiting = emit(rows, waiting);
+      }
+      probeRows[waiting] = i;
+      buildRows[waiting] = emitsPairs ? first : Selection.ABSENT;
+      waiting += (first < 0 ? emitsUnmatched : emitsPairs || emitsMatched) ? 1 : 0;
+      if (first >= 0 && emitsPairs && index.mayHaveMore(first)) {
+        waiting = pairWithOthers(keys, rows, i, waiting);
+      }
+    }
+    emit(rows, waiting);
+  }
+
+  /** Pairs a row with its partners after the first. */
+  private int pairWithOthers(Keys keys, Batch rows, int row, int waiting) throws IOException {
+    for (int found = lookup.found[row], partner = found; ; ) {
+      partner = index.next(partner);
+      if (partner >= 0) {
+        emitter.repeats(buildSide, keys.key(row, lookup.cursor.key));
+      } else {
+        found = index.findAnother(found, keys, row, lookup.cursor);
+        if (found < 0) {
+          return waiting;
         }
+        hits[found]++;
+        partner = found;
+      }
+      if (waiting == probeRows.length) {
+        waiting = emit(rows, waiting);
+      }
+      probeRows[waiting] = row;
+      buildRows[waiting++] = partner;
+    }
+  }
+
+  /** Emits the pairs that wait, and says that none are left. */
+  private int emit(Batch rows, int waiting) throws IOException {
+    // A long row that has many partners must not multiply into a huge batch.
+    int most =
+        hasRepeats(waiting)
+            ? (int) Math.max(1, 16L * Batch.MOST_BYTES / (rows.longestRow() + 1))
+            : waiting;
+    for (int from = 0, to; from < waiting; from = to) {
+      to =
+          index.gather(
+              buildRows, from, (int) Math.min(waiting, (long) from + most), payloads, partnerPicks);
+      System.arraycopy(probeRows, from, probePicks.reset(to - from), 0, to - from);
+      probePicks.setSize(to - from, false);
+      emitter.emit(probeSide, rows, probePicks, partners.of(payloads), partnerPicks);
+    }
+    return 0;
+  }
+
+  /** Whether some row is in many of the pairs, which are in the order of the rows. */
+  private boolean hasRepeats(int waiting) {
+    for (int i = 8; i < waiting; i += 8) {
+      if (probeRows[i] == probeRows[i - 8]) {
+        return true;
       }
     }
+    return false;
   }
 
   /**
@@ -106,17 +172,22 @@ public final class IndexJoin implements KeyedSink {
   public void finish(int fromRow, int toRow) throws IOException {
     for (int first = fromRow; first < toRow; first++) {
       if (index.isFirst(first)) {
-        long rows = 0;
-        for (int row = first; row >= 0; row = index.next(row)) {
-          rows++;
-          if (hits[first] > 0) {
-            emitter.matched(buildSide, index.read(row, partner).row);
-          } else {
-            emitter.unmatched(buildSide, index.read(row, partner).row);
-          }
-        }
-        emitter.key(partner.key, buildSide, rows, hits[first]);
+        finish(first);
       }
     }
+  }
+
+  private void finish(int first) throws IOException {
+    PageCursor entry = lookup.cursor;
+    long rows = 0;
+    for (int row = first; row >= 0; row = index.next(row)) {
+      rows++;
+      if (hits[first] > 0) {
+        emitter.matched(buildSide, index.read(row, entry).row);
+      } else {
+        emitter.unmatched(buildSide, index.read(row, entry).row);
+      }
+    }
+    emitter.key(entry.key, buildSide, rows, hits[first]);
   }
 }

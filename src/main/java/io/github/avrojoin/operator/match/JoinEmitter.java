@@ -1,21 +1,29 @@
 package io.github.avrojoin.operator.match;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.BatchSink;
+import io.github.avrojoin.data.batch.BatchingSink;
+import io.github.avrojoin.data.batch.RowBatcher;
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.KeyBytes;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.RowSink;
 import io.github.avrojoin.operator.sort.KeyedSink;
 import io.github.avrojoin.operator.stats.JoinStats;
 import io.github.avrojoin.operator.stats.KeyObserver;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.spec.JoinType;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Function;
+import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one place that knows what each join type emits and counts. Strategies only tell it what
- * became of each row.
+ * became of rows: of a batch at once, or of encoded rows one by one, which wait for {@link #flush}.
  */
 public final class JoinEmitter {
   private static final ByteSlice NO_ROW = new ByteSlice();
@@ -28,23 +36,32 @@ public final class JoinEmitter {
    *     find repeats
    */
   public record Sinks(
-      RowSink result, Function<Side, RowSink> unmatched, Function<Side, KeyedSink> ungroupedKeys) {}
+      BatchSink result,
+      Function<Side, BatchSink> unmatched,
+      Function<Side, KeyedSink> ungroupedKeys) {}
 
   /** The settings and counts of one side, laid out for the hot path. */
   private final class SideState {
     final JoinStats.SideStats joinStats;
     final boolean emitsMatched;
     final boolean emitsUnmatched;
-    final @Nullable RowSink aside;
+    final @Nullable BatchSink aside;
+    final @Nullable BatchingSink asideRows;
     final @Nullable KeyedSink ungroupedKeys;
+    final Batch selected;
+    final Batch none;
     boolean isCopy;
 
     SideState(Side side, Sinks sinks) {
+      Schema payload = spec.side(side).payload();
       joinStats = JoinEmitter.this.joinStats.side(side);
       emitsMatched = side == Side.LEFT && spec.type() == JoinType.SEMI;
       emitsUnmatched = spec.emitsUnmatched(side);
       aside = spec.side(side).keepsUnmatched() ? sinks.unmatched().apply(side) : null;
+      asideRows = aside == null ? null : new BatchingSink(payload, aside);
       ungroupedKeys = spec.side(side).unique() ? sinks.ungroupedKeys().apply(side) : null;
+      selected = new Batch(payload.getFields().size());
+      none = new RowBatcher(payload).take();
     }
   }
 
@@ -52,12 +69,16 @@ public final class JoinEmitter {
   private final JoinStats joinStats = new JoinStats();
   private final KeyObserver keys;
   private final ResultRows.Builder result;
+  private final Pairs pairs;
+  private final PairBuffer waiting;
   private final SideState left;
   private final SideState right;
   private final boolean hasOrderedParts;
   private final boolean needsUniqueKeys;
   private final long mostCounted;
   private final ByteSlice prefix = new ByteSlice();
+  private final Selection nullKeys = new Selection();
+  private final Selection absent = new Selection();
 
   public JoinEmitter(JoinSpec spec, HotKeys hot, Sinks sinks) {
     this.spec = spec;
@@ -66,6 +87,8 @@ public final class JoinEmitter {
     needsUniqueKeys = spec.rows().needsUniqueKeysFor().isPresent();
     mostCounted = spec.condition().repeatsByDesign() ? 1 : Long.MAX_VALUE;
     result = spec.rows().bind(spec, sinks.result());
+    pairs = new Pairs(spec);
+    waiting = new PairBuffer(spec, result);
     left = new SideState(Side.LEFT, sinks);
     right = new SideState(Side.RIGHT, sinks);
   }
@@ -86,9 +109,74 @@ public final class JoinEmitter {
     side.pick(left, right).isCopy = copies;
   }
 
+  /** Whether a row of a side gives a row of the result without a partner beside it. */
+  boolean emitsAlone(Side side, boolean matched) {
+    SideState state = side.pick(left, right);
+    return matched ? state.emitsMatched : state.emitsUnmatched;
+  }
+
+  /**
+   * Emits some rows of a side, each with its partner or, as {@link #emitsAlone} allows, with none.
+   */
+  void emit(Side side, Batch rows, Selection picks, Batch partners, Selection partnerPicks)
+      throws IOException {
+    pairs.set(side, rows, picks);
+    pairs.set(side.other(), partners, partnerPicks);
+    result.emit(pairs);
+  }
+
+  /**
+   * Accounts for a batch that has been looked up. The other rows of the keys that found nothing are
+   * not at hand.
+   */
+  void probed(Side side, Keys rowKeys, Batch rows, Selection unmatched) throws IOException {
+    side.pick(left, right).joinStats.countMatched(rows.size() - unmatched.size());
+    account(side, rowKeys, rows, unmatched);
+  }
+
+  private void account(Side side, Keys rowKeys, Batch rows, Selection unmatched)
+      throws IOException {
+    SideState state = side.pick(left, right);
+    state.joinStats.countUnmatched(unmatched.size());
+    ByteSlice key = new ByteSlice();
+    for (int i = 0; i < unmatched.size(); i++) {
+      int row = unmatched.positions()[i];
+      if (rowKeys.canMatch(row)) {
+        ungroupedKey(side, rowKeys.key(row, key));
+      } else {
+        state.joinStats.countNullKey();
+      }
+    }
+    if (state.aside != null && unmatched.size() > 0) {
+      state.aside.accept(state.selected.select(rows, unmatched));
+    }
+  }
+
+  /** Some rows of a batch are known to have no partner without being looked up. */
+  public void unmatched(Side side, Keys rowKeys, Batch rows, Selection unmatched)
+      throws IOException {
+    account(side, rowKeys, rows, unmatched);
+    if (emitsAlone(side, false) && unmatched.size() > 0) {
+      Arrays.fill(absent.reset(unmatched.size()), 0, unmatched.size(), Selection.ABSENT);
+      absent.setSize(unmatched.size(), true);
+      emit(side, rows, unmatched, side.pick(right, left).none, absent);
+    }
+  }
+
+  /** Settles the rows of a batch whose keys cannot match. */
+  public void nullKeys(Side side, Keys rowKeys, Batch rows) throws IOException {
+    nullKeys.reset(0);
+    for (int row = 0; row < rowKeys.size() && !rowKeys.allCanMatch(); row++) {
+      if (!rowKeys.canMatch(row)) {
+        nullKeys.add(row);
+      }
+    }
+    unmatched(side, rowKeys, rows, nullKeys);
+  }
+
   /** Two rows match. Call this only if the join type emits pairs. */
   void pair(Side side, ByteSlice row, ByteSlice partner) throws IOException {
-    result.emit(side.pick(row, partner), side.pick(partner, row));
+    waiting.add(side.pick(row, partner), side.pick(partner, row));
   }
 
   /** A key has several rows on one side, which are about to be paired. */
@@ -99,8 +187,19 @@ public final class JoinEmitter {
     }
   }
 
+  /** Passes on the rows that came one by one. */
+  public void flush() throws IOException {
+    waiting.flush();
+    for (SideState state : List.of(left, right)) {
+      if (state.asideRows != null) {
+        state.asideRows.flush();
+      }
+    }
+  }
+
   /** Hands over what the making of the result has counted. */
-  public void finish(TaskStats stats) {
+  public void finish(TaskStats stats) throws IOException {
+    flush();
     result.finish(stats);
   }
 
@@ -108,9 +207,9 @@ public final class JoinEmitter {
   void matched(Side side, ByteSlice row) throws IOException {
     SideState state = side.pick(left, right);
     if (!state.isCopy) {
-      state.joinStats.countMatched();
+      state.joinStats.countMatched(1);
       if (state.emitsMatched) {
-        result.emit(row, null);
+        waiting.add(row, null);
       }
     }
   }
@@ -121,12 +220,12 @@ public final class JoinEmitter {
     if (state.isCopy) {
       return;
     }
-    state.joinStats.countUnmatched();
+    state.joinStats.countUnmatched(1);
     if (state.emitsUnmatched) {
-      result.emit(side == Side.LEFT ? row : null, side == Side.LEFT ? null : row);
+      waiting.add(side == Side.LEFT ? row : null, side == Side.LEFT ? null : row);
     }
-    if (state.aside != null) {
-      state.aside.accept(row);
+    if (state.asideRows != null) {
+      state.asideRows.accept(row);
     }
   }
 
@@ -140,14 +239,13 @@ public final class JoinEmitter {
     key(key, side, 1, partners);
   }
 
-  public void nullKey(Side side, ByteSlice row) throws IOException {
-    joinStats.side(side).countNullKey();
+  /** A row has no partner, and the other rows of its key are not at hand. */
+  void ungrouped(Side side, ByteSlice key, ByteSlice row) throws IOException {
     unmatched(side, row);
+    ungroupedKey(side, key);
   }
 
-  /** A row has no partner, and the other rows of its key are not at hand. */
-  public void ungrouped(Side side, ByteSlice key, ByteSlice row) throws IOException {
-    unmatched(side, row);
+  private void ungroupedKey(Side side, ByteSlice key) throws IOException {
     KeyedSink ungroupedKeys = side.pick(left, right).ungroupedKeys;
     if (ungroupedKeys != null) {
       ungroupedKeys.accept(key, NO_ROW);

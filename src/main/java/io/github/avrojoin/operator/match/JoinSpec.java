@@ -3,6 +3,7 @@ package io.github.avrojoin.operator.match;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.key.KeyBytes;
 import io.github.avrojoin.data.key.KeyDomain;
 import io.github.avrojoin.data.key.Side;
@@ -79,5 +80,10 @@ public record JoinSpec(
         left.key().nullsMatch() && rows.needsUniqueKeysFor().isEmpty(),
         emitsPairs(),
         domains.contains(KeyDomain.TEXT));
+  }
+
+  /** How many pairs a batch has at most. */
+  int pairsInBatch() {
+    return Batch.rowsFor(left.payload().getFields().size() + right.payload().getFields().size());
   }
 }

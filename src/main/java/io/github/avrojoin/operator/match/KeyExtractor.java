@@ -1,36 +1,37 @@
 package io.github.avrojoin.operator.match;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.key.KeyEncoder;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.UntypedOrder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.Splicer;
 
-/** Takes the key and the payload out of each row of one side. */
+/** Takes the keys and the payloads out of the batches of one side. */
 public final class KeyExtractor {
   private final KeyEncoder keys;
-  private final Splicer projection;
+  private final int[] carried;
+  private final Batch payloads;
+  private final RowEncoder encoder;
 
   public KeyExtractor(SideSpec side) {
     keys = new KeyEncoder(side.input(), side.key());
-    projection = Splicer.projecting(side.input(), side.carried());
+    carried = side.carried().stream().mapToInt(Integer::intValue).toArray();
+    payloads = new Batch(carried.length);
+    encoder = new RowEncoder(side.payload());
   }
 
-  /** Reads the row's key, and says whether it can match anything. */
-  public boolean readKey(Row row) {
-    return keys.encode(row);
+  public Keys keys(Batch rows) {
+    return keys.encode(rows);
   }
 
-  public ByteSlice key() {
-    return keys.key();
+  public Batch payloads(Batch rows) {
+    return payloads.project(rows, carried);
   }
 
-  public ByteSlice equalPart() {
-    return keys.equalPart();
-  }
-
-  public ByteSlice payload(Row row) {
-    return projection.apply(row);
+  /** The payloads as a shuffle or an index holds them. */
+  public Flat encodedPayloads(Batch rows) {
+    return encoder.encode(payloads(rows));
   }
 
   public UntypedOrder order() {

@@ -2,7 +2,7 @@ package io.github.avrojoin.operator.match;
 
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.key.UntypedOrder;
-import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.Spill;
 import java.io.Serializable;
 import java.util.List;
@@ -15,7 +15,7 @@ public sealed interface MatchCondition extends Serializable
   int orderedParts();
 
   /** Finds the partners of a row among these pages of the build side. */
-  RowIndex index(JoinSpec spec, List<ByteSlice> pages);
+  RowIndex index(JoinSpec spec, List<Page> pages);
 
   /** Joins rows that arrive in key order, the build side's first. */
   SortedJoin sortedJoin(Side buildSide, JoinEmitter emitter, Spill spill);
@@ -46,7 +46,7 @@ public sealed interface MatchCondition extends Serializable
     }
 
     @Override
-    public RowIndex index(JoinSpec spec, List<ByteSlice> pages) {
+    public RowIndex index(JoinSpec spec, List<Page> pages) {
       return new HashTable(pages);
     }
 

@@ -2,6 +2,7 @@ package io.github.avrojoin.operator.match;
 
 import io.github.avrojoin.data.key.KeyBytes;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,7 +17,7 @@ abstract class OrderedIndex extends RowIndex {
 
   private final int sortedParts;
 
-  OrderedIndex(JoinSpec spec, List<ByteSlice> pages) {
+  OrderedIndex(JoinSpec spec, List<Page> pages) {
     super(pages);
     sortedParts = spec.equalParts() + 1;
     PageCursor a = new PageCursor();

@@ -1,8 +1,12 @@
 package io.github.avrojoin.operator.match;
 
+import io.github.avrojoin.data.batch.EncodedRows;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
 import io.github.avrojoin.operator.sort.Sorter;
 import io.github.avrojoin.operator.sort.Spill;
@@ -12,36 +16,43 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins one hash partition, whose build side arrives first. If that fits the budget it is indexed
- * and the other side streams past; if not, both are sorted on disk and merged.
+ * Joins one hash partition after another, whose build side arrives first. If that fits the budget
+ * it is indexed and the other side streams past; if not, both are sorted on disk and merged.
  */
 public final class PartitionJoin {
   private final Side buildSide;
   private final JoinEmitter emitter;
   private final Spill spill;
-  private final List<ByteSlice> pages = new ArrayList<>();
+  private final IndexJoin indexed;
+  private final List<Page> pages = new ArrayList<>();
   private final PageCursor entries = new PageCursor();
   private final ByteBuilder taggedKey = new ByteBuilder();
   private final ByteSlice keyView = new ByteSlice();
+  private final Flat probeKeys = new Flat();
+  private final Flat probeRows = new Flat();
+  private final Keys keys = new Keys();
+  private final EncodedRows payloads;
   private long heapBytes;
-  private @Nullable IndexJoin indexed;
+  private boolean isIndexed;
   private @Nullable Sorter sorter;
 
   public PartitionJoin(Side buildSide, JoinEmitter emitter, Spill spill) {
     this.buildSide = buildSide;
     this.emitter = emitter;
     this.spill = spill;
+    indexed = new IndexJoin(RowIndex.of(emitter.spec(), List.of()), buildSide, emitter);
+    payloads = new EncodedRows(emitter.spec().side(buildSide.other()).payload());
   }
 
-  /** Takes a page of entries, which it may keep. */
-  public void accept(Side side, ByteSlice page, int rows) throws IOException {
+  /** Takes a page, which it may keep. */
+  public void accept(Side side, Page page) throws IOException {
     if (sorter != null) {
       sort(sorter, side, page);
     } else if (side != buildSide) {
-      entries.over(page).forEach(indexed());
+      probe(page);
     } else {
       pages.add(page);
-      heapBytes += RowIndex.heapBytes(page.length(), rows);
+      heapBytes += RowIndex.heapBytes(page.entries().length(), page.rows());
       if (heapBytes > spill.budget()) {
         sorter = new Sorter(spill.shared(2));
         while (!pages.isEmpty()) {
@@ -51,15 +62,25 @@ public final class PartitionJoin {
     }
   }
 
+  private void probe(Page page) throws IOException {
+    entries.over(page.entries());
+    for (int left = page.rows(), count; left > 0; left -= count) {
+      count = Math.min(left, emitter.spec().pairsInBatch());
+      entries.take(count, probeKeys, probeRows);
+      indexed().probe(keys.of(probeKeys), payloads.of(probeRows));
+    }
+  }
+
   private IndexJoin indexed() {
-    if (indexed == null) {
-      indexed = new IndexJoin(RowIndex.of(emitter.spec(), pages), buildSide, emitter);
+    if (!isIndexed) {
+      indexed.replaceIndex(RowIndex.of(emitter.spec(), pages));
+      isIndexed = true;
     }
     return indexed;
   }
 
-  private void sort(Sorter into, Side side, ByteSlice page) throws IOException {
-    for (entries.over(page); entries.next(); ) {
+  private void sort(Sorter into, Side side, Page page) throws IOException {
+    for (entries.over(page.entries()); entries.next(); ) {
       taggedKey.clear();
       entries.key.copyTo(taggedKey);
       taggedKey.add(side == buildSide ? 0 : 1);
@@ -67,14 +88,23 @@ public final class PartitionJoin {
     }
   }
 
+  /** Ends the partition. */
   public void finish() throws IOException {
     if (sorter == null) {
-      indexed().flush();
       indexed().finish(0, indexed().hits().length);
-      return;
+    } else {
+      merge(sorter);
     }
+    pages.clear();
+    indexed.replaceIndex(RowIndex.of(emitter.spec(), List.of()));
+    heapBytes = 0;
+    isIndexed = false;
+    sorter = null;
+  }
+
+  private void merge(Sorter sorted) throws IOException {
     try (SortedJoin join = SortedJoin.of(buildSide, emitter, spill.shared(2))) {
-      sorter.drainTo(
+      sorted.drainTo(
           (key, row) ->
               join.accept(
                   key.array[key.to - 1] == 0 ? buildSide : buildSide.other(),

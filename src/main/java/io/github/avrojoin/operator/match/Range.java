@@ -4,6 +4,7 @@ import io.github.avrojoin.data.key.KeyBytes;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.key.UntypedOrder;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.Spill;
 import io.github.avrojoin.spec.Bounds;
 import java.util.Arrays;
@@ -18,7 +19,7 @@ public record Range(Bounds bounds) implements MatchCondition {
   }
 
   @Override
-  public RowIndex index(JoinSpec spec, List<ByteSlice> pages) {
+  public RowIndex index(JoinSpec spec, List<Page> pages) {
     return new RangeIndex(this, spec, pages);
   }
 

@@ -1,6 +1,8 @@
 package io.github.avrojoin.operator.match;
 
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
 import java.util.List;
 
@@ -19,7 +21,7 @@ final class RangeIndex extends OrderedIndex {
   private final int[] parents;
   private final int[] jumps;
 
-  RangeIndex(Range condition, JoinSpec spec, List<ByteSlice> pages) {
+  RangeIndex(Range condition, JoinSpec spec, List<Page> pages) {
     super(spec, pages);
     this.condition = condition;
     equalParts = spec.equalParts();
@@ -49,13 +51,13 @@ final class RangeIndex extends OrderedIndex {
   }
 
   @Override
-  int find(ByteSlice key, long hash, PageCursor cursor) {
+  int find(ByteSlice key, PageCursor cursor) {
     return lastReaching(countBefore(key, condition.holdsStart(), cursor) - 1, key, cursor);
   }
 
   @Override
-  int findAnother(int found, ByteSlice key, PageCursor cursor) {
-    return lastReaching(places[found] - 1, key, cursor);
+  int findAnother(int found, Keys keys, int key, PageCursor cursor) {
+    return lastReaching(places[found] - 1, keys.key(key, new ByteSlice()), cursor);
   }
 
   private int lastReaching(int from, ByteSlice point, PageCursor cursor) {
@@ -69,5 +71,10 @@ final class RangeIndex extends OrderedIndex {
 
   private boolean reaches(int place, ByteSlice point, PageCursor cursor) {
     return condition.reaches(read(sorted[place], cursor).key, point, equalParts);
+  }
+
+  @Override
+  boolean mayHaveMore(int found) {
+    return true;
   }
 }

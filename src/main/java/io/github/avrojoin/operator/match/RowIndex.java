@@ -1,50 +1,85 @@
 package io.github.avrojoin.operator.match;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Pieces;
+import io.github.avrojoin.data.batch.Selection;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /**
  * The rows of one side in memory, numbered in the order of their pages, with a way to find a key's
- * partners. Immutable, so tasks can share it.
+ * partners. Immutable, so tasks can share it. The array of each page has {@link Flat#SPARE_BYTES}.
  */
 public abstract class RowIndex {
   /** An address, a link, a hash or a hit count, and up to three slots. */
   private static final int OVERHEAD_PER_ROW = 44;
 
-  private static final int CACHE_LINE = 64;
+  final byte[][] pages;
 
-  private final byte[][] pages;
-  private final long[] addresses;
+  /** For each row its page, and then its offset there. */
+  final long[] addresses;
 
-  /** The size of a usual entry, as far as it is worth fetching ahead. */
-  private final int reach;
+  /** The size of a usual entry. */
+  final int entryBytes;
 
-  RowIndex(List<ByteSlice> spans) {
-    pages = spans.stream().map(page -> page.array).toArray(byte[][]::new);
-    int[] ends = spans.parallelStream().mapToInt(PageCursor::count).toArray();
-    Arrays.parallelPrefix(ends, Math::addExact);
-    addresses = new long[ends.length == 0 ? 0 : ends[ends.length - 1]];
-    IntStream.range(0, pages.length)
-        .parallel()
-        .forEach(page -> address(spans.get(page), page, page == 0 ? 0 : ends[page - 1]));
-    reach =
-        (int)
-            Math.min(
-                2 * CACHE_LINE,
-                spans.stream().mapToLong(ByteSlice::length).sum() / (addresses.length + 1));
+  private final int longestPage;
+
+  RowIndex(List<Page> held) {
+    pages = new byte[held.size()][];
+    int[] firstRows = new int[pages.length + 1];
+    long bytes = 0;
+    int longest = 0;
+    for (int page = 0; page < pages.length; page++) {
+      ByteSlice entries = held.get(page).entries();
+      pages[page] = entries.array;
+      firstRows[page + 1] = Math.addExact(firstRows[page], held.get(page).rows());
+      bytes += entries.length();
+      longest = Math.max(longest, entries.length());
+    }
+    longestPage = longest;
+    addresses = new long[firstRows[pages.length]];
+    entryBytes = (int) (bytes / (addresses.length + 1));
+    int parts = cores();
+    inParallel(
+        parts,
+        part -> {
+          for (int page = part; page < pages.length; page += parts) {
+            address(held.get(page).entries(), page, firstRows[page]);
+          }
+        });
   }
 
-  private void address(ByteSlice span, int page, int firstRow) {
-    PageCursor entries = new PageCursor().over(span);
-    for (int row = firstRow, offset = entries.offset(); entries.next(); offset = entries.offset()) {
-      addresses[row++] = (long) page << 32 | offset;
+  /** How many cores it is worth building on. */
+  final int cores() {
+    return pages.length < 64 || addresses.length < 1 << 16
+        ? 1
+        : Integer.highestOneBit(Runtime.getRuntime().availableProcessors());
+  }
+
+  static void inParallel(int parts, IntConsumer work) {
+    if (parts == 1) {
+      work.accept(0);
+    } else {
+      IntStream.range(0, parts).parallel().forEach(work);
     }
   }
 
-  public static RowIndex of(JoinSpec spec, List<ByteSlice> pages) {
+  private void address(ByteSlice span, int page, int firstRow) {
+    ByteSlice rest = new ByteSlice().set(span);
+    for (int row = firstRow; !rest.isEmpty(); row++) {
+      addresses[row] = (long) page << 32 | rest.from;
+      rest.skipSized();
+      rest.skipSized();
+    }
+  }
+
+  public static RowIndex of(JoinSpec spec, List<Page> pages) {
     return spec.condition().index(spec, pages);
   }
 
@@ -60,39 +95,62 @@ public abstract class RowIndex {
     return cursor.at(pages[(int) (addresses[row] >>> 32)], (int) addresses[row]);
   }
 
-  /** Brings what {@link #guess} will read into the processor's cache, as {@link #touch} does. */
-  long touchSlot(long hash) {
-    return 0;
+  /** Finds the first partner of each key. */
+  void find(Keys keys, Lookup lookup) {
+    ByteSlice key = new ByteSlice();
+    for (int i = 0; i < keys.size(); i++) {
+      lookup.found[i] = keys.canMatch(i) ? find(keys.key(i, key), lookup.cursor) : -1;
+    }
   }
 
   /**
-   * The row that a key of this hash will probably find, or -1. It is told without reading any row.
+   * Copies the payloads of some rows side by side, until they fill a batch. A row that follows
+   * itself is copied once.
+   *
+   * @param rows a negative one is absent
+   * @param picks gets the place of each row among the payloads
+   * @return the first of the rows that it has left for the next batch
    */
-  int guess(long hash) {
-    return -1;
+  final int gather(int[] rows, int from, int to, Flat payloads, Selection picks) {
+    byte[] copies =
+        payloads
+            .reset(to - from, false)
+            .ownBytes(
+                (int) Math.min(Batch.MOST_BYTES, (long) (to - from) * longestPage) + longestPage);
+    int[] places = picks.reset(to - from);
+    ByteSlice entry = new ByteSlice();
+    int count = 0;
+    int end = 0;
+    int length = 0;
+    int previous = -1;
+    boolean hasAbsent = false;
+    int next = from;
+    for (int picked = 0; next < to && picked <= Batch.MOST_BYTES; next++, picked += length) {
+      int row = rows[next];
+      if (row >= 0 && row != previous) {
+        byte[] page = pages[(int) (addresses[row] >>> 32)];
+        entry.set(page, (int) addresses[row], page.length).skipSized();
+        length = entry.takeInt();
+        payloads.starts[count] = end;
+        end = Pieces.copy(page, entry.from, length, copies, end);
+        payloads.ends[count++] = end;
+        previous = row;
+      }
+      hasAbsent |= row < 0;
+      places[next - from] = row < 0 ? Selection.ABSENT : count - 1;
+    }
+    payloads.truncate(count);
+    picks.setSize(next - from, hasAbsent);
+    return next;
   }
 
-  /**
-   * Brings a row into the processor's cache. The number only keeps the compiler from dropping the
-   * reads.
-   */
-  int touch(int row) {
-    byte[] page = pages[(int) (addresses[row] >>> 32)];
-    int at = (int) addresses[row];
-    int last = page.length - 1;
-    return next(row)
-        + page[at]
-        + page[Math.min(last, at + reach / 2)]
-        + page[Math.min(last, at + reach)];
-  }
-
-  /** The first of the key's partners, with the cursor on it; or -1. */
-  abstract int find(ByteSlice key, long hash, PageCursor cursor);
+  /** The first of the key's partners, or -1. */
+  abstract int find(ByteSlice key, PageCursor cursor);
 
   /**
    * Where a key's partners differ in their own keys: the one after this, as {@link #find} gives it.
    */
-  int findAnother(int found, ByteSlice key, PageCursor cursor) {
+  int findAnother(int found, Keys keys, int key, PageCursor cursor) {
     return -1;
   }
 
@@ -101,4 +159,9 @@ public abstract class RowIndex {
 
   /** Whether {@link #find} can give this row. */
   abstract boolean isFirst(int row);
+
+  /** Whether a key that has found this row may have other partners. */
+  boolean mayHaveMore(int found) {
+    return next(found) >= 0;
+  }
 }

@@ -1,68 +1,119 @@
 package io.github.avrojoin.operator.match;
 
-import static java.util.Objects.requireNonNull;
-
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.BatchSink;
+import io.github.avrojoin.data.batch.Dictionary;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Recast;
+import io.github.avrojoin.data.batch.Selection;
+import io.github.avrojoin.data.batch.Vector;
 import io.github.avrojoin.data.key.Side;
-import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.RowSink;
-import io.github.avrojoin.data.row.Splicer;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.Widening;
 import io.github.avrojoin.spec.JoinType;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 
 /**
- * Builds result rows by copying bytes, with one splice for each combination of sides that the join
- * type can emit.
+ * Makes the result of columns of the two payloads, which stay as they are.
  *
  * @param fields where each field of the result comes from
  */
 public record SplicedRows(List<JoinSpec.Source> fields) implements ResultRows {
+  private static final List<String> INDICATIONS = List.of("both", "left_only", "right_only");
+
   @Override
-  public Builder bind(JoinSpec spec, RowSink result) {
-    Row left = new Row(spec.left().payload());
-    Row right = new Row(spec.right().payload());
-    Splicer both = spec.emitsPairs() ? splice(spec, true, true, "both") : null;
-    Splicer leftOnly =
-        spec.type() == JoinType.SEMI
-            ? splice(spec, true, false, "both")
-            : spec.emitsUnmatched(Side.LEFT) ? splice(spec, true, false, "left_only") : null;
-    Splicer rightOnly =
-        spec.emitsUnmatched(Side.RIGHT) ? splice(spec, false, true, "right_only") : null;
-    return (leftPayload, rightPayload) -> {
-      if (leftPayload == null) {
-        result.accept(
-            requireNonNull(rightOnly).apply(left, right.wrap(requireNonNull(rightPayload))));
-      } else {
-        left.wrap(leftPayload);
-        result.accept(
-            rightPayload == null
-                ? requireNonNull(leftOnly).apply(left)
-                : requireNonNull(both).apply(left, right.wrap(rightPayload)));
+  public Builder bind(JoinSpec spec, BatchSink result) {
+    List<Function<Pairs, Vector>> columns =
+        spec.result().getFields().stream()
+            .map(field -> column(spec, fields.get(field.pos()), field.schema()))
+            .toList();
+    Batch joined = new Batch(columns.size());
+    return pairs -> {
+      joined.reset(pairs.size());
+      for (int i = 0; i < columns.size(); i++) {
+        joined.set(i, columns.get(i).apply(pairs));
       }
+      result.accept(joined);
     };
   }
 
-  private Splicer splice(JoinSpec spec, boolean hasLeft, boolean hasRight, String indicator) {
-    Splicer.Builder splice =
-        new Splicer.Builder(spec.left().payload(), spec.right().payload(), Widening::between);
-    for (Schema.Field field : spec.result().getFields()) {
-      JoinSpec.Source source = fields.get(field.pos());
-      if (hasLeft && source.left() >= 0) {
-        splice.first(source.left(), field.schema());
-      } else if (hasRight && source.right() >= 0) {
-        splice.second(source.right(), field.schema());
-      } else if (source.left() >= 0 || source.right() >= 0) {
-        splice.constant(Types.encodedNull(field.schema()));
-      } else {
-        ByteBuilder text = new ByteBuilder();
-        ByteSlice.of(indicator).copySizedTo(text);
-        splice.constant(text.toArray());
-      }
+  private static Function<Pairs, Vector> column(
+      JoinSpec spec, JoinSpec.Source source, Schema type) {
+    if (source.left() < 0 && source.right() < 0) {
+      return indicator(spec.type() == JoinType.SEMI);
     }
-    return splice.build();
+    if (source.left() >= 0 && source.right() >= 0 && spec.emitsUnmatched(Side.RIGHT)) {
+      return sharedKey(spec, source, type);
+    }
+    Side side = source.left() >= 0 ? Side.LEFT : Side.RIGHT;
+    int field = side.pick(source.left(), source.right());
+    Recast recast = recast(spec.side(side), field, type);
+    return pairs -> recast.apply(pairs.side(side).column(field));
+  }
+
+  /** An absent row has a null in any column, whatever its type. */
+  private static Recast recast(SideSpec side, int field, Schema type) {
+    return Recast.between(
+        Types.nullable(side.payload().getFields().get(field).schema()),
+        Types.nullable(type),
+        Widening::between);
+  }
+
+  /** The left row's key, and the right one's where there is no left row. */
+  private static Function<Pairs, Vector> sharedKey(
+      JoinSpec spec, JoinSpec.Source source, Schema type) {
+    Recast fromLeft = recast(spec.left(), source.left(), type);
+    Recast fromRight = recast(spec.right(), source.right(), type);
+    Selection alone = new Selection();
+    Batch rights = new Batch(spec.right().payload().getFields().size());
+    Flat merged = new Flat();
+    return pairs -> {
+      Vector lefts = fromLeft.apply(pairs.side(Side.LEFT).column(source.left()));
+      Selection leftPicks = pairs.picks(Side.LEFT);
+      if (!leftPicks.hasAbsent()) {
+        return lefts;
+      }
+      alone.reset(pairs.size());
+      for (int i = 0; i < pairs.size(); i++) {
+        if (leftPicks.isAbsent(i)) {
+          alone.add(pairs.picks(Side.RIGHT).positions()[i]);
+        }
+      }
+      Flat others =
+          fromRight
+              .apply(rights.select(pairs.rows(Side.RIGHT), alone).column(source.right()))
+              .flat();
+      merged.reset(pairs.size(), Flat.holdsLongs(type));
+      for (int i = 0, next = 0; i < pairs.size(); i++) {
+        if (leftPicks.isAbsent(i)) {
+          merged.copy(i, others, next++);
+        } else {
+          merged.copy(i, lefts.flat(), i);
+        }
+      }
+      return merged;
+    };
+  }
+
+  /** A semi join shows no right row, though each of its rows has one. */
+  private static Function<Pairs, Vector> indicator(boolean allMatch) {
+    Flat words = new Flat().reset(INDICATIONS.size(), false);
+    for (int i = 0; i < INDICATIONS.size(); i++) {
+      words.setBytes(i, ByteSlice.of(INDICATIONS.get(i)));
+    }
+    Dictionary indications = new Dictionary();
+    return pairs -> {
+      int[] codes = indications.reset(words, pairs.size());
+      for (int i = 0; i < pairs.size(); i++) {
+        codes[i] =
+            pairs.picks(Side.LEFT).isAbsent(i)
+                ? 2
+                : pairs.picks(Side.RIGHT).isAbsent(i) && !allMatch ? 1 : 0;
+      }
+      return indications;
+    };
   }
 }

@@ -4,6 +4,7 @@ import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.operator.sort.KeyedSink;
+import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
 import io.github.avrojoin.operator.sort.Sorter;
 import io.github.avrojoin.operator.sort.Spill;
@@ -42,9 +43,10 @@ public final class UngroupedKeys implements KeyedSink {
   }
 
   public void reportTo(JoinEmitter emitter, Side side) throws IOException {
+    long heldRows = rows;
     rows = 0;
     if (sorter == null) {
-      reportHeld(emitter, side);
+      reportHeld(Page.of(held, (int) heldRows), emitter, side);
     } else {
       sorter.drainTo(
           (key, none) -> {
@@ -60,8 +62,8 @@ public final class UngroupedKeys implements KeyedSink {
     sorter = null;
   }
 
-  private void reportHeld(JoinEmitter emitter, Side side) {
-    HashTable table = new HashTable(List.of(held.slice()));
+  private void reportHeld(Page keys, JoinEmitter emitter, Side side) {
+    HashTable table = new HashTable(List.of(keys));
     for (int first = 0; first < table.size(); first++) {
       if (table.isFirst(first)) {
         long count = 0;

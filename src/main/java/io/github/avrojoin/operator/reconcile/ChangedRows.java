@@ -5,7 +5,7 @@ import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.expression.Conversions;
 import io.github.avrojoin.data.expression.ValueFault;
-import io.github.avrojoin.data.key.KeyEncoder;
+import io.github.avrojoin.data.key.RowKeys;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
@@ -290,7 +290,7 @@ final class ChangedRows {
 
   /** A change travels with all the columns that are read of it, and so has its key. */
   private String describeKey() {
-    KeyEncoder keys = new KeyEncoder(spec.right().input(), spec.right().key());
+    RowKeys keys = new RowKeys(spec.right().input(), spec.right().key());
     keys.encode(change);
     return Display.quote(spec.describe(keys.key()));
   }

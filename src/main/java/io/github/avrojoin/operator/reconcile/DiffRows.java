@@ -1,5 +1,6 @@
 package io.github.avrojoin.operator.reconcile;
 
+import io.github.avrojoin.data.batch.BatchSink;
 import io.github.avrojoin.data.expression.Conversions;
 import io.github.avrojoin.data.key.KeyDomain;
 import io.github.avrojoin.data.row.ByteBuilder;
@@ -15,6 +16,7 @@ import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.data.value.Widening;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.match.ResultRows;
+import io.github.avrojoin.operator.match.RowPairs;
 import io.github.avrojoin.operator.stats.TaskStats;
 import java.io.IOException;
 import java.util.List;
@@ -51,11 +53,11 @@ public record DiffRows(
   }
 
   @Override
-  public Builder bind(JoinSpec spec, RowSink result) {
+  public Builder bind(JoinSpec spec, BatchSink result) {
     return new Comparer(this, spec, result);
   }
 
-  private static final class Comparer implements Builder {
+  private static final class Comparer extends RowPairs {
     private static final ByteSlice ADDED = ByteSlice.of("added");
     private static final ByteSlice REMOVED = ByteSlice.of("removed");
     private static final ByteSlice CHANGED = ByteSlice.of("changed");
@@ -70,9 +72,10 @@ public record DiffRows(
     private final ByteBuilder out = new ByteBuilder();
     private final ByteBuilder key = new ByteBuilder();
 
-    Comparer(DiffRows diff, JoinSpec spec, RowSink result) {
+    Comparer(DiffRows diff, JoinSpec spec, BatchSink sink) {
+      super(spec, sink);
       this.diff = diff;
-      this.result = result;
+      result = result();
       Schema oldRows = spec.left().payload();
       Schema newRows = spec.right().payload();
       old =
@@ -89,7 +92,7 @@ public record DiffRows(
     }
 
     @Override
-    public void emit(@Nullable ByteSlice left, @Nullable ByteSlice right) throws IOException {
+    protected void emit(@Nullable ByteSlice left, @Nullable ByteSlice right) throws IOException {
       if (left == null || right == null || diff.keys.isEmpty()) {
         emitSurplus(left, right);
       } else if (alike && left.compareWith(right) == 0) {

@@ -4,6 +4,7 @@ import io.github.avrojoin.data.key.CellKey;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.operator.transform.RowTransform;
+import io.github.avrojoin.operator.transform.RowWise;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.avro.Schema;
@@ -17,13 +18,16 @@ public record Fingerprint(Schema input, List<CellKey> cells, Schema output)
     ByteBuilder fingerprint = new ByteBuilder();
     ByteBuilder bytes = new ByteBuilder();
     Row result = new Row(output);
-    return row -> {
-      fingerprint.clear();
-      keys.forEach(key -> key.accept(row, fingerprint));
-      bytes.clear();
-      row.bytes().copyTo(bytes);
-      fingerprint.slice().copySizedTo(bytes);
-      return result.wrap(bytes.slice());
-    };
+    return RowWise.mapping(
+        input,
+        output,
+        row -> {
+          fingerprint.clear();
+          keys.forEach(key -> key.accept(row, fingerprint));
+          bytes.clear();
+          row.bytes().copyTo(bytes);
+          fingerprint.slice().copySizedTo(bytes);
+          return result.wrap(bytes.slice());
+        });
   }
 }

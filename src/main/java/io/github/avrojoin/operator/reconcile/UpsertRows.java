@@ -2,6 +2,7 @@ package io.github.avrojoin.operator.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.avrojoin.data.batch.BatchSink;
 import io.github.avrojoin.data.key.ContentKey;
 import io.github.avrojoin.data.key.OrderColumn;
 import io.github.avrojoin.data.key.OrderEncoder;
@@ -15,6 +16,7 @@ import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.match.ResultRows;
+import io.github.avrojoin.operator.match.RowPairs;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.spec.Absent;
 import io.github.avrojoin.storage.format.HiddenColumn;
@@ -68,12 +70,12 @@ public record UpsertRows(
   }
 
   @Override
-  public Builder bind(JoinSpec spec, RowSink result) {
+  public Builder bind(JoinSpec spec, BatchSink result) {
     return new Applier(this, spec, result);
   }
 
   @SuppressWarnings("EnumOrdinal") // An array is the cheapest counter for a loop over rows.
-  private static final class Applier implements Builder {
+  private static final class Applier extends RowPairs {
     private final UpsertRows upsert;
     private final RowSink result;
     private final Row base;
@@ -92,9 +94,10 @@ public record UpsertRows(
     private final ByteBuilder second = new ByteBuilder();
     private final ByteSlice value = new ByteSlice();
 
-    Applier(UpsertRows upsert, JoinSpec spec, RowSink result) {
+    Applier(UpsertRows upsert, JoinSpec spec, BatchSink sink) {
+      super(spec, sink);
       this.upsert = upsert;
-      this.result = result;
+      result = result();
       Schema changes = spec.right().payload();
       Schema shown = HiddenColumn.TEXT.cutFrom(spec.result());
       base = new Row(spec.left().payload());
@@ -115,7 +118,7 @@ public record UpsertRows(
     }
 
     @Override
-    public void emit(@Nullable ByteSlice left, @Nullable ByteSlice right) throws IOException {
+    protected void emit(@Nullable ByteSlice left, @Nullable ByteSlice right) throws IOException {
       ByteSlice before = left == null ? null : widen(left);
       if (right == null) {
         write(before, requireNonNull(before));

@@ -1,5 +1,6 @@
 package io.github.avrojoin.operator.sort;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.io.IOException;
@@ -17,14 +18,6 @@ public final class PageCursor {
   public static void append(ByteSlice key, ByteSlice row, ByteBuilder page) {
     key.copySizedTo(page);
     row.copySizedTo(page);
-  }
-
-  public static int count(ByteSlice page) {
-    int count = 0;
-    for (PageCursor entries = new PageCursor().over(page); entries.next(); ) {
-      count++;
-    }
-    return count;
   }
 
   public PageCursor over(ByteSlice page) {
@@ -57,5 +50,22 @@ public final class PageCursor {
     while (next()) {
       sink.accept(key, row);
     }
+  }
+
+  /** Points two vectors at the keys and the rows of the next entries. */
+  public void take(int count, Flat keys, Flat rows) {
+    keys.reset(count, false).bytes = rest.array;
+    rows.reset(count, false).bytes = rest.array;
+    for (int i = 0; i < count; i++) {
+      takeRange(keys, i);
+      takeRange(rows, i);
+    }
+  }
+
+  private void takeRange(Flat into, int place) {
+    int length = rest.takeInt();
+    into.starts[place] = rest.from;
+    rest.from += length;
+    into.ends[place] = rest.from;
   }
 }

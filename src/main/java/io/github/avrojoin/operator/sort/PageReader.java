@@ -1,5 +1,6 @@
 package io.github.avrojoin.operator.sort;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
@@ -8,7 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a {@link PageWriter} wrote. */
+/** Reads what a {@link PageSink} wrote. */
 public final class PageReader implements Closeable {
   private final DataInputStream in;
 
@@ -17,10 +18,15 @@ public final class PageReader implements Closeable {
   }
 
   /** A page that is the caller's to keep; null after the last. */
-  public @Nullable ByteSlice next() throws IOException {
-    byte[] page = new byte[in.readInt()];
-    in.readFully(page);
-    return page.length == 0 ? null : ByteSlice.of(page);
+  public @Nullable Page next() throws IOException {
+    int size = in.readInt();
+    if (size == 0) {
+      return null;
+    }
+    int rows = in.readInt();
+    byte[] page = new byte[size + Flat.SPARE_BYTES];
+    in.readFully(page, 0, size);
+    return new Page(new ByteSlice().set(page, 0, size), rows);
   }
 
   @Override

@@ -2,26 +2,21 @@ package io.github.avrojoin.operator.sort;
 
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import java.io.BufferedOutputStream;
 import java.io.Closeable;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 
-/** Writes entries to a stream in pages, each after its size. */
+/** Packs entries into pages. */
 public final class PageWriter implements KeyedSink, Closeable {
   static final int MOST_PAGE_BYTES = 64 << 10;
 
   private final int pageBytes;
-
-  private final DataOutputStream out;
+  private final PageSink out;
   private final ByteBuilder page = new ByteBuilder();
-  private long bytes;
-  private long rows;
+  private int rows;
 
-  public PageWriter(OutputStream out, int pageBytes) {
+  public PageWriter(PageSink out, int pageBytes) {
     this.pageBytes = pageBytes;
-    this.out = new DataOutputStream(new BufferedOutputStream(out));
+    this.out = out;
   }
 
   @Override
@@ -33,28 +28,19 @@ public final class PageWriter implements KeyedSink, Closeable {
     }
   }
 
-  private void flush() throws IOException {
-    out.writeInt(page.length());
-    out.write(page.array(), 0, page.length());
-    bytes += page.length();
-    page.clear();
-  }
-
-  public long bytes() {
-    return bytes + page.length();
-  }
-
-  public long rows() {
-    return rows;
+  /** Ends the page, if one has been begun. */
+  public void flush() throws IOException {
+    if (rows > 0) {
+      out.accept(Page.of(page, rows));
+      page.clear();
+      rows = 0;
+    }
   }
 
   @Override
   public void close() throws IOException {
     try (out) {
-      if (page.length() > 0) {
-        flush();
-      }
-      out.writeInt(0);
+      flush();
     }
   }
 }

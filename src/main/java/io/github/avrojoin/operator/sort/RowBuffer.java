@@ -60,12 +60,12 @@ public final class RowBuffer {
     if (reader == null) {
       return false;
     }
-    ByteSlice page = reader.next();
+    Page page = reader.next();
     if (page == null) {
       closeReader();
       return false;
     }
-    return entries.over(page).next();
+    return entries.over(page.entries()).next();
   }
 
   private void closeReader() throws IOException {

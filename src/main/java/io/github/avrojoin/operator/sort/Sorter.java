@@ -112,33 +112,9 @@ public final class Sorter implements KeyedSink {
 
   private static void merge(SpillFile file, int fromRun, int toRun, KeyedSink sink)
       throws IOException {
-    List<Run> open =
-        IntStream.range(fromRun, toRun)
-            .mapToObj(run -> new Run(file.read(run), new PageCursor()))
-            .toList();
+    List<SortedCursor> open = IntStream.range(fromRun, toRun).mapToObj(file::cursor).toList();
     for (SortedCursor merged = SortedCursor.merge(open); merged.next(); ) {
       sink.accept(merged.key(), merged.row());
-    }
-  }
-
-  private record Run(PageReader pages, PageCursor entries) implements SortedCursor {
-    @Override
-    public boolean next() throws IOException {
-      if (entries.next()) {
-        return true;
-      }
-      ByteSlice page = pages.next();
-      return page != null && entries.over(page).next();
-    }
-
-    @Override
-    public ByteSlice key() {
-      return entries.key;
-    }
-
-    @Override
-    public ByteSlice row() {
-      return entries.row;
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.github.avrojoin.operator.sort;
 
+import io.github.avrojoin.data.row.ByteSlice;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +31,8 @@ final class SpillFile implements Closeable {
   /** Starts a run. The one before it must have been closed. */
   PageWriter newRun() throws IOException {
     starts.add(file.position());
-    return new PageWriter(CloseShieldOutputStream.wrap(Channels.newOutputStream(file)), pageBytes);
+    return new PageWriter(
+        PageSink.into(CloseShieldOutputStream.wrap(Channels.newOutputStream(file))), pageBytes);
   }
 
   PageReader read(int run) {
@@ -57,5 +59,31 @@ final class SpillFile implements Closeable {
   @Override
   public void close() throws IOException {
     file.close();
+  }
+
+  /** The entries of a run. */
+  SortedCursor cursor(int run) {
+    return new Run(read(run), new PageCursor());
+  }
+
+  private record Run(PageReader pages, PageCursor entries) implements SortedCursor {
+    @Override
+    public boolean next() throws IOException {
+      if (entries.next()) {
+        return true;
+      }
+      Page page = pages.next();
+      return page != null && entries.over(page.entries()).next();
+    }
+
+    @Override
+    public ByteSlice key() {
+      return entries.key;
+    }
+
+    @Override
+    public ByteSlice row() {
+      return entries.row;
+    }
   }
 }

@@ -23,12 +23,12 @@ public final class JoinStats implements Mergeable<JoinStats> {
     final KeySample unmatchedKeys = new KeySample();
     final FrequentKeys frequentUngrouped = new FrequentKeys();
 
-    public void countMatched() {
-      matched++;
+    public void countMatched(long rows) {
+      matched += rows;
     }
 
-    public void countUnmatched() {
-      unmatched++;
+    public void countUnmatched(long rows) {
+      unmatched += rows;
     }
 
     public void countNullKey() {

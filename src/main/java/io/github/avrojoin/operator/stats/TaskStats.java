@@ -88,4 +88,11 @@ public final class TaskStats implements Mergeable<TaskStats> {
     other.counts.forEach(this::count);
     other.statistics.forEach(this::addAny);
   }
+
+  /** Gives a value and forgets it. */
+  public <T extends Mergeable<T>> Optional<T> take(Statistic<T> key) {
+    Optional<T> value = find(key);
+    statistics.remove(key);
+    return value;
+  }
 }

@@ -36,15 +36,17 @@ public record ExpressionFilter(Schema output, List<Expression> conditions, boole
             .map(condition -> condition.test(columns))
             .reduce(Predicate::and)
             .orElseThrow();
-    return row -> {
-      try {
-        return all.test(row) ? row : null;
-      } catch (Problem failure) {
-        if (early) {
-          return row;
-        }
-        throw failure;
-      }
-    };
+    return RowWise.filtering(
+        output,
+        row -> {
+          try {
+            return all.test(row);
+          } catch (Problem failure) {
+            if (early) {
+              return true;
+            }
+            throw failure;
+          }
+        });
   }
 }

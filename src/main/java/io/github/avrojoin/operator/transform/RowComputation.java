@@ -78,13 +78,16 @@ public record RowComputation(
                                 .schema()
                                 .equals(input.getFields().get(field).schema()))
                 .count();
-    return row -> {
-      bytes.clear();
-      for (int i = 0; i < terms.length; i++) {
-        values.starts()[i] = bytes.length();
-        encoders[i].add(terms[i].of(row), bytes);
-      }
-      return result.wrapExtending(splice.apply(row, values.wrapWritten(bytes)), row, unmoved);
-    };
+    return RowWise.mapping(
+        input,
+        output,
+        row -> {
+          bytes.clear();
+          for (int i = 0; i < terms.length; i++) {
+            values.starts()[i] = bytes.length();
+            encoders[i].add(terms[i].of(row), bytes);
+          }
+          return result.wrapExtending(splice.apply(row, values.wrapWritten(bytes)), row, unmoved);
+        });
   }
 }

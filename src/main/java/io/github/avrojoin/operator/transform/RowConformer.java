@@ -42,11 +42,14 @@ public record RowConformer(
     BiConsumer<Row, ByteBuilder> writer = record(output, List.of());
     ByteBuilder bytes = new ByteBuilder();
     Row result = new Row(output);
-    return row -> {
-      bytes.clear();
-      writer.accept(row, bytes);
-      return result.wrap(bytes.slice());
-    };
+    return RowWise.mapping(
+        input,
+        output,
+        row -> {
+          bytes.clear();
+          writer.accept(row, bytes);
+          return result.wrap(bytes.slice());
+        });
   }
 
   private BiConsumer<Row, ByteBuilder> record(Schema type, List<String> above) {

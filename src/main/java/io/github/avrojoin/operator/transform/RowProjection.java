@@ -1,8 +1,7 @@
 package io.github.avrojoin.operator.transform;
 
+import io.github.avrojoin.data.batch.Projection;
 import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.Splicer;
 import java.util.List;
 import org.apache.avro.Schema;
 
@@ -15,8 +14,6 @@ public record RowProjection(Schema input, List<Integer> fields, Schema output)
 
   @Override
   public Operator bind() {
-    Splicer splice = Splicer.projecting(input, fields);
-    Row projected = new Row(output);
-    return row -> projected.wrap(splice.apply(row));
+    return Projection.of(fields)::apply;
   }
 }

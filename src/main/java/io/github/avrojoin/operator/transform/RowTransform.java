@@ -1,19 +1,18 @@
 package io.github.avrojoin.operator.transform;
 
-import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.batch.Batch;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import org.apache.avro.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** Changes or drops single rows. It travels to the tasks serialized. */
 public interface RowTransform extends Serializable {
   /** A transform at work, for one thread. */
   @FunctionalInterface
   interface Operator {
-    /** The new row, valid until the next call; null if it is dropped. */
-    @Nullable Row apply(Row row);
+    /** The new rows, which may be fewer or none, valid until the next call. */
+    Batch apply(Batch rows);
   }
 
   /** The record of the rows that it gives. */
@@ -35,12 +34,7 @@ public interface RowTransform extends Serializable {
   static Operator bindAll(List<RowTransform> transforms) {
     return transforms.stream()
         .map(RowTransform::bind)
-        .reduce(
-            (first, second) ->
-                row -> {
-                  Row between = first.apply(row);
-                  return between == null ? null : second.apply(between);
-                })
-        .orElse(row -> row);
+        .reduce((first, second) -> rows -> second.apply(first.apply(rows)))
+        .orElse(rows -> rows);
   }
 }

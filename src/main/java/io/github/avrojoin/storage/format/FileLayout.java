@@ -22,7 +22,7 @@ public interface FileLayout extends Serializable {
   boolean splittable();
 
   /** Reads the rows that start within the slice. The reader closes the stream. */
-  RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+  BatchReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException;
 
   /**

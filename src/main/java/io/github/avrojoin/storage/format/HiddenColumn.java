@@ -7,6 +7,7 @@ import io.github.avrojoin.data.row.Types;
 import java.util.HashSet;
 import java.util.List;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A last column that an upsert adds to a table, to learn how each row was stored. No output shows
@@ -41,5 +42,10 @@ public enum HiddenColumn {
     return ends(record)
         ? Records.like(record, Column.of(record).subList(0, record.getFields().size() - 1))
         : record;
+  }
+
+  /** The one that a record ends in, if any. */
+  public static @Nullable HiddenColumn of(Schema record) {
+    return TEXT.ends(record) ? TEXT : ABSENT.ends(record) ? ABSENT : null;
   }
 }

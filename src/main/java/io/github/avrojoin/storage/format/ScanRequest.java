@@ -2,6 +2,7 @@ package io.github.avrojoin.storage.format;
 
 import io.github.avrojoin.data.key.ColumnRange;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is wanted of a file. A reader skips as much else as it gains by skipping: the engine drops
@@ -9,5 +10,7 @@ import java.util.List;
  *
  * @param columns positions in the file's schema, in ascending order
  * @param predicates which every wanted row meets; each names a column of the file's schema
+ * @param hidden what is wanted beside the columns, if anything
  */
-public record ScanRequest(List<Integer> columns, List<ColumnRange> predicates) {}
+public record ScanRequest(
+    List<Integer> columns, List<ColumnRange> predicates, @Nullable HiddenColumn hidden) {}

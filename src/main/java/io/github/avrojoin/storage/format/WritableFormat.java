@@ -1,9 +1,7 @@
 package io.github.avrojoin.storage.format;
 
-import io.github.avrojoin.common.fs.WorkFile;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
 import java.util.Optional;
 
 /** A format that results can be written in. */
@@ -12,10 +10,10 @@ public interface WritableFormat extends FileFormat {
   default void check(WriteSpec spec) {}
 
   /** Writes one whole file. The writer closes the stream. */
-  RowWriter writer(OutputStream out, WriteSpec spec) throws IOException;
+  BatchWriter writer(OutputStream out, WriteSpec spec) throws IOException;
 
   /** Makes one file of those that tasks wrote, in their order; with none, a file with no rows. */
-  void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target) throws IOException;
+  void combine(WriteSpec spec, CombinedFile target) throws IOException;
 
   /** The text between its cells, if it is delimited text. */
   default Optional<String> delimiter() {
@@ -38,5 +36,13 @@ public interface WritableFormat extends FileFormat {
    */
   default WriteSpec following(Original original, WriteSpec spec) {
     return spec;
+  }
+
+  /**
+   * How much of the input should go into one part of a file. Small parts can wait for their turn in
+   * memory.
+   */
+  default long partBytes() {
+    return 4 << 20;
   }
 }

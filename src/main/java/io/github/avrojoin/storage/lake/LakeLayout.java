@@ -1,9 +1,9 @@
 package io.github.avrojoin.storage.lake;
 
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.FileSummary;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.format.StoredForm;
@@ -74,7 +74,8 @@ final class LakeLayout implements FileLayout {
   }
 
   @Override
-  public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+  public BatchReader open(
+      Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException {
     return new LakeReader(slice, this, request, in, rejects);
   }

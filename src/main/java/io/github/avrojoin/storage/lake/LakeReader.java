@@ -1,6 +1,11 @@
 package io.github.avrojoin.storage.lake;
 
 import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Projection;
+import io.github.avrojoin.data.batch.RowEncoder;
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.expression.ValueFault;
 import io.github.avrojoin.data.key.ColumnRange;
 import io.github.avrojoin.data.key.Key;
@@ -8,19 +13,17 @@ import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.MalformedRowException;
 import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.Splicer;
 import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.format.RowFault;
-import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -31,14 +34,15 @@ import org.jspecify.annotations.Nullable;
  * Reads a slice through its format's reader, drops the deleted rows, and gives the others the
  * table's columns.
  */
-final class LakeReader implements RowReader {
+final class LakeReader implements BatchReader {
   private final String file;
   private final LakeLayout layout;
-  private final RowReader stored;
+  private final BatchReader stored;
   private final Schema schema;
-  private final Splicer splice;
-  private final Row row;
-  private final List<Predicate<Row>> deletedByValue = new ArrayList<>();
+  private final Projection projection;
+  private final List<BiConsumer<Batch, boolean[]>> deletesByValue = new ArrayList<>();
+  private final Selection live = new Selection();
+  private final Batch liveRows;
   private long rowsRead;
 
   LakeReader(
@@ -48,21 +52,18 @@ final class LakeReader implements RowReader {
     file = slice.file().name();
     List<LakeField> wanted = request.columns().stream().map(layout.columns.fields::get).toList();
     schema = Records.project(layout.schema(), request.columns());
-    row = new Row(schema);
+
     stored =
         layout.stored.open(
             new Slice(slice.file().with(layout.stored), slice.from(), slice.to()),
             storedRequest(wanted, request.predicates()),
             in,
             rejects);
+    liveRows = new Batch(stored.schema().getFields().size());
     try {
-      splice = Promotions.splice(stored.schema(), wanted, layout.constants);
+      projection = Promotions.projection(stored.schema(), wanted, layout.constants);
       for (Deletes.ByValue deletes : layout.deletes.values()) {
-        Splicer values =
-            Promotions.splice(stored.schema(), deletes.all().columns.fields, layout.constants);
-        Function<ByteSlice, Key> keys = deletes.all().keys();
-        deletedByValue.add(
-            read -> deletes.all().deletes(keys.apply(values.apply(read)), deletes.files()));
+        deletesByValue.add(marking(deletes));
       }
     } catch (MalformedRowException e) {
       throw new RowFault(file, 0, 0, e.getMessage() + ".");
@@ -94,15 +95,17 @@ final class LakeReader implements RowReader {
             .sorted()
             .boxed()
             .toList(),
-        predicates);
+        predicates,
+        null);
   }
 
   @Override
-  public @Nullable Row next() throws IOException {
+  public @Nullable Batch next() throws IOException {
     try {
-      for (Row read = stored.next(); read != null; read = stored.next()) {
-        if (!isDeleted(read, layout.stored.numbersRows() ? stored.rowIndex() : rowsRead++)) {
-          return row.wrap(splice.apply(read));
+      for (Batch read = stored.next(); read != null; read = stored.next()) {
+        Batch kept = layout.deletes.isEmpty() ? read : withoutDeleted(read);
+        if (kept.size() > 0) {
+          return projection.apply(kept);
         }
       }
       return null;
@@ -113,16 +116,33 @@ final class LakeReader implements RowReader {
     }
   }
 
-  private boolean isDeleted(Row read, long index) {
-    if (!layout.deletes.positions().isEmpty() && layout.deletes.positions().contains(index)) {
-      return true;
-    }
-    for (Predicate<Row> deleted : deletedByValue) {
-      if (deleted.test(read)) {
-        return true;
+  /** What marks the rows of a batch that some files delete by their values. */
+  private BiConsumer<Batch, boolean[]> marking(Deletes.ByValue deletes) {
+    Projection columns =
+        Promotions.projection(stored.schema(), deletes.all().columns.fields, layout.constants);
+    RowEncoder encoder = new RowEncoder(deletes.all().columns.record);
+    Function<ByteSlice, Key> keys = deletes.all().keys();
+    ByteSlice row = new ByteSlice();
+    return (read, deleted) -> {
+      Flat values = encoder.encode(columns.apply(read));
+      for (int i = 0; i < read.size(); i++) {
+        deleted[i] |= deletes.all().deletes(keys.apply(values.get(i, row)), deletes.files());
+      }
+    };
+  }
+
+  private Batch withoutDeleted(Batch read) {
+    long first = layout.stored.numbersRows() ? stored.firstRowIndex() : rowsRead;
+    rowsRead += read.size();
+    boolean[] deleted = new boolean[read.size()];
+    deletesByValue.forEach(deletes -> deletes.accept(read, deleted));
+    live.reset(0);
+    for (int i = 0; i < read.size(); i++) {
+      if (!deleted[i] && !layout.deletes.positions().contains(first + i)) {
+        live.add(i);
       }
     }
-    return false;
+    return liveRows.select(read, live);
   }
 
   @Override

@@ -1,10 +1,11 @@
 package io.github.avrojoin.storage.lake;
 
 import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.batch.Projection;
+import io.github.avrojoin.data.batch.Recast;
 import io.github.avrojoin.data.expression.Conversions;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.data.row.Encodings;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.MalformedRowException;
 import io.github.avrojoin.data.row.Recoder;
@@ -83,25 +84,40 @@ final class Promotions {
 
   private static Recoder record(Schema from, List<LakeField> fields) {
     Row row = new Row(from);
-    Splicer splice = splice(from, fields, Map.of());
+    Splicer splice = splice(from, fields);
     return (in, out) -> splice.apply(row.takeFrom(in)).copyTo(out);
   }
 
   /**
-   * Makes a stored record one of these fields. {@code constants} are the encoded values of some, by
-   * name.
+   * Gives a stored batch these columns. {@code constants} are the encoded values of some, by name.
    */
-  static Splicer splice(Schema from, List<LakeField> fields, Map<String, byte[]> constants) {
+  static Projection projection(Schema from, List<LakeField> fields, Map<String, byte[]> constants) {
     List<Column> stored = Column.of(from);
-    Splicer.Builder splice = new Splicer.Builder(from, from, Resolution::new);
+    Projection projection = new Projection();
     for (LakeField field : fields) {
       byte[] constant = constants.get(field.name());
       int source = constant == null ? field.find(stored) : -1;
       if (source < 0) {
-        splice.constant(constant == null ? field.filler() : constant);
-      } else if (field.fields().isEmpty()
-          && Encodings.prefix(stored.get(source).type(), field.type()).isPresent()) {
-        splice.first(source, field.type());
+        projection.addConstant(field.type(), constant == null ? field.filler() : constant);
+        continue;
+      }
+      Schema type = stored.get(source).type();
+      projection.add(
+          source,
+          field.fields().isEmpty()
+              ? Recast.between(type, field.type(), (own, wanted) -> of(own, field))
+              : Recast.through(type, field.type(), of(type, field)));
+    }
+    return projection;
+  }
+
+  private static Splicer splice(Schema from, List<LakeField> fields) {
+    List<Column> stored = Column.of(from);
+    Splicer.Builder splice = new Splicer.Builder(from, from, Resolution::new);
+    for (LakeField field : fields) {
+      int source = field.find(stored);
+      if (source < 0) {
+        splice.constant(field.filler());
       } else {
         splice.recoded(source, of(stored.get(source).type(), field));
       }

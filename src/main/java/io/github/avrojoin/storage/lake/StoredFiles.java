@@ -4,13 +4,15 @@ import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.fs.FileVersion;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.Formats;
 import io.github.avrojoin.storage.format.InputFile;
-import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.SchemaDescriber;
 import java.io.FileNotFoundException;
@@ -87,9 +89,9 @@ final class StoredFiles {
     DataFile file = describe(listed, "the snapshot's deletes");
     ScanRequest all =
         new ScanRequest(
-            IntStream.range(0, listed.columns().fields.size()).boxed().toList(), List.of());
+            IntStream.range(0, listed.columns().fields.size()).boxed().toList(), List.of(), null);
     try (FSDataInputStream in = file.open(conf);
-        RowReader rows =
+        BatchReader rows =
             file.layout()
                 .open(
                     file.whole(),
@@ -98,8 +100,9 @@ final class StoredFiles {
                     (fault, text) -> {
                       throw fault;
                     })) {
-      for (Row row = rows.next(); row != null; row = rows.next()) {
-        visitor.accept(row);
+      RowEncoder encoder = new RowEncoder(rows.schema());
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        encoder.forEach(batch, visitor::accept);
       }
     }
   }

@@ -14,8 +14,9 @@ import org.apache.avro.SchemaBuilder;
  * @param format of its files, which lack the partition's fields
  * @param rows the record that tasks write to it
  * @param partitionBy the fields that become {@code k=v} folders
+ * @param isFolder whether its parts are published as they are, and not as one file
  */
-public record Channel(WriteSpec format, Schema rows, List<Integer> partitionBy)
+public record Channel(WriteSpec format, Schema rows, List<Integer> partitionBy, boolean isFolder)
     implements Serializable {
   public static final String RESULT = "result";
   public static final String TEXT = "text";
@@ -29,8 +30,8 @@ public record Channel(WriteSpec format, Schema rows, List<Integer> partitionBy)
           .requiredString("text")
           .endRecord();
 
-  public static Channel of(WriteSpec format) {
-    return new Channel(format, format.schema(), List.of());
+  public static Channel of(WriteSpec format, boolean isFolder) {
+    return new Channel(format, format.schema(), List.of(), isFolder);
   }
 
   public static String unmatched(int step, Side side) {

@@ -3,32 +3,33 @@ package io.github.avrojoin.storage.output;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.BatchingSink;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Projection;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.data.row.NullTests;
 import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.Splicer;
 import io.github.avrojoin.data.value.Printer;
 import io.github.avrojoin.data.value.Printers;
 import io.github.avrojoin.operator.sort.Sorter;
 import io.github.avrojoin.operator.sort.Spill;
-import io.github.avrojoin.storage.format.RowWriter;
+import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.table.PartitionFolders;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import org.apache.avro.Schema;
 
 /**
  * Writes rows into {@code k=v} folders in bounded memory: the first few have a file open, and the
  * rows of the others are sorted and written last.
  */
-final class PartitionWriter implements RowWriter {
+final class PartitionWriter implements BatchWriter {
   private static final long BYTES_PER_OPEN_FILE = 1 << 20;
   private static final int MOST_OPEN_FILES = 32;
   private static final int LONGEST_NAME = 255;
@@ -36,39 +37,39 @@ final class PartitionWriter implements RowWriter {
   /** Opens this task's file in a partition, whose path ends in a slash. */
   @FunctionalInterface
   interface Opener {
-    RowWriter open(String partition) throws IOException;
+    BatchWriter open(String partition) throws IOException;
   }
 
   private final Opener opener;
   private final List<Column> columns;
   private final List<Printer> printers;
-  private final List<Predicate<Row>> nulls;
-  private final Splicer values;
-  private final Splicer rest;
-  private final Row row;
+  private final Projection partitionColumns;
+  private final Projection otherColumns;
+  private final RowEncoder values;
+  private final RowEncoder others;
+  private final Schema stored;
   private final long mostOpen;
-  private final Map<String, RowWriter> open = new HashMap<>();
+  private final Map<String, OpenPartition> open = new HashMap<>();
   private final Sorter waiting;
-  private final ByteBuilder lastValues = new ByteBuilder();
   private long rows;
-  private String lastFolder = "";
-  private @Nullable RowWriter lastWriter;
+
+  /** Rows are collected for each file, since those of one batch may go to any number of them. */
+  private record OpenPartition(BatchWriter file, BatchingSink rows) {}
 
   PartitionWriter(Channel channel, Opener opener, Spill spill) {
     this.opener = opener;
     columns = Column.of(Records.project(channel.rows(), channel.partitionBy()));
     printers = columns.stream().map(column -> Printers.of(column.type())).toList();
-    nulls =
-        channel.partitionBy().stream().map(field -> NullTests.of(channel.rows(), field)).toList();
-    values = Splicer.projecting(channel.rows(), channel.partitionBy());
-    rest =
-        Splicer.projecting(
-            channel.rows(),
-            IntStream.range(0, channel.rows().getFields().size())
-                .boxed()
-                .filter(field -> !channel.partitionBy().contains(field))
-                .toList());
-    row = new Row(channel.rows());
+    List<Integer> rest =
+        IntStream.range(0, channel.rows().getFields().size())
+            .boxed()
+            .filter(field -> !channel.partitionBy().contains(field))
+            .toList();
+    stored = Records.project(channel.rows(), rest);
+    partitionColumns = Projection.of(channel.partitionBy());
+    otherColumns = Projection.of(rest);
+    values = new RowEncoder(Records.project(channel.rows(), channel.partitionBy()));
+    others = new RowEncoder(stored);
     mostOpen = mostOpen(spill);
     waiting = new Sorter(spill.shared(4));
   }
@@ -83,30 +84,45 @@ final class PartitionWriter implements RowWriter {
   }
 
   @Override
-  public void accept(ByteSlice bytes) throws IOException {
-    ByteSlice encoded = values.apply(row.wrap(bytes));
-    if (lastFolder.isEmpty() || !encoded.sameAs(lastValues)) {
-      lastValues.clear();
-      encoded.copyTo(lastValues);
-      lastFolder = folder(encoded);
-      if (open.size() < mostOpen && !open.containsKey(lastFolder)) {
-        open.put(lastFolder, opener.open(lastFolder));
+  public void accept(Batch batch) throws IOException {
+    Batch named = partitionColumns.apply(batch);
+    Flat encoded = values.encode(named);
+    Flat rest = others.encode(otherColumns.apply(batch));
+    ByteSlice value = new ByteSlice();
+    String folder = "";
+    OpenPartition partition = null;
+    for (int i = 0; i < batch.size(); i++) {
+      if (i == 0
+          || !encoded
+              .get(i, value)
+              .sameAs(encoded.bytes, encoded.starts[i - 1], encoded.ends[i - 1])) {
+        folder = folder(encoded.get(i, value), named, i);
+        partition = open.size() < mostOpen ? opened(folder) : open.get(folder);
       }
-      lastWriter = open.get(lastFolder);
-    }
-    if (lastWriter != null) {
-      lastWriter.accept(rest.apply(row));
-    } else {
-      waiting.accept(ByteSlice.of(lastFolder), rest.apply(row));
+      if (partition != null) {
+        partition.rows.accept(rest.get(i, value));
+      } else {
+        waiting.accept(ByteSlice.of(folder), rest.get(i, value));
+      }
     }
   }
 
-  private String folder(ByteSlice encoded) {
+  private OpenPartition opened(String folder) throws IOException {
+    OpenPartition partition = open.get(folder);
+    if (partition == null) {
+      BatchWriter file = opener.open(folder);
+      partition = new OpenPartition(file, new BatchingSink(stored, file));
+      open.put(folder, partition);
+    }
+    return partition;
+  }
+
+  private String folder(ByteSlice encoded, Batch named, int row) {
     StringBuilder folder = new StringBuilder();
     for (int i = 0; i < columns.size(); i++) {
       ByteBuilder text = new ByteBuilder(32);
       printers.get(i).print(encoded, text);
-      if (text.length() == 0 && !nulls.get(i).test(row)) {
+      if (text.length() == 0 && !named.column(i).flat().nulls[row]) {
         throw emptyValue(columns.get(i).name());
       }
       String name = PartitionFolders.name(columns.get(i).name(), text.toString());
@@ -128,21 +144,19 @@ final class PartitionWriter implements RowWriter {
     closeOpen();
     waiting.drainTo(
         (folder, sorted) -> {
-          RowWriter writer = open.get(folder.toString());
-          if (writer == null) {
+          if (!open.containsKey(folder.toString())) {
             closeOpen();
-            writer = opener.open(folder.toString());
-            open.put(folder.toString(), writer);
           }
-          writer.accept(sorted);
+          opened(folder.toString()).rows.accept(sorted);
         });
     closeOpen();
   }
 
   private void closeOpen() throws IOException {
-    for (RowWriter writer : open.values()) {
-      writer.close();
-      rows += writer.rows();
+    for (OpenPartition partition : open.values()) {
+      partition.rows.flush();
+      partition.file.close();
+      rows += partition.file.rows();
     }
     open.clear();
   }

@@ -53,7 +53,21 @@ public record Sink(
   public Sink handingOver(WriteSpec result) {
     Map<String, Channel> others = new HashMap<>(channels);
     others.remove(Channel.TEXT);
-    others.put(Channel.RESULT, Channel.of(result));
+    others.put(Channel.RESULT, Channel.of(result, false));
     return of(others);
+  }
+
+  public Channel result() {
+    return requireNonNull(channels.get(Channel.RESULT));
+  }
+
+  /** Whether the parts of the result are to become one file or stream. */
+  public boolean writesOneFile() {
+    return published && !result().isFolder();
+  }
+
+  /** Whether the parts of some channel stay files of their own that the user sees. */
+  public boolean writesFolders() {
+    return channels.values().stream().anyMatch(Channel::isFolder);
   }
 }

@@ -5,76 +5,71 @@ import static java.util.Objects.requireNonNull;
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.fs.WorkFileStream;
 import io.github.avrojoin.common.problem.Terms;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.BatchSink;
+import io.github.avrojoin.data.batch.BatchingSink;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.RowSink;
 import io.github.avrojoin.operator.sort.Spill;
 import io.github.avrojoin.operator.transform.RowTransform;
+import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.Bucket;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowWriter;
 import io.github.avrojoin.storage.format.WriteSpec;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.IOUtils;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.TaskInputOutputContext;
-import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one attempt. They lie in its own folder until Hadoop commits it, and are opened only
- * when a row comes.
+ * The files of one attempt, which are opened only when a row comes. Each split has its own, so that
+ * their order is that of the input. Under Hadoop they lie in the attempt's folder until that is
+ * committed.
  */
 public final class TaskOutputs {
-  private static final int ROWS_BETWEEN_TICKS = 1 << 14;
-
-  private final TaskAttemptContext context;
   private final Path folder;
-  private final String id;
+  private final Configuration conf;
   private final Sink sink;
-  private final Map<String, Channel> channels;
-
-  private long droppedResults;
   private final Spill spill;
-  private final Runnable tick;
+  private final @Nullable PartQueue resultParts;
   private final Map<String, Counted> sinks = new LinkedHashMap<>();
   private final List<OpenFile> files = new ArrayList<>();
+  private final BatchingSink badRows =
+      new BatchingSink(Channel.REJECT, rows -> channel(Channel.REJECTS).accept(rows));
+  private @Nullable HeldPart held;
+  private String part = "";
+  private long droppedResults;
 
   /** A file of rows counts them itself, apart from its channel. */
-  private final class OpenFile implements RowWriter {
+  private final class OpenFile implements BatchWriter {
     final String channel;
     final String relative;
     final WorkFileStream stream;
-    @Nullable RowWriter writer;
+    @Nullable BatchWriter writer;
     long rows;
 
     OpenFile(String channel, String relative) throws IOException {
       this.channel = channel;
       this.relative = relative;
-      stream =
-          WorkFileStream.create(
-              FileSystems.child(folder, channel + "/" + relative), context.getConfiguration());
+      stream = WorkFileStream.create(FileSystems.child(folder, channel + "/" + relative), conf);
       files.add(this);
     }
 
-    RowWriter in(WriteSpec spec) throws IOException {
+    BatchWriter in(WriteSpec spec) throws IOException {
       writer = spec.format().writer(stream, spec);
       return this;
     }
 
     @Override
-    public void accept(ByteSlice row) throws IOException {
-      requireNonNull(writer).accept(row);
+    public void accept(Batch batch) throws IOException {
+      requireNonNull(writer).accept(batch);
     }
 
     @Override
@@ -93,141 +88,139 @@ public final class TaskOutputs {
     }
   }
 
-  private final class Counted implements RowSink {
+  private final class Counted implements BatchSink {
     final String name;
     final Channel channel;
-    @Nullable RowWriter writer;
-
-    /** The writer, or what it would only pass each row on to. */
-    @Nullable RowSink direct;
-
+    @Nullable BatchWriter writer;
     long rows;
 
     Counted(String name) {
       this.name = name;
-      channel = requireNonNull(channels.get(name), name);
+      channel = requireNonNull(sink.channels().get(name), name);
     }
 
     @Override
-    public void accept(ByteSlice row) throws IOException {
-      RowSink next = direct;
-      if (next == null) {
-        next =
-            use(
-                channel.partitionBy().isEmpty()
-                    ? open("")
-                    : new PartitionWriter(channel, this::open, spill));
-      }
-      next.accept(row);
-      if (++rows % ROWS_BETWEEN_TICKS == 0) {
-        tick.run();
+    public void accept(Batch batch) throws IOException {
+      if (batch.size() > 0) {
+        writer = writer == null ? open() : writer;
+        writer.accept(batch);
+        rows += batch.size();
+        spill.progress().run();
       }
     }
 
-    RowSink use(RowWriter next) {
-      writer = next;
-      direct = next instanceof OpenFile file ? requireNonNull(file.writer) : next;
-      return direct;
+    private BatchWriter open() throws IOException {
+      if (!channel.partitionBy().isEmpty()) {
+        return new PartitionWriter(
+            channel, partition -> open(partition, PartitionWriter.bytesPerFile(spill)), spill);
+      }
+      if (resultParts == null || !name.equals(Channel.RESULT)) {
+        return open("", spill.budget() / 2);
+      }
+      held = resultParts.open(part);
+      return channel.format().format().writer(held, channel.format().within(spill.budget() / 2));
     }
 
-    RowWriter open(String partition) throws IOException {
+    private BatchWriter open(String partition, long memory) throws IOException {
       // Creating and closing thousands of files can take longer than a cluster waits.
-      tick.run();
-      return new OpenFile(name, partition + "part-" + id + channel.format().extension())
-          .in(
-              channel
-                  .format()
-                  .within(
-                      channel.partitionBy().isEmpty()
-                          ? spill.budget() / 2
-                          : PartitionWriter.bytesPerFile(spill)));
+      spill.progress().run();
+      return new OpenFile(name, partition + "part-" + part + channel.format().extension())
+          .in(channel.format().within(memory));
+    }
+
+    /** Ends its current file, and says how many rows that has. */
+    long endFile() throws IOException {
+      BatchWriter ended = writer;
+      writer = null;
+      if (ended == null) {
+        return 0;
+      }
+      ended.close();
+      return ended.rows();
     }
   }
 
+  /** With {@code resultParts}, the result goes there instead of into the folder. */
   public TaskOutputs(
-      TaskInputOutputContext<?, ?, ?, ?> context, String id, Sink sink, Spill spill, Runnable tick)
-      throws IOException {
-    this.context = context;
+      Path folder, Configuration conf, Sink sink, Spill spill, @Nullable PartQueue resultParts) {
+    this.folder = folder;
+    this.conf = conf;
     this.sink = sink;
-    channels = sink.channels();
     this.spill = spill;
-    this.tick = tick;
-    this.id = id;
-    folder = ((PathOutputCommitter) context.getOutputCommitter()).getWorkPath();
+    this.resultParts = resultParts;
   }
 
-  /** What a task is called in the names of its files. */
+  /** What the files of a split or a reducer are called. */
   public static String taskName(boolean map, int index) {
-    return String.format(Locale.ROOT, "%s-%06d", map ? "m" : "r", index);
+    return (map ? "m-" : "r-") + Integer.toString(1_000_000 + index).substring(1);
   }
 
-  /** The attempt's own folder. */
-  public Path folder() {
-    return folder;
+  /** Ends the files so far. Those to come have this name. */
+  public void startPart(String name) throws IOException {
+    endPart();
+    part = name;
   }
 
-  public String task() {
-    return id;
+  private void endPart() throws IOException {
+    badRows.flush();
+    long resultRows = 0;
+    for (Counted channel : sinks.values()) {
+      long rows = channel.endFile();
+      resultRows = channel.name.equals(Channel.RESULT) ? rows : resultRows;
+    }
+    if (resultParts != null && !part.isEmpty()) {
+      resultParts.end(part, held == null ? null : held.whole(), resultRows);
+    }
+    held = null;
   }
 
-  public RowSink channel(String name) {
+  public String part() {
+    return part;
+  }
+
+  public BatchSink channel(String name) {
     return sinks.computeIfAbsent(name, Counted::new);
   }
 
   /** Takes the rows of the result: through the sink's transforms, and also to a text copy. */
-  public RowSink result() {
-    RowSink files = resultFiles();
-    if (sink.transforms().isEmpty()) {
-      return files;
-    }
-    Row row = new Row(sink.rows());
+  public BatchSink result() {
+    BatchSink result = channel(Channel.RESULT);
+    BatchSink text = sink.channels().containsKey(Channel.TEXT) ? channel(Channel.TEXT) : rows -> {};
     RowTransform.Operator transforms = RowTransform.bindAll(sink.transforms());
-    return bytes -> {
-      Row kept = transforms.apply(row.wrap(bytes));
-      if (kept == null) {
-        droppedResults++;
-      } else {
-        files.accept(kept.bytes());
-      }
+    return rows -> {
+      Batch kept = transforms.apply(rows);
+      droppedResults += rows.size() - kept.size();
+      result.accept(kept);
+      text.accept(kept);
     };
   }
 
-  private RowSink resultFiles() {
-    RowSink result = channel(Channel.RESULT);
-    if (!channels.containsKey(Channel.TEXT)) {
-      return result;
-    }
-    RowSink text = channel(Channel.TEXT);
-    return row -> {
-      result.accept(row);
-      text.accept(row);
-    };
+  /** The same for encoded rows, which wait until it is flushed. */
+  public BatchingSink resultRows() {
+    return new BatchingSink(sink.rows(), result());
   }
 
   /** Ends the result's current file, and starts one that is this bucket. */
   public void startBucket(Bucket bucket) throws IOException {
     Counted result = sinks.computeIfAbsent(Channel.RESULT, Counted::new);
-    if (result.writer != null) {
-      result.writer.close();
-    }
+    result.endFile();
     WriteSpec format = result.channel.format();
-    result.use(
+    result.writer =
         new OpenFile(Channel.RESULT, "part-" + taskName(false, bucket.index()) + format.extension())
-            .in(format.as(bucket)));
+            .in(format.as(bucket));
   }
 
-  /** This task's file in a channel that does not hold rows. The caller closes it. */
+  /** The current split's file in a channel that does not hold rows. The caller closes it. */
   public OutputStream create(String channel) throws IOException {
-    return new OpenFile(channel, "part-" + id).stream;
+    return new OpenFile(channel, "part-" + part).stream;
   }
 
   /** Where bad rows go: nowhere in a job that only prepares another, which will meet them again. */
   public RejectSink rejects() {
-    if (!channels.containsKey(Channel.REJECTS)) {
+    if (!sink.channels().containsKey(Channel.REJECTS)) {
       return RejectSink.DISCARD;
     }
-    RowSink rejects = channel(Channel.REJECTS);
-    Terms terms = Terms.of(context.getConfiguration()::get);
+    Terms terms = Terms.of(conf::get);
     ByteBuilder row = new ByteBuilder();
     return (fault, text) -> {
       row.clear();
@@ -235,17 +228,13 @@ public final class TaskOutputs {
       row.addLong(fault.offset());
       ByteSlice.of(fault.reason().in(terms)).copySizedTo(row);
       text.copySizedTo(row);
-      rejects.accept(row.slice());
+      badRows.accept(row.slice());
     };
   }
 
-  /** Closes the channels, and lists every file. */
+  /** Closes the channels, and lists every file in the folder. */
   public List<OutputFile> close() throws IOException {
-    for (Counted channel : sinks.values()) {
-      if (channel.writer != null) {
-        channel.writer.close();
-      }
-    }
+    endPart();
     return files.stream()
         .map(
             file ->
@@ -266,7 +255,8 @@ public final class TaskOutputs {
   /** Lets go of the files and buffers that a failure left open. */
   public void abandon() {
     sinks.clear();
-    IOUtils.closeStreams(files.stream().map(file -> file.stream).toArray(Closeable[]::new));
+    files.forEach(file -> IOUtils.closeQuietly(file.stream));
     files.clear();
+    IOUtils.closeQuietly(held);
   }
 }

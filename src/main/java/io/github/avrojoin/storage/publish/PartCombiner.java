@@ -3,23 +3,18 @@ package io.github.avrojoin.storage.publish;
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.common.fs.WorkFileStream;
-import io.github.avrojoin.storage.format.CombinedFile;
+import io.github.avrojoin.storage.format.FilePart;
 import io.github.avrojoin.storage.format.WriteSpec;
-import java.io.Closeable;
-import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the part files that tasks wrote into one output: a folder, one file, or a stream. */
 public final class PartCombiner {
@@ -76,87 +71,15 @@ public final class PartCombiner {
   }
 
   public WorkFile intoFile(Path path) throws IOException {
-    if (parts.size() == 1) {
-      return FileMoves.moveFile(parts.get(0).file(), path, conf);
-    }
-    try (FileTarget target = new FileTarget(path)) {
-      combine(target);
-      target.stream().close();
-      return target.stream().written();
-    }
+    return Combination.intoFile(source(), spec, path, conf);
   }
 
   public void into(OutputStream out) throws IOException {
-    combine(
-        new Combination() {
-          @Override
-          public OutputStream stream() {
-            return out;
-          }
-        });
-    out.flush();
+    Combination.into(out, source(), spec, conf);
   }
 
-  private void combine(CombinedFile target) throws IOException {
-    spec.format().combine(parts.stream().map(Part::file).toList(), spec, target);
-  }
-
-  private abstract class Combination implements CombinedFile {
-    @Override
-    public FSDataInputStream peek(WorkFile part) throws IOException {
-      return FileSystems.open(part.path(), part.version(), WorkFile.nameOf(part.path()), conf);
-    }
-
-    @Override
-    public InputStream consume(WorkFile part) throws IOException {
-      return new FilterInputStream(part.open(conf)) {
-        @Override
-        public void close() throws IOException {
-          super.close();
-          // At once, so that the disk never holds the output twice.
-          FileSystems.delete(part.path(), conf);
-        }
-      };
-    }
-
-    @Override
-    public void startWith(WorkFile part) throws IOException {
-      try (InputStream in = consume(part)) {
-        IOUtils.copyBytes(in, stream(), WorkFileStream.COPY_BYTES);
-      }
-    }
-  }
-
-  private final class FileTarget extends Combination implements Closeable {
-    private final Path path;
-    private @Nullable WorkFileStream out;
-
-    FileTarget(Path path) {
-      this.path = path;
-    }
-
-    @Override
-    public WorkFileStream stream() throws IOException {
-      if (out == null) {
-        out = WorkFileStream.create(path, conf);
-      }
-      return out;
-    }
-
-    @Override
-    public void startWith(WorkFile part) throws IOException {
-      if (FileSystems.isLocal(path)) {
-        out = WorkFileStream.append(FileMoves.moveFile(part, path, conf), conf);
-      } else {
-        super.startWith(part);
-      }
-    }
-
-    @Override
-    public void close() throws IOException {
-      if (out != null) {
-        out.close();
-      }
-    }
+  private PartSource source() {
+    Iterator<Part> rest = parts.iterator();
+    return () -> rest.hasNext() ? FilePart.of(rest.next().file(), conf) : null;
   }
 }

@@ -40,7 +40,7 @@ final class Adaptation {
   }
 
   /** Adds a field of the first row to the new one. {@code path} is what messages call it. */
-  void add(Splicer.Builder splice, int field, Schema from, Schema to, String path) {
+  private void add(Splicer.Builder splice, int field, Schema from, Schema to, String path) {
     if (Encodings.prefix(from, to).isPresent()) {
       splice.first(field, to);
     } else {
@@ -48,7 +48,7 @@ final class Adaptation {
     }
   }
 
-  private Recoder between(Schema from, Schema to, String path) {
+  Recoder between(Schema from, Schema to, String path) {
     if (Types.valueBranches(to).size() > 1 || enclosing.contains(from)) {
       return resolved(from, to);
     }

@@ -4,26 +4,29 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.Projection;
+import io.github.avrojoin.data.batch.Recast;
 import io.github.avrojoin.data.key.ColumnRange;
 import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.data.row.Encodings;
+import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.Resolution;
 import io.github.avrojoin.data.row.SchemaMerge;
-import io.github.avrojoin.data.row.Splicer;
 import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.DataFile;
+import io.github.avrojoin.storage.format.HiddenColumn;
 import io.github.avrojoin.storage.format.ScanRequest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.avro.Schema;
 
 /** Finds the columns of a scan in one file, whose schema may not be the table's. */
 final class FileAdapter {
   private final TableScan scan;
   private final DataFile file;
+  private final Schema wanted;
   private final List<Column> own;
   private final List<Column> stored;
 
@@ -36,6 +39,7 @@ final class FileAdapter {
   FileAdapter(TableScan scan, DataFile file) {
     this.scan = scan;
     this.file = file;
+    wanted = Records.project(scan.schema(), scan.columns());
     own = Column.of(scan.schema());
     stored = Column.of(file.layout().schema());
     Map<String, Integer> byName = positions(stored);
@@ -87,30 +91,33 @@ final class FileAdapter {
       }
     }
     return new ScanRequest(
-        places.stream().filter(place -> place >= 0).distinct().sorted().toList(), predicates);
+        places.stream().filter(place -> place >= 0).distinct().sorted().toList(),
+        predicates,
+        HiddenColumn.of(wanted));
   }
 
-  /**
-   * What drops, reorders, converts and fills in fields, unless the rows that are read need none of
-   * it.
-   */
-  Optional<Splicer> splice(Schema read, Schema wanted) {
-    if (Encodings.prefix(read, wanted).isPresent()) {
-      return Optional.empty();
-    }
-    Map<String, Integer> byName = positions(Column.of(read));
-    Splicer.Builder splice = new Splicer.Builder(read, read, Resolution::new);
+  /** What drops, reorders, converts and fills in the columns of a reader's batches. */
+  Projection projection(BatchReader reader) {
+    List<Column> read = Column.of(reader.schema());
+    Map<String, Integer> byName = positions(read);
+    Projection projection = new Projection();
     Adaptation adaptation = new Adaptation(file.name(), scan.valueFormat());
     for (int i = 0; i < places.size(); i++) {
       Column column = own.get(scan.columns().get(i));
-      if (places.get(i) >= 0) {
+      if (i == places.size() - 1 && HiddenColumn.of(wanted) != null) {
+        projection.add(new HiddenValues(wanted, file, reader));
+      } else if (places.get(i) >= 0) {
         int field = requireNonNull(byName.get(stored.get(places.get(i)).name()));
-        adaptation.add(
-            splice, field, read.getFields().get(field).schema(), column.type(), column.name());
+        projection.add(
+            field,
+            Recast.between(
+                read.get(field).type(),
+                column.type(),
+                (from, to) -> adaptation.between(from, to, column.name())));
       } else {
-        splice.constant(requireNonNull(fillers.get(column.name())));
+        projection.addConstant(column.type(), requireNonNull(fillers.get(column.name())));
       }
     }
-    return Optional.of(splice.build());
+    return projection;
   }
 }

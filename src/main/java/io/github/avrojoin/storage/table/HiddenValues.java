@@ -1,60 +1,50 @@
 package io.github.avrojoin.storage.table;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Vector;
 import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.storage.format.AbsentFields;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.HiddenColumn;
-import io.github.avrojoin.storage.format.RowReader;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import org.apache.avro.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** Fills in the {@link HiddenColumn} of a scan. */
-final class HiddenValues {
-  private final RowReader stored;
-  private final boolean isText;
-  private final Row filled;
+final class HiddenValues implements Function<Batch, Vector> {
+  private final BatchReader stored;
   private final ByteBuilder lackedByFile = new ByteBuilder();
-  private final ByteBuilder value = new ByteBuilder();
-  private final ByteBuilder bytes = new ByteBuilder();
+  private final Flat values = new Flat();
 
-  private HiddenValues(Schema wanted, DataFile file, RowReader stored) {
+  HiddenValues(Schema wanted, DataFile file, BatchReader stored) {
     this.stored = stored;
-    isText = HiddenColumn.TEXT.ends(wanted);
-    filled = new Row(wanted);
-    Schema shown =
-        Records.project(wanted, IntStream.range(0, wanted.getFields().size() - 1).boxed().toList());
-    new AbsentFields(
-            AbsentFields.of(shown, file.layout().schema()).paths().stream()
-                .filter(path -> !file.partition().containsKey(path.get(0)))
-                .toList())
-        .write(lackedByFile);
-  }
-
-  /** Null if the rows have no such column. */
-  static @Nullable HiddenValues of(Schema wanted, DataFile file, RowReader stored) {
-    return HiddenColumn.TEXT.ends(wanted) || HiddenColumn.ABSENT.ends(wanted)
-        ? new HiddenValues(wanted, file, stored)
-        : null;
-  }
-
-  Row fill(Row row) throws IOException {
-    value.clear();
-    if (isText) {
-      stored.text().copyTo(value);
-    } else {
-      value.add(lackedByFile);
-      stored.absent().write(value);
+    if (HiddenColumn.ABSENT.ends(wanted)) {
+      new AbsentFields(
+              AbsentFields.of(HiddenColumn.ABSENT.cutFrom(wanted), file.layout().schema())
+                  .paths()
+                  .stream()
+                  .filter(path -> !file.partition().containsKey(path.get(0)))
+                  .toList())
+          .write(lackedByFile);
     }
-    bytes.clear();
-    row.bytes().copyTo(bytes);
-    // No file has the column, so the row ends in the one byte of its null.
-    bytes.setLength(bytes.length() - 1);
-    bytes.addLong(1);
-    value.slice().copySizedTo(bytes);
-    return filled.wrap(bytes.slice());
+  }
+
+  @Override
+  public Vector apply(Batch rows) {
+    Flat own = stored.hidden();
+    if (own != null && lackedByFile.length() == 0) {
+      return own;
+    }
+    values.reset(rows.size(), false);
+    for (int i = 0; i < rows.size(); i++) {
+      ByteBuilder value = values.start(i);
+      value.add(lackedByFile);
+      if (own != null) {
+        value.add(own.bytes, own.starts[i], own.ends[i]);
+      }
+      values.end(i);
+    }
+    return values;
   }
 }

@@ -1,7 +1,7 @@
 package io.github.avrojoin.storage.table;
 
 import io.github.avrojoin.common.problem.Problem;
-import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.format.RowFault;
@@ -54,7 +54,7 @@ public final class Sampler {
    * job to report.
    */
   public static Coverage sample(
-      SourceTable table, int placeCount, Configuration conf, Consumer<Row> visitor)
+      SourceTable table, int placeCount, Configuration conf, Consumer<Batch> visitor)
       throws IOException {
     long bytes =
         table.files().stream()
@@ -75,22 +75,20 @@ public final class Sampler {
       try (ScanReader reader = new ScanReader(table.scan(), place, conf, RejectSink.DISCARD)) {
         long rows = 0;
         long rowBytes = 0;
-        Row row = reader.next();
+        Batch batch = reader.next();
         // A block counts as consumed at once, so one that was begun is finished.
         for (boolean stoppable = !place.file().layout().readsBlocks();
-            row != null;
-            row = reader.next()) {
-          Row kept = reader.transformed(row);
-          if (kept != null) {
-            visitor.accept(kept);
-          }
-          rowBytes += row.bytes().length();
-          if ((++rows >= mostRows || rowBytes >= STREAM_BYTES)
+            batch != null;
+            batch = reader.next()) {
+          rows += batch.size();
+          rowBytes += batch.bytes();
+          show(reader.transformed(batch), visitor);
+          if ((rows >= mostRows || rowBytes >= STREAM_BYTES)
               && (stoppable || rowBytes >= 8 * STREAM_BYTES)) {
             break;
           }
         }
-        whole &= row == null;
+        whole &= batch == null;
         sampledBytes += reader.consumed();
       } catch (RowFault | Problem e) {
         whole = false;
@@ -108,13 +106,13 @@ public final class Sampler {
       long mostBytes,
       Configuration conf,
       RejectSink rejects,
-      Supplier<Consumer<Row>> visitors) {
+      Supplier<Consumer<Batch>> visitors) {
     List<List<Slice>> parts =
         table.bytes() <= STREAM_BYTES * 2
             ? List.of(table.files().stream().map(DataFile::whole).toList())
             : Splitter.split(
                 table.files(),
-                Math.min(table.bytes(), mostBytes) / SCANNED_PARTS + 1,
+                left -> Math.min(table.bytes(), mostBytes) / SCANNED_PARTS + 1,
                 Set.of(),
                 file -> 0);
     int step = table.bytes() <= mostBytes ? 1 : Math.max(1, parts.size() / SCANNED_PARTS);
@@ -125,7 +123,7 @@ public final class Sampler {
             .parallelStream()
             .mapToLong(
                 part -> {
-                  Consumer<Row> visitor = visitors.get();
+                  Consumer<Batch> visitor = visitors.get();
                   return part.stream()
                       .mapToLong(
                           slice -> scan(table.scan(), slice, mostBytes, conf, rejects, visitor))
@@ -143,15 +141,11 @@ public final class Sampler {
       long mostBytes,
       Configuration conf,
       RejectSink rejects,
-      Consumer<Row> visitor) {
+      Consumer<Batch> visitor) {
     try (ScanReader reader = new ScanReader(scan, slice, conf, rejects)) {
-      long rows = 0;
-      for (Row row = reader.next(); row != null; row = reader.next()) {
-        Row kept = reader.transformed(row);
-        if (kept != null) {
-          visitor.accept(kept);
-        }
-        if (++rows % PLACE_ROWS == 0 && reader.consumed() > mostBytes) {
+      for (Batch rows = reader.next(); rows != null; rows = reader.next()) {
+        show(reader.transformed(rows), visitor);
+        if (reader.consumed() > mostBytes) {
           return reader.consumed();
         }
       }
@@ -202,5 +196,11 @@ public final class Sampler {
       next -= file.length();
     }
     return places;
+  }
+
+  private static void show(Batch rows, Consumer<Batch> visitor) {
+    if (rows.size() > 0) {
+      visitor.accept(rows);
+    }
   }
 }

@@ -1,17 +1,15 @@
 package io.github.avrojoin.storage.table;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Projection;
 import io.github.avrojoin.data.row.MalformedRowException;
-import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.Splicer;
 import io.github.avrojoin.operator.transform.RowTransform;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.format.RowFault;
-import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.Slice;
 import java.io.Closeable;
 import java.io.IOException;
-import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads a slice as rows of its table's schema. */
 public final class ScanReader implements Closeable {
   private final Slice slice;
-  private final RowReader stored;
-  private final @Nullable Splicer adapter;
-  private final RowTransform.@Nullable Operator transforms;
-  private final @Nullable HiddenValues hidden;
-  private final Row adapted;
+  private final BatchReader stored;
+  private final Projection adapter;
+  private final RowTransform.Operator transforms;
   private final Configuration conf;
 
   public ScanReader(TableScan scan, Slice slice, Configuration conf, RejectSink rejects)
@@ -31,44 +27,37 @@ public final class ScanReader implements Closeable {
     this.slice = slice;
     this.conf = conf;
     FileAdapter columns = new FileAdapter(scan, slice.file());
-    Schema wanted = Records.project(scan.schema(), scan.columns());
-    transforms = scan.transforms().isEmpty() ? null : RowTransform.bindAll(scan.transforms());
-    adapted = new Row(wanted);
+    transforms = RowTransform.bindAll(scan.transforms());
     FSDataInputStream in = slice.file().open(conf);
     try {
       stored = slice.file().layout().open(slice, columns.request(), in, rejects);
-      adapter = columns.splice(stored.schema(), wanted).orElse(null);
-      hidden = HiddenValues.of(wanted, slice.file(), stored);
+      adapter = columns.projection(stored);
     } catch (IOException | RuntimeException e) {
       in.close();
       throw e;
     }
   }
 
-  /** The next row, before it is {@link #transformed}; null after the last. */
-  public @Nullable Row next() throws IOException {
-    Row row;
+  /** The next rows, before they are {@link #transformed}; null after the last. */
+  public @Nullable Batch next() throws IOException {
+    Batch rows;
     try {
-      row = stored.next();
+      rows = stored.next();
     } catch (IOException | RowFault e) {
       // A file that changes under the reader looks damaged, which it is not.
       slice.file().requireUnchanged(conf);
       throw e;
     }
-    if (row == null || adapter == null) {
-      return row;
-    }
     try {
-      adapted.wrap(adapter.apply(row));
-      return hidden == null ? adapted : hidden.fill(adapted);
+      return rows == null ? null : adapter.apply(rows);
     } catch (MalformedRowException e) {
       throw new RowFault(slice.file().name(), stored.position(), 0, e.getMessage() + ".");
     }
   }
 
-  /** What the scan's transforms make of a row; null if they drop it. */
-  public @Nullable Row transformed(Row row) {
-    return transforms == null ? row : transforms.apply(row);
+  /** What the scan's transforms make of a batch, which may be no rows. */
+  public Batch transformed(Batch rows) {
+    return transforms.apply(rows);
   }
 
   /** How many rows the file's reader has passed over by the scan's predicates. */

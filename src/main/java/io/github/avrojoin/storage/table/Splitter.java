@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongUnaryOperator;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -22,14 +23,17 @@ public final class Splitter {
    * The splits, in the order of the rows. The files named in {@code uncut} are read by one task
    * each.
    *
+   * @param size gives that of the next split for the bytes that are left
    * @param blockBytes the size of a file's blocks, at whose ends it is best cut; 0 if it has none
    */
   public static List<List<Slice>> split(
       List<DataFile> files,
-      long splitBytes,
+      LongUnaryOperator size,
       Set<String> uncut,
       ToLongFunction<DataFile> blockBytes) {
     List<List<Slice>> splits = new ArrayList<>();
+    long left = files.stream().mapToLong(DataFile::length).sum();
+    long splitBytes = size.applyAsLong(left);
     long room = 0;
     for (DataFile file : files) {
       boolean cuttable = file.layout().splittable() && !uncut.contains(file.name());
@@ -42,6 +46,7 @@ public final class Splitter {
       while (from < file.length()) {
         if (room <= splitBytes / 10) {
           splits.add(new ArrayList<>());
+          splitBytes = size.applyAsLong(left - from);
           room = splitBytes;
         }
         long end = from + room;
@@ -56,6 +61,7 @@ public final class Splitter {
         room = followsBlocks ? 0 : room - (to - from) - Math.min(OPEN_COST, splitBytes / 100);
         from = to;
       }
+      left -= file.length();
     }
     return splits;
   }

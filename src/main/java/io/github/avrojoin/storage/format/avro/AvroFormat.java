@@ -1,11 +1,10 @@
 package io.github.avrojoin.storage.format.avro;
 
-import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
 import io.github.avrojoin.storage.format.Describer;
 import io.github.avrojoin.storage.format.ReadContext;
 import io.github.avrojoin.storage.format.ReadableFormat;
-import io.github.avrojoin.storage.format.RowWriter;
 import io.github.avrojoin.storage.format.SchemaDescriber;
 import io.github.avrojoin.storage.format.WritableFormat;
 import io.github.avrojoin.storage.format.WriteSpec;
@@ -13,7 +12,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -57,7 +55,7 @@ public final class AvroFormat implements ReadableFormat, WritableFormat {
   }
 
   @Override
-  public RowWriter writer(OutputStream out, WriteSpec spec) throws IOException {
+  public BatchWriter writer(OutputStream out, WriteSpec spec) throws IOException {
     return new AvroWriter(out, spec);
   }
 
@@ -67,11 +65,10 @@ public final class AvroFormat implements ReadableFormat, WritableFormat {
   }
 
   @Override
-  public void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)
-      throws IOException {
+  public void combine(WriteSpec spec, CombinedFile target) throws IOException {
     ByteArrayOutputStream header = new ByteArrayOutputStream();
     writer(header, spec).close();
-    target.concatenate(parts, header.toByteArray());
+    target.concatenate(header.toByteArray());
   }
 
   @Override

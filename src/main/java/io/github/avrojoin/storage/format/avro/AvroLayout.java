@@ -9,10 +9,10 @@ import io.github.avrojoin.data.row.Limits;
 import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.spec.Codec;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.Bucket;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.format.StoredForm;
@@ -109,7 +109,8 @@ record AvroLayout(Schema schema, String codec, String sync, long dataStart, @Nul
   }
 
   @Override
-  public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+  public BatchReader open(
+      Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException {
     // Every field has to be walked to find the next row, so nothing is gained by leaving one out.
     return new AvroReader(slice, this, in);

@@ -2,13 +2,15 @@ package io.github.avrojoin.storage.format.avro;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.EncodedRows;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.FieldSkipper;
 import io.github.avrojoin.data.row.Limits;
 import io.github.avrojoin.data.row.MalformedRowException;
-import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.RowFault;
-import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.Slice;
 import java.io.EOFException;
 import java.io.IOException;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * truncated file for whole and stops at an empty block; this one requires that every block ends in
  * the sync marker and that its rows use exactly its bytes.
  */
-final class AvroReader implements RowReader {
+final class AvroReader implements BatchReader {
   private static final int SEARCH_BYTES = 16 << 10;
 
   private final Slice slice;
@@ -34,7 +36,8 @@ final class AvroReader implements RowReader {
   private final BinaryDecoder framing;
   private final byte[] sync;
   private final BlockCodec codec;
-  private final Row row;
+  private final EncodedRows spans;
+  private final FieldSkipper[] fields;
   private final ByteBuilder stored = new ByteBuilder();
   private final ByteSlice rows = new ByteSlice();
   private final long start;
@@ -48,7 +51,8 @@ final class AvroReader implements RowReader {
     framing = DecoderFactory.get().directBinaryDecoder(in, null);
     sync = HexFormat.of().parseHex(layout.sync());
     codec = BlockCodec.named(layout.codec());
-    row = new Row(layout.schema());
+    spans = new EncodedRows(layout.schema());
+    fields = FieldSkipper.ofFields(layout.schema());
     start = slice.isFirst() ? layout.dataStart() : afterSync(slice.from() - sync.length);
     position = start;
     in.seek(start);
@@ -71,7 +75,7 @@ final class AvroReader implements RowReader {
   }
 
   @Override
-  public @Nullable Row next() throws IOException {
+  public @Nullable Batch next() throws IOException {
     while (rowsLeft == 0) {
       if (!rows.isEmpty()) {
         throw corrupt("it has more bytes than its rows use");
@@ -81,9 +85,9 @@ final class AvroReader implements RowReader {
       }
       readBlock();
     }
-    rowsLeft--;
+    Batch batch;
     try {
-      row.takeFrom(rows);
+      batch = spans.takeFrom(rows, (int) Math.min(rowsLeft, Batch.rowsFor(fields.length)), fields);
     } catch (MalformedRowException e) {
       throw corrupt(String.valueOf(e.getMessage()));
     } catch (IndexOutOfBoundsException e) {
@@ -92,7 +96,8 @@ final class AvroReader implements RowReader {
     if (rows.from > rows.to) {
       throw corrupt("its rows need more bytes than it has");
     }
-    return row;
+    rowsLeft -= batch.size();
+    return batch;
   }
 
   private void readBlock() throws IOException {

@@ -1,5 +1,6 @@
 package io.github.avrojoin.storage.format.avro;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -17,7 +18,9 @@ interface BlockCodec {
   /** Points {@code block} at its own content, compressed. */
   void compress(ByteSlice block) throws IOException;
 
-  /** Points {@code block} at its own content, decompressed. */
+  /**
+   * Points {@code block} at its own content, decompressed, with {@link Flat#SPARE_BYTES} behind it.
+   */
   void decompress(ByteSlice block) throws IOException;
 
   static BlockCodec named(String name) {
@@ -45,9 +48,10 @@ interface BlockCodec {
     }
 
     private static void point(ByteSlice block, ByteBuffer content) {
-      byte[] copy = new byte[content.remaining()];
-      content.get(copy);
-      block.set(copy, 0, copy.length);
+      int size = content.remaining();
+      byte[] copy = new byte[size + Flat.SPARE_BYTES];
+      content.get(copy, 0, size);
+      block.set(copy, 0, size);
     }
   }
 

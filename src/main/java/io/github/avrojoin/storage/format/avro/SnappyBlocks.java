@@ -1,5 +1,6 @@
 package io.github.avrojoin.storage.format.avro;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Limits;
@@ -35,7 +36,7 @@ final class SnappyBlocks implements BlockCodec {
     }
     int stored = ByteBuffer.wrap(block.array).getInt(block.from + size);
     result.clear();
-    Snappy.uncompress(block.array, block.from, size, result.reserve(length), 0);
+    Snappy.uncompress(block.array, block.from, size, result.reserve(length + Flat.SPARE_BYTES), 0);
     if (checksum(block.set(result.array(), 0, length)) != stored) {
       throw new IOException("its checksum is wrong");
     }

@@ -3,10 +3,10 @@ package io.github.avrojoin.storage.format.excel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.common.display.Display;
-import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
-import io.github.avrojoin.storage.format.RowWriter;
+import io.github.avrojoin.storage.format.RowByRow;
 import io.github.avrojoin.storage.format.WritableFormat;
 import io.github.avrojoin.storage.format.WriteSpec;
 import java.io.BufferedReader;
@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
-import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
@@ -40,28 +39,23 @@ public final class XlsxFormat implements WritableFormat {
   }
 
   @Override
-  public RowWriter writer(OutputStream out, WriteSpec spec) throws IOException {
-    return new SheetWriter(out, spec.schema());
+  public BatchWriter writer(OutputStream out, WriteSpec spec) throws IOException {
+    return new RowByRow(spec.schema(), new SheetWriter(out, spec.schema()));
   }
 
   @Override
-  public void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)
-      throws IOException {
-    if (parts.size() == 1) {
-      target.startWith(parts.get(0));
-      return;
-    }
+  public void combine(WriteSpec spec, CombinedFile target) throws IOException {
+
     try (SheetWriter sheet =
         new SheetWriter(CloseShieldOutputStream.wrap(target.stream()), spec.schema())) {
-      for (WorkFile part : parts) {
-        try (InputStream in = target.consume(part)) {
+      while (target.hasNext()) {
+        try (InputStream in = target.next().open()) {
           ZipInputStream zip = new ZipInputStream(in);
           ZipEntry entry = zip.getNextEntry();
           while (entry != null && !entry.getName().equals(SheetWriter.SHEET)) {
             entry = zip.getNextEntry();
           }
           sheet.append(new BufferedReader(new InputStreamReader(zip, UTF_8)));
-          in.transferTo(OutputStream.nullOutputStream());
         }
       }
     }

@@ -1,10 +1,11 @@
 package io.github.avrojoin.storage.format.json;
 
 import io.github.avrojoin.data.value.ValueFormat;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.Compression;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowReader;
+import io.github.avrojoin.storage.format.RowBatches;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.format.StoredForm;
@@ -73,9 +74,10 @@ final class JsonLayout implements FileLayout {
   }
 
   @Override
-  public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+  public BatchReader open(
+      Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException {
-    return new JsonReader(slice, this, in, rejects);
+    return new RowBatches(new JsonReader(slice, this, in, rejects), request);
   }
 
   @Override

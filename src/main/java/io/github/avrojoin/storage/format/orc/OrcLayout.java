@@ -3,11 +3,12 @@ package io.github.avrojoin.storage.format.orc;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.InputFile;
 import io.github.avrojoin.storage.format.RejectSink;
+import io.github.avrojoin.storage.format.RowBatches;
 import io.github.avrojoin.storage.format.RowFault;
-import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import java.io.IOException;
@@ -99,10 +100,10 @@ record OrcLayout(Schema schema, List<Long> splitPoints, Map<String, String> fact
   }
 
   @Override
-  public RowReader open(
+  public BatchReader open(
       Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects) {
     try {
-      return new OrcReader(slice, request, in);
+      return new RowBatches(new OrcReader(slice, request, in), request);
     } catch (IOException | RuntimeException e) {
       throw corrupt(slice.file().name(), e);
     }

@@ -2,13 +2,13 @@ package io.github.avrojoin.storage.format.parquet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
 import io.github.avrojoin.storage.format.Describer;
 import io.github.avrojoin.storage.format.Original;
 import io.github.avrojoin.storage.format.ReadContext;
 import io.github.avrojoin.storage.format.ReadableFormat;
-import io.github.avrojoin.storage.format.RowWriter;
+import io.github.avrojoin.storage.format.RowByRow;
 import io.github.avrojoin.storage.format.SchemaDescriber;
 import io.github.avrojoin.storage.format.WritableFormat;
 import io.github.avrojoin.storage.format.WriteSpec;
@@ -74,18 +74,23 @@ public final class ParquetFormat implements ReadableFormat, WritableFormat {
   }
 
   @Override
-  public RowWriter writer(OutputStream out, WriteSpec spec) throws IOException {
-    return new ParquetWriter(out, spec);
+  public BatchWriter writer(OutputStream out, WriteSpec spec) throws IOException {
+    return new RowByRow(spec.schema(), new ParquetWriter(out, spec));
   }
 
   @Override
-  public void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)
-      throws IOException {
-    ParquetWriter.combine(parts, spec, target);
+  public void combine(WriteSpec spec, CombinedFile target) throws IOException {
+    ParquetWriter.combine(spec, target);
   }
 
   @Override
   public WriteSpec following(Original original, WriteSpec spec) {
     return TemplateBuilder.of(spec.schema(), original).map(spec::withTemplate).orElse(spec);
+  }
+
+  /** Each part ends a row group, and readers are slowed by small ones. */
+  @Override
+  public long partBytes() {
+    return 16 << 20;
   }
 }

@@ -2,10 +2,11 @@ package io.github.avrojoin.storage.format.parquet;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.spec.Codec;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.InputFile;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowReader;
+import io.github.avrojoin.storage.format.RowBatches;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.format.StoredForm;
@@ -99,9 +100,10 @@ record ParquetLayout(
   }
 
   @Override
-  public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+  public BatchReader open(
+      Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException {
-    return new ParquetReader(slice, request, in);
+    return new RowBatches(new ParquetReader(slice, request, in), request);
   }
 
   @Override

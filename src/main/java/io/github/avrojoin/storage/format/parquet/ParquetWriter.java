@@ -1,14 +1,12 @@
 package io.github.avrojoin.storage.format.parquet;
 
-import io.github.avrojoin.common.fs.WorkFile;
-import io.github.avrojoin.common.fs.WorkFileStream;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.storage.format.CombinedFile;
+import io.github.avrojoin.storage.format.FilePart;
 import io.github.avrojoin.storage.format.RowWriter;
 import io.github.avrojoin.storage.format.WriteSpec;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -136,23 +134,19 @@ final class ParquetWriter implements RowWriter {
   }
 
   /** Copies the row groups of files that this class wrote, and gives them one footer. */
-  static void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)
-      throws IOException {
+  static void combine(WriteSpec spec, CombinedFile target) throws IOException {
     OutputStream out = target.stream();
     out.write(Footer.MAGIC);
     List<RowGroup> all = new ArrayList<>();
     long shift = 0;
-    for (WorkFile part : parts) {
+    while (target.hasNext()) {
+      FilePart part = target.next();
       List<RowGroup> groups;
-      try (FSDataInputStream in = target.peek(part)) {
-        groups = Footer.read(WorkFile.nameOf(part.path()), part.length(), in).getRow_groups();
+      try (FSDataInputStream in = part.open()) {
+        groups = Footer.read("a part of the result", part.length(), in).getRow_groups();
       }
       long bytes = groups.stream().mapToLong(RowGroup::getTotal_compressed_size).sum();
-      try (InputStream in = target.consume(part)) {
-        in.readNBytes(Footer.MAGIC.length);
-        org.apache.commons.io.IOUtils.copyLarge(
-            in, out, 0, bytes, new byte[WorkFileStream.COPY_BYTES]);
-      }
+      part.copyTo(out, Footer.MAGIC.length, Footer.MAGIC.length + bytes);
       for (RowGroup group : groups) {
         all.add(moved(group, shift));
       }

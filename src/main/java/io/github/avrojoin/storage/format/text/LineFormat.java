@@ -2,26 +2,26 @@ package io.github.avrojoin.storage.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.SpecificRows;
 import io.github.avrojoin.data.value.JsonPrinter;
 import io.github.avrojoin.data.value.Printer;
 import io.github.avrojoin.spec.Lines;
+import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
 import io.github.avrojoin.storage.format.HiddenColumn;
-import io.github.avrojoin.storage.format.RowWriter;
+import io.github.avrojoin.storage.format.RowByRow;
 import io.github.avrojoin.storage.format.WritableFormat;
 import io.github.avrojoin.storage.format.WriteSpec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.List;
 import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 import org.apache.avro.Schema;
 import org.apache.avro.specific.SpecificRecord;
+import org.apache.commons.lang3.SerializationUtils;
 
 /** Text that is written with a line for each row. */
 public abstract class LineFormat implements WritableFormat {
@@ -70,18 +70,22 @@ public abstract class LineFormat implements WritableFormat {
   }
 
   @Override
-  public RowWriter writer(OutputStream out, WriteSpec spec) throws IOException {
+  public BatchWriter writer(OutputStream out, WriteSpec spec) throws IOException {
     out.write(preamble(spec));
     Lines<?> own = spec.lines();
-    Printer printer = own != null ? printerOf(own, spec.schema()) : printer(spec);
-    return new LineWriter(
-        spec.gzip() ? new GZIPOutputStream(out, 1 << 16) : out, printer, spec.style().lineEnd());
+    Printer printer =
+        own != null ? printerOf(SerializationUtils.clone(own), spec.schema()) : printer(spec);
+    return new RowByRow(
+        spec.schema(),
+        new LineWriter(
+            spec.gzip() ? new GZIPOutputStream(out, 1 << 16) : out,
+            printer,
+            spec.style().lineEnd()));
   }
 
   @Override
-  public void combine(List<WorkFile> parts, WriteSpec spec, CombinedFile target)
-      throws IOException {
-    target.concatenate(parts, preamble(spec));
+  public void combine(WriteSpec spec, CombinedFile target) throws IOException {
+    target.concatenate(preamble(spec));
   }
 
   /** The header. Compressed, it is a gzip member of its own, so that it can be left out. */

@@ -2,10 +2,11 @@ package io.github.avrojoin.storage.format.text;
 
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.value.ValueFormat;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.CellRuns;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowReader;
+import io.github.avrojoin.storage.format.RowBatches;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.format.StoredForm;
@@ -51,9 +52,10 @@ record TextLayout(
   }
 
   @Override
-  public RowReader open(Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
+  public BatchReader open(
+      Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException {
-    return new TextReader(slice, this, request, in, rejects);
+    return new RowBatches(new TextReader(slice, this, request, in, rejects), request);
   }
 
   @Override

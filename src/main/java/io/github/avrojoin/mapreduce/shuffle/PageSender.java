@@ -3,7 +3,6 @@ package io.github.avrojoin.mapreduce.shuffle;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.operator.sort.KeyedSink;
 import io.github.avrojoin.operator.sort.PageCursor;
 import java.io.IOException;
 import java.util.stream.Stream;
@@ -16,10 +15,7 @@ import org.jspecify.annotations.Nullable;
  * each record, so this makes a shuffle several times cheaper than sending rows one by one.
  * Partition {@code p} goes to reducer {@code p % reducers}.
  */
-public final class Batches {
-  /** The shuffled value: a union whose branch says which side the batch is of. */
-  public static final Schema SCHEMA = schema();
-
+public final class PageSender {
   private static final int MOST_BYTES = 64 << 10;
   private static final int LEAST_BYTES = 256;
 
@@ -27,25 +23,26 @@ public final class Batches {
   private final Side side;
   private final int section;
   private final int reducers;
-  private final int batchBytes;
+  private final int pageBytes;
   private final @Nullable ByteBuilder[] pages;
   private final int[] counts;
   private final ByteBuilder order = new ByteBuilder();
   private final ByteBuilder value = new ByteBuilder();
 
   /** Within a partition, a reducer receives the sections in the order of their numbers. */
-  public Batches(
+  public PageSender(
       ShuffleWriter shuffle, long budget, Side side, int section, int partitions, int reducers) {
     this.side = side;
     this.section = section;
     this.reducers = reducers;
     this.shuffle = shuffle;
-    batchBytes = (int) Math.max(LEAST_BYTES, Math.min(MOST_BYTES, budget / 3 / partitions));
+    pageBytes = (int) Math.max(LEAST_BYTES, Math.min(MOST_BYTES, budget / 3 / partitions));
     pages = new ByteBuilder[partitions];
     counts = new int[partitions];
   }
 
-  private static Schema schema() {
+  /** The shuffled value: a union whose branch says which side the page is of. */
+  public static Schema schema() {
     Schema entry =
         SchemaBuilder.record("avrojoin.KeyedRow")
             .fields()
@@ -68,14 +65,14 @@ public final class Batches {
   public void add(int partition, ByteSlice key, ByteSlice row) throws IOException {
     ByteBuilder page = pages[partition];
     if (page == null) {
-      page = new ByteBuilder(Math.min(batchBytes, 4096));
+      page = new ByteBuilder(Math.min(pageBytes, 4096));
       pages[partition] = page;
-    } else if (page.length() + key.length() + row.length() > batchBytes) {
+    } else if (page.length() + key.length() + row.length() > pageBytes) {
       send(partition, page);
     }
     PageCursor.append(key, row, page);
     counts[partition]++;
-    if (page.length() > 2 * batchBytes) {
+    if (page.length() > 2 * pageBytes) {
       // One huge row must not leave a huge buffer behind in every partition.
       send(partition, page);
       pages[partition] = null;
@@ -96,35 +93,14 @@ public final class Batches {
     counts[partition] = 0;
   }
 
+  /** Sends what is left, and lets go of its buffers. */
   public void flush() throws IOException {
     for (int partition = 0; partition < pages.length; partition++) {
       ByteBuilder page = pages[partition];
       if (page != null && counts[partition] > 0) {
         send(partition, page);
       }
-    }
-  }
-
-  /**
-   * A batch as a reducer receives it.
-   *
-   * @param page its entries, which are the reducer's to keep
-   */
-  public record Batch(int partition, int section, Side side, int rows, ByteSlice page) {
-    public static Batch read(ShuffleReader input) throws IOException {
-      ByteSlice order = input.order();
-      ByteSlice value = input.value();
-      value.to--;
-      return new Batch(
-          (int) order.take(Integer.BYTES, new ByteSlice()).asBigEndian(),
-          order.takeByte(),
-          value.takeInt() == 0 ? Side.LEFT : Side.RIGHT,
-          value.takeInt(),
-          value);
-    }
-
-    public void forEach(KeyedSink sink) throws IOException {
-      new PageCursor().over(page).forEach(sink);
+      pages[partition] = null;
     }
   }
 }

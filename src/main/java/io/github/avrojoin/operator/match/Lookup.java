@@ -1,0 +1,24 @@
+package io.github.avrojoin.operator.match;
+
+import io.github.avrojoin.operator.sort.PageCursor;
+
+/** One thread's room for looking up a batch of keys. */
+final class Lookup {
+  /** For each key, the first of its partners or -1. */
+  int[] found = {};
+
+  /** What one step of the search has loaded for the next. */
+  long[] loaded = {};
+
+  final PageCursor cursor = new PageCursor();
+
+  /** Storing what was read ahead makes those reads happen. */
+  long touched;
+
+  void makeRoom(int keys) {
+    if (found.length < keys) {
+      found = new int[keys];
+      loaded = new long[keys];
+    }
+  }
+}
