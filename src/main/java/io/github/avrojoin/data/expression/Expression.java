@@ -4,7 +4,11 @@ import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.display.TextTable;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.EncodedRows;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.Row;
 import java.io.Serializable;
 import java.time.DateTimeException;
@@ -17,6 +21,7 @@ import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.apache.avro.Schema;
 
 /**
  * An expression whose names have been resolved to positions in a row. It travels to the tasks.
@@ -141,8 +146,7 @@ public record Expression(String text, Node root) implements Serializable {
     } catch (Mistake mistake) {
       throw refusal(text, mistake);
     }
-    return new Term(
-        term.type(),
+    Term.Evaluator checked =
         row -> {
           try {
             return term.of(row);
@@ -151,8 +155,34 @@ public record Expression(String text, Node root) implements Serializable {
           } catch (ArithmeticException | DateTimeException e) {
             throw failure(Message.plain("a value overflows (" + e.getMessage() + ")"));
           }
-        },
-        term.constant());
+        };
+    Schema record = Records.of("avrojoin.Input", columns);
+    RowEncoder encoder = new RowEncoder(record);
+    Values.Encoder values = Values.encoder(term.type().columnType());
+    EncodedRows spans =
+        new EncodedRows(
+            Records.of("avrojoin.Value", List.of(Column.of("value", term.type().columnType()))));
+    Flat results = new Flat();
+    return new Term(
+        term.type(),
+        checked,
+        term.constant(),
+        rows -> {
+          results.reset(rows.size(), false);
+          int[] next = {0};
+          encoder.forEach(
+              rows,
+              row -> {
+                values.add(checked.of(row), results.start(next[0]));
+                results.end(next[0]++);
+              });
+          return spans.of(results).column(0).flat();
+        });
+  }
+
+  /** What finds the rows that meet it, for one thread. */
+  public Filter filter(List<Column> columns) {
+    return new Filter(compile(columns, Casts::asBoolean));
   }
 
   /** Whether a row meets it. Null is not true. */

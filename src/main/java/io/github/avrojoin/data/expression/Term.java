@@ -1,5 +1,6 @@
 package io.github.avrojoin.data.expression;
 
+import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.Row;
 import java.util.List;
@@ -12,7 +13,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param constant whether it reads no column
  */
-public record Term(ValueType type, Evaluator evaluator, boolean constant) {
+public record Term(
+    ValueType type,
+    Evaluator evaluator,
+    boolean constant,
+    @Nullable Function<Batch, io.github.avrojoin.data.batch.Vector> vectors) {
+  Term(ValueType type, Evaluator evaluator, boolean constant) {
+    this(type, evaluator, constant, null);
+  }
+
+  /** The value for each row, in a vector of the type's column type, valid until the next call. */
+  public io.github.avrojoin.data.batch.Vector evaluate(Batch rows) {
+    return java.util.Objects.requireNonNull(vectors).apply(rows);
+  }
+
   private static final Row NO_ROW = new Row(Records.of("avrojoin.None", List.of()));
 
   /** Gives the value for a row, in the class of its type's family. */
