@@ -12,6 +12,16 @@ import java.util.List;
 public final class InProcess {
   private InProcess() {}
 
+  /** Runs with stderr led into stdout, so that the lines are in the order that a terminal shows. */
+  public static Run runMerged(List<String> args) {
+    ByteArrayOutputStream both = new ByteArrayOutputStream();
+    Terminal terminal =
+        new Terminal(
+            new ByteArrayInputStream(new byte[0]), both, new PrintStream(both, true, UTF_8), false);
+    int status = Main.run(args, terminal, () -> {});
+    return new Run(status, both.toString(UTF_8), "");
+  }
+
   public static Run run(List<String> args, byte[] stdin) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
