@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.avrojoin.AvroJoin;
 import io.github.avrojoin.example.avro.Order;
+import io.github.avrojoin.spec.Format;
 import io.github.avrojoin.spec.JobFailedException;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Table;
@@ -33,6 +34,7 @@ class ChangedFilesTest extends Sandbox {
   @BeforeEach
   void writeOrders() throws IOException {
     conf.set("avrojoin.tmp.dir", scratch.toString());
+    conf.setBoolean("avrojoin.hadoop.jobs", true);
     conf.setInt("mapreduce.local.map.tasks.maximum", 1);
     conf.setInt("mapreduce.input.fileinputformat.split.maxsize", 400_000);
     write(
@@ -89,6 +91,35 @@ class ChangedFilesTest extends Sandbox {
         LAST,
         () -> Files.copy(parts().get(0), parts().get(0).resolveSibling("part-m-9")),
         "no task wrote");
+  }
+
+  @Test
+  void aResultThatIsCutWhileThreadsAddToIt() throws IOException {
+    conf.setBoolean("avrojoin.hadoop.jobs", false);
+    fails(
+        LAST,
+        () -> {
+          while (Tampering.files(folder, ".*/result/part-.*").stream()
+              .noneMatch(file -> file.toFile().length() > 0)) {
+            Thread.onSpinWait();
+          }
+          Tampering.cut(Tampering.files(folder, ".*/result/part-.*").get(0), 0);
+        },
+        "was cut");
+  }
+
+  @Test
+  void aPartOfAFolderThatIsRemovedUnderThreads() {
+    conf.setBoolean("avrojoin.hadoop.jobs", false);
+    Output output =
+        Output.to(path("out") + "/")
+            .withFormat(Format.CSV)
+            .withLines(
+                Hook.at(
+                    LAST, () -> Files.delete(Tampering.files(folder, ".*/result/part-.*").get(0))));
+    assertThatThrownBy(() -> AvroJoin.using(conf).convert(orders(), output))
+        .hasMessageContainingAll("part-m-000000", "was removed");
+    assertThat(path("out")).doesNotExist();
   }
 
   @Test

@@ -85,6 +85,6 @@ class KeyFinderTest extends Sandbox {
   @Test
   void aMisreadTableIsNotTakenForOneWithNoKey() throws IOException {
     table("a.csv", "id,n", 30, row -> row + ",1");
-    run("keys @a.csv @a.csv --left-columns id,n,more").fails(1, "instead of 3");
+    run("keys @a.csv @a.csv --left-header --left-columns id,n,more").fails(1, "instead of 3");
   }
 }

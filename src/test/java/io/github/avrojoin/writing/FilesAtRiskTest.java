@@ -52,7 +52,7 @@ class FilesAtRiskTest extends Sandbox {
             Stream.concat(Stream.of("c"), cells.stream()).map(cell -> List.of("k", cell)).toList(),
             ',',
             false));
-    assertThat(Csv.parse(run("convert @in.csv --delimiter , --spreadsheet-safe").output()))
+    assertThat(Csv.parse(run("convert @in.csv --delimiter , --header --spreadsheet-safe").output()))
         .extracting(row -> row.get(1))
         .containsExactly(
             "c", "a;'=1+1", "a\t'@x", "a;' \"=x", "a\n'+x", "'=x;'-y", "1;-2.5", "a,=b", "a-b");

@@ -21,12 +21,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the columns of a scan in one file, whose schema may not be the table's. */
 final class FileAdapter {
   private final TableScan scan;
   private final DataFile file;
   private final Schema wanted;
+
+  /** Null too in the files that one job hands to the next, which have its values already. */
+  private final @Nullable HiddenColumn hidden;
+
   private final List<Column> own;
   private final List<Column> stored;
 
@@ -40,6 +45,7 @@ final class FileAdapter {
     this.scan = scan;
     this.file = file;
     wanted = Records.project(scan.schema(), scan.columns());
+    hidden = HiddenColumn.of(file.layout().schema()) == null ? HiddenColumn.of(wanted) : null;
     own = Column.of(scan.schema());
     stored = Column.of(file.layout().schema());
     Map<String, Integer> byName = positions(stored);
@@ -93,7 +99,7 @@ final class FileAdapter {
     return new ScanRequest(
         places.stream().filter(place -> place >= 0).distinct().sorted().toList(),
         predicates,
-        HiddenColumn.of(wanted));
+        hidden);
   }
 
   /** What drops, reorders, converts and fills in the columns of a reader's batches. */
@@ -104,7 +110,7 @@ final class FileAdapter {
     Adaptation adaptation = new Adaptation(file.name(), scan.valueFormat());
     for (int i = 0; i < places.size(); i++) {
       Column column = own.get(scan.columns().get(i));
-      if (i == places.size() - 1 && HiddenColumn.of(wanted) != null) {
+      if (i == places.size() - 1 && hidden != null) {
         projection.add(new HiddenValues(wanted, file, reader));
       } else if (places.get(i) >= 0) {
         int field = requireNonNull(byName.get(stored.get(places.get(i)).name()));
