@@ -1,15 +1,13 @@
 package io.github.avrojoin.data.key;
 
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Vector;
 import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.NullTests;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.data.value.Printer;
 import io.github.avrojoin.data.value.Printers;
 import java.io.Serializable;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import java.util.function.Predicate;
 import org.apache.avro.Schema;
 
 /**
@@ -42,10 +40,9 @@ public record CellKey(KeyColumn column, Mode mode, boolean emptyIsNull) implemen
     return new CellKey(column.at(positions.applyAsInt(field())), mode, emptyIsNull);
   }
 
-  /** What appends those bytes for a row, for one thread. */
-  public BiConsumer<Row, ByteBuilder> bind(Schema record) {
-    int field = field();
-    Schema type = record.getFields().get(field).schema();
+  /** What gives those bytes for each value of the column, until its next call. For one thread. */
+  public Function<Vector, Flat> bind(Schema record) {
+    Schema type = record.getFields().get(field()).schema();
     PartEncoder encoder =
         switch (mode) {
           case VALUE -> PartEncoder.of(record, column, PartEncoder.ofText(column));
@@ -53,21 +50,20 @@ public record CellKey(KeyColumn column, Mode mode, boolean emptyIsNull) implemen
           case CONTENT -> ContentKey.of(type)::recode;
           case NAMED_CONTENT -> ContentKey.acrossTypes(type)::recode;
         };
-    Predicate<Row> isNull = NullTests.of(record, field);
-    ByteSlice value = new ByteSlice();
-    return (row, out) -> {
-      int start = out.length();
-      if (!isNull.test(row)) {
-        encoder.encode(row.from(field, value), out);
-      }
-      if (out.length() == start
-          || (emptyIsNull
-              && out.length() == start + EMPTY_TEXT_BYTES
-              && KeyBytes.isText(out.array(), start))) {
-        out.setLength(start);
-        out.add(KeyBytes.NULL);
-      }
-    };
+    return new ColumnKeys(
+            type,
+            (in, out) -> {
+              int start = out.length();
+              encoder.encode(in, out);
+              if (out.length() == start
+                  || (emptyIsNull
+                      && out.length() == start + EMPTY_TEXT_BYTES
+                      && KeyBytes.isText(out.array(), start))) {
+                out.setLength(start);
+                out.add(KeyBytes.NULL);
+              }
+            })
+        ::encode;
   }
 
   private PartEncoder printing(Schema type) {

@@ -3,9 +3,11 @@ package io.github.avrojoin.operator.reconcile;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.RowBatcher;
 import io.github.avrojoin.data.expression.Conversions;
 import io.github.avrojoin.data.expression.ValueFault;
-import io.github.avrojoin.data.key.RowKeys;
+import io.github.avrojoin.data.key.KeyEncoder;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
@@ -290,8 +292,9 @@ final class ChangedRows {
 
   /** A change travels with all the columns that are read of it, and so has its key. */
   private String describeKey() {
-    RowKeys keys = new RowKeys(spec.right().input(), spec.right().key());
-    keys.encode(change);
-    return Display.quote(spec.describe(keys.key()));
+    RowBatcher alone = new RowBatcher(spec.right().input(), 1);
+    alone.add(change.bytes());
+    Keys keys = new KeyEncoder(spec.right().input(), spec.right().key()).encode(alone.take());
+    return Display.quote(spec.describe(keys.key(0, new ByteSlice())));
   }
 }

@@ -1,28 +1,28 @@
 package io.github.avrojoin.operator.reconcile;
 
 import io.github.avrojoin.data.batch.BatchSink;
+import io.github.avrojoin.data.batch.BatchingSink;
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.expression.Conversions;
 import io.github.avrojoin.data.key.KeyDomain;
+import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Encodings;
 import io.github.avrojoin.data.row.NullTests;
 import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.RowSink;
 import io.github.avrojoin.data.row.Splicer;
 import io.github.avrojoin.data.value.Printer;
 import io.github.avrojoin.data.value.Printers;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.data.value.Widening;
 import io.github.avrojoin.operator.match.JoinSpec;
+import io.github.avrojoin.operator.match.Pairs;
 import io.github.avrojoin.operator.match.ResultRows;
-import io.github.avrojoin.operator.match.RowPairs;
 import io.github.avrojoin.operator.stats.TaskStats;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BiPredicate;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -57,25 +57,26 @@ public record DiffRows(
     return new Comparer(this, spec, result);
   }
 
-  private static final class Comparer extends RowPairs {
+  private static final class Comparer implements Builder {
     private static final ByteSlice ADDED = ByteSlice.of("added");
     private static final ByteSlice REMOVED = ByteSlice.of("removed");
     private static final ByteSlice CHANGED = ByteSlice.of("changed");
 
     private final DiffRows diff;
-    private final RowSink result;
+    private final BatchingSink result;
     private final DiffStats stats = new DiffStats();
     private final Payload old;
     private final Payload fresh;
-    private final List<BiPredicate<Row, Row>> equalities;
-    private final boolean alike;
+    private final PairComparison comparison;
+    private final PickedRows oldPicked;
+    private final PickedRows newPicked;
+    private final Selection all = new Selection();
     private final ByteBuilder out = new ByteBuilder();
     private final ByteBuilder key = new ByteBuilder();
 
     Comparer(DiffRows diff, JoinSpec spec, BatchSink sink) {
-      super(spec, sink);
       this.diff = diff;
-      result = result();
+      result = new BatchingSink(spec.result(), sink);
       Schema oldRows = spec.left().payload();
       Schema newRows = spec.right().payload();
       old =
@@ -84,22 +85,37 @@ public record DiffRows(
       fresh =
           new Payload(
               newRows, diff.shown.stream().map(JoinSpec.Source::right).toList(), spec.result());
-      equalities = diff.compared.stream().map(column -> column.bind(oldRows, newRows)).toList();
-      alike =
-          Encodings.prefix(oldRows, newRows).isPresent()
-              && diff.compared.stream()
-                  .allMatch(column -> column.old().field() == column.fresh().field());
+      comparison = new PairComparison(diff.compared, spec);
+      oldPicked = new PickedRows(spec, Side.LEFT);
+      newPicked = new PickedRows(spec, Side.RIGHT);
     }
 
     @Override
-    protected void emit(@Nullable ByteSlice left, @Nullable ByteSlice right) throws IOException {
-      if (left == null || right == null || diff.keys.isEmpty()) {
-        emitSurplus(left, right);
-      } else if (alike && left.compareWith(right) == 0) {
-        stats.same++;
-      } else {
-        compare(old.row.wrap(left), fresh.row.wrap(right));
+    public void emit(Pairs pairs) throws IOException {
+      Selection unequal = diff.keys.isEmpty() ? all(pairs.size()) : comparison.unequal(pairs);
+      stats.same += pairs.size() - unequal.size();
+      oldPicked.pick(pairs, unequal);
+      newPicked.pick(pairs, unequal);
+      for (int i = 0; i < unequal.size(); i++) {
+        ByteSlice left = oldPicked.get(i);
+        ByteSlice right = newPicked.get(i);
+        if (left == null || right == null || diff.keys.isEmpty()) {
+          emitSurplus(left, right);
+        } else {
+          old.row.wrap(left);
+          fresh.row.wrap(right);
+          emitChange(unequal.positions()[i]);
+        }
       }
+      result.flush();
+    }
+
+    private Selection all(int size) {
+      all.reset(size);
+      for (int pair = 0; pair < size; pair++) {
+        all.add(pair);
+      }
+      return all;
     }
 
     private void emitSurplus(@Nullable ByteSlice left, @Nullable ByteSlice right)
@@ -128,20 +144,15 @@ public record DiffRows(
           : 1;
     }
 
-    private void compare(Row oldRow, Row newRow) throws IOException {
-      boolean changed = false;
-      for (int i = 0; i < equalities.size(); i++) {
-        if (!equalities.get(i).test(oldRow, newRow)) {
-          if (!changed) {
-            describeKey();
-          }
-          changed = true;
-          emitCell(diff.compared.get(i));
+    private void emitChange(int pair) throws IOException {
+      describeKey();
+      for (int column = 0; column < diff.compared.size(); column++) {
+        if (comparison.differs(pair, column)) {
+          emitCell(diff.compared.get(column));
         }
       }
-      stats.same += changed ? 0 : 1;
-      stats.changed += changed ? 1 : 0;
-      if (changed && diff.wholeRows) {
+      stats.changed++;
+      if (diff.wholeRows) {
         start(CHANGED, fresh);
         result.accept(out.slice());
       }

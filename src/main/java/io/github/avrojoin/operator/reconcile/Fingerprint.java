@@ -1,12 +1,13 @@
 package io.github.avrojoin.operator.reconcile;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Pieces;
+import io.github.avrojoin.data.batch.Vector;
 import io.github.avrojoin.data.key.CellKey;
-import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.operator.transform.RowTransform;
-import io.github.avrojoin.operator.transform.RowWise;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.apache.avro.Schema;
 
 /** Adds a last field of bytes, which are the same for rows whose cells are all equal. */
@@ -14,20 +15,21 @@ public record Fingerprint(Schema input, List<CellKey> cells, Schema output)
     implements RowTransform {
   @Override
   public Operator bind() {
-    List<BiConsumer<Row, ByteBuilder>> keys = cells.stream().map(cell -> cell.bind(input)).toList();
-    ByteBuilder fingerprint = new ByteBuilder();
-    ByteBuilder bytes = new ByteBuilder();
-    Row result = new Row(output);
-    return RowWise.mapping(
-        input,
-        output,
-        row -> {
-          fingerprint.clear();
-          keys.forEach(key -> key.accept(row, fingerprint));
-          bytes.clear();
-          row.bytes().copyTo(bytes);
-          fingerprint.slice().copySizedTo(bytes);
-          return result.wrap(bytes.slice());
-        });
+    List<Function<Vector, Flat>> keys = cells.stream().map(cell -> cell.bind(input)).toList();
+    Pieces pieces = new Pieces();
+    Flat fingerprints = new Flat();
+    Batch result = new Batch(output.getFields().size());
+    return rows -> {
+      pieces.reset(rows.size());
+      for (int i = 0; i < cells.size(); i++) {
+        pieces.add(keys.get(i).apply(rows.column(cells.get(i).field())));
+      }
+      result.reset(rows.size());
+      for (int field = 0; field < rows.width(); field++) {
+        result.set(field, rows.column(field));
+      }
+      result.set(rows.width(), pieces.concatenate(fingerprints));
+      return result;
+    };
   }
 }

@@ -2,7 +2,11 @@ package io.github.avrojoin.operator.reconcile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.RowBatcher;
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.expression.Expression;
+import io.github.avrojoin.data.expression.Filter;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
@@ -57,7 +61,10 @@ public record Gaps(Map<Integer, Origin> origins, @Nullable Expression deleteWhen
   public static final class Finder implements PartialRows.Reader {
     private final Map<Integer, Origin> origins;
     private final List<Column> columns;
-    private final Predicate<Row> deletes;
+    private final @Nullable Filter deletes;
+    private final @Nullable Filter deletesAlone;
+    private final RowBatcher single;
+    private final Selection none = new Selection();
     private final List<Printer> printers;
     private final List<Predicate<Row>> nullTests;
     private final ByteSlice value = new ByteSlice();
@@ -66,13 +73,24 @@ public record Gaps(Map<Integer, Origin> origins, @Nullable Expression deleteWhen
     private Finder(Gaps gaps, Schema rows) {
       origins = new TreeMap<>(gaps.origins);
       columns = Column.of(rows);
-      deletes = gaps.deleteWhen == null ? row -> false : gaps.deleteWhen.test(columns);
+      deletes = gaps.deleteWhen == null ? null : gaps.deleteWhen.filter(columns);
+      deletesAlone = gaps.deleteWhen == null ? null : gaps.deleteWhen.filter(columns);
+      single = new RowBatcher(rows, 1);
       printers = columns.stream().map(column -> Printers.of(column.type())).toList();
       nullTests = rows.getFields().stream().map(field -> NullTests.of(rows, field.pos())).toList();
     }
 
+    /** The deletes among some changes, until this is asked again. */
+    Selection deletes(Batch changes) {
+      return deletes == null || changes.size() == 0 ? none : deletes.select(changes);
+    }
+
     boolean deletes(Row change) {
-      return deletes.test(change);
+      if (deletesAlone == null) {
+        return false;
+      }
+      single.add(change.bytes());
+      return deletesAlone.select(single.take()).size() > 0;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.github.avrojoin.operator.reconcile;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
@@ -8,6 +9,7 @@ import io.github.avrojoin.storage.format.TextEdit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
 /**
@@ -24,6 +26,7 @@ final class TextEdits {
   private final ByteSlice b = new ByteSlice();
   private final ByteBuilder edit = new ByteBuilder();
   private final ByteBuilder out = new ByteBuilder();
+  private final Flat untouched = new Flat();
 
   TextEdits(Schema shown, int baseFields, Set<Integer> computed) {
     names = Column.names(Column.of(shown));
@@ -58,5 +61,18 @@ final class TextEdits {
     out.addLong(1);
     edit.slice().copySizedTo(out);
     return out.slice();
+  }
+
+  /** The edits of rows that no change touches, given their stored texts. */
+  Flat untouched(Flat stored) {
+    List<String> changed =
+        IntStream.range(0, names.size()).filter(computed::contains).mapToObj(names::get).toList();
+    untouched.reset(stored.size(), false);
+    for (int row = 0; row < stored.size(); row++) {
+      new TextEdit(stored.get(row, a), names.size() - baseFields, changed)
+          .write(untouched.start(row));
+      untouched.end(row);
+    }
+    return untouched;
   }
 }
