@@ -1,6 +1,7 @@
 package io.github.avrojoin.mapreduce.strategy;
 
 import io.github.avrojoin.mapreduce.job.JobRunner;
+import io.github.avrojoin.planner.Stage;
 import io.github.avrojoin.storage.table.SourceTable;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
@@ -34,5 +35,13 @@ record ShuffleSize(int reducers, int partitions) {
   static double expansion(SourceTable table) {
     return TYPICAL_EXPANSION
         * Math.min(1, (table.scan().output().getFields().size() + 1.0) / table.columns().size());
+  }
+
+  /** A guess at the size of a stage's rows, from the tables that they will be made of. */
+  static long guess(Stage stage) {
+    return stage
+        .asTable()
+        .map(table -> (long) (table.bytes() * expansion(table)))
+        .orElseGet(() -> stage.inputs().stream().mapToLong(ShuffleSize::guess).sum());
   }
 }

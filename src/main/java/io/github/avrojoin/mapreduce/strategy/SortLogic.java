@@ -1,31 +1,30 @@
 package io.github.avrojoin.mapreduce.strategy;
 
+import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.batch.BatchingSink;
-import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.key.Key;
-import io.github.avrojoin.data.key.OrderEncoder;
-import io.github.avrojoin.data.key.Side;
-import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.mapreduce.job.JobRequest;
 import io.github.avrojoin.mapreduce.job.JobRunner;
 import io.github.avrojoin.mapreduce.shuffle.PageSender;
 import io.github.avrojoin.mapreduce.shuffle.ShuffleReader;
 import io.github.avrojoin.mapreduce.shuffle.ShuffledPage;
+import io.github.avrojoin.mapreduce.task.FollowingLogic;
 import io.github.avrojoin.mapreduce.task.Task;
-import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.sort.FirstRows;
 import io.github.avrojoin.operator.sort.KeyedSink;
+import io.github.avrojoin.operator.sort.SortKeys;
 import io.github.avrojoin.operator.sort.Sorter;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.planner.Stage;
 import io.github.avrojoin.storage.table.Sampler;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
@@ -37,32 +36,42 @@ import org.apache.avro.Schema;
  * @param bounds the last key of each range but the last
  */
 public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int reducers)
-    implements TaskLogic {
+    implements FollowingLogic {
   private static final int LONGEST_BOUND = 200;
   private static final int LEAST_HELD_ROWS = 4096;
+
+  /** One reducer sorts so much sooner than a sample is taken. */
+  private static final long FEW_BYTES = 8 << 20;
 
   public static JobRequest request(SourceTable table, Stage.Order order, JobRunner runner)
       throws IOException {
     Schema rows = table.scan().output();
-    SortKeys keys = new SortKeys(rows, order, () -> 0);
-    RowEncoder encoder = new RowEncoder(rows);
+    if (order.limit() <= LEAST_HELD_ROWS) {
+      return inOneRange(table.name(), rows, order);
+    }
+    SortKeys keys = keys(rows, order, () -> 0);
     List<Key> sample = new ArrayList<>();
     long[] sampledBytes = new long[1];
+    KeyedSink sampler =
+        (key, rowStart) -> {
+          sampledBytes[0] += key.length() + 4L;
+          sample.add(
+              new Key(
+                  new ByteSlice()
+                      .set(key.array, key.from, key.from + Math.min(key.length(), LONGEST_BOUND))));
+        };
     Sampler.Coverage coverage =
         Sampler.sample(
             table,
             Sampler.PLACES,
             runner.conf(),
-            batch ->
-                encoder.forEach(
-                    batch,
-                    row -> {
-                      ByteSlice key = keys.of(row);
-                      sampledBytes[0] += key.length() + 4L;
-                      sample.add(
-                          new Key(
-                              key.take(Math.min(key.length(), LONGEST_BOUND), new ByteSlice())));
-                    }));
+            batch -> {
+              try {
+                keys.encode(batch, start -> false, sampler);
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
     long bytes = (long) (sampledBytes[0] * coverage.scale());
     // Only one reducer can count off a limit.
     ShuffleSize size = ShuffleSize.of(bytes, runner);
@@ -85,64 +94,61 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
         .shuffling(PageSender::schema, reducers, kept * bytes / (table.bytes() + 1.0));
   }
 
-  /** Makes the key of each row, which ends in the row. */
-  private static final class SortKeys {
-    private final OrderEncoder encoder;
-    private final boolean inInputOrder;
-    private final IntSupplier split;
-    private final ByteBuilder key = new ByteBuilder();
-    private final ByteSlice view = new ByteSlice();
-    private final ByteBuilder rowStart = new ByteBuilder();
-    private long position;
+  /**
+   * The job for rows that other jobs have yet to make; empty if it needs a sample of them, or their
+   * order.
+   */
+  public static Optional<JobRequest> following(Stage input, Stage.Order order) {
+    return !order.inInputOrder()
+            && (order.limit() <= LEAST_HELD_ROWS || ShuffleSize.guess(input) <= FEW_BYTES)
+        ? Optional.of(inOneRange(input.name(), input.schema(), order))
+        : Optional.empty();
+  }
 
-    SortKeys(Schema rows, Stage.Order order, IntSupplier split) {
-      encoder = new OrderEncoder(rows, order.columns(), "sort-by");
-      inInputOrder = order.inInputOrder();
-      this.split = split;
-    }
+  private static JobRequest inOneRange(String name, Schema rows, Stage.Order order) {
+    return new JobRequest(
+            order.description() + " in " + name, new SortLogic(rows, order, List.of(), 1))
+        .shuffling(PageSender::schema, 1, 0);
+  }
 
-    ByteSlice of(Row row) {
-      key.clear();
-      encoder.encode(row, key);
-      if (inInputOrder) {
-        key.addBigEndian(split.getAsInt(), Integer.BYTES);
-        key.addBigEndian(position++, Long.BYTES);
-      }
-      rowStart.clear();
-      rowStart.addLong(key.length());
-      row.bytes().copyTo(key);
-      return view.set(key);
-    }
+  private static SortKeys keys(Schema rows, Stage.Order order, IntSupplier split) {
+    return new SortKeys(rows, order.columns(), order.inInputOrder() ? split : null);
   }
 
   @Override
-  public void map(Task task) throws IOException {
+  public MapSide mapSide(Context context) {
     int perReducer = bounds.size() / reducers + 1;
-    PageSender pages = task.sender(Side.LEFT, 0, perReducer * reducers, reducers);
+    PageSender pages = context.sender(0, perReducer * reducers, reducers);
     KeyedSink sender =
         (key, rowStart) -> {
           int range = rangeOf(key);
           pages.add(range % perReducer * reducers + range / perReducer, key, rowStart);
         };
-    SortKeys keys = new SortKeys(rows, order, task::index);
+    SortKeys keys = keys(rows, order, context.split());
     FirstRows first =
         order.limit() < Long.MAX_VALUE
-            ? new FirstRows(order.limit(), LEAST_HELD_ROWS, task.spill().shared(2))
+            ? new FirstRows(order.limit(), LEAST_HELD_ROWS, context.spill().shared(2))
             : null;
-    KeyedSink sink = first == null ? sender : first;
-    RowEncoder encoder = new RowEncoder(rows);
-    task.scan(
-        batch ->
-            encoder.forEach(
-                batch,
-                row -> {
-                  sink.accept(keys.of(row), keys.rowStart.slice());
-                }));
-    if (first != null) {
-      first.drainTo(sender);
-      task.stats().count(TaskStats.Common.ROWS_TAKEN_IN, first.dropped());
-    }
-    pages.flush();
+    return new MapSide() {
+      private long late;
+
+      @Override
+      public void accept(Batch batch) throws IOException {
+        late +=
+            first == null
+                ? keys.encode(batch, start -> false, sender)
+                : keys.encode(batch, first::isTooLate, first);
+      }
+
+      @Override
+      public void finish() throws IOException {
+        if (first != null) {
+          first.drainTo(sender);
+          context.stats().count(TaskStats.Common.ROWS_TAKEN_IN, late + first.dropped());
+        }
+        pages.flush();
+      }
+    };
   }
 
   private int rangeOf(ByteSlice key) {
@@ -167,7 +173,7 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
     KeyedSink writer =
         (key, rowStart) -> {
           if (taken[0]++ < order.limit()) {
-            result.accept(row.set(key.array, key.from + row.set(rowStart).takeInt(), key.to));
+            result.accept(SortKeys.rowOf(key, rowStart, row));
           }
         };
     int partition = -1;

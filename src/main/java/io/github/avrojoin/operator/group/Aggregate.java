@@ -1,31 +1,19 @@
 package io.github.avrojoin.operator.group;
 
 import io.github.avrojoin.common.display.Suggestions;
-import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.data.expression.Casts;
 import io.github.avrojoin.data.expression.Comparisons;
 import io.github.avrojoin.data.expression.Expression;
 import io.github.avrojoin.data.expression.Node;
 import io.github.avrojoin.data.expression.Term;
 import io.github.avrojoin.data.expression.ValueType;
-import io.github.avrojoin.data.expression.Values;
-import io.github.avrojoin.data.key.ContentKey;
-import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.data.row.Recoder;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.data.row.Types;
 import java.io.Serializable;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import java.util.function.BiConsumer;
-import java.util.function.BiPredicate;
 import java.util.function.IntUnaryOperator;
-import java.util.function.Supplier;
 import org.apache.avro.Schema;
 
 /**
@@ -130,74 +118,20 @@ public record Aggregate(Function function, Expression argument) implements Seria
             });
   }
 
-  /** What makes the empty partial results of one thread. */
-  Supplier<Accumulator> accumulators(List<Column> columns) {
+  /** Its partial results, for one thread. */
+  Accumulator accumulator(List<Column> columns) {
     Term term = term(columns);
-    ValueType type = type(columns);
-    Values.Encoder encoder = Values.encoder(type.columnType());
     return switch (function) {
-      case COUNT -> () -> new Accumulator.Count(term.evaluator());
-      case COUNT_DISTINCT -> () -> new Accumulator.Count(row -> null);
-      case SUM, AVG -> {
-        BiConsumer<ExactSum, ByteBuilder> finish =
-            (sum, out) -> encoder.add(sum.count() == 0 ? null : total(sum, type), out);
-        yield () -> new Accumulator.Sum(term.evaluator(), finish);
-      }
-      case MIN, MAX -> {
-        // Equal values may be written differently, and the same one must win in every run.
-        Comparator<Object> order =
-            Comparisons.order(type)
-                .thenComparing((a, b) -> a.equals(b) ? 0 : a.toString().compareTo(b.toString()));
-        Accumulator.Least.Rules rules =
-            new Accumulator.Least.Rules(
-                term.evaluator(),
-                function == Function.MIN ? order : order.reversed(),
-                encoder,
-                Values.decoder(type.columnType()));
-        yield () -> new Accumulator.Least(rules);
-      }
-    };
-  }
-
-  private Object total(ExactSum sum, ValueType type) {
-    if (!sum.isFinite()) {
-      return sum.infinite();
-    }
-    BigDecimal total = sum.value();
-    if (function == Function.AVG) {
-      return total.divide(BigDecimal.valueOf(sum.count()), MathContext.DECIMAL128).doubleValue();
-    }
-    Object value =
-        switch (type.kind()) {
-          case DOUBLE -> Double.isFinite(total.doubleValue()) ? total.doubleValue() : null;
-          case LONG -> total.toBigInteger().bitLength() < Long.SIZE ? total.longValue() : null;
-          case DECIMAL ->
-              total.setScale(type.scale()).precision() <= Types.precision(type.schema())
-                  ? total
-                  : null;
-          default -> total;
-        };
-    if (value == null) {
-      throw argument.failure(
-          Message.plain(total.round(MathContext.DECIMAL128) + " is out of range for " + type));
-    }
-    return value;
-  }
-
-  /** What appends the key of a row's value, and says that it is not null. */
-  BiPredicate<Row, ByteBuilder> valueKeys(List<Column> columns) {
-    Term term = term(columns);
-    Values.Encoder encoder = Values.encoder(term.type().columnType());
-    Recoder content = ContentKey.of(term.type().columnType());
-    ByteBuilder encoded = new ByteBuilder();
-    return (row, key) -> {
-      Object value = term.of(row);
-      if (value != null) {
-        encoded.clear();
-        encoder.add(value, encoded);
-        content.recode(encoded.slice(), key);
-      }
-      return value != null;
+      case COUNT -> new Count(term);
+      case COUNT_DISTINCT -> new DistinctCount(term);
+      case SUM, AVG ->
+          term.type().family() == ValueType.Family.FLOATING
+              ? new FloatSum(this, term, type(columns))
+              : new DecimalSum(this, term, type(columns));
+      case MIN, MAX ->
+          LongExtreme.suits(term.type())
+              ? new LongExtreme(term, function == Function.MAX)
+              : new RankedExtreme(term, function == Function.MAX);
     };
   }
 }

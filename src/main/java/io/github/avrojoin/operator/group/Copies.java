@@ -1,8 +1,8 @@
 package io.github.avrojoin.operator.group;
 
-import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.row.Records;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
 /**
@@ -18,56 +18,12 @@ public record Copies(Schema output) implements Grouping {
 
   @Override
   public Grouper bind() {
-    int keyField = output.getFields().size() - 2;
-    ByteSlice key = new ByteSlice();
-    return new Grouper() {
-      @Override
-      public ByteSlice key(Row row) {
-        return row.field(keyField, key);
-      }
-
-      @Override
-      public Group newGroup() {
-        return new Copied();
-      }
-    };
-  }
-
-  private static final class Copied extends Group {
-    private ByteSlice least = new ByteSlice();
-
-    private void offer(ByteSlice row) {
-      if (least.isEmpty() || row.compareWith(least) < 0) {
-        least = ByteSlice.of(row.toArray());
-      }
-    }
-
-    @Override
-    void add(Row row) {
-      offer(row.bytes());
-    }
-
-    @Override
-    void merge(ByteSlice partial) {
-      offer(partial);
-    }
-
-    @Override
-    void write(ByteBuilder partial) {
-      least.copyTo(partial);
-    }
-
-    @Override
-    ByteSlice result(ByteSlice key) {
-      ByteBuilder row = new ByteBuilder(least.length() + 10);
-      least.copyTo(row);
-      row.addLong(rows);
-      return row.slice();
-    }
-
-    @Override
-    int heapBytes() {
-      return 64 + least.length();
-    }
+    List<Integer> fields = IntStream.range(0, output.getFields().size() - 1).boxed().toList();
+    Schema input = Records.project(output, fields);
+    return Grouper.by(
+        new GroupColumns(input, List.of(fields.size() - 1)),
+        List.of(
+            new LeastEncoding(input, fields),
+            new Accumulator.Derived((group, out) -> out.addLong(group.rows()))));
   }
 }

@@ -11,9 +11,8 @@ final class ExactSum {
   private static final double[] NONE = {};
 
   /** No number of doubles below this can overflow together. */
-  private static final double HUGE = 1e280;
+  static final double HUGE = 1e280;
 
-  private long count;
   private BigDecimal exact = BigDecimal.ZERO;
 
   /** Doubles whose digits do not overlap, as in Shewchuk's method. Decimals would be far slower. */
@@ -24,20 +23,11 @@ final class ExactSum {
   /** The sum of the infinities and NaNs. */
   private double infinite;
 
-  void add(Number value) {
-    count++;
-    if (value instanceof Double real) {
-      addDouble(real);
-    } else {
-      exact =
-          exact.add(
-              value instanceof BigDecimal decimal
-                  ? decimal
-                  : BigDecimal.valueOf(value.longValue()));
-    }
+  void add(BigDecimal value) {
+    exact = exact.add(value);
   }
 
-  private void addDouble(double value) {
+  void addDouble(double value) {
     if (!Double.isFinite(value)) {
       infinite += value;
       return;
@@ -65,7 +55,7 @@ final class ExactSum {
   }
 
   void write(ByteBuilder partial) {
-    partial.addLong(count);
+
     Decimals.add(exact, 0, partial);
     partial.addLong(exact.scale());
     partial.addLong(size + (isFinite() ? 0L : 1L));
@@ -78,7 +68,7 @@ final class ExactSum {
   }
 
   void merge(ByteSlice partial) {
-    count += partial.takeLong();
+
     ByteSlice digits = partial.takeSized(new ByteSlice());
     int scale = partial.takeInt();
     exact =
@@ -89,10 +79,6 @@ final class ExactSum {
     for (int left = partial.takeInt(); left > 0; left--) {
       addDouble(Double.longBitsToDouble(partial.takeLittleEndian(Double.BYTES)));
     }
-  }
-
-  long count() {
-    return count;
   }
 
   boolean isFinite() {

@@ -6,19 +6,21 @@ import io.github.avrojoin.data.row.RowSink;
 import io.github.avrojoin.operator.sort.Sorter;
 import io.github.avrojoin.operator.sort.Spill;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the partial results of one hash partition after another: in memory, else sorted on disk.
  */
 public final class GroupMerger {
+  /** A table's keys lie in one array. */
+  private static final long MOST_TABLE_BYTES = 256 << 20;
+
   private final Grouper grouper;
   private final RowSink result;
   private final GroupTable table;
+  private final long budget;
   private final Sorter spilled;
   private final Sorter marks;
-  private final ByteBuilder lastKey = new ByteBuilder();
-  private @Nullable Group last;
+  private final ByteBuilder last = new ByteBuilder();
   private boolean hasSpilled;
   private long rows;
 
@@ -27,19 +29,23 @@ public final class GroupMerger {
     this.result = result;
     spilled = new Sorter(spill.shared(4));
     marks = new Sorter(spill.shared(4));
-    table = new GroupTable(grouper, spill.budget() / 2, this::spill);
-  }
-
-  private void spill(ByteSlice key, ByteSlice partial) throws IOException {
-    hasSpilled = true;
-    spilled.accept(key, partial);
+    budget = Math.min(MOST_TABLE_BYTES, spill.budget() / 2);
+    table = new GroupTable(grouper);
   }
 
   public void merge(ByteSlice key, ByteSlice partial) throws IOException {
     table.merge(key, partial);
+    spillIfFull();
   }
 
-  /** Takes a mark, with the length of its group's key and the number of its aggregate. */
+  private void spillIfFull() throws IOException {
+    if (table.outgrows(budget)) {
+      hasSpilled = true;
+      table.drainPartials(spilled);
+    }
+  }
+
+  /** Takes a mark of a value that is to be counted once in its group. */
   public void mark(ByteSlice mark, ByteSlice place) throws IOException {
     marks.accept(mark, place);
   }
@@ -51,51 +57,44 @@ public final class GroupMerger {
 
   /** Writes the rows of the partition's groups. */
   public void finishPartition() throws IOException {
+    countMarks();
+    if (hasSpilled) {
+      table.drainPartials(spilled);
+      spilled.drainTo(this::mergeSorted);
+      hasSpilled = false;
+    }
+    rows += table.drainRows(result);
+  }
+
+  private void countMarks() throws IOException {
     ByteSlice key = new ByteSlice();
     ByteSlice in = new ByteSlice();
-    lastKey.clear();
+    last.clear();
     marks.drainTo(
         (mark, place) -> {
-          if (!mark.sameAs(lastKey)) {
-            lastKey.clear();
-            mark.copyTo(lastKey);
+          if (isNext(mark)) {
             key.set(mark.array, mark.from, mark.from + in.set(place).takeInt());
-            table.countDistinct(key, in.takeInt());
+            ((DistinctCount) grouper.accumulators[in.takeInt()]).countOne(table.groupOf(key));
+            spillIfFull();
           }
         });
-    if (!hasSpilled) {
-      table.drainTo(this::emit);
-      return;
-    }
-    table.flush();
-    spilled.drainTo((sortedKey, partial) -> mergeSorted(sortedKey, in.set(partial)));
-    emitLast();
-    hasSpilled = false;
   }
 
+  /** When the key changes, all the groups so far are whole. */
   private void mergeSorted(ByteSlice key, ByteSlice partial) throws IOException {
-    Group group = last;
-    if (group == null || !key.sameAs(lastKey)) {
-      emitLast();
-      lastKey.clear();
-      key.copyTo(lastKey);
-      group = grouper.newGroup();
-      last = group;
+    if (isNext(key) && table.outgrows(budget)) {
+      rows += table.drainRows(result);
     }
-    group.rows += partial.takeLong();
-    group.merge(partial);
+    table.merge(key, partial);
   }
 
-  private void emitLast() throws IOException {
-    if (last != null) {
-      emit(lastKey.slice(), last);
-      last = null;
+  private boolean isNext(ByteSlice sorted) {
+    if (sorted.sameAs(last)) {
+      return false;
     }
-  }
-
-  private void emit(ByteSlice key, Group group) throws IOException {
-    rows += group.rows;
-    result.accept(group.result(key));
+    last.clear();
+    sorted.copyTo(last);
+    return true;
   }
 
   /** How many rows of the input the groups written so far stand for. */

@@ -1,104 +1,114 @@
 package io.github.avrojoin.operator.group;
 
-import io.github.avrojoin.data.key.Key;
+import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.data.row.RowSink;
 import io.github.avrojoin.operator.sort.KeyedSink;
 import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.Arrays;
 
-/** Groups in memory. Past its budget it hands their partial results on, and starts afresh. */
-public final class GroupTable {
-  private static final int OVERHEAD_PER_GROUP = 120;
-
-  /** Enough to catch frequent keys and runs, and small enough for a processor's cache. */
-  private static final long SMALL_BUDGET = 256 << 10;
-
-  private final Grouper grouper;
-  private final KeyedSink partials;
-  private final Map<Key, Group> groups = new LinkedHashMap<>();
-  private final ByteBuilder partial = new ByteBuilder();
+/** Groups in memory, each a number under which the accumulators keep its partial results. */
+final class GroupTable {
+  private final Accumulator[] accumulators;
+  private final KeyNumbers keys = new KeyNumbers();
+  private final ByteBuilder out = new ByteBuilder();
   private final ByteSlice view = new ByteSlice();
-  private long budget;
-  private long heapBytes;
-  private long rowsAdded;
+  private long[] rowCounts = {};
 
-  public GroupTable(Grouper grouper, long budget, KeyedSink partials) {
-    this.grouper = grouper;
-    this.budget = budget;
-    this.partials = partials;
+  GroupTable(Grouper grouper) {
+    accumulators = grouper.accumulators;
   }
 
-  public void add(ByteSlice key, Row row) throws IOException {
-    Group group = groupOf(key);
-    group.add(row);
-    group.rows++;
-    rowsAdded++;
-    if (heapBytes > budget && groups.size() > rowsAdded / 2) {
-      // Most keys come once, so a large table only costs time.
-      budget = Math.min(budget, SMALL_BUDGET);
+  KeyNumbers keys() {
+    return keys;
+  }
+
+  /** Takes in rows whose keys have been numbered. */
+  void add(Batch rows, int[] groups) {
+    makeRoom();
+    count(groups, rows.size(), rowCounts);
+    for (Accumulator accumulator : accumulators) {
+      accumulator.add(rows, groups);
     }
-    resize(group);
   }
 
-  void merge(ByteSlice key, ByteSlice written) throws IOException {
-    Group group = groupOf(key);
-    group.rows += view.set(written).takeLong();
-    group.merge(view);
-    resize(group);
-  }
-
-  void countDistinct(ByteSlice key, int aggregate) throws IOException {
-    Group group = groupOf(key);
-    group.countDistinct(aggregate);
-    resize(group);
-  }
-
-  Group groupOf(ByteSlice key) {
-    Key copy = new Key(key);
-    Group group = groups.get(copy);
-    if (group == null) {
-      group = grouper.newGroup();
-      groups.put(copy, group);
-      heapBytes += key.length() + OVERHEAD_PER_GROUP;
+  private static void count(int[] groups, int rows, long[] counts) {
+    for (int i = 0; i < rows; i++) {
+      counts[groups[i]]++;
     }
+  }
+
+  int groupOf(ByteSlice key) {
+    int group = keys.number(key);
+    makeRoom();
     return group;
   }
 
-  private void resize(Group group) throws IOException {
-    boolean wasFull = heapBytes > budget;
-    int bytes = group.heapBytes();
-    heapBytes += bytes - group.countedBytes;
-    group.countedBytes = bytes;
-    if (wasFull && groups.size() > 1) {
-      flush();
+  /** Takes in what another table has written for a key. */
+  void merge(ByteSlice key, ByteSlice partial) {
+    int group = groupOf(key);
+    rowCounts[group] += view.set(partial).takeLong();
+    for (Accumulator accumulator : accumulators) {
+      accumulator.merge(group, view);
     }
   }
 
-  /** Hands on the partial results of all its groups. */
-  public void flush() throws IOException {
-    drainTo(
-        (key, group) -> {
-          partial.clear();
-          partial.addLong(group.rows);
-          group.write(partial);
-          partials.accept(key, partial.slice());
-        });
-  }
-
-  /** Takes groups with their keys. */
-  interface Receiver {
-    void accept(ByteSlice key, Group group) throws IOException;
-  }
-
-  void drainTo(Receiver receiver) throws IOException {
-    for (Map.Entry<Key, Group> entry : groups.entrySet()) {
-      receiver.accept(entry.getKey().slice(), entry.getValue());
+  private void makeRoom() {
+    if (keys.size() > rowCounts.length) {
+      resize(Math.max(keys.size(), rowCounts.length * 3 / 2));
     }
-    groups.clear();
-    heapBytes = 0;
-    rowsAdded = 0;
+  }
+
+  private void resize(int groups) {
+    rowCounts = Arrays.copyOf(rowCounts, groups);
+    for (Accumulator accumulator : accumulators) {
+      accumulator.resize(groups);
+    }
+  }
+
+  /** One group alone never outgrows a budget, since handing it on would not help. */
+  boolean outgrows(long budget) {
+    long bytes = keys.heapBytes() + 8L * rowCounts.length;
+    for (Accumulator accumulator : accumulators) {
+      bytes += accumulator.heapBytes();
+    }
+    return bytes > budget && keys.size() > 1;
+  }
+
+  /** Hands on the partial results of all its groups, and starts afresh. */
+  void drainPartials(KeyedSink partials) throws IOException {
+    ByteSlice key = new ByteSlice();
+    for (int group = 0; group < keys.size(); group++) {
+      out.clear();
+      out.addLong(rowCounts[group]);
+      for (Accumulator accumulator : accumulators) {
+        accumulator.write(group, out);
+      }
+      partials.accept(keys.key(group, key), view.set(out));
+    }
+    clear();
+  }
+
+  /** Hands on the row of each group, starts afresh, and says how many rows they stood for. */
+  long drainRows(RowSink result) throws IOException {
+    ByteSlice key = new ByteSlice();
+    long rows = 0;
+    for (int number = 0; number < keys.size(); number++) {
+      Group group = new Group(number, keys.key(number, key), rowCounts[number]);
+      out.clear();
+      for (Accumulator accumulator : accumulators) {
+        accumulator.finish(group, out);
+      }
+      result.accept(view.set(out));
+      rows += group.rows();
+    }
+    clear();
+    return rows;
+  }
+
+  private void clear() {
+    keys.clear();
+    resize(0);
   }
 }

@@ -1,28 +1,44 @@
 package io.github.avrojoin.operator.group;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.BatchSink;
 import io.github.avrojoin.data.key.UntypedOrder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.operator.sort.KeyedSink;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** A grouping at work, for one thread. */
-public interface Grouper {
-  /** The row's key, valid until the next call; null for a row that stays as it is. */
-  @Nullable ByteSlice key(Row row);
+/**
+ * A grouping at work, for one table of groups. A group's row is what its accumulators give, one
+ * after another.
+ */
+public abstract class Grouper {
+  final Accumulator[] accumulators;
 
-  Group newGroup();
+  Grouper(List<Accumulator> accumulators) {
+    this.accumulators = accumulators.toArray(Accumulator[]::new);
+  }
 
   /**
-   * Hands over a mark for each value of a row that is to be counted once in its group. A mark's key
-   * is the group's followed by the value's, and {@link GroupMerger#mark} takes it.
+   * Finds the number of each row's group.
+   *
+   * @param ungrouped takes the rows that stay as they are
+   * @return the other rows, for which {@code groups} has been filled
    */
-  default void marks(Row row, ByteSlice key, KeyedSink sink) throws IOException {}
+  abstract Batch number(Batch rows, KeyNumbers numbers, int[] groups, BatchSink ungrouped)
+      throws IOException;
 
   /** What the untyped values of each column that it orders by have been so far. */
-  default List<UntypedOrder> orders() {
+  public List<UntypedOrder> orders() {
     return List.of();
+  }
+
+  /** One for which every row belongs to the group of some of its columns. */
+  static Grouper by(GroupColumns columns, List<Accumulator> accumulators) {
+    return new Grouper(accumulators) {
+      @Override
+      Batch number(Batch rows, KeyNumbers numbers, int[] groups, BatchSink ungrouped) {
+        columns.number(rows, numbers, groups);
+        return rows;
+      }
+    };
   }
 }

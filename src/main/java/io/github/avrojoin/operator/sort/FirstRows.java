@@ -26,7 +26,7 @@ public final class FirstRows implements KeyedSink {
 
   @Override
   public void accept(ByteSlice key, ByteSlice row) throws IOException {
-    if (cutOff != null && key.compareWith(cutOff) >= 0) {
+    if (isTooLate(key)) {
       dropped++;
       return;
     }
@@ -56,5 +56,10 @@ public final class FirstRows implements KeyedSink {
 
   public long dropped() {
     return dropped;
+  }
+
+  /** Whether every key that starts with these bytes is known to be too late. */
+  public boolean isTooLate(ByteSlice start) {
+    return cutOff != null && start.compareWith(cutOff) >= 0;
   }
 }

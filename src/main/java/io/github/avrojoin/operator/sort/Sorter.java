@@ -1,10 +1,7 @@
 package io.github.avrojoin.operator.sort;
 
-import io.github.avrojoin.data.key.KeyBytes;
-import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,44 +11,26 @@ import org.jspecify.annotations.Nullable;
  * order.
  */
 public final class Sorter implements KeyedSink {
-  private static final int OVERHEAD_PER_ROW = 48;
+  /** Longer arrays of entries could not be indexed. */
+  private static final long MOST_HELD_BYTES = 8L << 30;
+
   private static final int MOST_OPEN_RUNS = 64;
   private static final int STEPS_BETWEEN_PROGRESS = 1 << 14;
 
-  /** The key's first bytes decide most comparisons without a visit to its page. */
-  private static final class Held {
-    final long prefix;
-    final byte[] page;
-    final int offset;
-
-    Held(long prefix, byte[] page, int offset) {
-      this.prefix = prefix;
-      this.page = page;
-      this.offset = offset;
-    }
-  }
-
   private final Spill spill;
-  private final List<Held> held = new ArrayList<>();
+  private final HeldEntries held;
   private @Nullable SpillFile runs;
   private int steps;
-  private ByteBuilder page = new ByteBuilder(0);
-  private long heldBytes;
 
   public Sorter(Spill spill) {
     this.spill = spill;
+    held = new HeldEntries(spill.pageBytes());
   }
 
   @Override
   public void accept(ByteSlice key, ByteSlice row) throws IOException {
-    int size = key.length() + row.length() + 20;
-    if (page.array().length - page.length() < size) {
-      page = new ByteBuilder(Math.max(size, spill.pageBytes()));
-    }
-    held.add(new Held(KeyBytes.head(key), page.array(), page.length()));
-    PageCursor.append(key, row, page);
-    heldBytes += size + OVERHEAD_PER_ROW;
-    if (heldBytes > spill.budget()) {
+    held.add(key, row);
+    if (held.heapBytes() > Math.min(MOST_HELD_BYTES, spill.budget())) {
       spillHeld();
     }
   }
@@ -95,19 +74,11 @@ public final class Sorter implements KeyedSink {
   }
 
   private void drainHeld(KeyedSink sink) throws IOException {
-    PageCursor a = new PageCursor();
-    PageCursor b = new PageCursor();
-    held.sort(
-        (x, y) ->
-            x.prefix != y.prefix
-                ? Long.compareUnsigned(x.prefix, y.prefix)
-                : a.at(x.page, x.offset).key.compareWith(b.at(y.page, y.offset).key));
-    for (Held entry : held) {
-      step();
-      sink.accept(a.at(entry.page, entry.offset).key, a.row);
-    }
-    held.clear();
-    heldBytes = 0;
+    held.drainTo(
+        (key, row) -> {
+          step();
+          sink.accept(key, row);
+        });
   }
 
   private static void merge(SpillFile file, int fromRun, int toRun, KeyedSink sink)
