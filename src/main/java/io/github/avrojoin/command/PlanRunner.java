@@ -211,7 +211,8 @@ final class PlanRunner {
       throws IOException {
     List<SourceTable> rights = steps.stream().limit(pass.size()).map(Planner.Step::right).toList();
     JobResult result =
-        JoinStrategy.of(pass.get(0).strategy()).run(new JoinPass(pass, left, rights, sink, jobs));
+        JoinStrategy.of(pass.get(0).strategy())
+            .run(new JoinPass(pass, steps.get(0).options(), left, rights, sink, jobs));
     for (int i = 0; i < pass.size(); i++) {
       plans.put(pass.get(i).spec().step(), describe(pass.get(i), result.stats(), i == 0));
     }

@@ -2,12 +2,14 @@ package io.github.avrojoin.planner;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.Key;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.operator.match.KeyExtractor;
 import io.github.avrojoin.operator.match.RowIndex;
 import io.github.avrojoin.operator.match.SideSpec;
+import io.github.avrojoin.operator.stats.AscendingKeys;
 import io.github.avrojoin.storage.table.Sampler;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
@@ -24,6 +26,7 @@ import org.apache.hadoop.conf.Configuration;
  * @param sampledRows how many rows the estimate rests on
  * @param keys how often each key is in the sample; null keys are not
  * @param exact whether the sample is the whole side
+ * @param ascending whether the order of the sampled keys shows that none repeats
  */
 public record Estimate(
     long rows,
@@ -31,7 +34,8 @@ public record Estimate(
     long storedBytes,
     long sampledRows,
     Map<Key, Integer> keys,
-    boolean exact) {
+    boolean exact,
+    boolean ascending) {
   private static final int MOST_KEY_BYTES = 8 << 20;
 
   static Estimate of(SourceTable table, SideSpec side, int places, Configuration conf)
@@ -44,6 +48,8 @@ public record Estimate(
       long keyBytes;
     }
     Totals seen = new Totals();
+    AscendingKeys order = new AscendingKeys(true);
+    Selection matchable = new Selection();
     Sampler.Coverage coverage =
         Sampler.sample(
             table,
@@ -52,6 +58,7 @@ public record Estimate(
             batch -> {
               seen.rows += batch.size();
               Keys found = extractor.keys(batch);
+              order.add(found, found.matchable(matchable));
               Flat payloads = extractor.encodedPayloads(batch);
               ByteSlice view = new ByteSlice();
               for (int i = 0; i < batch.size(); i++) {
@@ -71,13 +78,14 @@ public record Estimate(
         table.bytes(),
         seen.rows,
         keys,
-        coverage.whole() && seen.keyBytes < MOST_KEY_BYTES);
+        coverage.whole() && seen.keyBytes < MOST_KEY_BYTES,
+        order.areUnique());
   }
 
   /** A guess at the result of a join that has not run: each left row finds one partner. */
   public Estimate joinedWith(Estimate right) {
     long widened = bytes + rows * (right.bytes / Math.max(1, right.rows));
-    return new Estimate(rows, widened, widened / 2, 0, Map.of(), false);
+    return new Estimate(rows, widened, widened / 2, 0, Map.of(), false, false);
   }
 
   public long heapBytes() {

@@ -137,7 +137,9 @@ public final class JoinReporter {
     found
         .unmatchedKeys()
         .rows()
-        .forEach((key, rows) -> counts.put(key, new Report.KeyCount(describe(key), rows, true)));
+        .forEach(
+            (key, rows) ->
+                counts.put(key, new Report.KeyCount(describe(key), rows, found.sawAllRows())));
     found
         .repeated()
         .entries()

@@ -1,6 +1,7 @@
 package io.github.avrojoin.data.key;
 
 import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.util.Arrays;
 
@@ -75,5 +76,17 @@ public final class Keys {
       isHashed = true;
     }
     return hashes;
+  }
+
+  /** Fills a selection with the rows that can match. */
+  public Selection matchable(Selection into) {
+    int[] rows = into.reset(size());
+    int count = 0;
+    for (int row = 0; row < size(); row++) {
+      rows[count] = row;
+      count += unmatchable[row] ? 0 : 1;
+    }
+    into.setSize(count, false);
+    return into;
   }
 }

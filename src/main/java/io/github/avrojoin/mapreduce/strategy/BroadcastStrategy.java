@@ -1,6 +1,7 @@
 package io.github.avrojoin.mapreduce.strategy;
 
 import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.data.key.ColumnRange;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.mapreduce.job.JobRequest;
 import io.github.avrojoin.mapreduce.job.JobResult;
@@ -8,8 +9,12 @@ import io.github.avrojoin.mapreduce.job.JobRunner;
 import io.github.avrojoin.mapreduce.shuffle.PageSender;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
 import io.github.avrojoin.operator.match.JoinSpec;
+import io.github.avrojoin.operator.stats.JoinStats;
+import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.planner.StepPlan;
+import io.github.avrojoin.spec.Sides;
 import io.github.avrojoin.storage.table.SourceTable;
+import io.github.avrojoin.storage.table.TableScan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,8 +69,13 @@ final class BroadcastStrategy implements JoinStrategy {
     }
     Side probeSide = pass.first().buildSide().other();
     SourceTable table = pass.table(probeSide);
+    JoinSpec first = pass.first().spec();
+    boolean provesByOrder =
+        first.provesUnique(probeSide) && pass.first().estimate(probeSide).ascending();
     boolean countsUngrouped =
-        steps.stream().anyMatch(step -> step.spec().side(step.buildSide().other()).unique());
+        steps.stream()
+            .skip(provesByOrder ? 1 : 0)
+            .anyMatch(step -> step.spec().provesUnique(step.buildSide().other()));
     int reducers =
         (int) Math.min(64, 1 + table.bytes() / TYPICAL_SPLIT_BYTES * rows / HITS_PER_REDUCER);
     reducers =
@@ -81,15 +91,53 @@ final class BroadcastStrategy implements JoinStrategy {
             : new ShuffleSize(reducers, reducers);
     double expansion =
         countsUngrouped ? 0.5 : Math.min(0.5, 3.0 * rows / Math.min(table.bytes() + 1, 32 << 20));
-    return all.add(
+    List<ColumnRange> ranges =
+        maySkipRows(pass, probeSide)
+            ? all.stats()
+                .find(new BuildLogic.Bounds(first.step()))
+                .orElseThrow()
+                .ofPartners(first, probeSide.other())
+            : List.of();
+    all.add(
         runner.run(
             new JobRequest(
                     pass.describe("broadcast"),
-                    new ProbeLogic(steps, size.reducers(), size.partitions()))
-                .reading(JoinPass.input(pass.first().spec(), probeSide), table)
+                    new ProbeLogic(steps, provesByOrder, size.reducers(), size.partitions()))
+                .reading(
+                    JoinPass.input(first, probeSide),
+                    ranges.isEmpty()
+                        ? table
+                        : table.withScan(table.scan().of(table.scan().columns(), ranges)))
                 .writing(pass.sink())
                 .sharing(files)
                 .splitsOfAtLeast(runner.capacity().embedded() ? 1 : heapBytes)
                 .shuffling(PageSender::schema, size.reducers(), expansion)));
+    JoinStats.SideStats probed =
+        all.stats().find(new JoinCounters.Stats(first.step())).orElseThrow().side(probeSide);
+    if (!ranges.isEmpty()) {
+      // The reader has counted what it skipped as filtered, and the scan has no filter.
+      long skipped = all.stats().scanCounts(JoinPass.input(first, probeSide)).filtered();
+      all.stats().read(JoinPass.input(first, probeSide), new TaskStats.ScanCounts(0, 0, -skipped));
+      probed.countUnread(skipped);
+    }
+    if (!all.stats().take(ProbeLogic.Order.OF_UNMATCHED).orElseThrow().areUnique()) {
+      probed.replaceRepeats(RepeatsLogic.find(first, probeSide, table, runner));
+    }
+    return all;
+  }
+
+  /** Whether nothing but their number is needed of a side's rows without a partner. */
+  private static boolean maySkipRows(JoinPass pass, Side side) {
+    JoinSpec spec = pass.first().spec();
+    TableScan scan = pass.table(side).scan();
+    return !spec.emitsUnmatched(side)
+        && !spec.side(side).keepsUnmatched()
+        && !spec.side(side).unique()
+        && pass.firstOptions()
+            .expectMatched()
+            .filter(sides -> sides != side.pick(Sides.RIGHT, Sides.LEFT))
+            .isEmpty()
+        && scan.predicates().isEmpty()
+        && scan.transforms().isEmpty();
   }
 }

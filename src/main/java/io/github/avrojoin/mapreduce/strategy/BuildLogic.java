@@ -1,10 +1,12 @@
 package io.github.avrojoin.mapreduce.strategy;
 
+import io.github.avrojoin.data.batch.BatchSink;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
 import io.github.avrojoin.operator.match.JoinSpec;
+import io.github.avrojoin.operator.match.KeyBounds;
 import io.github.avrojoin.operator.match.RowIndex;
 import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageSink;
@@ -27,8 +29,12 @@ record BuildLogic(JoinSpec spec, Side side, long budget) implements TaskLogic {
     PAGES
   }
 
+  /** The bounds of a step's keys. */
+  record Bounds(int step) implements TaskStats.Statistic<KeyBounds> {}
+
   @Override
   public void map(Task task) throws IOException {
+    KeyBounds bounds = new KeyBounds(spec, side);
     JoinOperator operator = JoinOperator.grouped(task, spec);
     BroadcastTable.InPlace held = new BroadcastTable.InPlace();
     while (task.nextSplit()) {
@@ -37,12 +43,18 @@ record BuildLogic(JoinSpec spec, Side side, long budget) implements TaskLogic {
               ? page -> held.add(task.index(), page.copy())
               : PageSink.into(task.outputs().create(PAGES));
       try (PageWriter pages = new PageWriter(weighing(kept, task), task.spill().pageBytes())) {
-        task.scanSplit(operator.encoding(side, pages));
+        BatchSink encoding = operator.encoding(side, pages);
+        task.scanSplit(
+            rows -> {
+              bounds.add(rows);
+              encoding.accept(rows);
+            });
       }
     }
     if (task.sharesHeap()) {
       task.stats().add(Held.PAGES, held);
     }
+    task.stats().add(new Bounds(spec.step()), bounds);
     operator.finish();
   }
 

@@ -12,6 +12,7 @@ import io.github.avrojoin.operator.match.IndexJoin;
 import io.github.avrojoin.operator.match.JoinEmitter;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.match.KeyExtractor;
+import io.github.avrojoin.operator.match.KeysSink;
 import io.github.avrojoin.operator.sort.KeyedSink;
 import io.github.avrojoin.operator.stats.JoinStats;
 import io.github.avrojoin.operator.stats.TaskStats;
@@ -41,7 +42,7 @@ final class JoinOperator {
       JoinSpec spec,
       HotKeys hot,
       BatchSink result,
-      Function<Side, KeyedSink> ungroupedKeys) {
+      Function<Side, KeysSink> ungroupedKeys) {
     this.task = task;
     this.spec = spec;
     emitter =

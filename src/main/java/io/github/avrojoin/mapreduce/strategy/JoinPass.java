@@ -9,6 +9,7 @@ import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.planner.StepPlan;
+import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.storage.output.Sink;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.util.List;
@@ -19,7 +20,12 @@ import java.util.List;
  * @param rights the right table of each step
  */
 public record JoinPass(
-    List<StepPlan> steps, SourceTable left, List<SourceTable> rights, Sink sink, JobRunner runner) {
+    List<StepPlan> steps,
+    JoinStep firstOptions,
+    SourceTable left,
+    List<SourceTable> rights,
+    Sink sink,
+    JobRunner runner) {
   static InputId input(JoinSpec spec, Side side) {
     return new InputId(spec.step(), side);
   }

@@ -1,7 +1,6 @@
 package io.github.avrojoin.mapreduce.strategy;
 
 import io.github.avrojoin.data.batch.BatchSink;
-import io.github.avrojoin.data.key.Hashes;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
@@ -13,8 +12,11 @@ import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.match.HotKeys;
 import io.github.avrojoin.operator.match.IndexJoin;
 import io.github.avrojoin.operator.match.JoinSpec;
+import io.github.avrojoin.operator.match.KeysSink;
 import io.github.avrojoin.operator.match.RowIndex;
 import io.github.avrojoin.operator.match.UngroupedKeys;
+import io.github.avrojoin.operator.stats.AscendingKeys;
+import io.github.avrojoin.operator.stats.TaskStats;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
@@ -24,10 +26,18 @@ import java.util.List;
  * reducers only how often each key was hit, from which those account for the broadcast rows and
  * write the unmatched ones.
  *
+ * @param provesByOrder whether the first step's keys without a partner are only compared with their
+ *     neighbours, and not sent
  * @param partitions those of each step, among which keys without a partner are spread. The first of
  *     each reducer also has its hits.
  */
-record ProbeLogic(List<Step> steps, int reducers, int partitions) implements TaskLogic {
+record ProbeLogic(List<Step> steps, boolean provesByOrder, int reducers, int partitions)
+    implements TaskLogic {
+  /** The order of the first step's keys without a partner. */
+  enum Order implements TaskStats.Statistic<AscendingKeys> {
+    OF_UNMATCHED
+  }
+
   /** The reducers divide a table's rows among them in shards of this many. */
   static final int SHARD_ROWS = 1 << 16;
 
@@ -54,26 +64,32 @@ record ProbeLogic(List<Step> steps, int reducers, int partitions) implements Tas
         task.sender(Side.LEFT, UNGROUPED_KEYS, steps.size() * partitions, reducers);
     JoinOperator[] chain = new JoinOperator[steps.size()];
     IndexJoin[] joins = new IndexJoin[steps.size()];
+    Side probeSide = steps.get(0).buildSide().other();
+    AscendingKeys order = new AscendingKeys(steps.get(0).spec().observed().hasText());
+    KeysSink inOrder =
+        (keys, rows) -> {
+          order.add(keys, rows);
+          chain[0].emitter.keyObserver().sample(probeSide, keys, rows);
+        };
     for (int i = chain.length - 1; i >= 0; i--) {
       Step step = steps.get(i);
-      int firstPartition = i * partitions;
+      KeysSink unmatched =
+          i == 0 && provesByOrder
+              ? inOrder
+              : RepeatsLogic.sending(ungrouped, i * partitions, partitions);
       BatchSink next =
           i + 1 == chain.length
               ? task.outputs().result()
               : chain[i + 1].probingAfterStep(joins[i + 1]);
-      chain[i] =
-          new JoinOperator(
-              task,
-              step.spec(),
-              HotKeys.NONE,
-              next,
-              any ->
-                  (key, none) ->
-                      ungrouped.add(
-                          firstPartition + Hashes.among(Hashes.of(key), partitions), key, none));
+      chain[i] = new JoinOperator(task, step.spec(), HotKeys.NONE, next, any -> unmatched);
       joins[i] = new IndexJoin(step.index(task), step.buildSide(), chain[i].emitter);
     }
-    task.scan(chain[0].probing(steps.get(0).buildSide().other(), joins[0]));
+    BatchSink probe = chain[0].probing(probeSide, joins[0]);
+    while (task.nextSplit()) {
+      task.scanSplit(probe);
+      order.endRun();
+    }
+    task.stats().add(Order.OF_UNMATCHED, order);
     for (int i = 0; i < chain.length; i++) {
       send(joins[i].hits(), i * partitions, hits);
       chain[i].finish();
@@ -117,13 +133,14 @@ record ProbeLogic(List<Step> steps, int reducers, int partitions) implements Tas
           page != null && page.partition() / partitions == i;
           page = ShuffledPage.next(input)) {
         if (page.partition() != partition) {
-          ungrouped.reportTo(own.emitter, step.buildSide().other());
+          ungrouped.reportTo(own.emitter.keyObserver(), step.buildSide().other());
           partition = page.partition();
         }
-        page.forEach(
-            page.section() == UNGROUPED_KEYS
-                ? ungrouped
-                : (none, counts) -> add(counts, join.hits()));
+        if (page.section() == UNGROUPED_KEYS) {
+          ungrouped.accept(page.page());
+        } else {
+          page.forEach((none, counts) -> add(counts, join.hits()));
+        }
       }
       for (int shard = task.index();
           (long) shard * SHARD_ROWS < join.hits().length;
@@ -131,7 +148,7 @@ record ProbeLogic(List<Step> steps, int reducers, int partitions) implements Tas
         join.finish(shard * SHARD_ROWS, endOfShard(shard, join.hits()));
         task.tick();
       }
-      ungrouped.reportTo(own.emitter, step.buildSide().other());
+      ungrouped.reportTo(own.emitter.keyObserver(), step.buildSide().other());
       own.finish();
     }
   }

@@ -56,9 +56,7 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
             spec,
             HotKeys.NONE,
             task.outputs().result(),
-            any ->
-                (key, none) ->
-                    ungrouped.add(Hashes.among(Hashes.of(key), plan.partitions()), key, none));
+            any -> RepeatsLogic.sending(ungrouped, 0, plan.partitions()));
     Router router = null;
     while (task.nextSplit() && !task.slices().isEmpty()) {
       Side side = task.slices().get(0).input().side();
@@ -189,14 +187,14 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
       operator.emitter.setCopies(buildSide, partition > plan.partitions());
       for (; page != null && page.partition() == partition; page = ShuffledPage.next(input)) {
         if (page.section() == UNGROUPED_KEYS) {
-          page.forEach(ungrouped);
+          ungrouped.accept(page.page());
         } else {
           join.accept(page.side(), page.page());
           rows += page.page().rows();
         }
       }
       join.finish();
-      ungrouped.reportTo(operator.emitter, buildSide.other());
+      ungrouped.reportTo(operator.emitter.keyObserver(), buildSide.other());
     }
     return rows;
   }

@@ -59,6 +59,10 @@ public final class IndexJoin {
     lookup.makeRoom(rows.size());
     index.find(keys, lookup);
     countHits(rows.size());
+    if (unmatched.size() == rows.size()) {
+      emitter.unmatched(probeSide, keys, rows, unmatched);
+      return;
+    }
     if (emitsPairs || emitsMatched || emitsUnmatched) {
       pair(keys, rows);
     }

@@ -9,7 +9,6 @@ import io.github.avrojoin.data.key.KeyBytes;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.operator.sort.KeyedSink;
 import io.github.avrojoin.operator.stats.JoinStats;
 import io.github.avrojoin.operator.stats.KeyObserver;
 import io.github.avrojoin.operator.stats.TaskStats;
@@ -26,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * became of rows: of a batch at once, or of encoded rows one by one, which wait for {@link #flush}.
  */
 public final class JoinEmitter {
-  private static final ByteSlice NO_ROW = new ByteSlice();
 
   /**
    * Where rows and keys go.
@@ -38,7 +36,7 @@ public final class JoinEmitter {
   public record Sinks(
       BatchSink result,
       Function<Side, BatchSink> unmatched,
-      Function<Side, KeyedSink> ungroupedKeys) {}
+      Function<Side, KeysSink> ungroupedKeys) {}
 
   /** The settings and counts of one side, laid out for the hot path. */
   private final class SideState {
@@ -47,7 +45,7 @@ public final class JoinEmitter {
     final boolean emitsUnmatched;
     final @Nullable BatchSink aside;
     final @Nullable BatchingSink asideRows;
-    final @Nullable KeyedSink ungroupedKeys;
+    final @Nullable KeysSink ungroupedKeys;
     final Batch selected;
     final Batch none;
     boolean isCopy;
@@ -59,7 +57,7 @@ public final class JoinEmitter {
       emitsUnmatched = spec.emitsUnmatched(side);
       aside = spec.side(side).keepsUnmatched() ? sinks.unmatched().apply(side) : null;
       asideRows = aside == null ? null : new BatchingSink(payload, aside);
-      ungroupedKeys = spec.side(side).unique() ? sinks.ungroupedKeys().apply(side) : null;
+      ungroupedKeys = spec.provesUnique(side) ? sinks.ungroupedKeys().apply(side) : null;
       selected = new Batch(payload.getFields().size());
       none = new RowBatcher(payload).take();
     }
@@ -78,6 +76,7 @@ public final class JoinEmitter {
   private final long mostCounted;
   private final ByteSlice prefix = new ByteSlice();
   private final Selection nullKeys = new Selection();
+  private final Selection matchable = new Selection();
   private final Selection absent = new Selection();
 
   public JoinEmitter(JoinSpec spec, HotKeys hot, Sinks sinks) {
@@ -95,6 +94,10 @@ public final class JoinEmitter {
 
   public JoinSpec spec() {
     return spec;
+  }
+
+  public KeyObserver keyObserver() {
+    return keys;
   }
 
   public JoinStats joinStats() {
@@ -138,14 +141,12 @@ public final class JoinEmitter {
       throws IOException {
     SideState state = side.pick(left, right);
     state.joinStats.countUnmatched(unmatched.size());
-    ByteSlice key = new ByteSlice();
-    for (int i = 0; i < unmatched.size(); i++) {
-      int row = unmatched.positions()[i];
-      if (rowKeys.canMatch(row)) {
-        ungroupedKey(side, rowKeys.key(row, key));
-      } else {
-        state.joinStats.countNullKey();
-      }
+    Selection keyed = rowKeys.allCanMatch() ? unmatched : matchableAmong(rowKeys, unmatched);
+    state.joinStats.countNullKeys(unmatched.size() - keyed.size());
+    if (keyed.size() > 0 && state.ungroupedKeys != null) {
+      state.ungroupedKeys.accept(rowKeys, keyed);
+    } else if (keyed.size() > 0) {
+      keys.ungrouped(side, rowKeys, keyed);
     }
     if (state.aside != null && unmatched.size() > 0) {
       state.aside.accept(state.selected.select(rows, unmatched));
@@ -242,16 +243,7 @@ public final class JoinEmitter {
   /** A row has no partner, and the other rows of its key are not at hand. */
   void ungrouped(Side side, ByteSlice key, ByteSlice row) throws IOException {
     unmatched(side, row);
-    ungroupedKey(side, key);
-  }
-
-  private void ungroupedKey(Side side, ByteSlice key) throws IOException {
-    KeyedSink ungroupedKeys = side.pick(left, right).ungroupedKeys;
-    if (ungroupedKeys != null) {
-      ungroupedKeys.accept(key, NO_ROW);
-    } else {
-      keys.ungrouped(side, equalPart(key));
-    }
+    keys.ungrouped(side, equalPart(key));
   }
 
   /** All rows of a key have been seen: so many on this side, and so many on the other. */
@@ -265,5 +257,15 @@ public final class JoinEmitter {
 
   private ByteSlice equalPart(ByteSlice key) {
     return hasOrderedParts ? KeyBytes.prefix(key, spec.equalParts(), prefix) : key;
+  }
+
+  private Selection matchableAmong(Keys rowKeys, Selection rows) {
+    matchable.reset(rows.size());
+    for (int i = 0; i < rows.size(); i++) {
+      if (rowKeys.canMatch(rows.positions()[i])) {
+        matchable.add(rows.positions()[i]);
+      }
+    }
+    return matchable;
   }
 }

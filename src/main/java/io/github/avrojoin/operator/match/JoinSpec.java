@@ -86,4 +86,9 @@ public record JoinSpec(
   int pairsInBatch() {
     return Batch.rowsFor(left.payload().getFields().size() + right.payload().getFields().size());
   }
+
+  /** Whether every repeated key of a side must be found, even one without a partner. */
+  public boolean provesUnique(Side side) {
+    return side(side).unique() && !condition.repeatsByDesign();
+  }
 }

@@ -18,9 +18,10 @@ public final class JoinStats implements Mergeable<JoinStats> {
     private long matched;
     private long unmatched;
     private long nullKeys;
+    private long unread;
     long repeatedKeys;
-    final TopKeys repeated = new TopKeys();
-    final KeySample unmatchedKeys = new KeySample();
+    TopKeys repeated = new TopKeys();
+    KeySample unmatchedKeys = new KeySample();
     final FrequentKeys frequentUngrouped = new FrequentKeys();
 
     public void countMatched(long rows) {
@@ -31,8 +32,31 @@ public final class JoinStats implements Mergeable<JoinStats> {
       unmatched += rows;
     }
 
-    public void countNullKey() {
-      nullKeys++;
+    public void countNullKeys(long rows) {
+      nullKeys += rows;
+    }
+
+    /** Counts unmatched rows whose keys were never read. */
+    public void countUnread(long rows) {
+      unmatched += rows;
+      unread += rows;
+      unmatchedKeys.lacksKeys |= rows > 0;
+    }
+
+    /** Whether each sampled key has been counted in all its rows. */
+    public boolean sawAllRows() {
+      return unread == 0;
+    }
+
+    /** Takes on the repeats that another pass has found among all the side's keys. */
+    public void replaceRepeats(SideStats whole) {
+      repeatedKeys = whole.repeatedKeys;
+      repeated = whole.repeated;
+    }
+
+    /** Likewise for its sample. */
+    public void replaceUnmatchedKeys(SideStats whole) {
+      unmatchedKeys = whole.unmatchedKeys;
     }
 
     public long matched() {
@@ -73,6 +97,7 @@ public final class JoinStats implements Mergeable<JoinStats> {
       matched += other.matched;
       unmatched += other.unmatched;
       nullKeys += other.nullKeys;
+      unread += other.unread;
       repeatedKeys += other.repeatedKeys;
       repeated.merge(other.repeated);
       unmatchedKeys.merge(other.unmatchedKeys);

@@ -1,11 +1,12 @@
 package io.github.avrojoin.operator.stats;
 
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.Hashes;
 import io.github.avrojoin.data.key.Key;
 import io.github.avrojoin.data.key.KeyBytes;
-import io.github.avrojoin.data.key.KeyNormalization;
+import io.github.avrojoin.data.key.Keys;
+import io.github.avrojoin.data.key.LooseHash;
 import io.github.avrojoin.data.key.Side;
-import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.util.function.Predicate;
 
@@ -30,7 +31,7 @@ public final class KeyObserver {
   private final boolean nullsMayRepeat;
   private final boolean multiplies;
   private final boolean hasText;
-  private final ByteBuilder normalized = new ByteBuilder();
+  private final LooseHash loose = new LooseHash();
   private final ByteSlice scratch = new ByteSlice();
 
   public KeyObserver(Settings settings, Predicate<ByteSlice> isHot, JoinStats joinStats) {
@@ -80,7 +81,7 @@ public final class KeyObserver {
     if (enabled) {
       long hash = Hashes.of(key);
       joinStats.side(side).frequentUngrouped.add(hash, key);
-      joinStats.side(side).unmatchedKeys.add(hasText ? sampleHash(key) : hash, key, 1);
+      joinStats.side(side).unmatchedKeys.add(hasText ? loose.of(key, hash) : hash, key, 1);
     }
   }
 
@@ -89,10 +90,40 @@ public final class KeyObserver {
    * drop them together.
    */
   private long sampleHash(ByteSlice key) {
-    if (!hasText) {
-      return Hashes.of(key);
+    return hasText ? loose.of(key) : Hashes.of(key);
+  }
+
+  /** Some rows of a batch have no partner, and the other rows of their keys are not at hand. */
+  public void ungrouped(Side side, Keys keys, Selection rows) {
+    if (enabled) {
+      FrequentKeys frequent = joinStats.side(side).frequentUngrouped;
+      long[] hashes = keys.hashes();
+      int[] positions = rows.positions();
+      for (int i = 0, count = rows.size(); i < count; i++) {
+        frequent.add(hashes[positions[i]], keys.equalPart(positions[i], scratch));
+      }
+      sample(side, keys, rows);
     }
-    KeyNormalization.LOOSEST.normalize(key, scratch, normalized);
-    return Hashes.of(scratch.set(normalized));
+  }
+
+  /** The same for rows whose repeats are found in another way. */
+  public void sample(Side side, Keys keys, Selection rows) {
+    if (enabled) {
+      KeySample sample = joinStats.side(side).unmatchedKeys;
+      long[] hashes = keys.hashes();
+      int[] positions = rows.positions();
+      for (int i = 0, count = rows.size(); i < count; i++) {
+        int row = positions[i];
+        long hash = hasText ? loose.of(keys.equalPart(row, scratch), hashes[row]) : hashes[row];
+        if (sample.wants(hash)) {
+          sample.add(hash, keys.equalPart(row, scratch), 1);
+        }
+      }
+    }
+  }
+
+  /** All rows of a key have been seen, and all lie on one side. */
+  public void unmatched(Side side, ByteSlice key, long rows) {
+    key(key, side == Side.LEFT ? rows : 0, side == Side.LEFT ? 0 : rows);
   }
 }

@@ -18,14 +18,16 @@ public final class KeySample implements Serializable {
 
   private final HashMap<Key, long[]> hashAndRows = new HashMap<>();
   private long mask;
-  private boolean leftOutLongKeys;
+
+  /** Whether some keys were too long, or were never read. */
+  boolean lacksKeys;
 
   void add(long hash, ByteSlice key, long rows) {
-    if ((hash & mask) != 0) {
+    if (!wants(hash)) {
       return;
     }
     if (key.length() > LONGEST_KEY) {
-      leftOutLongKeys = true;
+      lacksKeys = true;
       return;
     }
     long[] entry = hashAndRows.computeIfAbsent(new Key(key), absent -> new long[2]);
@@ -43,7 +45,7 @@ public final class KeySample implements Serializable {
 
   void merge(KeySample other) {
     narrow(mask | other.mask);
-    leftOutLongKeys |= other.leftOutLongKeys;
+    lacksKeys |= other.lacksKeys;
     other.hashAndRows.forEach((key, entry) -> add(entry[0], key.slice(), entry[1]));
   }
 
@@ -60,6 +62,10 @@ public final class KeySample implements Serializable {
   }
 
   public boolean isComplete() {
-    return mask == 0 && !leftOutLongKeys;
+    return mask == 0 && !lacksKeys;
+  }
+
+  boolean wants(long hash) {
+    return (hash & mask) == 0;
   }
 }
