@@ -62,12 +62,6 @@ interface Command {
 
   Stage plan(List<OpenTable> tables, Session session) throws IOException;
 
-  /** The plan that is run, where another way of reading the tables gives the same result faster. */
-  default CheckedPlan optimized(CheckedPlan plan, Outputs outputs, Session session)
-      throws IOException {
-    return plan;
-  }
-
   /** Adds what it alone knows to the report, or refuses what the counts show. */
   default void conclude(CheckedPlan plan, ReportDraft draft, Session session) throws IOException {}
 

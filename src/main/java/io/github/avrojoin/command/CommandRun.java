@@ -38,7 +38,7 @@ final class CommandRun {
                 exact && !table.request().inferTypes()
                     ? TypeInference.exact(table.source(), untyped.columnsRead(table), session, jobs)
                     : TypeInference.byValue(table.request(), table.source(), session, jobs));
-    plan = command.optimized(plan, outputs, session);
+
     PlanRunner.Outcome outcome =
         PlanRunner.run(
             plan.root(), new WritePlanner(outputs, plan.command(), plan.tables()), session, jobs);

@@ -35,9 +35,7 @@ final class Explanation {
                 outputs,
                 session,
                 table -> TypeInference.bySample(table.request(), table.source(), session));
-    // The run may read runs of cells as one column, which changes its estimates but not what it
-    // writes.
-    List<Stage.Join> joins = command.optimized(plan, outputs, session).root().joins();
+    List<Stage.Join> joins = plan.root().joins();
     Capacity capacity = session.capacity;
     StringBuilder text =
         new StringBuilder(

@@ -14,7 +14,6 @@ import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.storage.table.OpenTable;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Joins two or more tables. */
@@ -97,17 +96,5 @@ record JoinCommand(Join join) implements Command {
   @Override
   public boolean readsUntypedValues() {
     return Binder.readsUntypedValues(join);
-  }
-
-  @Override
-  public CheckedPlan optimized(CheckedPlan plan, Outputs outputs, Session session)
-      throws IOException {
-    Optional<List<OpenTable>> fused = TextPassage.of(join, plan);
-    return fused.isEmpty()
-        ? plan
-        : new CheckedPlan(
-            this,
-            plan.tables(),
-            new WritePlanner(outputs, this, plan.tables()).of(plan(fused.get(), session)));
   }
 }

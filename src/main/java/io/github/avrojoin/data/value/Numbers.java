@@ -43,16 +43,18 @@ public final class Numbers {
    * at most.
    */
   public static long unscaled(ByteSlice text, int scale, boolean decimalComma) {
-    byte[] bytes = text.array;
-    int at = text.from;
-    boolean negative = at < text.to && bytes[at] == '-';
+    return unscaled(text.array, text.from, text.to, scale, decimalComma);
+  }
+
+  static long unscaled(byte[] bytes, int at, int to, int scale, boolean decimalComma) {
+    boolean negative = at < to && bytes[at] == '-';
     if (negative) {
       at++;
     }
     int first = at;
     int point = -1;
     long value = 0;
-    for (; at < text.to; at++) {
+    for (; at < to; at++) {
       int digit = bytes[at] - '0';
       if (digit >= 0 && digit <= 9) {
         value = value * 10 + digit;

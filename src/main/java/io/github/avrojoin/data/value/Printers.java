@@ -12,7 +12,6 @@ import io.github.avrojoin.data.row.Types;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
@@ -23,7 +22,6 @@ import org.apache.avro.Schema;
  * as JSON.
  */
 public final class Printers {
-  private static final long SECONDS_PER_DAY = 86_400;
 
   private Printers() {}
 
@@ -66,11 +64,11 @@ public final class Printers {
               out.addText(
                   new UUID(in.take(8, part).asBigEndian(), in.take(8, part).asBigEndian())
                       .toString());
-      case DATE -> (in, out) -> addDate(LocalDate.ofEpochDay(in.takeInt()), out);
+      case DATE -> (in, out) -> IsoTimes.addDate(in.takeInt(), out);
       case TIME, TIMESTAMP, LOCAL_TIMESTAMP -> {
         Kind kind = Kind.of(type);
         int digits = Types.secondDigits(type);
-        yield (in, out) -> out.addText(time(kind, BigDecimal.valueOf(in.takeLong(), digits)));
+        yield (in, out) -> IsoTimes.addTime(kind, in.takeLong(), digits, out);
       }
       case DURATION ->
           (in, out) ->
@@ -117,7 +115,7 @@ public final class Printers {
         Instant.ofEpochSecond(
                 whole.longValue(), seconds.subtract(whole).movePointRight(9).longValue())
             .toString();
-    boolean withinDay = whole.signum() >= 0 && whole.longValue() < SECONDS_PER_DAY;
+    boolean withinDay = whole.signum() >= 0 && whole.longValue() < IsoTimes.SECONDS_PER_DAY;
     return switch (kind) {
       case DATE -> iso.substring(0, iso.indexOf('T'));
       case TIME ->
@@ -129,37 +127,28 @@ public final class Printers {
     };
   }
 
-  private static void addDate(LocalDate date, ByteBuilder out) {
-    if (date.getYear() < 0 || date.getYear() > 9999) {
-      out.addText(date.toString());
-      return;
-    }
-    addDigits(date.getYear(), 4, out);
-    out.add('-');
-    addDigits(date.getMonthValue(), 2, out);
-    out.add('-');
-    addDigits(date.getDayOfMonth(), 2, out);
-  }
-
-  private static void addDigits(int value, int count, ByteBuilder out) {
-    byte[] to = out.reserve(count);
-    for (int at = out.length() + count - 1; at >= out.length(); at--) {
-      to[at] = (byte) ('0' + value % 10);
-      value /= 10;
-    }
-    out.setLength(out.length() + count);
-  }
-
-  private static void addDecimal(long unscaled, int scale, ByteBuilder out) {
-    if (unscaled == Long.MIN_VALUE || (scale > 0 && Math.abs(unscaled) < Math.pow(10, scale))) {
+  static void addDecimal(long unscaled, int scale, ByteBuilder out) {
+    if (unscaled == Long.MIN_VALUE) {
       out.addText(BigDecimal.valueOf(unscaled, scale).toPlainString());
       return;
     }
-    byte[] to = out.reserve(24);
-    int end = NumberOutput.outputLong(unscaled, to, out.length());
+    byte[] to = out.reserve(24 + scale);
+    int first = out.length();
+    if (unscaled < 0) {
+      to[first++] = '-';
+    }
+    int end = NumberOutput.outputLong(Math.abs(unscaled), to, first);
     if (scale > 0) {
-      System.arraycopy(to, end - scale, to, end - scale + 1, scale);
-      to[end++ - scale] = '.';
+      // The digits move right, to make room for the point and any zeros before them.
+      int from = end;
+      end = Math.max(end, first + scale + 1) + 1;
+      for (int at = end - 1; at >= end - scale; at--) {
+        to[at] = from > first ? to[--from] : (byte) '0';
+      }
+      to[end - scale - 1] = '.';
+      if (from == first) {
+        to[first] = '0';
+      }
     }
     out.setLength(end);
   }

@@ -96,19 +96,10 @@ public final class Times {
 
   /** Days since 1970. */
   public long epochDay(ByteSlice text) {
-    byte[] bytes = text.array;
-    int at = text.from;
-    if (formatter == null && text.length() == 10 && bytes[at + 4] == '-' && bytes[at + 7] == '-') {
-      int year = twoDigits(bytes, at) * 100 + twoDigits(bytes, at + 2);
-      int month = twoDigits(bytes, at + 5);
-      int day = twoDigits(bytes, at + 8);
-      if ((year | month | day) >= 0) {
-        try {
-          return LocalDate.of(year, month, day).toEpochDay();
-        } catch (DateTimeException e) {
-          throw refusal("date");
-        }
-      }
+    long day =
+        formatter == null ? IsoTimes.epochDay(text.array, text.from, text.to) : Numbers.NOT_SIMPLE;
+    if (day != Numbers.NOT_SIMPLE) {
+      return day;
     }
     LocalDateTime time = read(text, "date").time();
     if (!time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
@@ -116,13 +107,6 @@ public final class Times {
           "has a time of day, which a date would lose; use the type timestamp");
     }
     return time.toLocalDate().toEpochDay();
-  }
-
-  /** Far below zero unless both are digits. */
-  private static int twoDigits(byte[] bytes, int at) {
-    int tens = bytes[at] - '0';
-    int ones = bytes[at + 1] - '0';
-    return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -100_000 : tens * 10 + ones;
   }
 
   /** The instant; in UTC if the text has no offset. */

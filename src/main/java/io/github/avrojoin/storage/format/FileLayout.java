@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -50,14 +49,6 @@ public interface FileLayout extends Serializable {
   /** What is known of the file's rows without reading them. Only the driver knows it. */
   default FileSummary summary() {
     return FileSummary.NONE;
-  }
-
-  /**
-   * The layout that reads a table's {@link CellRuns} as a style prints them; empty if there is
-   * none.
-   */
-  default Optional<FileLayout> withCellRuns(Schema table, Schema fused, TextStyle style) {
-    return Optional.empty();
   }
 
   /** The file's place in a bucketed table. */

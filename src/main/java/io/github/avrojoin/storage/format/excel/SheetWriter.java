@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.storage.format.RowWriter;
+import io.github.avrojoin.storage.format.BatchWriter;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
@@ -23,7 +25,7 @@ import java.util.zip.ZipOutputStream;
 import org.apache.avro.Schema;
 
 /** Streams rows into a workbook. Each is one line of its sheet's XML, so that sheets combine. */
-final class SheetWriter implements RowWriter {
+final class SheetWriter implements BatchWriter {
   static final String SHEET = "xl/worksheets/sheet1.xml";
 
   private static final Pattern PLACE = Pattern.compile("( r=\"[A-Z]*)\\d+");
@@ -36,6 +38,7 @@ final class SheetWriter implements RowWriter {
   private final Writer xml;
   private final List<Cells> columns;
   private final List<String> letters;
+  private final RowEncoder encoder;
   private final ByteSlice values = new ByteSlice();
   private int number = 1;
 
@@ -43,6 +46,7 @@ final class SheetWriter implements RowWriter {
     zip = new ZipOutputStream(new BufferedOutputStream(out, 1 << 16));
     zip.setLevel(Deflater.BEST_SPEED);
     xml = new BufferedWriter(new OutputStreamWriter(zip, UTF_8));
+    encoder = new RowEncoder(record);
     List<Column> fields = Column.of(record);
     columns = fields.stream().map(Cells::new).toList();
     letters = IntStream.range(0, fields.size()).mapToObj(Range::letters).toList();
@@ -143,7 +147,11 @@ final class SheetWriter implements RowWriter {
   }
 
   @Override
-  public void accept(ByteSlice row) throws IOException {
+  public void accept(Batch rows) throws IOException {
+    encoder.forEach(rows, row -> write(row.bytes()));
+  }
+
+  private void write(ByteSlice row) throws IOException {
     values.set(row);
     xml.write("<row r=\"" + nextNumber() + "\">");
     for (int i = 0; i < columns.size(); i++) {

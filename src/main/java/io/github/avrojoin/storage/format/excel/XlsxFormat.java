@@ -6,7 +6,6 @@ import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
-import io.github.avrojoin.storage.format.RowByRow;
 import io.github.avrojoin.storage.format.WritableFormat;
 import io.github.avrojoin.storage.format.WriteSpec;
 import java.io.BufferedReader;
@@ -40,7 +39,7 @@ public final class XlsxFormat implements WritableFormat {
 
   @Override
   public BatchWriter writer(OutputStream out, WriteSpec spec) throws IOException {
-    return new RowByRow(spec.schema(), new SheetWriter(out, spec.schema()));
+    return new SheetWriter(out, spec.schema());
   }
 
   @Override

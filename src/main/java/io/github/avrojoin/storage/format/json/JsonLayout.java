@@ -5,7 +5,6 @@ import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.Compression;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowBatches;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.format.StoredForm;
@@ -77,7 +76,7 @@ final class JsonLayout implements FileLayout {
   public BatchReader open(
       Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException {
-    return new RowBatches(new JsonReader(slice, this, in, rejects), request);
+    return new JsonReader(slice, this, request.hidden(), in, rejects);
   }
 
   @Override

@@ -1,13 +1,14 @@
 package io.github.avrojoin.storage.format.json;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.RowBatcher;
 import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.storage.format.AbsentFields;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.Compression;
+import io.github.avrojoin.storage.format.HiddenColumn;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.format.RowFault;
-import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.Slice;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +17,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the rows of a slice of JSON straight into Avro's encoding. */
-final class JsonReader implements RowReader {
+final class JsonReader implements BatchReader {
   private final JsonLayout layout;
   private final FSDataInputStream stored;
   private final InputStream text;
@@ -25,18 +26,26 @@ final class JsonReader implements RowReader {
   private final JsonRows.Taker encode;
   private final ByteBuilder encoded = new ByteBuilder();
   private final AbsentKeys absentKeys = new AbsentKeys();
-  private final Row row;
+  private final RowBatcher batcher;
+  private final @Nullable HiddenColumn wanted;
+  private final Flat hidden = new Flat();
   private final long start;
   private final long end;
 
   private boolean reachedEnd;
 
-  JsonReader(Slice slice, JsonLayout layout, FSDataInputStream stored, RejectSink rejects)
+  JsonReader(
+      Slice slice,
+      JsonLayout layout,
+      @Nullable HiddenColumn wanted,
+      FSDataInputStream stored,
+      RejectSink rejects)
       throws IOException {
     this.layout = layout;
     this.stored = stored;
     this.rejects = rejects;
-    row = new Row(layout.schema());
+    this.wanted = wanted;
+    batcher = new RowBatcher(layout.schema());
     Encoders.Encoder encoder = new Encoders(layout.valueFormat()).of(layout.schema());
     encode = parser -> encoder.encode(parser, encoded);
     text = layout.framing().compression().open(stored, slice.file().length());
@@ -57,22 +66,32 @@ final class JsonReader implements RowReader {
   }
 
   @Override
-  public @Nullable Row next() throws IOException {
-    while (rows.nextOffset() < end) {
-      if (!rows.next()) {
-        reachedEnd = true;
-        break;
-      }
-      if (!rows.text().isEmpty()) {
+  public @Nullable Batch next() throws IOException {
+    hidden.reset(wanted == null ? 0 : Batch.MOST_ROWS, false);
+    while (!reachedEnd && !batcher.isFull() && rows.nextOffset() < end) {
+      reachedEnd = !rows.next();
+      if (!reachedEnd && !rows.text().isEmpty()) {
         encoded.clear();
         RowFault fault = rows.fault(encode);
         if (fault == null) {
-          return row.wrap(encoded.slice());
+          addRow();
+        } else {
+          rejects.reject(fault, rows.text());
         }
-        rejects.reject(fault, rows.text());
       }
     }
-    return null;
+    hidden.truncate(Math.min(hidden.size(), batcher.size()));
+    return batcher.size() == 0 ? null : batcher.take();
+  }
+
+  private void addRow() throws IOException {
+    int place = batcher.add(encoded.slice());
+    if (wanted == HiddenColumn.TEXT) {
+      hidden.setBytes(place, rows.text());
+    } else if (wanted == HiddenColumn.ABSENT) {
+      absentKeys.of(rows.text(), layout.schema()).write(hidden.start(place));
+      hidden.end(place);
+    }
   }
 
   @Override
@@ -110,12 +129,7 @@ final class JsonReader implements RowReader {
   }
 
   @Override
-  public ByteSlice text() {
-    return rows.text();
-  }
-
-  @Override
-  public AbsentFields absent() throws IOException {
-    return absentKeys.of(rows.text(), layout.schema());
+  public Flat hidden() {
+    return hidden;
   }
 }

@@ -2,195 +2,168 @@ package io.github.avrojoin.storage.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Pieces;
+import io.github.avrojoin.data.batch.Selection;
+import io.github.avrojoin.data.batch.Span;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Kind;
-import io.github.avrojoin.data.row.PackedBytes;
 import io.github.avrojoin.data.row.Types;
-import io.github.avrojoin.data.value.Printer;
-import io.github.avrojoin.data.value.Printers;
-import io.github.avrojoin.storage.format.CellRuns;
 import io.github.avrojoin.storage.format.TextStyle;
-import java.util.Collections;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Prints a row as a line of CSV or TSV, quoting as RFC 4180 says. */
-final class DelimitedPrinter implements Printer {
-
-  /** Lengths and branches below this are encoded as one even byte. */
-  private static final int ONE_BYTE = 64;
-
-  /** The most that reading a short string eight bytes at a time can touch. */
-  private static final int ROOM = 2 + ONE_BYTE;
-
-  private static final int NO_BRANCH = -1;
-  private static final int NEVER_PLAIN = -2;
-
+/**
+ * Prints rows as lines of CSV or TSV. Neighbouring cells that were read just as they must be
+ * printed are copied together.
+ */
+final class DelimitedPrinter implements LinePrinter {
   private final TextStyle style;
-  private final @Nullable Formulas formulas;
-  private final List<String> names;
   private final byte[] delimiter;
-  private final byte[] nullText;
-  private final CellPrinter cells;
+  private final byte[] lineEnd;
+  private final ColumnCells[] columns;
 
-  // By column: a run of cells has delimiters between its nulls.
-  private final byte[][] nulls;
-  private final boolean[] isUnion;
-  // By column, the byte that says that a string follows.
-  private final int[] stringMarks;
-  // By column, then by branch. A null has no printer.
-  private final @Nullable Printer[][] printers;
-  private final ByteBuilder printed = new ByteBuilder();
-  private final ByteSlice cell = new ByteSlice();
+  /** The columns whose cells can be copied from text. */
+  private final boolean[] copyable;
+
+  private final Flat[] runs;
+  private final Flat lines = new Flat();
+
+  // The pieces of the batch's lines: one for each run of cells, and each other column.
+  private final byte[][] arrays;
+  private final int[][] starts;
+  private final int[][] ends;
+
+  private @Nullable TextCells source;
+  private boolean sourceIsInStyle;
 
   DelimitedPrinter(Schema record, TextStyle style) {
     this.style = style;
-    formulas = style.spreadsheetSafe() ? new Formulas(style.delimiter()) : null;
-    List<Column> columns = Column.of(record);
-    names = columns.stream().flatMap(column -> CellRuns.names(column).stream()).toList();
     delimiter = style.delimiter().getBytes(UTF_8);
-    nullText = style.nullText().getBytes(UTF_8);
-    cells = new CellPrinter(style.delimiter(), style.nullText(), names.size() == 1);
-    nulls =
-        columns.stream()
-            .map(
-                column ->
-                    String.join(
-                            style.delimiter(),
-                            Collections.nCopies(CellRuns.names(column).size(), style.nullText()))
-                        .getBytes(UTF_8))
-            .toArray(byte[][]::new);
-    isUnion = new boolean[columns.size()];
-    stringMarks = columns.stream().mapToInt(column -> stringMark(column.type())).toArray();
-    printers = new Printer[columns.size()][];
-    for (int i = 0; i < printers.length; i++) {
-      isUnion[i] = columns.get(i).type().isUnion();
-      printers[i] =
-          Types.branches(columns.get(i).type()).stream()
-              .map(this::cellPrinter)
-              .toArray(Printer[]::new);
-      if (CellRuns.names(columns.get(i)).size() > 1) {
-        stringMarks[i] = NEVER_PLAIN;
-        printers[i][1] = (in, out) -> in.takeSized(cell).copyTo(out);
-      }
+    lineEnd = style.lineEnd().getBytes(UTF_8);
+    int width = record.getFields().size();
+    Formulas formulas = formulas(style);
+    columns = new ColumnCells[width];
+    copyable = new boolean[width];
+    runs = new Flat[width];
+    arrays = new byte[width][];
+    starts = new int[width][];
+    ends = new int[width][];
+    for (int i = 0; i < width; i++) {
+      Schema type = record.getFields().get(i).schema();
+      columns[i] =
+          new ColumnCells(type, style, new CellPrinter(style, formulas, i == 0, width == 1));
+      copyable[i] = width > 1 && formulas == null && Kind.of(Types.valueType(type)) == Kind.STRING;
+      runs[i] = new Flat();
     }
   }
 
-  private int stringMark(Schema type) {
-    int branch = Types.branches(type).stream().map(Kind::of).toList().indexOf(Kind.STRING);
-    if (branch < 0
-        || branch >= ONE_BYTE
-        || delimiter.length > 1
-        || names.size() == 1
-        || style.spreadsheetSafe()) {
-      return NEVER_PLAIN;
-    }
-    return type.isUnion() ? 2 * branch : NO_BRANCH;
-  }
-
-  private @Nullable Printer cellPrinter(Schema type) {
-    if (Kind.of(type) == Kind.NULL) {
-      return null;
-    }
-    if (Kind.of(type) == Kind.STRING) {
-      return (in, out) -> addCell(in.takeSized(cell), out);
-    }
-    Printer value = Printers.of(type);
-    boolean comma = style.decimalComma() && Kind.of(type).isNumber();
-    return (in, out) -> {
-      printed.clear();
-      value.print(in, printed);
-      for (int at = 0; comma && at < printed.length(); at++) {
-        if (printed.array()[at] == '.') {
-          printed.array()[at] = ',';
-        }
-      }
-      addCell(cell.set(printed), out);
-    };
+  private static @Nullable Formulas formulas(TextStyle style) {
+    return style.spreadsheetSafe() ? new Formulas(style.delimiter()) : null;
   }
 
   /** What a file starts with: its byte order mark and its header, if it has them. */
-  byte[] preamble() {
+  static byte[] preamble(Schema record, TextStyle style) {
+    List<String> names = Column.names(Column.of(record));
+    CellPrinter cells = new CellPrinter(style, formulas(style), true, names.size() == 1);
     ByteBuilder out = new ByteBuilder();
     out.addText(style.bom() ? "\uFEFF" : "");
     for (int i = 0; style.header() && i < names.size(); i++) {
-      addCell(ByteSlice.of(names.get(i)), out);
+      cells.add(ByteSlice.of(names.get(i)), out);
       out.addText(i + 1 < names.size() ? style.delimiter() : style.lineEnd());
     }
     return out.toArray();
   }
 
   @Override
-  public void print(ByteSlice in, ByteBuilder out) {
-    int start = out.length();
-    for (int i = addPlainCells(0, in, out);
-        i < printers.length;
-        i = addPlainCells(i + 1, in, out)) {
-      Printer printer = printers[i][isUnion[i] ? in.takeInt() : 0];
-      if (printer == null) {
-        out.add(nulls[i]);
+  public Flat print(Batch rows) {
+    int pieces = 0;
+    long bytes = 0;
+    for (int from = 0, to; from < columns.length; from = to, pieces++) {
+      to = from + 1;
+      Flat piece;
+      TextCells cells = copiedFrom(rows, from);
+      if (cells == null) {
+        piece = columns[from].print(rows.column(from));
       } else {
-        printer.print(in, out);
+        while (to < columns.length && continuesRun(rows, to)) {
+          to++;
+        }
+        piece = cells.run((Span) rows.column(from), to - from, runs[from]);
       }
-      if (delimiter.length == 1) {
-        out.add(delimiter[0]);
-      } else {
-        out.add(delimiter);
-      }
+      arrays[pieces] = piece.bytes;
+      starts[pieces] = piece.starts;
+      ends[pieces] = piece.ends;
+      bytes += Pieces.bytesOf(piece);
     }
-    out.setLength(Math.max(start, out.length() - delimiter.length));
-    if (out.length() - start == (names.size() - 1) * delimiter.length) {
-      // Nothing but delimiters would be read back as a blank row, and passed over.
-      out.addText("\"\"");
+    long between = (long) pieces * delimiter.length + lineEnd.length + 2;
+    concatenate(
+        rows.size(),
+        pieces,
+        lines.reset(rows.size(), false).ownBytes(Math.toIntExact(bytes + between * rows.size())));
+    return lines;
+  }
+
+  /** The text in which a column's cells stand as they must be printed, if there is one. */
+  private @Nullable TextCells copiedFrom(Batch rows, int column) {
+    if (!(copyable[column]
+        && rows.column(column) instanceof Span span
+        && span.source() instanceof TextCells cells)) {
+      return null;
+    }
+    if (!cells.equals(source)) {
+      source = cells;
+      sourceIsInStyle = cells.isWrittenIn(style);
+    }
+    Selection selected = span.rows();
+    return sourceIsInStyle
+            && (selected == null || !selected.hasAbsent())
+            && cells.standsAsPrinted(span.field(), column == 0)
+        ? cells
+        : null;
+  }
+
+  private boolean continuesRun(Batch rows, int column) {
+    TextCells cells = copiedFrom(rows, column);
+    return cells != null
+        && rows.column(column) instanceof Span span
+        && span.follows((Span) rows.column(column - 1))
+        && cells.adjoins(span.field());
+  }
+
+  private void concatenate(int rows, int pieces, byte[] to) {
+    int[] lineStarts = lines.starts;
+    int[] lineEnds = lines.ends;
+    int blank = (columns.length - 1) * delimiter.length;
+    int at = 0;
+    for (int row = 0; row < rows; row++) {
+      int start = at;
+      for (int piece = 0; piece < pieces; piece++) {
+        int from = starts[piece][row];
+        at = put(delimiter, to, Pieces.copy(arrays[piece], from, ends[piece][row] - from, to, at));
+      }
+      at = Math.max(start, at - delimiter.length);
+      if (at - start == blank) {
+        // Nothing but delimiters would be read back as a blank row, and passed over.
+        to[at++] = '"';
+        to[at++] = '"';
+      }
+      at = put(lineEnd, to, at);
+      lineStarts[row] = start;
+      lineEnds[row] = at;
     }
   }
 
-  /**
-   * Copies cells, each with a delimiter behind it, for as long as they are short strings that stand
-   * as they are, and returns the column at which that ends. Most cells are such, and this loop
-   * takes half the time of {@link #addCell}.
-   */
-  private int addPlainCells(int column, ByteSlice in, ByteBuilder out) {
-    byte[] from = in.array;
-    byte[] to = out.reserve(in.length() + printers.length + Long.BYTES);
-    int at = in.from;
-    int end = out.length();
-    int separator = delimiter[0] & 0xFF;
-    for (; column < stringMarks.length && at < from.length - ROOM; column++) {
-      int mark = stringMarks[column];
-      int head = mark == NO_BRANCH ? at : at + 1;
-
-      if ((mark != NO_BRANCH && (from[at] & 0xFF) != mark) || (from[head] & 0x81) != 0) {
-        break;
-      }
-      int length = from[head] >> 1;
-      int plain = 0;
-      long found;
-      do {
-        long word = PackedBytes.get(from, head + 1 + plain);
-        PackedBytes.set(to, end + plain, word);
-        found = CellPrinter.findSpecial(word, separator);
-        plain += Long.numberOfTrailingZeros(found) >>> 3;
-      } while (found == 0 && plain < length);
-      if (plain < length
-          || length == nullText.length
-          || from[head + 1] == '\\'
-          || (column == 0 && from[head + 1] == CellPrinter.BYTE_ORDER_MARK[0])) {
-        break;
-      }
-      at = head + 1 + length;
-      end += length;
-      to[end++] = (byte) separator;
+  private static int put(byte[] mark, byte[] to, int at) {
+    if (mark.length == 1) {
+      to[at] = mark[0];
+    } else {
+      System.arraycopy(mark, 0, to, at, mark.length);
     }
-    in.from = at;
-    out.setLength(end);
-    return column;
-  }
-
-  private void addCell(ByteSlice text, ByteBuilder out) {
-    cells.add(formulas == null ? text : formulas.defuse(text), out);
+    return at + mark.length;
   }
 }

@@ -47,8 +47,12 @@ final class HeaderCopies {
   }
 
   private boolean mayBeName(int index) {
-    row.cell(index, cell);
-    return (lengths[initial(cell)] >>> cell.length() & 1) != 0;
+    return mayBeName(row.cell(index, cell));
+  }
+
+  /** A row is no copy unless this holds for each of its cells. */
+  boolean mayBeName(ByteSlice text) {
+    return (lengths[initial(text)] >>> text.length() & 1) != 0;
   }
 
   private Likeness compare() {

@@ -10,7 +10,6 @@ import io.github.avrojoin.spec.Lines;
 import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
 import io.github.avrojoin.storage.format.HiddenColumn;
-import io.github.avrojoin.storage.format.RowByRow;
 import io.github.avrojoin.storage.format.WritableFormat;
 import io.github.avrojoin.storage.format.WriteSpec;
 import java.io.ByteArrayOutputStream;
@@ -73,14 +72,14 @@ public abstract class LineFormat implements WritableFormat {
   public BatchWriter writer(OutputStream out, WriteSpec spec) throws IOException {
     out.write(preamble(spec));
     Lines<?> own = spec.lines();
-    Printer printer =
-        own != null ? printerOf(SerializationUtils.clone(own), spec.schema()) : printer(spec);
-    return new RowByRow(
-        spec.schema(),
-        new LineWriter(
-            spec.gzip() ? new GZIPOutputStream(out, 1 << 16) : out,
-            printer,
-            spec.style().lineEnd()));
+    LinePrinter printer =
+        own != null
+            ? LinePrinter.ofRows(
+                spec.schema(),
+                printerOf(SerializationUtils.clone(own), spec.schema()),
+                spec.style().lineEnd())
+            : printer(spec);
+    return new LineWriter(spec.gzip() ? new GZIPOutputStream(out, 1 << 16) : out, printer);
   }
 
   @Override
@@ -95,7 +94,7 @@ public abstract class LineFormat implements WritableFormat {
       if (HiddenColumn.TEXT.ends(spec.schema())) {
         out.write(storedHead(spec).getBytes(UTF_8));
       } else if (spec.lines() == null && delimiter.isPresent()) {
-        out.write(new DelimitedPrinter(spec.schema(), spec.style()).preamble());
+        out.write(DelimitedPrinter.preamble(spec.schema(), spec.style()));
       }
     }
     return bytes.toByteArray();
@@ -112,17 +111,20 @@ public abstract class LineFormat implements WritableFormat {
     };
   }
 
-  private Printer printer(WriteSpec spec) {
+  private LinePrinter printer(WriteSpec spec) {
     Schema shown = HiddenColumn.TEXT.cutFrom(spec.schema());
-    Printer plain =
-        delimiter.isPresent() ? new DelimitedPrinter(shown, spec.style()) : new JsonPrinter(shown);
+    LinePrinter plain =
+        delimiter.isPresent()
+            ? new DelimitedPrinter(shown, spec.style())
+            : LinePrinter.ofRows(shown, new JsonPrinter(shown), spec.style().lineEnd());
     return !HiddenColumn.TEXT.ends(spec.schema())
         ? plain
         : new EditPrinter(
             spec.schema(),
             plain,
             delimiter.isPresent() ? cellEditor(spec) : new JsonEditor(),
-            delimiter.isPresent());
+            delimiter.isPresent(),
+            spec.style().lineEnd());
   }
 
   private String storedHead(WriteSpec spec) {
@@ -133,8 +135,8 @@ public abstract class LineFormat implements WritableFormat {
             .head(
                 head,
                 new String(
-                        new DelimitedPrinter(HiddenColumn.TEXT.cutFrom(spec.schema()), spec.style())
-                            .preamble(),
+                        DelimitedPrinter.preamble(
+                            HiddenColumn.TEXT.cutFrom(spec.schema()), spec.style()),
                         UTF_8)
                     .replace("\uFEFF", ""));
   }

@@ -1,39 +1,45 @@
 package io.github.avrojoin.storage.format.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.value.Printer;
-import io.github.avrojoin.storage.format.RowWriter;
+import io.github.avrojoin.storage.format.BatchWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 
 /** Writes each row as one line of text. */
-final class LineWriter implements RowWriter {
-  private static final int FLUSH_BYTES = 128 << 10;
+final class LineWriter implements BatchWriter {
+  /**
+   * Lines are collected until they have this size. A batch that has it goes to the stream with no
+   * copy.
+   */
+  private static final int WRITE_BYTES = 64 << 10;
 
   private final OutputStream out;
-  private final Printer printer;
-  private final byte[] lineEnd;
-  private final ByteBuilder lines = new ByteBuilder();
-  private final ByteSlice in = new ByteSlice();
+  private final LinePrinter printer;
+  private final ByteBuilder pending = new ByteBuilder();
   private long rows;
 
-  LineWriter(OutputStream out, Printer printer, String lineEnd) {
-    this.lineEnd = lineEnd.getBytes(UTF_8);
+  LineWriter(OutputStream out, LinePrinter printer) {
     this.out = out;
     this.printer = printer;
   }
 
   @Override
-  public void accept(ByteSlice row) throws IOException {
-    printer.print(in.set(row), lines);
-    for (byte end : lineEnd) {
-      lines.add(end);
+  public void accept(Batch batch) throws IOException {
+    if (batch.size() == 0) {
+      return;
     }
-    rows++;
-    if (lines.length() >= FLUSH_BYTES) {
+    Flat lines = printer.print(batch);
+    int bytes = lines.ends[batch.size() - 1];
+    rows += batch.size();
+    if (bytes >= WRITE_BYTES) {
+      flush();
+      out.write(lines.bytes, 0, bytes);
+      return;
+    }
+    pending.add(lines.bytes, 0, bytes);
+    if (pending.length() >= WRITE_BYTES) {
       flush();
     }
   }
@@ -44,8 +50,10 @@ final class LineWriter implements RowWriter {
   }
 
   private void flush() throws IOException {
-    out.write(lines.array(), 0, lines.length());
-    lines.clear();
+    if (pending.length() > 0) {
+      out.write(pending.array(), 0, pending.length());
+      pending.clear();
+    }
   }
 
   @Override

@@ -60,6 +60,12 @@ final class NullCells {
       return given.isEmpty() ? List.of("", HIVE) : given;
     }
 
+    /** Whether this text is null, and no other is that has no backslash. */
+    boolean spellsOnly(String text) {
+      return texts().contains(text)
+          && texts().stream().allMatch(own -> own.equals(text) || own.equals(HIVE));
+    }
+
     String describe() {
       return !given.isEmpty()
           ? given.stream().map(Display::quote).collect(Collectors.joining(", "))
@@ -70,36 +76,48 @@ final class NullCells {
   }
 
   private final Rule rule;
-  private final Tokenizer row;
+
+  /** A bit for the length of each text, modulo 64. */
+  private final long lengths;
+
   private final byte[][] texts;
   private final int emptyRowBytes;
 
-  NullCells(TextLayout layout, Tokenizer row) {
+  NullCells(TextLayout layout) {
     rule = layout.nulls();
-    this.row = row;
     texts = rule.texts().stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
+    long bits = 0;
+    for (byte[] text : texts) {
+      bits |= 1L << text.length;
+    }
+    lengths = bits;
     emptyRowBytes = (layout.width() - 1) * layout.dialect().separator().getBytes(UTF_8).length + 2;
   }
 
+  /** Whether a cell of this length can be null. */
+  boolean mayBeNull(int length) {
+    return (lengths >>> length & 1) != 0;
+  }
+
   /**
-   * Whether a cell of the current row is null.
+   * Whether a cell is null.
    *
    * @param text the cell as it is written within any quotes
-   * @param mayBeEmpty whether its type has an empty value
+   * @param mayBeEmpty whether its type has an empty value, and its row is not one of nulls
    */
-  boolean isNull(int index, ByteSlice text, boolean mayBeEmpty) {
+  boolean isNull(ByteSlice text, boolean quoted, boolean mayBeEmpty) {
     for (byte[] own : texts) {
       if (own.length == text.length() && text.sameAs(own, 0, own.length)) {
-        return !row.isQuoted(index)
+        return !quoted
             || !rule.given().isEmpty()
-            || (text.isEmpty() && (rule.emptyQuotes() || !mayBeEmpty || marksRowOfNulls(index)));
+            || (text.isEmpty() && (rule.emptyQuotes() || !mayBeEmpty));
       }
     }
     return false;
   }
 
   /** A row of nulls ends in empty quotes, or it would pass for a blank one. */
-  private boolean marksRowOfNulls(int index) {
+  boolean marksRowOfNulls(Tokenizer row, int index) {
     return index == row.cells() - 1 && row.length() == emptyRowBytes;
   }
 }

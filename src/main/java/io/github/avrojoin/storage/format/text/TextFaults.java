@@ -6,22 +6,17 @@ import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Limits;
+import io.github.avrojoin.data.row.PackedBytes;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.storage.format.RowFault;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
 
 /** Finds and words the faults of text that stop a job whether or not it keeps rejects. */
 final class TextFaults {
   private final String file;
   private final TextStorage storage;
   private final ValueFormat valueFormat;
-  private final CharsetDecoder utf8 = UTF_8.newDecoder();
-  private final CharBuffer decoded = CharBuffer.allocate(1024);
 
   TextFaults(String file, TextStorage storage, ValueFormat valueFormat) {
     this.file = file;
@@ -84,13 +79,46 @@ final class TextFaults {
     return row.flaw() == Tokenizer.Flaw.NONE && row.isAscii();
   }
 
-  boolean isUtf8(ByteSlice text) {
-    ByteBuffer bytes = ByteBuffer.wrap(text.array, text.from, text.length());
-    CoderResult result;
-    do {
-      result = utf8.reset().decode(bytes, decoded.clear(), true);
-    } while (result.isOverflow());
-    return !result.isError();
+  private static boolean isUtf8(ByteSlice text) {
+    return endOfUtf8(text.array, text.from, text.to) == text.to;
+  }
+
+  /** The place of the first sequence that is not UTF-8 as RFC 3629 has it, or {@code to}. */
+  static int endOfUtf8(byte[] text, int at, int to) {
+    while (at < to) {
+      if (at + Long.BYTES <= to && (PackedBytes.get(text, at) & PackedBytes.HIGH_BITS) == 0) {
+        at += Long.BYTES;
+        continue;
+      }
+      int size = text[at] >= 0 ? 1 : sequenceSize(text, at, to);
+      if (size == 0) {
+        return at;
+      }
+      at += size;
+    }
+    return to;
+  }
+
+  /**
+   * The size of a character of several bytes; 0 if it is cut, overlong, a surrogate or past
+   * U+10FFFF.
+   */
+  private static int sequenceSize(byte[] text, int at, int to) {
+    int first = text[at] & 0xFF;
+    int size = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
+    if (first < 0xC2 || first > 0xF4 || at + size > to) {
+      return 0;
+    }
+    for (int i = 1; i < size; i++) {
+      if ((text[at + i] & 0xC0) != 0x80) {
+        return 0;
+      }
+    }
+    int second = text[at + 1] & 0xFF;
+    return second >= (first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80)
+            && second <= (first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF)
+        ? size
+        : 0;
   }
 
   /**

@@ -1,22 +1,15 @@
 package io.github.avrojoin.storage.format.text;
 
-import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.storage.format.BatchReader;
-import io.github.avrojoin.storage.format.CellRuns;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowBatches;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.format.StoredForm;
-import io.github.avrojoin.storage.format.TextStyle;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 
@@ -55,7 +48,7 @@ record TextLayout(
   public BatchReader open(
       Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException {
-    return new RowBatches(new TextReader(slice, this, request, in, rejects), request);
+    return new TextReader(slice, this, request, in, rejects);
   }
 
   @Override
@@ -66,50 +59,5 @@ record TextLayout(
   @Override
   public boolean readsBlocks() {
     return false;
-  }
-
-  /**
-   * The file must have the table's columns in their order, and differ from the style only in its
-   * quotes.
-   */
-  @Override
-  public Optional<FileLayout> withCellRuns(Schema table, Schema fused, TextStyle style) {
-    if (!schema.equals(table)
-        || !cells.equals(IntStream.range(0, width).boxed().toList())
-        || !dialect.delimiter().equals(style.delimiter())
-        || !dialect.delimiter().matches("[\\x01-\\x7f]")
-        || !dialect.quote().equals("\"")
-        || !dialect.escape().isEmpty()
-        || !nulls.texts().stream().allMatch(text -> text.isEmpty() || text.equals(NullCells.HIVE))
-        || !nulls.texts().contains("")
-        || !style.nullText().isEmpty()
-        || style.spreadsheetSafe()) {
-      return Optional.empty();
-    }
-    List<Integer> firstCells = new ArrayList<>();
-    int next = 0;
-    for (Column column : Column.of(fused)) {
-      firstCells.add(next);
-      next += CellRuns.names(column).size();
-    }
-    return Optional.of(reading(fused, firstCells));
-  }
-
-  TextLayout reading(Schema record, List<Integer> firstCells) {
-    return new TextLayout(
-        record,
-        firstCells,
-        width,
-        storage,
-        dialect,
-        dataStart,
-        linesAbove,
-        footerLines,
-        strayQuotes,
-        checks,
-        nulls,
-        valueFormat,
-        storedForm,
-        facts);
   }
 }

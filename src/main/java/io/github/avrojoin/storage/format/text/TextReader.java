@@ -1,24 +1,17 @@
 package io.github.avrojoin.storage.format.text;
 
-import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.RowBatcher;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.Types;
-import io.github.avrojoin.data.value.BadValueException;
-import io.github.avrojoin.data.value.NullWords;
-import io.github.avrojoin.data.value.Parser;
-import io.github.avrojoin.data.value.Parsers;
-import io.github.avrojoin.data.value.ValueFormat;
-import io.github.avrojoin.storage.format.CellRuns;
+import io.github.avrojoin.storage.format.BatchReader;
+import io.github.avrojoin.storage.format.HiddenColumn;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.format.RenderedText;
 import io.github.avrojoin.storage.format.RowFault;
-import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import java.io.IOException;
@@ -31,35 +24,12 @@ import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Parses the rows of a slice of text straight into Avro's encoding. */
-final class TextReader implements RowReader {
-  /** How one cell becomes one field. Strings, which most columns are, have no parser. */
-  private static final class Field {
-    final int cell;
-
-    /** Another than the first if it is one of the {@link CellRuns}. */
-    final int lastCell;
-
-    final byte @Nullable [] encodedNull;
-    final int branch;
-    final boolean mayBeEmpty;
-    final @Nullable Parser parser;
-
-    Field(int cell, Column column, ValueFormat valueFormat) {
-      this.cell = cell;
-      lastCell = cell + CellRuns.names(column).size() - 1;
-      Schema type = column.type();
-      encodedNull = type.isNullable() ? Types.encodedNull(type) : null;
-      Schema value = Types.valueType(type);
-      mayBeEmpty =
-          Types.branches(type).stream()
-              .map(Kind::of)
-              .anyMatch(kind -> kind == Kind.STRING || kind == Kind.BYTES);
-      branch = type.isUnion() ? type.getTypes().indexOf(value) : -1;
-      parser =
-          Kind.of(value) == Kind.STRING ? null : Parsers.of(branch < 0 ? type : value, valueFormat);
-    }
-  }
+/**
+ * Reads a slice of delimited text: {@link OrdinaryRows} a batch at a time, and from any other row
+ * on, a stretch of rows one by one.
+ */
+final class TextReader implements BatchReader {
+  private static final int SHORTEST_STRETCH = 16;
 
   private final Slice slice;
   private final TextLayout layout;
@@ -68,19 +38,24 @@ final class TextReader implements RowReader {
   private final RejectSink rejects;
   private final TextFaults faults;
   private final Tokenizer tokens;
-  private final Field[] fields;
-  private final NullCells nulls;
   private final Schema schema;
-  private final Row row;
+  private final @Nullable OrdinaryRows ordinary;
+  private final RowInspector inspector;
+  private final RowParser parser;
+  private final RowBatcher batcher;
   private final ByteBuilder encoded = new ByteBuilder();
-  private final ByteSlice cell = new ByteSlice();
+  private final ByteSlice row = new ByteSlice();
+  private final @Nullable Flat rowTexts;
   private final long start;
   private final long end;
   private final long linesAbove;
-  private final boolean escaped;
-  private final RowInspector inspector;
-  private final CellPrinter cellPrinter;
-  private final ByteBuilder run = new ByteBuilder();
+
+  /**
+   * How many rows are next read one by one. It grows while few are ordinary, so that batches stay
+   * large.
+   */
+  private int stretch = SHORTEST_STRETCH;
+
   private boolean reachedEnd;
 
   TextReader(
@@ -108,52 +83,109 @@ final class TextReader implements RowReader {
         new Tokenizer(
             FooterTrimmer.trim(text, layout.footerLines(), layout.dialect()),
             start,
-            layout.dialect());
+            layout.dialect(),
+            layout.splittable() && slice.length() > Batch.MOST_BYTES
+                ? Batch.MOST_BYTES
+                : Tokenizer.SMALL_BUFFER);
     linesAbove = slice.isFirst() ? layout.linesAbove() : 0;
-    escaped = !layout.dialect().escape().isEmpty();
     inspector = new RowInspector(layout, tokens, this::fault);
-    cellPrinter = new CellPrinter(layout.dialect().separator(), "", false);
     Set<Integer> wanted = new HashSet<>(request.columns());
     List<Integer> kept = new ArrayList<>();
-    List<Field> parsed = new ArrayList<>();
+    List<TextField> fields = new ArrayList<>();
     for (Schema.Field column : layout.schema().getFields()) {
-      Field field =
-          new Field(layout.cells().get(column.pos()), Column.of(column), layout.valueFormat());
-      // A cell that can be bad is always parsed, so that a row is bad whatever is selected.
-      if (wanted.contains(column.pos()) || field.parser != null || field.encodedNull == null) {
+      TextField field = TextField.of(layout.cells().get(column.pos()), column.schema());
+      if (wanted.contains(column.pos()) || field.canBeBad()) {
         kept.add(column.pos());
-        parsed.add(field);
+        fields.add(field);
       }
     }
     schema = Records.project(layout.schema(), kept);
-    row = new Row(schema);
-    fields = parsed.toArray(Field[]::new);
-    nulls = new NullCells(layout, tokens);
+    parser = new RowParser(layout, schema, fields, tokens);
+    batcher = new RowBatcher(schema);
+    ordinary =
+        CellScanner.reads(layout.dialect()) && layout.width() > 0 && !(text instanceof RenderedText)
+            ? new OrdinaryRows(layout, fields, tokens)
+            : null;
+    rowTexts = request.hidden() == HiddenColumn.TEXT ? new Flat() : null;
   }
 
   @Override
-  public @Nullable Row next() throws IOException {
-    while (tokens.nextOffset() < end && advance()) {
-      if (!TextFaults.isPlain(tokens)) {
-        faults.check(tokens, layout.dialect(), line());
+  public @Nullable Batch next() throws IOException {
+    if (ordinary != null && tokens.nextOffset() < end) {
+      try {
+        tokens.readAhead();
+      } catch (IOException e) {
+        throw faults.explain(e, tokens.rowOffset());
       }
-      if (tokens.isBlank() || inspector.passesOver()) {
-        continue;
+      Batch rows = ordinary.next(end);
+      if (rows.size() >= stretch) {
+        stretch = SHORTEST_STRETCH;
       }
-      if (text instanceof RenderedText rendered && rejects(rendered)) {
-        continue;
+      if (rows.size() > 0) {
+        if (rowTexts != null) {
+          ordinary.text(rowTexts);
+        }
+        return rows;
       }
-      Message fault =
-          tokens.flaw() == Tokenizer.Flaw.NONE && tokens.hasWidth(layout.width())
-              ? encode()
-              : wrongShape();
-      if (fault == null) {
-        inspector.check();
-        return row.wrapWritten(encoded);
-      }
-      rejects.reject(fault(Message.of("{}{}", fault, inspector.advice())), tokens.text());
     }
-    return null;
+    Batch rows = readOneByOne(stretch);
+    stretch = Math.min(2 * stretch, Batch.MOST_ROWS);
+    return rows;
+  }
+
+  private @Nullable Batch readOneByOne(int most) throws IOException {
+    if (rowTexts != null) {
+      rowTexts.reset(most, false);
+    }
+    while (batcher.size() < most && !batcher.isFull() && tokens.nextOffset() < end && advance()) {
+      if (parseRow()) {
+        int place = batcher.add(row.set(encoded));
+        if (rowTexts != null) {
+          rowTexts.setBytes(place, tokens.text());
+        }
+        if (ordinary != null) {
+          ordinary.expectLikeCurrent();
+        }
+      }
+    }
+    if (rowTexts != null) {
+      rowTexts.truncate(batcher.size());
+    }
+    return batcher.size() == 0 ? null : batcher.take();
+  }
+
+  /** Encodes the tokenizer's row, unless it is passed over or rejected. */
+  private boolean parseRow() throws IOException {
+    if (!TextFaults.isPlain(tokens)) {
+      faults.check(tokens, layout.dialect(), line());
+    }
+    if (tokens.isBlank()
+        || inspector.passesOver()
+        || (text instanceof RenderedText rendered && rejects(rendered))) {
+      return false;
+    }
+    encoded.clear();
+    Message fault = parser.parse(encoded);
+    if (fault != null) {
+      rejects.reject(fault(Message.of("{}{}", fault, inspector.advice())), tokens.text());
+      return false;
+    }
+    inspector.check();
+    return true;
+  }
+
+  /** Rejects the row if what it was rendered from is bad. */
+  private boolean rejects(RenderedText rendered) throws IOException {
+    Message fault;
+    try {
+      fault = rendered.faultAt(tokens.rowOffset());
+    } catch (IOException e) {
+      throw faults.explain(e, tokens.rowOffset());
+    }
+    if (fault != null) {
+      rejects.reject(fault(fault), tokens.text());
+    }
+    return fault != null;
   }
 
   private RowFault fault(Message reason) {
@@ -167,110 +199,6 @@ final class TextReader implements RowReader {
     } catch (IOException e) {
       throw faults.explain(e, tokens.rowOffset());
     }
-  }
-
-  /** Encodes the row, or says why it cannot be. */
-  private @Nullable Message encode() {
-    int[] starts = row.starts();
-    encoded.clear();
-    for (int i = 0; i < fields.length; i++) {
-      Field field = fields[i];
-      starts[i] = encoded.length();
-      if (field.lastCell > field.cell) {
-        encoded.addLong(field.branch);
-        printed(field).copySizedTo(encoded);
-        continue;
-      }
-      // \N is null and \\N is text, so nulls are found before the escapes are taken out.
-      boolean isNull =
-          nulls.isNull(
-              field.cell,
-              escaped ? tokens.escapedCell(field.cell, cell) : tokens.cell(field.cell, cell),
-              field.mayBeEmpty);
-      if (escaped && !isNull) {
-        tokens.cell(field.cell, cell);
-      }
-      if (isNull || (cell.isEmpty() && !field.mayBeEmpty)) {
-        if (field.encodedNull != null && isNull) {
-          encoded.add(field.encodedNull);
-          continue;
-        }
-        if (field.parser != null || !cell.isEmpty()) {
-          return badValue(
-              i,
-              field.encodedNull == null
-                  ? Message.of("is null, but the column's type allows none")
-                  : Message.of(
-                      "is empty; if that means null, add {} with ''",
-                      layout.valueFormat().option("null")));
-        }
-      }
-      if (field.branch >= 0) {
-        encoded.addLong(field.branch);
-      }
-      if (field.parser == null) {
-        cell.copySizedTo(encoded);
-        continue;
-      }
-      try {
-        field.parser.parse(cell, encoded);
-      } catch (BadValueException e) {
-        return badValue(
-            i,
-            Message.of(
-                "{}{}",
-                e.predicate(),
-                NullWords.contains(cell.toString())
-                    ? Message.of(
-                        "; if it means null, say so with {}", layout.valueFormat().option("null"))
-                    : ""));
-      }
-    }
-    return null;
-  }
-
-  /** A run of cells, with quotes only where they are needed. */
-  private ByteSlice printed(Field field) {
-    if (tokens.plainCells(field.cell, field.lastCell, cell)
-        && cell.array[cell.from] != CellPrinter.BYTE_ORDER_MARK[0]) {
-      return cell;
-    }
-    run.clear();
-    for (int i = field.cell; i <= field.lastCell; i++) {
-      if (!nulls.isNull(i, tokens.cell(i, cell), true)) {
-        cellPrinter.add(cell, run);
-      }
-      run.add(layout.dialect().separator().charAt(0));
-    }
-    return cell.set(run.array(), 0, run.length() - 1);
-  }
-
-  private Message badValue(int field, Message predicate) {
-    Column column = Column.of(schema.getFields().get(field));
-    return Message.of(
-        "column {} ({}): {} {}.",
-        Display.quote(column.name()),
-        Types.describe(column.type()),
-        Display.quote(cell.toString()),
-        predicate);
-  }
-
-  private Message wrongShape() {
-    ValueFormat valueFormat = layout.valueFormat();
-    String shown = Display.quote(tokens.text().toString());
-    if (tokens.flaw() != Tokenizer.Flaw.NONE) {
-      return Message.of(
-          "text follows a closing quote in {}. Double the quotes within a cell, or use {} with"
-              + " none.",
-          shown,
-          valueFormat.option("quote"));
-    }
-    return Message.of(
-        "the row has {} instead of {}: {}. If the file is sound, see --delimiter, --quote and"
-            + " --skip.",
-        Display.count(tokens.cells(), "cell"),
-        layout.width(),
-        shown);
   }
 
   private long line() {
@@ -308,28 +236,14 @@ final class TextReader implements RowReader {
   }
 
   @Override
+  public @Nullable Flat hidden() {
+    return rowTexts;
+  }
+
+  @Override
   public void close() throws IOException {
     try (stored) {
       text.close();
     }
-  }
-
-  @Override
-  public ByteSlice text() {
-    return tokens.text();
-  }
-
-  /** Rejects the row if what it was rendered from is bad. */
-  private boolean rejects(RenderedText rendered) throws IOException {
-    Message fault;
-    try {
-      fault = rendered.faultAt(tokens.rowOffset());
-    } catch (IOException e) {
-      throw faults.explain(e, tokens.rowOffset());
-    }
-    if (fault != null) {
-      rejects.reject(fault(fault), tokens.text());
-    }
-    return fault != null;
   }
 }

@@ -2,6 +2,7 @@ package io.github.avrojoin.storage.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Limits;
@@ -18,7 +19,8 @@ import java.util.stream.IntStream;
  * the byte offset of each row, which splitting and rejects need.
  */
 final class Tokenizer {
-  private static final int PADDING = 2 * Long.BYTES;
+  private static final int PADDING = CellScanner.BLOCK + Flat.SPARE_BYTES;
+  static final int SMALL_BUFFER = 64 << 10;
   private static final int MORE = -1;
   private static final int NO_BYTE = 256;
   static final byte END_OF_FILE = 0x1A;
@@ -60,7 +62,7 @@ final class Tokenizer {
 
   private final ByteBuilder unescaped = new ByteBuilder();
   private final ByteSlice rowText = new ByteSlice();
-  private byte[] buffer = new byte[(64 << 10) + PADDING];
+  private byte[] buffer;
   private long bufferOffset;
   private int limit;
 
@@ -83,6 +85,11 @@ final class Tokenizer {
 
   /** Reads a stream that stands at this offset of its file. */
   Tokenizer(InputStream in, long offset, Dialect dialect) {
+    this(in, offset, dialect, SMALL_BUFFER);
+  }
+
+  Tokenizer(InputStream in, long offset, Dialect dialect, int bufferBytes) {
+    buffer = new byte[bufferBytes + PADDING];
     this.in = in;
     bufferOffset = offset;
     delimiter = dialect.separator().getBytes(UTF_8);
@@ -403,22 +410,6 @@ final class Tokenizer {
     return hasQuotes || hasEscapes ? decode(index, value) : value;
   }
 
-  /**
-   * Points {@code text} at some cells as they are written, and says whether that has no quote or
-   * backslash.
-   */
-  boolean plainCells(int first, int last, ByteSlice text) {
-    text.set(buffer, bounds[2 * first], bounds[2 * last + 1]);
-    for (int at = text.from; at < text.to; at += Long.BYTES) {
-      long word = PackedBytes.get(buffer, at);
-      long marks = PackedBytes.find(word, quote) | PackedBytes.find(word, '\\');
-      if (marks != 0) {
-        return at + (Long.numberOfTrailingZeros(marks) >>> 3) >= text.to;
-      }
-    }
-    return true;
-  }
-
   private ByteSlice decode(int index, ByteSlice value) {
     escapedCell(index, value);
     return hasEscapes ? unescape(value, isQuoted(index)) : value;
@@ -556,5 +547,38 @@ final class Tokenizer {
 
   long nextOffset() {
     return bufferOffset + nextRow;
+  }
+
+  /** Leaves the current row, and refills the buffer if little of it is left. */
+  void readAhead() throws IOException {
+    skipLines(0, nextRow);
+    if (!ended && limit - nextRow < buffer.length / 8) {
+      fill();
+      nextRow = 0;
+    }
+  }
+
+  /**
+   * Moves past rows of one line each, which the caller has read from the buffer up to this place.
+   */
+  void skipLines(int lines, int place) {
+    linesBefore += lineBreaks + lines;
+    lineBreaks = 0;
+    rowStart = place;
+    nextRow = place;
+  }
+
+  byte[] buffer() {
+    return buffer;
+  }
+
+  /** Where the next row starts in the buffer. */
+  int nextPlace() {
+    return nextRow;
+  }
+
+  /** Rows of the buffer that end by this place are whole, and not {@link #isNearEnd}. */
+  int lastLinesPlace() {
+    return lastLines;
   }
 }

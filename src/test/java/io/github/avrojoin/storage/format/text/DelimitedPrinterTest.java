@@ -3,6 +3,8 @@ package io.github.avrojoin.storage.format.text;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.avrojoin.data.batch.EncodedRows;
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.storage.format.TextStyle;
@@ -43,17 +45,15 @@ final class DelimitedPrinterTest {
       row.addLong(round);
       cells.add(String.valueOf(round));
       cells.add(addNullable(row, 0));
-      byte[] buffer = Arrays.copyOf(row.toArray(), row.length() + random.nextInt(100));
-      Arrays.fill(buffer, row.length(), buffer.length, (byte) '"');
-
-      ByteBuilder line = new ByteBuilder(1);
-      printer.print(new ByteSlice().set(buffer, 0, row.length()), line);
-
+      Flat rows = new Flat().reset(1, false);
+      rows.setBytes(0, row.slice());
+      Arrays.fill(rows.bytes, row.length(), rows.bytes.length, (byte) '"');
+      ByteSlice line = printer.print(new EncodedRows(RECORD).of(rows)).get(0, new ByteSlice());
       assertThat(line.toString())
           .isEqualTo(
               cells.stream()
                   .map(cell -> spelled(cell, delimiter, nullText))
-                  .collect(joining(delimiter)));
+                  .collect(joining(delimiter, "", "\n")));
     }
   }
 
