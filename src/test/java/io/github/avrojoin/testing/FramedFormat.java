@@ -1,5 +1,8 @@
 package io.github.avrojoin.testing;
 
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.RowBatcher;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.key.ColumnRange;
 import io.github.avrojoin.data.key.ValueRange;
 import io.github.avrojoin.data.row.ByteSlice;
@@ -14,10 +17,6 @@ import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.ReadContext;
 import io.github.avrojoin.storage.format.ReadableFormat;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowBatches;
-import io.github.avrojoin.storage.format.RowByRow;
-import io.github.avrojoin.storage.format.RowReader;
-import io.github.avrojoin.storage.format.RowWriter;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.SchemaDescriber;
 import io.github.avrojoin.storage.format.Slice;
@@ -70,26 +69,25 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
   @Override
   public BatchWriter writer(OutputStream out, WriteSpec spec) {
     List<byte[]> rows = new ArrayList<>();
-    return new RowByRow(
-        spec.schema(),
-        new RowWriter() {
-          @Override
-          public void accept(ByteSlice row) {
-            rows.add(row.toArray());
-          }
+    RowEncoder encoder = new RowEncoder(spec.schema());
+    return new BatchWriter() {
+      @Override
+      public void accept(Batch batch) {
+        encoder.forEach(batch, row -> rows.add(row.bytes().toArray()));
+      }
 
-          @Override
-          public long rows() {
-            return rows.size();
-          }
+      @Override
+      public long rows() {
+        return rows.size();
+      }
 
-          @Override
-          public void close() throws IOException {
-            try (out) {
-              write(spec.schema(), rows, out);
-            }
-          }
-        });
+      @Override
+      public void close() throws IOException {
+        try (out) {
+          write(spec.schema(), rows, out);
+        }
+      }
+    };
   }
 
   @Override
@@ -153,56 +151,53 @@ public final class FramedFormat implements ReadableFormat, WritableFormat {
       RowProjection projection = new RowProjection(schema, request.columns());
       Splicer wanted = Splicer.projecting(schema, request.columns());
       Iterator<byte[]> rows = readRows(in).iterator();
-      return new RowBatches(
-          new RowReader() {
-            private long skipped;
+      RowBatcher batcher = new RowBatcher(projection.output());
+      return new BatchReader() {
+        private long skipped;
 
-            @Override
-            public Row next() {
-              for (; rows.hasNext(); skipped++) {
-                Row whole = new Row(schema).wrap(ByteSlice.of(rows.next()));
-                Row row =
-                    request.predicates().stream().allMatch(range -> liesIn(range, whole, schema))
-                        ? new Row(projection.output()).wrap(wanted.apply(whole))
-                        : null;
-                if (row != null) {
-                  return row;
-                }
-              }
-              return null;
+        @Override
+        public Batch next() {
+          while (rows.hasNext() && !batcher.isFull()) {
+            Row whole = new Row(schema).wrap(ByteSlice.of(rows.next()));
+            if (request.predicates().stream().allMatch(range -> liesIn(range, whole, schema))) {
+              batcher.add(wanted.apply(whole));
+            } else {
+              skipped++;
             }
+          }
+          return batcher.size() == 0 ? null : batcher.take();
+        }
 
-            @Override
-            public Schema schema() {
-              return projection.output();
-            }
+        @Override
+        public Schema schema() {
+          return projection.output();
+        }
 
-            @Override
-            public long skippedRows() {
-              return skipped;
-            }
+        @Override
+        public long skippedRows() {
+          return skipped;
+        }
 
-            @Override
-            public long start() {
-              return 0;
-            }
+        @Override
+        public long start() {
+          return 0;
+        }
 
-            @Override
-            public long position() {
-              return rows.hasNext() ? 0 : slice.to();
-            }
+        @Override
+        public long position() {
+          return rows.hasNext() ? 0 : slice.to();
+        }
 
-            @Override
-            public long consumed() {
-              return position();
-            }
+        @Override
+        public long consumed() {
+          return position();
+        }
 
-            @Override
-            public void close() throws IOException {
-              in.close();
-            }
-          },
-          request);
+        @Override
+        public void close() throws IOException {
+          in.close();
+        }
+      };
     }
   }
 

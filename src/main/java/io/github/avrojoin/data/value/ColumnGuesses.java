@@ -1,8 +1,6 @@
 package io.github.avrojoin.data.value;
 
 import io.github.avrojoin.data.batch.Batch;
-import io.github.avrojoin.data.batch.Flat;
-import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Mergeable;
 import java.util.List;
 import java.util.Optional;
@@ -14,36 +12,27 @@ public final class ColumnGuesses implements Mergeable<ColumnGuesses> {
   private static final long serialVersionUID = 1L;
 
   private final int[] fields;
-  private final ValueTypeGuess[] byValue;
-  private final TypeGuess[] exact;
+  private final TypeGuess[] guesses;
 
   /** Guesses for these fields. {@code exactToo} also looks for types that print back unchanged. */
   public ColumnGuesses(List<Integer> fields, boolean exactToo) {
     this.fields = fields.stream().mapToInt(Integer::intValue).toArray();
-    byValue =
-        Stream.generate(ValueTypeGuess::new).limit(fields.size()).toArray(ValueTypeGuess[]::new);
-    exact =
-        Stream.generate(TypeGuess::new)
-            .limit(exactToo ? fields.size() : 0)
+    guesses =
+        Stream.generate(
+                () ->
+                    new TypeGuess(
+                        exactToo ? TypeGuess.Strictness.SPELLING : TypeGuess.Strictness.MEANING))
+            .limit(fields.size())
             .toArray(TypeGuess[]::new);
   }
 
   /** What takes in the rows, for one thread. */
   public Consumer<Batch> observer(ValueFormat valueFormat) {
-    ValueTypeGuess.Readers readers = new ValueTypeGuess.Readers(valueFormat);
-    TypeGuess.Trials trials = new TypeGuess.Trials();
-
-    ByteSlice text = new ByteSlice();
+    TypeGuess.Readers readers = new TypeGuess.Readers(valueFormat);
     return rows -> {
       for (int i = 0; i < fields.length; i++) {
-        Flat values = rows.column(fields[i]).flat();
-        for (int row = 0; row < rows.size(); row++) {
-          if (!values.nulls[row]) {
-            byValue[i].see(values.get(row, text), readers);
-            if (exact.length > 0) {
-              exact[i].see(text, trials);
-            }
-          }
+        if (!guesses[i].isText()) {
+          guesses[i].see(rows.column(fields[i]).flat(), readers);
         }
       }
     };
@@ -51,21 +40,18 @@ public final class ColumnGuesses implements Mergeable<ColumnGuesses> {
 
   /** The type that the values of the nth of the fields have. */
   public Optional<String> byValue(int nth) {
-    return byValue[nth].type();
+    return guesses[nth].type(TypeGuess.Strictness.MEANING);
   }
 
   /** The type from which they would print back unchanged. */
   public Optional<String> exact(int nth) {
-    return exact[nth].type();
+    return guesses[nth].type(TypeGuess.Strictness.SPELLING);
   }
 
   @Override
   public void merge(ColumnGuesses other) {
     for (int i = 0; i < fields.length; i++) {
-      byValue[i].merge(other.byValue[i]);
-      if (exact.length > 0) {
-        exact[i].merge(other.exact[i]);
-      }
+      guesses[i].merge(other.guesses[i]);
     }
   }
 }

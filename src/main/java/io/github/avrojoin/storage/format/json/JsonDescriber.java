@@ -1,6 +1,5 @@
 package io.github.avrojoin.storage.format.json;
 
-import com.fasterxml.jackson.core.JsonParser;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
@@ -48,11 +47,6 @@ final class JsonDescriber implements Describer {
   }
 
   @Override
-  public boolean looksInParallel() {
-    return context.options().schema().isPresent();
-  }
-
-  @Override
   public Runnable look(InputFile file, FSDataInputStream in) throws IOException {
     Compression compression = file.compression(in);
     Framing plain = Framing.of(compression, file.head(compression, in));
@@ -75,15 +69,22 @@ final class JsonDescriber implements Describer {
       throw new RowFault(file.name(), 0, 0, compression.explain(e));
     }
     Optional<Problem> doubt = single.flatMap(object -> doubt(file, object));
+    ShapePass pass = new ShapePass(file, in, framing, fraction -> progress(file, fraction));
     if (context.options().schema().isEmpty()) {
       try {
-        observe(file, in, compression, framing);
+        pass.run();
       } catch (RowFault e) {
         // A document can be longer than a row may be.
         throw doubt.isPresent() ? doubt.get() : e;
       }
     }
+    Shape own = pass.shape();
+    boolean ownGoodRow = pass.hasGoodRow();
+    RowFault ownFault = pass.firstFault();
     return () -> {
+      shape.absorb(own);
+      hasGoodRow |= ownGoodRow;
+      firstFault = firstFault == null ? ownFault : firstFault;
       framings.put(file, framing);
       hasPlainRows |= single.isEmpty();
       envelope = envelope == null ? doubt.orElse(null) : envelope;
@@ -120,31 +121,9 @@ final class JsonDescriber implements Describer {
                             : " Its arrays of objects: " + Display.list(object.arrays()) + ".")));
   }
 
-  private void observe(
-      InputFile file, FSDataInputStream in, Compression compression, Framing framing)
-      throws IOException {
-    long length = file.version().length();
-    Shape own = Shape.ofRows();
-    try (InputStream text = file.unpack(compression, in)) {
-      text.skipNBytes(framing.start());
-      JsonRows rows = new JsonRows(file.name(), framing, text, framing.start(), true);
-      while (rows.next()) {
-        // A broken line is left for the job to report, and says nothing of the columns.
-        RowFault fault = rows.fault(JsonParser::skipChildren);
-        if (fault == null) {
-          hasGoodRow = true;
-          rows.fault(own::observe);
-        } else if (firstFault == null && !rows.text().isEmpty()) {
-          firstFault = fault;
-        }
-        if (rows.count() % 100_000 == 0) {
-          context
-              .feedback()
-              .progress("find the columns of " + file.name(), (double) in.getPos() / length);
-        }
-      }
-    }
-    shape.absorb(own);
+  /** Several threads look at files, and the feedback need not allow that. */
+  private synchronized void progress(InputFile file, double fraction) {
+    context.feedback().progress("find the columns of " + file.name(), fraction);
   }
 
   @Override

@@ -242,4 +242,13 @@ final class JsonRows {
         ? "is past a limit (" + cause + "))"
         : "is not valid JSON (" + cause + ")";
   }
+
+  /** How many lines lie before the next row. */
+  long lines() {
+    return lines;
+  }
+
+  void setLines(long before) {
+    lines = before;
+  }
 }

@@ -141,11 +141,7 @@ final class Shape {
    * that key, unless either has both.
    */
   void absorb(Shape other) {
-    seen.addAll(other.seen);
-    beyondLong |= other.beyondLong;
-    beyondDouble |= other.beyondDouble;
-    wholeDigits = Math.max(wholeDigits, other.wholeDigits);
-    scale = Math.max(scale, other.scale);
+    addValues(other);
     Map<String, String> known = withoutTwins(fields.keySet());
     Map<String, String> others = withoutTwins(other.fields.keySet());
     other.fields.forEach(
@@ -244,5 +240,43 @@ final class Shape {
     }
     twins.forEach(alone::remove);
     return alone;
+  }
+
+  private void addValues(Shape other) {
+    seen.addAll(other.seen);
+    beyondLong |= other.beyondLong;
+    beyondDouble |= other.beyondDouble;
+    wholeDigits = Math.max(wholeDigits, other.wholeDigits);
+    scale = Math.max(scale, other.scale);
+  }
+
+  /**
+   * Whether {@link #append} gives what observing the other's rows would. What a map holds depends
+   * on the row at which it became one.
+   */
+  boolean canAppend(Shape later) {
+    if (mapValues != null || later.mapValues != null) {
+      return false;
+    }
+    int keys = fields.size();
+    for (Map.Entry<String, Shape> field : later.fields.entrySet()) {
+      Shape own = fields.get(field.getKey());
+      keys += own == null ? 1 : 0;
+      if (!(own == null ? new Shape(false) : own).canAppend(field.getValue())) {
+        return false;
+      }
+    }
+    return keys <= (isRow ? Limits.COLUMNS : RECORD_KEYS)
+        && (later.items == null
+            || (items == null ? new Shape(false) : items).canAppend(later.items));
+  }
+
+  /** Takes in what later rows of the same file hold. */
+  void append(Shape later) {
+    addValues(later);
+    later.fields.forEach((key, shape) -> field(key).append(shape));
+    if (later.items != null) {
+      items().append(later.items);
+    }
   }
 }
