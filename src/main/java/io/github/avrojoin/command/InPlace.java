@@ -15,6 +15,7 @@ import io.github.avrojoin.storage.format.Formats;
 import io.github.avrojoin.storage.format.StoredForm;
 import io.github.avrojoin.storage.format.avro.AvroFormat;
 import io.github.avrojoin.storage.format.avro.AvroHeader;
+import io.github.avrojoin.storage.publish.KeptFiles;
 import io.github.avrojoin.storage.publish.Snapshot;
 import io.github.avrojoin.storage.publish.Target;
 import io.github.avrojoin.storage.table.Buckets;
@@ -39,6 +40,7 @@ import org.apache.hadoop.fs.Path;
  * A table that is to be replaced by a new version of itself, and the form that this must have.
  *
  * @param before its files, from before it was first opened
+ * @param mayStay the files that are not written again unless they hold a changed key
  */
 record InPlace(
     Target target,
@@ -46,13 +48,15 @@ record InPlace(
     StoredForm form,
     List<String> partitionBy,
     Optional<Bucket> bucket,
-    Map<String, String> avroMetadata) {
+    Map<String, String> avroMetadata,
+    List<DataFile> mayStay) {
   /** What jobs leave beside their rows, and a new version does without. */
   private static final Pattern BY_PRODUCT =
       Pattern.compile(
           "_SUCCESS|_report\\.json|_(common_)?metadata|_(started|committed)_\\w+|\\..*\\.crc");
 
-  static InPlace of(Command.Input base, Output output, Session session) throws IOException {
+  static InPlace of(Command.Input base, boolean needsEveryRow, Output output, Session session)
+      throws IOException {
     Table request = base.request();
     String typed = String.join(", ", request.paths());
     refuseIf(
@@ -121,13 +125,18 @@ record InPlace(
             ? AvroHeader.sharedBy(table.files(), session.conf)
             : Optional.of(Map.of());
     refuseIf(metadata.isEmpty(), typed, "its files differ in their metadata");
+    // A new row may belong in any bucket, and a bucket is one file.
+    boolean filesMayStay = target.folder() && !needsEveryRow && !Buckets.anyIn(table);
     return new InPlace(
         target,
         before,
         form,
         partitionBy,
         Buckets.of(table).map(buckets -> Buckets.bucketOf(buckets.files().get(0))),
-        metadata.orElseThrow());
+        metadata.orElseThrow(),
+        table.files().stream()
+            .filter(file -> filesMayStay && KeptFiles.canKeep(file.path(), target))
+            .toList());
   }
 
   private static List<String> partitions(Target target, Snapshot before, SourceTable table) {

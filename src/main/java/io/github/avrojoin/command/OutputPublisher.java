@@ -11,10 +11,13 @@ import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.mapreduce.job.JobResult;
 import io.github.avrojoin.mapreduce.job.JobRunner;
+import io.github.avrojoin.mapreduce.strategy.UntouchedFiles;
 import io.github.avrojoin.spec.ExpectationException;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.output.Channel;
+import io.github.avrojoin.storage.publish.KeptFiles;
 import io.github.avrojoin.storage.publish.PartCombiner;
 import io.github.avrojoin.storage.publish.Publisher;
 import io.github.avrojoin.storage.publish.StagedOutput;
@@ -77,6 +80,11 @@ final class OutputPublisher {
     double combiningStart = session.seconds();
     List<StagedOutput> staged = new ArrayList<>();
     List<PartCombiner> streamed = new ArrayList<>();
+    List<DataFile> kept =
+        outputs.inPlace.stream()
+            .flatMap(base -> base.mayStay().stream())
+            .filter(file -> UntouchedFiles.stays(file, result))
+            .toList();
     for (Map.Entry<String, Destination> entry : outputs.destinations.entrySet()) {
       Target target = entry.getValue().target();
       String name = entry.getKey();
@@ -88,7 +96,8 @@ final class OutputPublisher {
       if (target == null) {
         streamed.add(combiner);
       } else {
-        staged.add(stage(target, combiner, channel));
+        staged.add(
+            stage(target, combiner, channel, name.equals(Channel.RESULT) ? kept : List.of()));
       }
     }
     Report report = draft.complete(combiningStart, session.seconds(), session.warnings());
@@ -145,13 +154,19 @@ final class OutputPublisher {
     return broken;
   }
 
-  private StagedOutput stage(Target target, PartCombiner combiner, Channel channel)
+  private StagedOutput stage(
+      Target target, PartCombiner combiner, Channel channel, List<DataFile> kept)
       throws IOException {
     Path path = requireNonNull(stagedAt.get(target));
 
     int depth = channel.partitionBy().size();
+    List<PartCombiner.Part> links = new ArrayList<>();
+    for (DataFile file : kept) {
+      file.requireUnchanged(session.conf);
+      links.add(KeptFiles.keep(file.path(), target, path, session.conf));
+    }
     return target.folder()
-        ? new StagedOutput(path, target, depth, combiner.intoFolder(path, depth > 0))
+        ? new StagedOutput(path, target, depth, combiner.intoFolder(path, depth > 0, links))
         : StagedOutput.file(combiner.intoFile(path), target);
   }
 }

@@ -18,6 +18,7 @@ import io.github.avrojoin.mapreduce.strategy.JoinCounters;
 import io.github.avrojoin.mapreduce.strategy.JoinPass;
 import io.github.avrojoin.mapreduce.strategy.JoinStrategy;
 import io.github.avrojoin.mapreduce.strategy.SortLogic;
+import io.github.avrojoin.mapreduce.strategy.UntouchedFiles;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
 import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.operator.stats.TaskStats;
@@ -38,6 +39,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -52,6 +54,12 @@ final class PlanRunner {
   private final JobResult all = new JobResult();
   private final Map<Integer, Report.Plan> plans = new HashMap<>();
   private final IdentityHashMap<Stage, Accounts.JobCounts> counts = new IdentityHashMap<>();
+
+  /**
+   * The files of the first table that stay in the result as they are, unless a row of theirs has a
+   * partner.
+   */
+  private Set<String> mayStay = Set.of();
 
   /** Some jobs that write to the sink which they are given. */
   @FunctionalInterface
@@ -83,6 +91,7 @@ final class PlanRunner {
     Map<String, Channel> channels = new HashMap<>(root.channels());
     List<Integer> computed = ComputedNumbers.in(root);
     if (computed.isEmpty()) {
+      runner.mayStay = root.input() instanceof Stage.Join ? writing.filesThatMayStay() : Set.of();
       return runner.outcome(runner.run(root, Sink.publishing(channels)), channels);
     }
     // The result's types depend on its values, so it is made first and written by one more job.
@@ -188,6 +197,9 @@ final class PlanRunner {
     for (Stage.Join join : chain) {
       steps.add(new Planner.Step(join.options(), join.spec(), read(join.right(), sink)));
     }
+    UntouchedFiles untouched =
+        UntouchedFiles.find(steps.get(0).spec(), left, steps.get(0).right(), mayStay, jobs);
+    left = untouched.cutFrom(left);
     for (int done = 0; ; ) {
       List<Planner.Step> rest = steps.subList(done, steps.size());
       List<StepPlan> pass = planner.planPass(left, rest);
@@ -195,7 +207,7 @@ final class PlanRunner {
       Jobs joins = into -> runPass(pass, input, rest, into);
       try {
         if (pass.size() == rest.size()) {
-          return joins.runInto(sink);
+          return untouched.addTo(joins.runInto(sink), steps.get(0).spec());
         }
         left = handOver(chain.get(done + pass.size() - 1), sink, joins);
         done += pass.size();

@@ -14,6 +14,7 @@ import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.NamedExpression;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.spec.Upsert;
 import io.github.avrojoin.storage.format.Original;
 import io.github.avrojoin.storage.format.json.JsonFormat;
@@ -50,7 +51,7 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
   @Override
   public Outputs outputs(Output output, Session session) throws IOException {
     if (output.isInPlace()) {
-      InPlace base = InPlace.of(inputs().get(0), output, session);
+      InPlace base = InPlace.of(inputs().get(0), needsEveryRow(output), output, session);
       return new Outputs(base.arranging(output), steps(), Optional.of(base), session.conf);
     }
     Outputs plain = Command.super.outputs(output, session);
@@ -137,5 +138,21 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
             base.source().files(),
             changed,
             loss -> InPlace.refuseIf(outputs.inPlace.isPresent(), base.name(), loss)));
+  }
+
+  /** Whether even the rows that no change touches get another form, another place or a copy. */
+  private boolean needsEveryRow(Output output) {
+    Table base = upsert.base();
+    boolean sameColumns =
+        upsert.addColumns().isEmpty()
+            && base.add().isEmpty()
+            && base.types().isEmpty()
+            && !base.inferTypes()
+            && !base.allStrings()
+            && base.prefix().isEmpty();
+    return !sameColumns
+        || output.textOutput().isPresent()
+        || upsert.step().leftUnmatched().isPresent()
+        || upsert.step().keyOrder();
   }
 }

@@ -18,6 +18,7 @@ import io.github.avrojoin.planner.Binder;
 import io.github.avrojoin.planner.Stage;
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.spec.Output;
+import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.HiddenColumn;
 import io.github.avrojoin.storage.format.Original;
 import io.github.avrojoin.storage.format.StoredForm;
@@ -30,6 +31,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
@@ -202,5 +205,13 @@ final class WritePlanner {
         style,
         destination.gzip(),
         ownLines ? options.lines().orElse(null) : null);
+  }
+
+  /** The names of the files that stay in the result as they are, unless they hold a changed key. */
+  Set<String> filesThatMayStay() {
+    return outputs.inPlace.stream()
+        .flatMap(base -> base.mayStay().stream())
+        .map(DataFile::name)
+        .collect(Collectors.toSet());
   }
 }

@@ -13,6 +13,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -39,15 +41,20 @@ public final class PartCombiner {
    * Numbers the parts afresh, since several jobs may have written them. With none, one file holds
    * the columns, unless the folder is partitioned.
    */
-  public List<Part> intoFolder(Path folder, boolean partitioned) throws IOException {
-    List<Part> files = new ArrayList<>();
+  public List<Part> intoFolder(Path folder, boolean partitioned, List<Part> kept)
+      throws IOException {
+    List<Part> files = new ArrayList<>(kept);
+    Set<String> taken = kept.stream().map(Part::relative).collect(Collectors.toSet());
     Map<String, Integer> counts = new HashMap<>();
     for (Part part : parts) {
       String stem = part.relative().substring(0, part.relative().lastIndexOf('-') + 1);
-      String name =
-          stem
-              + String.format(Locale.ROOT, "%05d", counts.merge(stem, 1, Integer::sum) - 1)
-              + spec.extension();
+      String name;
+      do {
+        name =
+            stem
+                + String.format(Locale.ROOT, "%05d", counts.merge(stem, 1, Integer::sum) - 1)
+                + spec.extension();
+      } while (taken.contains(name));
       // Each move within an object store is a copy, so only publishing makes one.
       boolean stays =
           FileSystems.isObjectStore(folder)
@@ -59,7 +66,7 @@ public final class PartCombiner {
                   : FileMoves.moveFile(part.file(), FileSystems.child(folder, name), conf),
               name));
     }
-    if (parts.isEmpty() && !partitioned) {
+    if (files.isEmpty() && !partitioned) {
       String name = "part-r-00000" + spec.extension();
       files.add(new Part(intoFile(new Path(folder, name)), name));
     }
