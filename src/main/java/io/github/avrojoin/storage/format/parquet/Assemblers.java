@@ -9,21 +9,24 @@ import org.apache.avro.Schema;
 
 /** Builds the assemblers of a row's fields, and keeps the readers of the columns that they use. */
 final class Assemblers {
-  private final List<ColumnReader> columns = new ArrayList<>();
+  private final List<LeafCursor> columns = new ArrayList<>();
   private final ValueDecoders.Calendars calendars;
 
-  Assemblers(ValueDecoders.Calendars calendars) {
+  private final PageBuffers buffers;
+
+  Assemblers(ValueDecoders.Calendars calendars, PageBuffers buffers) {
+    this.buffers = buffers;
     this.calendars = calendars;
   }
 
-  List<ColumnReader> columns() {
+  List<LeafCursor> columns() {
     return columns;
   }
 
   Assembler of(Nesting part, Schema type) {
     Nesting inner = part instanceof Nesting.Maybe maybe ? maybe.value() : part;
     if (inner instanceof Nesting.Leaf leaf) {
-      columns.add(new ColumnReader(leaf, type, calendars));
+      columns.add(new LeafCursor(new ColumnReader(leaf, type, calendars, buffers), type));
       return columns.get(columns.size() - 1);
     }
     int first = columns.size();
@@ -31,7 +34,7 @@ final class Assemblers {
     if (!(part instanceof Nesting.Maybe maybe)) {
       return value;
     }
-    ColumnReader[] below = since(first);
+    LeafCursor[] below = since(first);
     byte[] encodedNull = Types.encodedNull(type);
     return out -> {
       if (isThere(below, maybe.definition())) {
@@ -42,16 +45,16 @@ final class Assemblers {
     };
   }
 
-  private ColumnReader[] since(int first) {
-    return columns.subList(first, columns.size()).toArray(ColumnReader[]::new);
+  private LeafCursor[] since(int first) {
+    return columns.subList(first, columns.size()).toArray(LeafCursor[]::new);
   }
 
   /** If it is not, the one entry that each of its columns has for it is passed over. */
-  private static boolean isThere(ColumnReader[] below, int definition) throws IOException {
+  private static boolean isThere(LeafCursor[] below, int definition) throws IOException {
     if (below[0].definition() >= definition) {
       return true;
     }
-    for (ColumnReader column : below) {
+    for (LeafCursor column : below) {
       column.skip();
     }
     return false;
@@ -96,7 +99,7 @@ final class Assemblers {
         type.getType() == Schema.Type.MAP
             ? all(list.item().parts(), List.of(Types.STRING, type.getValueType()))
             : of(list.item(), type.getElementType());
-    ColumnReader[] below = since(first);
+    LeafCursor[] below = since(first);
     return out -> {
       int start = out.startItems();
       int count = 0;
@@ -114,7 +117,7 @@ final class Assemblers {
   private Assembler member(List<Nesting> parts, List<Schema> branches, Schema union) {
     record Member(int branch, int definition, Assembler value) {}
     List<Member> members = new ArrayList<>();
-    List<ColumnReader[]> below = new ArrayList<>();
+    List<LeafCursor[]> below = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
       Nesting.Maybe maybe = (Nesting.Maybe) parts.get(i);
       int first = columns.size();

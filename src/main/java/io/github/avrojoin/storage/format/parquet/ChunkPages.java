@@ -1,93 +1,178 @@
 package io.github.avrojoin.storage.format.parquet;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import java.io.BufferedInputStream;
+import io.github.avrojoin.data.row.MalformedRowException;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.util.zip.CRC32;
-import org.apache.commons.io.input.BoundedInputStream;
+import java.util.zip.CheckedOutputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
-import org.jspecify.annotations.Nullable;
 
-/** The pages of one column of one row group, read one at a time and checked. */
+/**
+ * The pages of one column of one row group. A page's content is read and checked only if it is
+ * asked for.
+ */
 final class ChunkPages {
-  private static final int HEADER_BYTES = 1 << 10;
+  /** A larger page is decompressed as a stream. */
+  private static final int MOST_WHOLE_BYTES = 16 << 20;
+
+  private static final int HEADER_BYTES = 256;
+  private static final int STREAM_BYTES = 64 << 10;
+
+  /** A page's header, and where its content lies. */
+  record Page(PageHeader header, long offset) {
+    int size() {
+      return header.getUncompressed_page_size();
+    }
+
+    int storedSize() {
+      return header.getCompressed_page_size();
+    }
+
+    boolean isHuge() {
+      return Math.max(size(), storedSize()) > MOST_WHOLE_BYTES;
+    }
+
+    boolean hasData() {
+      return header.getType() == PageType.DATA_PAGE || header.getType() == PageType.DATA_PAGE_V2;
+    }
+
+    /** Of a page that has data. */
+    int entries() {
+      return header.getType() == PageType.DATA_PAGE
+          ? header.getData_page_header().getNum_values()
+          : header.getData_page_header_v2().getNum_values();
+    }
+
+    Encoding encoding() {
+      return header.getType() == PageType.DATA_PAGE
+          ? header.getData_page_header().getEncoding()
+          : header.getData_page_header_v2().getEncoding();
+    }
+  }
 
   private final FSDataInputStream file;
+  private final long fileLength;
   private final ColumnMetaData chunk;
   private final ByteBuilder stored;
-  private final ByteBuilder content;
-  private final long fileLength;
-  private long position;
+  private final FileCursor headers;
 
-  /** It takes over the buffers of the column's chunk before. */
-  ChunkPages(
-      FSDataInputStream file, long fileLength, ColumnMetaData chunk, @Nullable ChunkPages before) {
-    stored = before == null ? new ByteBuilder(0) : before.stored;
-    content = before == null ? new ByteBuilder(0) : before.content;
+  /** {@code stored} is used only during a call. */
+  ChunkPages(FSDataInputStream file, long fileLength, ColumnMetaData chunk, ByteBuilder stored) {
     this.file = file;
     this.fileLength = fileLength;
     this.chunk = chunk;
-    position = Footer.start(chunk);
+    this.stored = stored;
+    headers = new FileCursor(file, Footer.start(chunk), fileLength, HEADER_BYTES);
   }
 
-  /** Moves to the next page. */
-  PageHeader next() throws IOException {
-    file.seek(position);
-    BoundedInputStream in =
-        BoundedInputStream.builder()
-            .setInputStream(new BufferedInputStream(file, HEADER_BYTES))
-            .get();
-    PageHeader header = Util.readPageHeader(in);
-    position += in.getCount();
-    int size = header.getCompressed_page_size();
-    int plainSize = header.getUncompressed_page_size();
+  /** Where the next page's header starts. */
+  long position() {
+    return headers.position();
+  }
 
-    if (size < 0
-        || size > fileLength - position
-        || plainSize < 0
-        || plainSize > Math.max(64 << 20, chunk.getTotal_uncompressed_size())) {
+  Page next() throws IOException {
+    Page page = new Page(Util.readPageHeader(headers), headers.position());
+    if (page.storedSize() < 0
+        || page.storedSize() > headers.left()
+        || page.size() < 0
+        || page.size() > Math.max(64 << 20, chunk.getTotal_uncompressed_size())) {
       throw new IOException("a page has an impossible size");
     }
-    stored.clear();
-    file.readFully(position, stored.reserve(size), 0, size);
-    stored.setLength(size);
-    position += size;
-    if (header.isSetCrc() && header.getCrc() != checksum(stored)) {
-      throw new IOException("a page does not fit its checksum");
-    }
-    content.clear();
-    ByteSlice rest = stored.slice();
-    DataPageHeaderV2 second = header.getData_page_header_v2();
-    if (second != null) {
-      // Its levels are never compressed.
-      PlainValues.take(
-              rest,
-              Math.max(
-                  0,
-                  second.getRepetition_levels_byte_length()
-                      + second.getDefinition_levels_byte_length()),
-              new ByteSlice())
-          .copyTo(content);
-    }
-    PageCodec.decompress(
-        second == null || second.isIs_compressed()
-            ? chunk.getCodec()
-            : CompressionCodec.UNCOMPRESSED,
-        rest,
-        plainSize - content.length(),
-        content);
-    return header;
+    headers.seek(page.offset() + page.storedSize());
+    return page;
   }
 
-  /** The page, decompressed, in an array with eight bytes to spare. */
-  ByteSlice content() {
-    return content.slice();
+  /** The page's content, in {@code room} unless it is huge. */
+  PageContent read(Page page, ByteBuilder room) throws IOException {
+    DataPageHeaderV2 second = page.header().getData_page_header_v2();
+    // Its levels are never compressed.
+    int levels =
+        second == null
+            ? 0
+            : Math.max(
+                0,
+                second.getRepetition_levels_byte_length()
+                    + second.getDefinition_levels_byte_length());
+    if (levels > Math.min(page.size(), page.storedSize())) {
+      throw new MalformedRowException("a value runs past the end of its page");
+    }
+    CompressionCodec codec =
+        second == null || second.isIs_compressed()
+            ? chunk.getCodec()
+            : CompressionCodec.UNCOMPRESSED;
+    if (page.isHuge()) {
+      if (page.header().isSetCrc()) {
+        copy(page, OutputStream.nullOutputStream());
+      }
+      long values = page.offset() + levels;
+      return new PageContent(
+          new SequenceInputStream(
+              new FileCursor(file, page.offset(), values, STREAM_BYTES),
+              PageStreams.open(
+                  codec,
+                  new FileCursor(file, values, page.offset() + page.storedSize(), STREAM_BYTES),
+                  page.size() - levels)),
+          page.size());
+    }
+    ByteSlice rest = readStored(page);
+    room.clear();
+    room.reserve(page.size() + Flat.SPARE_BYTES);
+    rest.take(levels, new ByteSlice()).copyTo(room);
+    PageCodec.decompress(codec, rest, page.size() - levels, room);
+    return new PageContent(room);
+  }
+
+  /** The same read brings the next page's header. */
+  private ByteSlice readStored(Page page) throws IOException {
+    int size = page.storedSize();
+    int ahead =
+        headers.position() == page.offset() + size
+            ? (int) Math.min(HEADER_BYTES, headers.left())
+            : 0;
+    stored.clear();
+    byte[] bytes = stored.reserve(size + ahead);
+    new FileCursor(file, page.offset(), fileLength, 0).readNBytes(bytes, 0, size + ahead);
+    if (ahead > 0) {
+      headers.prime(bytes, size, ahead);
+    }
+    stored.setLength(size);
+    if (page.header().isSetCrc()) {
+      verify(page, checksum(stored));
+    }
+    return stored.slice();
+  }
+
+  /** Copies a page's stored content, and checks it. */
+  void copy(Page page, OutputStream out) throws IOException {
+    CheckedOutputStream checked = new CheckedOutputStream(out, new CRC32());
+    copy(page.offset(), page.offset() + page.storedSize(), checked);
+    verify(page, (int) checked.getChecksum().getValue());
+  }
+
+  void copy(long from, long to, OutputStream out) throws IOException {
+    stored.clear();
+    byte[] piece = stored.reserve(4 * STREAM_BYTES);
+    FileCursor in = new FileCursor(file, from, to, 0);
+    while (in.left() > 0) {
+      out.write(piece, 0, in.read(piece, 0, piece.length));
+    }
+  }
+
+  private static void verify(Page page, int checksum) throws IOException {
+    if (page.header().isSetCrc() && page.header().getCrc() != checksum) {
+      throw new IOException("a page does not fit its checksum");
+    }
   }
 
   static int checksum(ByteBuilder page) {

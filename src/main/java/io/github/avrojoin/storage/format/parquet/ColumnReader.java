@@ -3,293 +3,323 @@ package io.github.avrojoin.storage.format.parquet;
 import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Dictionary;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Vector;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.MalformedRowException;
-import io.github.avrojoin.data.row.PackedBytes;
-import io.github.avrojoin.data.row.Recoder;
 import io.github.avrojoin.data.row.Types;
+import java.io.Closeable;
 import java.io.IOException;
+import java.util.Arrays;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
-import org.apache.parquet.format.FieldRepetitionType;
-import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cursor over one column of a row group. It encodes a page's or a dictionary's values at once, so
- * that putting a row together is only copying.
+ * A cursor over the entries of one column of a row group. Pages whose entries are all passed over
+ * are never read.
  */
-final class ColumnReader implements Assembler, FieldReader {
+final class ColumnReader implements Closeable {
   private static final int MOST_PAGE_VALUES = 1 << 26;
-
-  /** Encoded values, one after another. The first is null. */
-  private final class Values {
-    final ByteBuilder bytes = new ByteBuilder(0);
-    int[] starts = {0, 0};
-    int count;
-    int longest;
-
-    void decode(ByteSlice plain, int values) {
-      if (values > plain.length()) {
-        throw new MalformedRowException("a page has fewer values than its header says");
-      }
-      count = values;
-      starts = starts.length < values + 2 ? new int[values + 2] : starts;
-      bytes.clear();
-      bytes.add(encodedNull);
-      longest = 1;
-      for (int i = 1; i <= values; i++) {
-        starts[i] = bytes.length();
-        if (branch >= 0) {
-          bytes.addLong(branch);
-        }
-        decoder.recode(plain, bytes);
-        longest = Math.max(longest, bytes.length() - starts[i]);
-      }
-      starts[values + 1] = bytes.length();
-      bytes.reserve(FieldValues.SPARE_BYTES);
-      if (plain.from > plain.to) {
-        throw new MalformedRowException("a page has fewer values than its header says");
-      }
-    }
-  }
-
   private final Nesting.Leaf leaf;
-  private final Recoder decoder;
-  private final int branch;
-  private final byte[] encodedNull;
-  private final Values dictionary = new Values();
-  private final Values page = new Values();
-  private final ByteBuilder scratch = new ByteBuilder(0);
-  private @Nullable ChunkPages pages;
-  private long valuesLeft;
+  private final ValueDecoders.Decoder decoder;
+  private final ByteBuilder storedPage;
+  private final ByteBuilder room;
+  private final boolean inLongs;
+  private final int width;
+  private final Flat stored = new Flat();
+  private final Flat converted = new Flat();
+  private final Dictionary coded = new Dictionary();
   private int[] definitions = {};
   private int[] repetitions = {};
+  private int[] codes = {};
+  private int defined;
 
-  /** For each entry of the page, its place among the values. */
-  private int[] places = {};
+  private @Nullable ChunkPages pages;
+  private long entriesAfterPage;
+  private ChunkPages.@Nullable Page dictionaryPage;
+  private @Nullable PageDictionary dictionary;
 
-  private final FieldValues current = new FieldValues();
-  private int rowsThatFit;
-  private boolean hasNulls;
-  private int count;
-  private int at;
+  private ChunkPages.@Nullable Page page;
+  private int leftInPage;
 
-  /** {@code type} may be a union with null, if the leaf itself is optional. */
-  ColumnReader(Nesting.Leaf leaf, Schema type, ValueDecoders.Calendars calendars) {
+  /** The page's entries that were passed over, and that its decoders have yet to pass. */
+  private int behind;
+
+  private @Nullable PageContent content;
+  private @Nullable HybridDecoder definitionLevels;
+  private @Nullable HybridDecoder repetitionLevels;
+  private @Nullable HybridDecoder indexes;
+  private @Nullable PageValues values;
+
+  ColumnReader(
+      Nesting.Leaf leaf, Schema type, ValueDecoders.Calendars calendars, PageBuffers buffers) {
     this.leaf = leaf;
-    Schema value = Types.valueType(type);
-    decoder = ValueDecoders.of(leaf.type(), leaf.name(), value, calendars);
-    branch = type.isUnion() ? type.getTypes().indexOf(value) : -1;
-    encodedNull = type.isNullable() ? Types.encodedNull(type) : new byte[0];
+    decoder = ValueDecoders.of(leaf.type(), leaf.name(), Types.valueType(type), calendars);
+    storedPage = buffers.stored;
+    room = buffers.forColumn();
+    inLongs = PageValues.areLongs(leaf.type());
+    width = PlainValues.width(leaf.type());
   }
 
   Nesting.Leaf leaf() {
     return leaf;
   }
 
+  static MalformedRowException misfit(boolean tooMany) {
+    return new MalformedRowException(
+        "a column has " + (tooMany ? "more" : "fewer") + " values than its row group has rows");
+  }
+
+  MalformedRowException impossibleNull() {
+    return new MalformedRowException(
+        "the column "
+            + Display.quote(String.join(".", leaf.path()))
+            + " has a null where none can be");
+  }
+
   void start(FSDataInputStream file, long fileLength, ColumnMetaData chunk) {
     if (chunk.getType() != leaf.type().getType()) {
       throw new MalformedRowException("a column is not of the type that the schema says");
     }
-    pages = new ChunkPages(file, fileLength, chunk, pages);
-    valuesLeft = chunk.getNum_values();
-    dictionary.count = -1;
+    pages = new ChunkPages(file, fileLength, chunk, storedPage);
+    entriesAfterPage = chunk.getNum_values();
+    leftInPage = 0;
+    dictionaryPage = null;
+    dictionary = null;
   }
 
   boolean isExhausted() {
-    return at == count && valuesLeft == 0;
+    return leftInPage == 0 && entriesAfterPage == 0;
   }
 
-  int definition() throws IOException {
-    if (at == count) {
+  /** How many entries can be taken at once: from one up to so many, and all of one page. */
+  int available(int most) throws IOException {
+    while (leftInPage == 0) {
       nextPage();
     }
-    return definitions[at];
+    int count = Math.min(most, leftInPage);
+    ChunkPages.Page current = requireNonNull(page);
+    // Only the values themselves tell how much of such a page makes a batch.
+    if (width < 0
+        && !isIndexed()
+        && (current.isHuge() || current.encoding() == Encoding.DELTA_BYTE_ARRAY)) {
+      PageContent rest = catchUp();
+      return values == null && rest.isWhole() && rest.held.isEmpty()
+          ? count
+          : values().fitting(count);
+    }
+    return count;
   }
 
-  /** At the end of the row group it is 0, as before a new row. */
-  int repetition() throws IOException {
-    if (at == count) {
-      if (valuesLeft == 0) {
-        return 0;
-      }
-      nextPage();
-    }
-    return repetitions[at];
-  }
-
-  /** Passes over an entry that only says that something above the column is null or empty. */
-  void skip() throws IOException {
-    if (at == count) {
-      nextPage();
-    }
-    at++;
-  }
-
-  @Override
-  public void read(ByteBuilder out) throws IOException {
-    if (at == count) {
-      nextPage();
-    }
-    int place = places[at++];
-    if (place == 0) {
-      requireOwnNull(at - 1);
-    }
-    out.add(current.bytes, current.starts[place], current.starts[place + 1]);
-  }
-
-  @Override
-  public int available() throws IOException {
-    if (at == count) {
-      nextPage();
-    }
-    return Math.min(rowsThatFit, count - at);
-  }
-
-  @Override
-  public FieldValues take(int rows) {
-    for (int entry = at; hasNulls && entry < at + rows; entry++) {
-      if (places[entry] == 0) {
-        requireOwnNull(entry);
-      }
-    }
-    current.places = places;
-    current.first = at;
-    at += rows;
-    return current;
-  }
-
-  private void requireOwnNull(int entry) {
-    if (leaf.type().getRepetition_type() != FieldRepetitionType.OPTIONAL
-        || definitions[entry] != leaf.definition() - 1
-        || (encodedNull.length == 0
-            && !(leaf.type().isSetLogicalType() && leaf.type().getLogicalType().isSetUNKNOWN()))) {
-      throw new MalformedRowException(
-          "the column "
-              + Display.quote(String.join(".", leaf.path()))
-              + " has a null where none can be");
-    }
+  /** About how many bytes each of the available entries has. */
+  int weight() throws IOException {
+    ChunkPages.Page current = requireNonNull(page);
+    return width >= 0
+        ? width
+        : isIndexed() ? dictionary().weight() : current.size() / current.entries();
   }
 
   private void nextPage() throws IOException {
-    ChunkPages source = requireNonNull(pages);
-    for (at = count = 0; count == 0; valuesLeft -= count) {
-      if (valuesLeft <= 0) {
-        throw new MalformedRowException("a column has fewer values than its row group has rows");
+    if (entriesAfterPage <= 0) {
+      throw misfit(false);
+    }
+    ChunkPages.Page next = requireNonNull(pages).next();
+    if (next.header().getType() == PageType.DICTIONARY_PAGE) {
+      dictionaryPage = next;
+      dictionary = null;
+    } else if (next.hasData()) {
+      if (next.entries() < 0 || next.entries() > Math.min(entriesAfterPage, MOST_PAGE_VALUES)) {
+        throw new MalformedRowException("a page claims " + next.entries() + " values");
       }
-      PageHeader header = source.next();
-      ByteSlice content = source.content();
-      if (header.getType() == PageType.DICTIONARY_PAGE) {
-        int size = header.getDictionary_page_header().getNum_values();
-        dictionary.decode(
-            PlainValues.of(leaf.type(), Encoding.PLAIN, content, size, scratch), size);
-      } else if (header.getType() == PageType.DATA_PAGE) {
-        DataPageHeader data = header.getData_page_header();
-        resize(data.getNum_values());
-        readLevels(content, data.getRepetition_level_encoding(), leaf.repetition(), repetitions);
-        readLevels(content, data.getDefinition_level_encoding(), leaf.definition(), definitions);
-        readValues(content, data.getEncoding());
-      } else if (header.getType() == PageType.DATA_PAGE_V2) {
-        DataPageHeaderV2 data = header.getData_page_header_v2();
-        resize(data.getNum_values());
-        readLevels(
-            content.take(data.getRepetition_levels_byte_length(), new ByteSlice()),
-            leaf.repetition(),
-            repetitions);
-        readLevels(
-            content.take(data.getDefinition_levels_byte_length(), new ByteSlice()),
-            leaf.definition(),
-            definitions);
-        readValues(content, data.getEncoding());
+      close();
+      page = next;
+      leftInPage = next.entries();
+      entriesAfterPage -= leftInPage;
+      behind = 0;
+    }
+  }
+
+  private boolean isIndexed() {
+    Encoding encoding = requireNonNull(page).encoding();
+    return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
+  }
+
+  private PageDictionary dictionary() throws IOException {
+    if (dictionary == null) {
+      // Its entries outlive the page, so it has an array of its own.
+      try (PageContent entries =
+          dictionaryPage == null
+              ? new PageContent(new ByteBuilder(Flat.SPARE_BYTES))
+              : requireNonNull(pages).read(dictionaryPage, new ByteBuilder(0))) {
+        dictionary =
+            new PageDictionary(
+                leaf,
+                decoder,
+                entries,
+                dictionaryPage == null
+                    ? 0
+                    : dictionaryPage.header().getDictionary_page_header().getNum_values());
       }
     }
+    return dictionary;
   }
 
-  private void resize(int entries) {
-    if (entries < 0 || entries > Math.min(valuesLeft, MOST_PAGE_VALUES)) {
-      throw new MalformedRowException("a page claims " + entries + " values");
-    }
-    count = entries;
-    if (places.length < entries) {
-      places = new int[entries];
-      definitions = new int[leaf.definition() > 0 ? entries : 0];
-      repetitions = new int[leaf.repetition() > 0 ? entries : 0];
-    }
+  /** Passes over so many of the available entries. */
+  void pass(int count) {
+    leftInPage -= count;
+    behind += count;
   }
 
-  private void readLevels(ByteSlice content, Encoding encoding, int greatest, int[] into) {
-    if (greatest > 0 && encoding == Encoding.BIT_PACKED) {
-      // This early encoding has the most significant bit first.
-      int width = Hybrid.width(greatest);
-      ByteSlice packed =
-          PlainValues.take(content, (int) (((long) count * width + 7) / 8), new ByteSlice());
-      for (int i = 0; i < count; i++) {
-        long bit = (long) i * width;
-        into[i] =
-            (int)
-                (Long.reverseBytes(PackedBytes.get(packed.array, packed.from + (int) (bit / 8)))
-                    << (bit % 8)
-                    >>> -width);
+  /** The values of so many of the available entries, with a null for each that has none. */
+  Vector read(int count) throws IOException {
+    catchUp();
+    leftInPage -= count;
+    readStored(count);
+    if (isIndexed()) {
+      PageDictionary entries = dictionary();
+      entries.check(codes, defined);
+      if (entries.isConverted) {
+        if (defined < count) {
+          Nulls.spread(codes, defined, definitions, leaf.definition(), count, entries.size);
+        }
+        System.arraycopy(codes, 0, coded.reset(entries.entries, count), 0, count);
+        return coded;
       }
-    } else if (greatest > 0) {
-      readLevels(PlainValues.take(content, -1, new ByteSlice()), greatest, into);
+      Arrays.fill(codes, defined, count, 0);
+      stored.gather(entries.entries, codes, count);
     }
+    Flat result = decoder.decode(stored, defined, converted);
+    if (defined < count) {
+      Nulls.spread(result, defined, definitions, leaf.definition());
+    }
+    return result;
   }
 
-  private void readLevels(ByteSlice levels, int greatest, int[] into) {
-    if (greatest > 0) {
-      Hybrid.decode(levels, Hybrid.width(greatest), into, count);
-    }
+  /** Whether some of the entries that were read last have no value. */
+  boolean hadNulls(int count) {
+    return defined < count;
   }
 
-  private void readValues(ByteSlice content, Encoding encoding) throws IOException {
-    int defined = leaf.definition() == 0 ? count : count(definitions, leaf.definition());
-    hasNulls = defined < count;
-    boolean indexed =
-        defined > 0
-            && (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY);
-    if (indexed) {
-      Hybrid.decode(content, content.takeByte(), places, defined);
+  /**
+   * The levels of the entries that were read last. Definitions are set only if it {@link
+   * #hadNulls}.
+   */
+  int[] definitions() {
+    return definitions;
+  }
+
+  int[] repetitions() {
+    return repetitions;
+  }
+
+  private PageContent catchUp() throws IOException {
+    if (content == null) {
+      content = open(requireNonNull(page));
+    }
+    while (behind > 0) {
+      int count = Math.min(behind, Batch.MOST_ROWS);
+      behind -= count;
+      readStored(count);
+    }
+    return content;
+  }
+
+  private PageContent open(ChunkPages.Page data) throws IOException {
+    PageContent opened = requireNonNull(pages).read(data, room);
+    content = opened;
+    if (data.header().getType() == PageType.DATA_PAGE) {
+      DataPageHeader first = data.header().getData_page_header();
+      repetitionLevels =
+          levels(opened, first.getRepetition_level_encoding(), leaf.repetition(), data.entries());
+      definitionLevels =
+          levels(opened, first.getDefinition_level_encoding(), leaf.definition(), data.entries());
     } else {
-      page.decode(PlainValues.of(leaf.type(), encoding, content, defined, scratch), defined);
+      DataPageHeaderV2 second = data.header().getData_page_header_v2();
+      repetitionLevels =
+          levels(opened.take(second.getRepetition_levels_byte_length()), leaf.repetition());
+      definitionLevels =
+          levels(opened.take(second.getDefinition_levels_byte_length()), leaf.definition());
     }
-    Values values = indexed ? dictionary : page;
-    current.bytes = values.bytes.array();
-    current.starts = values.starts;
-    // A dictionary's value may be in every row, while those of a page are in memory anyway.
-    rowsThatFit = indexed ? Math.max(1, ParquetReader.BATCH_BYTES / values.longest) : count;
-    spread(defined, indexed, values.count);
+    return opened;
   }
 
-  private int count(int[] levels, int wanted) {
-    int found = 0;
-    for (int i = 0; i < count; i++) {
-      found += levels[i] == wanted ? 1 : 0;
+  private static @Nullable HybridDecoder levels(
+      PageContent content, Encoding encoding, int greatest, int entries) throws IOException {
+    if (greatest > 0 && encoding == Encoding.BIT_PACKED) {
+      int bits = Hybrid.width(greatest);
+      return HybridDecoder.ofBitPacked(
+          content.take((int) (((long) entries * bits + 7) / 8)), bits, entries);
     }
-    return found;
+    return greatest == 0 ? null : levels(content.take(-1), greatest);
   }
 
-  private void spread(int defined, boolean indexed, int distinct) {
-    int[] places = this.places;
-    int present = leaf.definition();
-    // From the end, so that the indexes are spread out over the nulls in place.
-    for (int i = count - 1, value = defined - 1; i >= 0; i--) {
-      if (defined < count && definitions[i] != present) {
-        places[i] = 0;
-        continue;
+  private static @Nullable HybridDecoder levels(ByteSlice runs, int greatest) {
+    return greatest == 0 ? null : new HybridDecoder(runs, Hybrid.width(greatest));
+  }
+
+  /** Reads the levels of some entries, and the codes or stored values of those that have one. */
+  private void readStored(int count) throws IOException {
+    if (codes.length < count) {
+      codes = new int[count];
+      definitions = new int[count];
+      repetitions = new int[count];
+    }
+    if (repetitionLevels != null) {
+      repetitionLevels.read(repetitions, count);
+    }
+    defined = count;
+    if (definitionLevels != null && !definitionLevels.skipRun(leaf.definition(), count)) {
+      definitionLevels.read(definitions, count);
+      defined = Nulls.countDefined(definitions, leaf.definition(), count);
+      if (defined < 0) {
+        throw impossibleNull();
       }
-      int place = indexed ? places[value--] : value--;
-      if (place < 0 || place >= distinct) {
-        throw new MalformedRowException("a page refers to a value that its dictionary lacks");
+    }
+    if (!isIndexed()) {
+      stored.reset(count, inLongs);
+      if (defined > 0) {
+        values().read(stored, defined);
       }
-      places[i] = place + 1;
+    } else if (defined > 0) {
+      indexes().read(codes, defined);
+    }
+  }
+
+  /** A page of nulls may have nothing after its levels, so this waits for the first value. */
+  private PageValues values() throws IOException {
+    if (values == null) {
+      ChunkPages.Page data = requireNonNull(page);
+      values = PageValues.of(leaf.type(), data.encoding(), requireNonNull(content), data.entries());
+    }
+    return values;
+  }
+
+  private HybridDecoder indexes() throws IOException {
+    if (indexes == null) {
+      ByteSlice rest = requireNonNull(content).all();
+      indexes = new HybridDecoder(rest, rest.takeByte());
+    }
+    return indexes;
+  }
+
+  /** Ends the current page. */
+  @Override
+  public void close() throws IOException {
+    PageContent open = content;
+    content = null;
+    indexes = null;
+    values = null;
+    if (open != null) {
+      open.close();
     }
   }
 }

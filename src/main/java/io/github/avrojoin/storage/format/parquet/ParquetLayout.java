@@ -6,7 +6,6 @@ import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.InputFile;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowBatches;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.format.StoredForm;
@@ -63,6 +62,8 @@ record ParquetLayout(
       facts.put("format", "Parquet, known by its first bytes");
       facts.put("row groups", Display.number(metadata.getRow_groupsSize()));
       facts.put("written by", Objects.requireNonNullElse(metadata.getCreated_by(), "unknown"));
+      FooterDetails shared = FooterDetails.of(metadata, details);
+      new ParquetFile(metadata, length).keep(shared, file.path().toUri());
       return new ParquetLayout(
           schema,
           metadata.getRow_groups().stream()
@@ -76,7 +77,7 @@ record ParquetLayout(
               .findFirst()
               .orElse("SNAPPY"),
           facts,
-          FooterDetails.of(metadata, details));
+          shared);
     } catch (RuntimeException e) {
       throw Footer.corrupt(
               file.name(), Objects.requireNonNullElse(e.getMessage(), "its schema is incomplete"))
@@ -103,7 +104,7 @@ record ParquetLayout(
   public BatchReader open(
       Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects)
       throws IOException {
-    return new RowBatches(new ParquetReader(slice, request, in), request);
+    return new ParquetReader(slice, ParquetFile.of(slice.file(), details, in), request, in);
   }
 
   @Override

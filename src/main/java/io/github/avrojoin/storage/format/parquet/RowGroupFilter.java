@@ -1,21 +1,23 @@
 package io.github.avrojoin.storage.format.parquet;
 
+import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.FieldCodec;
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.key.ColumnRange;
 import io.github.avrojoin.data.key.ValueRange;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Kind;
-import io.github.avrojoin.data.row.Recoder;
+import io.github.avrojoin.data.row.MalformedRowException;
 import io.github.avrojoin.data.row.Types;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.avro.Schema;
-import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Statistics;
-import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Tells by its statistics that no row of a row group can meet a condition. */
@@ -23,33 +25,27 @@ final class RowGroupFilter {
   private final ValueRange wanted;
   private final Nesting.Leaf leaf;
   private final Schema type;
-  private final Recoder decoder;
+  private final ValueDecoders.Decoder decoder;
   private final boolean ordered;
 
-  private RowGroupFilter(ValueRange wanted, Nesting.Leaf leaf, Schema type, FileMetaData metadata) {
+  private RowGroupFilter(ValueRange wanted, Nesting.Leaf leaf, Schema type, ParquetFile file) {
     this.wanted = wanted;
     this.leaf = leaf;
     this.type = type;
-    ValueDecoders.Calendars calendars = ValueDecoders.Calendars.of(metadata);
-    decoder = ValueDecoders.of(leaf.type(), type, calendars);
-
-    // Without a declared order, old writers compared bytes as signed.
+    decoder = ValueDecoders.of(leaf.type(), leaf.name(), type, file.calendars);
     ordered =
-        metadata.getColumn_ordersSize() > leaf.column()
-            && metadata.getColumn_orders().get(leaf.column()).isSetTYPE_ORDER()
-            && leaf.type().getType() != Type.INT96
-            && !calendars.oldDates()
+        file.isOrdered(leaf)
+            && !file.calendars.oldDates()
             && !Set.of(Kind.NULL, Kind.BIG_DECIMAL, Kind.DURATION, Kind.ENUM)
                 .contains(Kind.of(type));
   }
 
   /** The filters for those predicates that are on plain columns. */
-  static List<RowGroupFilter> of(
-      List<ColumnRange> predicates, Schema schema, Nesting.Group root, FileMetaData metadata) {
+  static List<RowGroupFilter> of(List<ColumnRange> predicates, Schema schema, ParquetFile file) {
     List<RowGroupFilter> filters = new ArrayList<>();
     for (ColumnRange predicate : predicates) {
       int field = Column.names(Column.of(schema)).indexOf(predicate.column());
-      Nesting part = root.parts().get(field);
+      Nesting part = file.root.parts().get(field);
       if ((part instanceof Nesting.Maybe maybe ? maybe.value() : part)
           instanceof Nesting.Leaf leaf) {
         filters.add(
@@ -57,14 +53,14 @@ final class RowGroupFilter {
                 predicate.values(),
                 leaf,
                 Types.valueType(schema.getFields().get(field).schema()),
-                metadata));
+                file));
       }
     }
     return filters;
   }
 
-  boolean rulesOut(RowGroup group) {
-    Statistics statistics = group.getColumns().get(leaf.column()).getMeta_data().getStatistics();
+  boolean rulesOut(ParquetFile.Group group) {
+    Statistics statistics = group.chunk(leaf).getStatistics();
     if (statistics == null) {
       return false;
     }
@@ -74,10 +70,11 @@ final class RowGroupFilter {
             decode(statistics.getMin_value()),
             decode(statistics.getMax_value()),
             nulls != 0,
-            nulls != group.getNum_rows())
+            nulls != group.rows())
         .overlaps(wanted);
   }
 
+  /** A bound in Avro's encoding; null if there is none, or none that the type can hold. */
   private @Nullable ByteSlice decode(byte @Nullable [] bound) {
     int width = PlainValues.width(leaf.type());
     if (!ordered || bound == null || (width >= 0 && width != bound.length)) {
@@ -88,9 +85,15 @@ final class RowGroupFilter {
       plain.addLittleEndian(bound.length, Integer.BYTES);
     }
     plain.add(bound);
-    plain.reserve(Long.BYTES);
+    plain.reserve(Flat.SPARE_BYTES);
+    Flat stored = new Flat().reset(1, PageValues.areLongs(leaf.type()));
     ByteBuilder value = new ByteBuilder();
-    decoder.recode(plain.slice(), value);
+    try {
+      PageValues.of(leaf.type(), Encoding.PLAIN, new PageContent(plain), 1).read(stored, 1);
+      new FieldCodec(type).encode(decoder.decode(stored, 1, new Flat()), 0, value);
+    } catch (IOException | Problem | MalformedRowException unfit) {
+      return null;
+    }
     return value.slice();
   }
 }

@@ -1,10 +1,11 @@
 package io.github.avrojoin.storage.format.parquet;
 
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Decimals;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.MalformedRowException;
-import io.github.avrojoin.data.row.Recoder;
+import io.github.avrojoin.data.row.PackedBytes;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.Parser;
 import io.github.avrojoin.data.value.Parsers;
@@ -21,13 +22,12 @@ import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
-import java.util.function.ToLongFunction;
 import org.apache.avro.Schema;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 
-/** Makes what takes one plain value off a page, and appends it in Avro's encoding. */
+/** Makes what turns stored values into those of their Avro type. */
 final class ValueDecoders {
   static final long JULIAN_DAY_OF_1970 = 2_440_588;
   private static final long MICROS_PER_DAY = 86_400_000_000L;
@@ -49,96 +49,191 @@ final class ValueDecoders {
     }
   }
 
-  private ValueDecoders() {}
-
-  static Recoder of(SchemaElement stored, Schema type, Calendars calendars) {
-    return of(stored, stored.getName(), type, calendars);
+  /** Converts the first values of a vector that {@link PageValues} has filled. */
+  @FunctionalInterface
+  interface Decoder {
+    /** Gives {@code stored} itself or {@code spare}, of the same size. */
+    Flat decode(Flat stored, int count, Flat spare);
   }
 
+  private static final Decoder SAME = (stored, count, spare) -> stored;
+
+  private ValueDecoders() {}
+
   /** {@code column} is what messages call it. */
-  static Recoder of(SchemaElement stored, String column, Schema type, Calendars calendars) {
-    int width = PlainValues.width(stored);
-    ByteSlice content = new ByteSlice();
+  static Decoder of(SchemaElement stored, String column, Schema type, Calendars calendars) {
+    Type physical = stored.getType();
     return switch (Kind.of(type)) {
-      case NULL -> (in, out) -> PlainValues.take(in, width, content);
-      case INT, LONG, DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP -> {
-        ToLongFunction<ByteSlice> number = number(stored, type, calendars, column);
-        yield (in, out) -> out.addLong(number.applyAsLong(in));
-      }
-      case DECIMAL -> decimal(stored, type);
-      case STRING, BYTES, UUID_TEXT ->
-          (in, out) -> PlainValues.take(in, width, content).copySizedTo(out);
-      case ENUM, BIG_DECIMAL -> {
-        Parser parser = Parsers.of(type, ValueFormat.PLAIN);
-        yield (in, out) -> parser.parse(PlainValues.take(in, width, content), out);
-      }
-      default ->
-          Kind.of(type) == Kind.FLOAT && width == 2
-              ? (in, out) ->
-                  out.addLittleEndian(
-                      Float.floatToIntBits(half((int) in.takeLittleEndian(2))), Float.BYTES)
-              : (in, out) -> PlainValues.take(in, width, content).copyTo(out);
+      case NULL -> ValueDecoders::nulls;
+      case LONG ->
+          physical == Type.INT32 ? (values, count, spare) -> unsignedInts(values, count) : SAME;
+      case FLOAT ->
+          physical == Type.FLOAT
+              ? (values, count, spare) -> unsignedInts(values, count)
+              : ValueDecoders::halves;
+      case DATE -> calendars.oldDates() ? each(day -> fromJulian((int) day)) : SAME;
+      case TIME, TIMESTAMP, LOCAL_TIMESTAMP ->
+          physical == Type.INT96
+              ? modern(int96(type, column), type, calendars.oldInt96())
+              : modern(
+                  times(stored, type, column),
+                  type,
+                  Kind.of(type) == Kind.TIMESTAMP && calendars.oldDates());
+      case DECIMAL ->
+          AvroSchema.isUnsigned(stored, Long.SIZE)
+              ? ValueDecoders::unsignedLongs
+              : PageValues.areLongs(stored) ? SAME : ValueDecoders::decimals;
+      case ENUM, BIG_DECIMAL -> parsed(type);
+      default -> SAME;
     };
   }
 
-  private static ToLongFunction<ByteSlice> number(
-      SchemaElement stored, Schema type, Calendars calendars, String column) {
-    Kind kind = Kind.of(type);
-    if (stored.getType() == Type.INT96) {
-      return modern(int96(type, column), type, calendars.oldInt96());
+  private static Flat nulls(Flat stored, int count, Flat spare) {
+    spare.reset(stored.size(), true);
+    for (int i = 0; i < count; i++) {
+      spare.setNull(i);
     }
-    ToLongFunction<ByteSlice> plain =
-        stored.getType() == Type.INT32 ? PlainValues::takeInt : PlainValues::takeLong;
-    if (kind == Kind.DATE && calendars.oldDates()) {
-      return in -> fromJulian(PlainValues.takeInt(in));
-    }
-    if (kind == Kind.LONG && stored.getType() == Type.INT32) {
-      return in -> Integer.toUnsignedLong(PlainValues.takeInt(in));
-    }
-    if (kind == Kind.INT || kind == Kind.LONG || kind == Kind.DATE) {
-      return plain;
-    }
-    long perSecond = AvroSchema.perSecond(stored);
-    LongUnaryOperator scaled = GivenTimes.from(perSecond, type, column);
-    return modern(
-        perSecond == GivenTimes.perSecond(type)
-            ? plain
-            : in -> scaled.applyAsLong(plain.applyAsLong(in)),
-        type,
-        kind == Kind.TIMESTAMP && calendars.oldDates());
+    return spare;
   }
 
-  private static ToLongFunction<ByteSlice> int96(Schema type, String column) {
+  private static Flat unsignedInts(Flat stored, int count) {
+    long[] values = stored.longs;
+    for (int i = 0; i < count; i++) {
+      values[i] &= 0xFFFF_FFFFL;
+    }
+    return stored;
+  }
+
+  private static Flat unsignedLongs(Flat stored, int count, Flat spare) {
+    spare.reset(stored.size(), true);
+    for (int i = 0; i < count; i++) {
+      long value = stored.longs[i];
+      if (value >= 0) {
+        spare.setUnscaled(i, value);
+      } else {
+        spare.setUnscaled(i, BigInteger.valueOf(value & Long.MAX_VALUE).setBit(Long.SIZE - 1));
+      }
+    }
+    return spare;
+  }
+
+  private static Flat halves(Flat stored, int count, Flat spare) {
+    spare.reset(stored.size(), true);
+    for (int i = 0; i < count; i++) {
+      spare.longs[i] =
+          Integer.toUnsignedLong(
+              Float.floatToIntBits(
+                  half((int) PackedBytes.get(stored.bytes, stored.starts[i]) & 0xFFFF)));
+    }
+    return spare;
+  }
+
+  private static Flat decimals(Flat stored, int count, Flat spare) {
+    spare.reset(stored.size(), true);
+    ByteSlice digits = new ByteSlice();
+    for (int i = smallDecimals(stored, count, spare.longs); i < count; i++) {
+      spare.setUnscaled(i, stored.get(i, digits).asBigInteger());
+    }
+    return spare;
+  }
+
+  /** Converts up to the first that a long may not hold, and gives its place. */
+  private static int smallDecimals(Flat stored, int count, long[] values) {
+    byte[] bytes = stored.bytes;
+    int[] starts = stored.starts;
+    int[] ends = stored.ends;
+    for (int i = 0; i < count; i++) {
+      int length = ends[i] - starts[i];
+      long first = Long.reverseBytes(PackedBytes.get(bytes, starts[i]));
+      if (length <= Long.BYTES) {
+        values[i] = length == 0 ? 0 : first >> (Byte.SIZE * (Long.BYTES - length));
+        continue;
+      }
+      long low = Long.reverseBytes(PackedBytes.get(bytes, ends[i] - Long.BYTES));
+      if (length > 2 * Long.BYTES
+          || first >> (Byte.SIZE * (2 * Long.BYTES - length)) != low >> 63) {
+        return i;
+      }
+      values[i] = low;
+    }
+    return count;
+  }
+
+  /** For a type that is stored as its text. */
+  private static Decoder parsed(Schema type) {
+    Parser parser = Parsers.of(type, ValueFormat.PLAIN);
+    ByteBuilder encoded = new ByteBuilder();
+    ByteSlice view = new ByteSlice();
+    boolean isIndex = Flat.holdsLongs(type);
+    return (stored, count, spare) -> {
+      spare.reset(stored.size(), isIndex);
+      for (int i = 0; i < count; i++) {
+        encoded.clear();
+        parser.parse(stored.get(i, view), encoded);
+        view.set(encoded);
+        if (isIndex) {
+          spare.longs[i] = view.takeLong();
+        } else {
+          spare.setBytes(i, view.takeSized(new ByteSlice()));
+        }
+      }
+      return spare;
+    };
+  }
+
+  private static Decoder each(LongUnaryOperator conversion) {
+    return (stored, count, spare) -> {
+      long[] values = stored.longs;
+      for (int i = 0; i < count; i++) {
+        values[i] = conversion.applyAsLong(values[i]);
+      }
+      return stored;
+    };
+  }
+
+  private static Decoder times(SchemaElement stored, Schema type, String column) {
+    long perSecond = AvroSchema.perSecond(stored);
+    return perSecond == GivenTimes.perSecond(type)
+        ? SAME
+        : each(GivenTimes.from(perSecond, type, column));
+  }
+
+  private static Decoder int96(Schema type, String column) {
     LongBinaryOperator time = GivenTimes.of(type, column);
-    return in -> {
-      long nanos = PlainValues.takeLong(in);
-      // It wraps beyond a long's range, as it did in Spark when that wrote it.
-      long micros =
-          Math.floorDiv(nanos, 1000)
-              + (PlainValues.takeInt(in) - JULIAN_DAY_OF_1970) * MICROS_PER_DAY;
-      return time.applyAsLong(
-          Math.floorDiv(micros, 1_000_000),
-          Math.floorMod(micros, 1_000_000) * 1000L + Math.floorMod(nanos, 1000));
+    return (stored, count, spare) -> {
+      spare.reset(stored.size(), true);
+      for (int i = 0; i < count; i++) {
+        long nanos = PackedBytes.get(stored.bytes, stored.starts[i]);
+        int day = (int) PackedBytes.get(stored.bytes, stored.starts[i] + Long.BYTES);
+        // It wraps beyond a long's range, as it did in Spark when that wrote it.
+        long micros = Math.floorDiv(nanos, 1000) + (day - JULIAN_DAY_OF_1970) * MICROS_PER_DAY;
+        spare.longs[i] =
+            time.applyAsLong(
+                Math.floorDiv(micros, 1_000_000),
+                Math.floorMod(micros, 1_000_000) * 1000L + Math.floorMod(nanos, 1000));
+      }
+      return spare;
     };
   }
 
   /**
    * Before 1900, an old timestamp means what a time zone's history says, as Spark's writer knew it.
    */
-  private static ToLongFunction<ByteSlice> modern(
-      ToLongFunction<ByteSlice> timestamps, Schema type, boolean old) {
+  private static Decoder modern(Decoder timestamps, Schema type, boolean old) {
     if (!old) {
       return timestamps;
     }
     double first = SECONDS_AT_1900 * Math.pow(10, Types.secondDigits(type));
-    return in -> {
-      long time = timestamps.applyAsLong(in);
-      if ((double) time < first) {
-        throw new MalformedRowException(
-            "it has a timestamp before 1900 in Spark's legacy calendar. Write it again with Spark 3"
-                + " or later");
+    return (stored, count, spare) -> {
+      Flat times = timestamps.decode(stored, count, spare);
+      for (int i = 0; i < count; i++) {
+        if ((double) times.longs[i] < first) {
+          throw new MalformedRowException(
+              "it has a timestamp before 1900 in Spark's legacy calendar. Write it again with Spark"
+                  + " 3 or later");
+        }
       }
-      return time;
+      return times;
     };
   }
 
@@ -155,29 +250,6 @@ final class ValueDecoders {
             1)
         .plusDays(hybrid.get(Calendar.DAY_OF_MONTH) - 1L)
         .toEpochDay();
-  }
-
-  private static Recoder decimal(SchemaElement stored, Schema type) {
-    int size = type.getType() == Schema.Type.FIXED ? type.getFixedSize() : 0;
-    int width = PlainValues.width(stored);
-    if (stored.getType() == Type.INT32) {
-      return (in, out) -> Decimals.add(PlainValues.takeInt(in), size, out);
-    }
-    if (AvroSchema.isUnsigned(stored, Long.SIZE)) {
-      return (in, out) ->
-          Decimals.add(new BigInteger(Long.toUnsignedString(PlainValues.takeLong(in))), size, out);
-    }
-    if (stored.getType() == Type.INT64) {
-      return (in, out) -> Decimals.add(PlainValues.takeLong(in), size, out);
-    }
-    ByteSlice content = new ByteSlice();
-    return (in, out) -> {
-      if (PlainValues.take(in, width, content).length() <= Long.BYTES) {
-        Decimals.add(content.asBigEndian(), size, out);
-      } else {
-        Decimals.add(content.asBigInteger(), size, out);
-      }
-    };
   }
 
   private static float half(int bits) {
