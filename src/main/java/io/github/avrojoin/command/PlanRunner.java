@@ -11,6 +11,7 @@ import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.mapreduce.job.JobRequest;
 import io.github.avrojoin.mapreduce.job.JobResult;
 import io.github.avrojoin.mapreduce.job.JobRunner;
+import io.github.avrojoin.mapreduce.job.Pipe;
 import io.github.avrojoin.mapreduce.strategy.BucketLogic;
 import io.github.avrojoin.mapreduce.strategy.CopyLogic;
 import io.github.avrojoin.mapreduce.strategy.GroupLogic;
@@ -127,22 +128,51 @@ final class PlanRunner {
     if (stage instanceof Stage.Write && input.asTable().isEmpty()) {
       return run(input, sink);
     }
-    return runJob(stage, read(input, sink), sink);
+    JobRequest following = input.asTable().isPresent() ? null : following(stage).orElse(null);
+    try (Pipe pipe = following == null ? null : jobs.pipeInto(following).orElse(null)) {
+      if (following == null || pipe == null) {
+        return runJob(stage, read(input, sink), sink);
+      }
+      JobResult before =
+          run(input, sink.handingOver(WriteSpec.internal(input.schema())).into(pipe));
+      long rows = before.stats().rowsWritten(Channel.RESULT);
+      before.take(Channel.RESULT);
+      all.add(before);
+      JobResult result = jobs.run(following.writing(sink));
+      JoinReporter.requireAll(input.name(), rows, result.stats().scanCounts(InputId.ONLY).rows());
+      return audited(stage, input.name(), result);
+    }
+  }
+
+  /** The job of a stage that can start on its rows while they are being made. */
+  private Optional<JobRequest> following(Stage stage) {
+    if (stage instanceof Stage.GroupByKey group) {
+      return Optional.of(GroupLogic.following(group.input(), group.grouping(), jobs));
+    }
+    return stage instanceof Stage.Sort sort
+        ? SortLogic.following(sort.input(), sort.order())
+        : Optional.empty();
   }
 
   /** Runs the job of a stage whose one input is this table. */
   private JobResult runJob(Stage stage, SourceTable table, Sink sink) throws IOException {
-    JobResult result =
-        counted(stage, jobs.run(request(stage, table).reading(InputId.ONLY, table).writing(sink)));
+    return audited(
+        stage,
+        table.name(),
+        jobs.run(request(stage, table).reading(InputId.ONLY, table).writing(sink)));
+  }
+
+  /** Proves that the job of a stage has seen each row of its one input to its end. */
+  private JobResult audited(Stage stage, String input, JobResult result) {
+    counted(stage, result);
     Accounts.JobCounts job = requireNonNull(counts.get(stage));
     boolean passesAllOn = stage instanceof Stage.Write || stage instanceof Stage.Bucketing;
     JoinReporter.requireAll(
-        table.name(),
+        input,
         job.read().kept(),
         passesAllOn ? job.made() : result.stats().count(TaskStats.Common.ROWS_TAKEN_IN));
     if (stage instanceof Stage.Sort sort) {
-      JoinReporter.requireAll(
-          table.name(), Math.min(sort.order().limit(), job.read().kept()), job.made());
+      JoinReporter.requireAll(input, Math.min(sort.order().limit(), job.read().kept()), job.made());
     } else if (stage instanceof Stage.GroupByKey group) {
       GroupLogic.check(group.grouping(), result.stats());
     }

@@ -25,7 +25,8 @@ final class HeapLease implements AutoCloseable {
   HeapLease(JobRequest request, Capacity capacity) {
     double stored =
         request.inputs.values().stream().mapToLong(SourceTable::bytes).sum()
-            + request.sideFiles.stream().mapToLong(WorkFile::length).sum();
+            + request.sideFiles.stream().mapToLong(WorkFile::length).sum()
+            + (request.source == null ? 0 : request.source.bytes());
     share =
         capacity.embedded()
             ? Math.min(1, (LEAST_BYTES + EXPANSION * stored) / Runtime.getRuntime().maxMemory())

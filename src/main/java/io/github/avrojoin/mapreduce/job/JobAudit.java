@@ -8,6 +8,7 @@ import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.mapreduce.task.InputSlice;
 import io.github.avrojoin.mapreduce.task.TaskResult;
 import io.github.avrojoin.operator.stats.InputId;
+import io.github.avrojoin.storage.output.Channel;
 import io.github.avrojoin.storage.output.OutputFile;
 import io.github.avrojoin.storage.output.TaskOutputs;
 import io.github.avrojoin.storage.publish.FileMoves;
@@ -74,6 +75,7 @@ final class JobAudit {
           reads.getOrDefault(split, new ArrayList<>()));
     }
     parts.values().forEach(part -> total.add(part.getKey(), part.getValue()));
+    request.resultPipe().ifPresent(pipe -> rowsInFiles.put(Channel.RESULT, pipe.rowsOfAttempt()));
     require(shuffleBalance == 0, "the reducers did not receive what the mappers sent");
     for (String channel : request.sink.channels().keySet()) {
       require(

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
@@ -34,6 +35,7 @@ public final class JobRequest {
   List<WorkFile> sideFiles = List.of();
   @Nullable List<List<InputSlice>> groups;
   @Nullable Supplier<Schema> shuffled;
+  @Nullable Pipe source;
   int reducers;
   double expansion;
   long leastSplitBytes = 1;
@@ -135,5 +137,10 @@ public final class JobRequest {
         environment.rejects(),
         capacity.taskBudget(),
         capacity.embedded() ? environment.localFolder().toString() : null);
+  }
+
+  /** The pipe that takes its result, if that goes to no files. */
+  Optional<Pipe> resultPipe() {
+    return Optional.ofNullable((Pipe) sink.pipe());
   }
 }

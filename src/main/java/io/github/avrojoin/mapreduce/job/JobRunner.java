@@ -7,6 +7,7 @@ import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.problem.Feedback;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.mapreduce.shuffle.HadoopShuffle;
+import io.github.avrojoin.mapreduce.task.FollowingLogic;
 import io.github.avrojoin.mapreduce.task.InputSlice;
 import io.github.avrojoin.mapreduce.task.JobSpec;
 import io.github.avrojoin.mapreduce.task.JobState;
@@ -94,6 +95,17 @@ public final class JobRunner {
     return List.copyOf(stages);
   }
 
+  /**
+   * Makes a pipe the input of a job, which is to run once other jobs have filled that. Empty where
+   * tasks do not share a heap, or the job cannot follow others.
+   */
+  public Optional<Pipe> pipeInto(JobRequest next) {
+    if (tasks instanceof ThreadRunner && next.logic instanceof FollowingLogic logic) {
+      next.source = new Pipe(next, logic, environment);
+    }
+    return Optional.ofNullable(next.source);
+  }
+
   public JobResult run(JobRequest request) throws IOException {
     long start = System.nanoTime();
     try {
@@ -101,6 +113,7 @@ public final class JobRunner {
       while (result.isEmpty()) {
         result = attempt(request);
       }
+      request.resultPipe().ifPresent(Pipe::keepAttempt);
       return result.get();
     } finally {
       stages.add(new Report.Stage(request.name, (System.nanoTime() - start) / 1e9));
@@ -115,6 +128,7 @@ public final class JobRunner {
             request.sink.published() ? environment.resultFolder() : environment.folder(),
             "job-" + files++);
     List<List<InputSlice>> splits = tasks.split(request, uncut);
+    request.resultPipe().ifPresent(Pipe::startAttempt);
     try (HeapLease lease = new HeapLease(request, capacity())) {
       lease.await(
           () -> {

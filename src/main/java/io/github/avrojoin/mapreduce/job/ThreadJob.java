@@ -91,7 +91,7 @@ final class ThreadJob {
     mapping = new CountDownLatch(mappers);
     working = new CountDownLatch(Math.min(slots, Math.max(mappers, request.reducers)));
     bytes = splits.stream().flatMap(List::stream).mapToLong(input -> input.slice().length()).sum();
-    long budget = Math.min(MOST_HELD_BYTES, spec.taskBudget());
+    long budget = heldBytes(environment.capacity());
     for (int mapper = 0; mapper < mappers; mapper++) {
       spillFiles.add(spec.spillFiles());
       sent.add(
@@ -104,6 +104,11 @@ final class ThreadJob {
             ? new PartQueue(
                 partNames(), slots * budget / 2, folder, environment.conf(), this::follow)
             : null;
+  }
+
+  /** What one task may keep in memory for those after it. */
+  static long heldBytes(Capacity capacity) {
+    return Math.min(MOST_HELD_BYTES, capacity.taskBudget());
   }
 
   private List<String> partNames() {
@@ -145,6 +150,9 @@ final class ThreadJob {
       spillFiles.forEach(SpillFiles::close);
     }
     environment.requireNotStopped();
+    if (request.source != null) {
+      results.addAll(request.source.results(spec.folder()));
+    }
     return new TaskRunner.Outcome(List.copyOf(results), state.failure().orElse(null));
   }
 
@@ -207,7 +215,8 @@ final class ThreadJob {
       awaitUninterruptibly(mapping);
       for (int reducer;
           !state.isStopped() && (reducer = nextReducer.getAndIncrement()) < request.reducers; ) {
-        List<SortedCursor> runs = new ArrayList<>();
+        List<SortedCursor> runs =
+            new ArrayList<>(request.source == null ? List.of() : request.source.runsOf(reducer));
         for (PartitionedSorter mapper : sent) {
           runs.addAll(mapper.runsOf(reducer));
         }

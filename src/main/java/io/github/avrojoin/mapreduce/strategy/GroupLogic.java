@@ -20,6 +20,7 @@ import io.github.avrojoin.operator.group.Grouper;
 import io.github.avrojoin.operator.group.Grouping;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.storage.output.ResultPipe;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
 import org.apache.avro.Schema;
@@ -73,7 +74,7 @@ public record GroupLogic(Schema input, Grouping grouping, int partitions, int re
   }
 
   @Override
-  public MapSide mapSide(Context context) {
+  public ResultPipe.Inlet mapSide(Context context) {
     Grouper grouper = grouping.bind();
     PageSender ungrouped = context.sender(UNGROUPED, reducers, reducers);
     PageSender partials = context.sender(PARTIALS, partitions, reducers);
@@ -96,7 +97,7 @@ public record GroupLogic(Schema input, Grouping grouping, int partitions, int re
                         Hashes.among(Hashes.of(encoded.get(i, view)), reducers), noKey, view);
                   }
                 }));
-    return new MapSide() {
+    return new ResultPipe.Inlet() {
       @Override
       public void accept(Batch rows) throws IOException {
         combiner.accept(rows);

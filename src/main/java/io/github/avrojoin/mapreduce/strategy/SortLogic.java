@@ -17,6 +17,7 @@ import io.github.avrojoin.operator.sort.SortKeys;
 import io.github.avrojoin.operator.sort.Sorter;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.storage.output.ResultPipe;
 import io.github.avrojoin.storage.table.Sampler;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
@@ -116,7 +117,7 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
   }
 
   @Override
-  public MapSide mapSide(Context context) {
+  public ResultPipe.Inlet mapSide(Context context) {
     int perReducer = bounds.size() / reducers + 1;
     PageSender pages = context.sender(0, perReducer * reducers, reducers);
     KeyedSink sender =
@@ -129,7 +130,7 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
         order.limit() < Long.MAX_VALUE
             ? new FirstRows(order.limit(), LEAST_HELD_ROWS, context.spill().shared(2))
             : null;
-    return new MapSide() {
+    return new ResultPipe.Inlet() {
       private long late;
 
       @Override

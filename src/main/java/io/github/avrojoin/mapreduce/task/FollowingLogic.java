@@ -1,11 +1,11 @@
 package io.github.avrojoin.mapreduce.task;
 
-import io.github.avrojoin.data.batch.BatchSink;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.mapreduce.shuffle.PageSender;
 import io.github.avrojoin.mapreduce.shuffle.ShuffleWriter;
 import io.github.avrojoin.operator.sort.Spill;
 import io.github.avrojoin.operator.stats.TaskStats;
+import io.github.avrojoin.storage.output.ResultPipe;
 import java.io.IOException;
 import java.util.function.IntSupplier;
 
@@ -25,17 +25,12 @@ public interface FollowingLogic extends TaskLogic {
     }
   }
 
-  /** Takes the rows of one task. */
-  interface MapSide extends BatchSink {
-    /** Sends what it still holds. */
-    void finish() throws IOException;
-  }
-
-  MapSide mapSide(Context context);
+  ResultPipe.Inlet mapSide(Context context);
 
   @Override
   default void map(Task task) throws IOException {
-    MapSide side = mapSide(new Context(task.shuffle(), task.spill(), task.stats(), task::index));
+    ResultPipe.Inlet side =
+        mapSide(new Context(task.shuffle(), task.spill(), task.stats(), task::index));
     task.scan(side);
     side.finish();
   }

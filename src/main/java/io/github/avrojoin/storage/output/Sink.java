@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the rows of a job go.
@@ -20,10 +21,14 @@ import org.apache.avro.Schema;
  * @param published whether the result is the run's own, and not for another job to read
  */
 public record Sink(
-    Map<String, Channel> channels, List<RowTransform> transforms, Schema rows, boolean published)
+    Map<String, Channel> channels,
+    List<RowTransform> transforms,
+    Schema rows,
+    boolean published,
+    @Nullable ResultPipe pipe)
     implements Serializable {
   /** For a job that writes nothing but its statistics. */
-  public static final Sink NONE = new Sink(Map.of(), List.of(), Types.NULL, false);
+  public static final Sink NONE = new Sink(Map.of(), List.of(), Types.NULL, false, null);
 
   public static Sink of(Map<String, Channel> channels) {
     return of(channels, false);
@@ -34,7 +39,8 @@ public record Sink(
         Map.copyOf(channels),
         List.of(),
         requireNonNull(channels.get(Channel.RESULT)).rows(),
-        published);
+        published,
+        null);
   }
 
   public static Sink publishing(Map<String, Channel> channels) {
@@ -44,7 +50,11 @@ public record Sink(
   /** The same, for rows of the record {@code input} that must pass a transform first. */
   public Sink after(RowTransform first, Schema input) {
     return new Sink(
-        channels, Stream.concat(Stream.of(first), transforms.stream()).toList(), input, published);
+        channels,
+        Stream.concat(Stream.of(first), transforms.stream()).toList(),
+        input,
+        published,
+        pipe);
   }
 
   /**
@@ -55,6 +65,11 @@ public record Sink(
     others.remove(Channel.TEXT);
     others.put(Channel.RESULT, Channel.of(result, false));
     return of(others);
+  }
+
+  /** The same, with a result that goes into a pipe. */
+  public Sink into(ResultPipe next) {
+    return new Sink(channels, transforms, rows, published, next);
   }
 
   public Channel result() {

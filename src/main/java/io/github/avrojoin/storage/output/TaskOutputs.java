@@ -44,6 +44,7 @@ public final class TaskOutputs {
   private final BatchingSink badRows =
       new BatchingSink(Channel.REJECT, rows -> channel(Channel.REJECTS).accept(rows));
   private @Nullable HeldPart held;
+  private ResultPipe.@Nullable Inlet inlet;
   private String part = "";
   private long droppedResults;
 
@@ -102,11 +103,20 @@ public final class TaskOutputs {
     @Override
     public void accept(Batch batch) throws IOException {
       if (batch.size() > 0) {
-        writer = writer == null ? open() : writer;
-        writer.accept(batch);
+        destination().accept(batch);
         rows += batch.size();
         spill.progress().run();
       }
+    }
+
+    private BatchSink destination() throws IOException {
+      ResultPipe pipe = sink.pipe();
+      if (pipe != null && name.equals(Channel.RESULT)) {
+        inlet = inlet == null ? pipe.open(spill) : inlet;
+        return inlet;
+      }
+      writer = writer == null ? open() : writer;
+      return writer;
     }
 
     private BatchWriter open() throws IOException {
@@ -235,6 +245,9 @@ public final class TaskOutputs {
   /** Closes the channels, and lists every file in the folder. */
   public List<OutputFile> close() throws IOException {
     endPart();
+    if (inlet != null) {
+      inlet.finish();
+    }
     return files.stream()
         .map(
             file ->
@@ -255,6 +268,7 @@ public final class TaskOutputs {
   /** Lets go of the files and buffers that a failure left open. */
   public void abandon() {
     sinks.clear();
+    inlet = null;
     files.forEach(file -> IOUtils.closeQuietly(file.stream));
     files.clear();
     IOUtils.closeQuietly(held);
