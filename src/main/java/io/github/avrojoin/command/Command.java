@@ -1,7 +1,7 @@
 package io.github.avrojoin.command;
 
 import io.github.avrojoin.common.problem.Problem;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;

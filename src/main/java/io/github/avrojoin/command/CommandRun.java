@@ -9,7 +9,7 @@ import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.mapreduce.job.JobRunner;
 import io.github.avrojoin.operator.stats.TaskStats;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.storage.format.DataFile;

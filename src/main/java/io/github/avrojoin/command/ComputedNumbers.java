@@ -16,7 +16,7 @@ import io.github.avrojoin.mapreduce.job.JobRunner;
 import io.github.avrojoin.mapreduce.strategy.DigitsLogic;
 import io.github.avrojoin.operator.transform.RowComputation;
 import io.github.avrojoin.operator.transform.RowTransform;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.storage.output.Channel;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;

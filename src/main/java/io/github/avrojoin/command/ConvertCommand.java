@@ -1,8 +1,8 @@
 package io.github.avrojoin.command;
 
 import io.github.avrojoin.common.problem.Problem;
-import io.github.avrojoin.planner.Binder;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.bind.Binder;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.storage.table.OpenTable;

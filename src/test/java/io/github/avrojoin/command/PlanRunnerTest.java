@@ -8,7 +8,7 @@ import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.operator.transform.ExpressionFilter;
 import io.github.avrojoin.operator.transform.RowProjection;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.JoinType;

@@ -8,7 +8,7 @@ import io.github.avrojoin.data.key.KeySpec;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.table.OpenTable;
 import io.github.avrojoin.storage.table.Sampler;

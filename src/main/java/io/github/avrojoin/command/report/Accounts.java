@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.operator.stats.TaskStats;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.Report;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;

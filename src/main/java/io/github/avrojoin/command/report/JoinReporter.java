@@ -14,7 +14,7 @@ import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.stats.JoinStats;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.operator.stats.TopKeys;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Sides;

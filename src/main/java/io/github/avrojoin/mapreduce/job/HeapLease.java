@@ -1,6 +1,7 @@
 package io.github.avrojoin.mapreduce.job;
 
 import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.planner.physical.Capacity;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -5,6 +5,7 @@ import io.github.avrojoin.mapreduce.task.InputSlice;
 import io.github.avrojoin.mapreduce.task.JobSpec;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.stats.InputId;
+import io.github.avrojoin.planner.physical.Capacity;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.output.Sink;

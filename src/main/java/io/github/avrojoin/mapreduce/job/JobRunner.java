@@ -14,6 +14,7 @@ import io.github.avrojoin.mapreduce.task.JobState;
 import io.github.avrojoin.mapreduce.task.RejectPolicy;
 import io.github.avrojoin.mapreduce.task.TaskFailure;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
+import io.github.avrojoin.planner.physical.Capacity;
 import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.RejectSink;

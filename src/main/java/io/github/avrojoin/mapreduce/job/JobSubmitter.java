@@ -11,6 +11,7 @@ import io.github.avrojoin.mapreduce.task.TableInputFormat;
 import io.github.avrojoin.mapreduce.task.TableMapper;
 import io.github.avrojoin.mapreduce.task.TableReducer;
 import io.github.avrojoin.mapreduce.task.TableSplit;
+import io.github.avrojoin.planner.physical.Capacity;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;

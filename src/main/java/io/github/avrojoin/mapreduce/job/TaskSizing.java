@@ -1,6 +1,7 @@
 package io.github.avrojoin.mapreduce.job;
 
 import io.github.avrojoin.mapreduce.task.JobSpec;
+import io.github.avrojoin.planner.physical.Capacity;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.util.function.LongUnaryOperator;
 import org.apache.hadoop.conf.Configuration;

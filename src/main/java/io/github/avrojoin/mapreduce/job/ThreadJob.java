@@ -18,6 +18,7 @@ import io.github.avrojoin.operator.sort.SortedCursor;
 import io.github.avrojoin.operator.sort.Spill;
 import io.github.avrojoin.operator.sort.SpillFiles;
 import io.github.avrojoin.operator.stats.TaskStats;
+import io.github.avrojoin.planner.physical.Capacity;
 import io.github.avrojoin.storage.format.FilePart;
 import io.github.avrojoin.storage.format.WriteSpec;
 import io.github.avrojoin.storage.output.Channel;

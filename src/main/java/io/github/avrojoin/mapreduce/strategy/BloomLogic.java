@@ -11,7 +11,7 @@ import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.match.KeyExtractor;
 import io.github.avrojoin.operator.match.SideSpec;
 import io.github.avrojoin.operator.stats.TaskStats;
-import io.github.avrojoin.planner.StepPlan;
+import io.github.avrojoin.planner.physical.StepPlan;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
 import java.util.List;

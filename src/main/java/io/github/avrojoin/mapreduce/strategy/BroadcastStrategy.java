@@ -11,7 +11,7 @@ import io.github.avrojoin.mapreduce.task.TooLargeException;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.stats.JoinStats;
 import io.github.avrojoin.operator.stats.TaskStats;
-import io.github.avrojoin.planner.StepPlan;
+import io.github.avrojoin.planner.physical.StepPlan;
 import io.github.avrojoin.spec.Sides;
 import io.github.avrojoin.storage.table.SourceTable;
 import io.github.avrojoin.storage.table.TableScan;

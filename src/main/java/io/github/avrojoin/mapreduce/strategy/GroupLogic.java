@@ -19,7 +19,7 @@ import io.github.avrojoin.operator.group.GroupMerger;
 import io.github.avrojoin.operator.group.Grouper;
 import io.github.avrojoin.operator.group.Grouping;
 import io.github.avrojoin.operator.stats.TaskStats;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.storage.output.ResultPipe;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;

@@ -8,7 +8,7 @@ import io.github.avrojoin.mapreduce.job.JobRunner;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.stats.InputId;
-import io.github.avrojoin.planner.StepPlan;
+import io.github.avrojoin.planner.physical.StepPlan;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.storage.output.Sink;
 import io.github.avrojoin.storage.table.SourceTable;

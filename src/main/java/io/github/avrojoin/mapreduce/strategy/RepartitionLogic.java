@@ -22,7 +22,7 @@ import io.github.avrojoin.operator.match.KeyExtractor;
 import io.github.avrojoin.operator.match.PartitionJoin;
 import io.github.avrojoin.operator.match.SortedJoin;
 import io.github.avrojoin.operator.match.UngroupedKeys;
-import io.github.avrojoin.planner.StepPlan;
+import io.github.avrojoin.planner.physical.StepPlan;
 import java.io.IOException;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;

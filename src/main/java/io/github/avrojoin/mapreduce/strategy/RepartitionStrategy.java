@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.mapreduce.job.JobResult;
-import io.github.avrojoin.planner.StepPlan;
+import io.github.avrojoin.planner.physical.StepPlan;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package io.github.avrojoin.mapreduce.strategy;
 
 import io.github.avrojoin.mapreduce.job.JobRunner;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.storage.table.SourceTable;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 

@@ -16,7 +16,7 @@ import io.github.avrojoin.operator.sort.KeyedSink;
 import io.github.avrojoin.operator.sort.SortKeys;
 import io.github.avrojoin.operator.sort.Sorter;
 import io.github.avrojoin.operator.stats.TaskStats;
-import io.github.avrojoin.planner.Stage;
+import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.storage.output.ResultPipe;
 import io.github.avrojoin.storage.table.Sampler;
 import io.github.avrojoin.storage.table.SourceTable;
