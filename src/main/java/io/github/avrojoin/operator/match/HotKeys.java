@@ -28,4 +28,8 @@ public final class HotKeys {
   boolean contains(ByteSlice key) {
     return find(key) >= 0;
   }
+
+  boolean isEmpty() {
+    return table.size() == 0;
+  }
 }

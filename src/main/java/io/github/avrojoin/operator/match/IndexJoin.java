@@ -174,11 +174,16 @@ public final class IndexJoin {
 
   /** Accounts for the keys whose first row lies in this range, once no more hits can come. */
   public void finish(int fromRow, int toRow) throws IOException {
+    boolean onlyCounts = emitter.onlyCountsSinglePairs(buildSide);
+    long singlePairs = 0;
     for (int first = fromRow; first < toRow; first++) {
-      if (index.isFirst(first)) {
+      if (onlyCounts && hits[first] == 1 && index.next(first) < 0) {
+        singlePairs++;
+      } else if (index.isFirst(first)) {
         finish(first);
       }
     }
+    emitter.joinStats().side(buildSide).countMatched(singlePairs);
   }
 
   private void finish(int first) throws IOException {

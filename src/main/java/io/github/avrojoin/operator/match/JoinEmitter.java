@@ -74,6 +74,10 @@ public final class JoinEmitter {
   private final boolean hasOrderedParts;
   private final boolean needsUniqueKeys;
   private final long mostCounted;
+
+  /** Whether nothing is to be learned from a key that has one row on each side. */
+  private final boolean ignoresSinglePairs;
+
   private final ByteSlice prefix = new ByteSlice();
   private final Selection nullKeys = new Selection();
   private final Selection matchable = new Selection();
@@ -85,6 +89,7 @@ public final class JoinEmitter {
     hasOrderedParts = spec.condition().orderedParts() > 0;
     needsUniqueKeys = spec.rows().needsUniqueKeysFor().isPresent();
     mostCounted = spec.condition().repeatsByDesign() ? 1 : Long.MAX_VALUE;
+    ignoresSinglePairs = hot.isEmpty() && !(spec.statistics() && spec.observed().hasText());
     result = spec.rows().bind(spec, sinks.result());
     pairs = new Pairs(spec);
     waiting = new PairBuffer(spec, result);
@@ -267,5 +272,10 @@ public final class JoinEmitter {
       }
     }
     return matchable;
+  }
+
+  /** Whether a row that is alone under its key and has one partner need only be counted. */
+  boolean onlyCountsSinglePairs(Side side) {
+    return ignoresSinglePairs && !emitsAlone(side, true);
   }
 }
