@@ -17,7 +17,7 @@ class PipelineTest extends Sandbox {
 
   @BeforeEach
   void writeTables() throws IOException {
-    // Each note has lines that look like rows, so a split that starts within one guesses wrongly.
+    // One long note has lines like rows, so a split within it guesses wrongly, and the job reruns.
     write(
         "orders.csv",
         Stream.concat(
@@ -28,7 +28,7 @@ class PipelineTest extends Sandbox {
                             "s"
                                 + i % 100
                                 + ",2,\""
-                                + "s1,1000,x\n".repeat(i % 50 == 7 ? 200 : 0)
+                                + "s1,1000,x\n".repeat(i == 207 ? 40_000 : 0)
                                 + "s1,1000,x\""))
             .toArray(String[]::new));
     write(
@@ -45,7 +45,7 @@ class PipelineTest extends Sandbox {
         "",
         "-D avrojoin.hadoop.jobs=true",
         "-D avrojoin.task.bytes=1 --strategy repartition",
-        "-D mapreduce.input.fileinputformat.split.maxsize=700"
+        "-D mapreduce.input.fileinputformat.split.maxsize=30000"
       })
   void everyRowCountsOnce(String settings) throws IOException {
     run(QUERY + settings).prints("kind,total,n", "k0,150,75", "k1,300,75");
