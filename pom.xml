@@ -798,7 +798,7 @@
       <!-- Mutation testing of the operators and of Parquet. It takes hours, so CI leaves it out. -->
       <id>mutation</id>
       <properties>
-        <mutation.classes>*.avrojoin.match.*,*.avrojoin.group.*,*.avrojoin.sort.*,*.avrojoin.reconcile.*,*.avrojoin.transform.*,*.avrojoin.format.parquet.*</mutation.classes>
+        <mutation.classes>*.avrojoin.operator.*,*.avrojoin.storage.format.parquet.*</mutation.classes>
         <mutation.tests>*.avrojoin.*Test</mutation.tests>
         <mutation.limit>100000</mutation.limit>
         <random.jobs>200</random.jobs>

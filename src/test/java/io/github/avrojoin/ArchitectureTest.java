@@ -1,114 +1,100 @@
 package io.github.avrojoin;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.GeneralCodingRules;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final String ROOT = "io.github.avrojoin";
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
-          .importPackages(ROOT);
+          .importUrl(AvroJoin.class.getProtectionDomain().getCodeSource().getLocation());
 
   /** From the top. The empty name is the root package. */
-  private static final List<String> LAYERS =
+  private static final List<String> ROOMS =
       List.of(
           "cli",
-          "example",
-          "example.avro",
           "",
-          "engine",
-          "report",
-          "discover",
-          "strategy",
-          "plan",
-          "job",
-          "task",
-          "shuffle",
-          "output",
-          "publish",
-          "table",
-          "lake",
-          "reconcile",
-          "transform",
-          "group",
-          "match",
-          "stats",
-          "sort",
-          "expression",
-          "format.excel",
-          "format.json",
-          "format.orc",
-          "format.parquet",
-          "format.text",
-          "format.avro",
-          "format",
-          "fs",
-          "key",
-          "value",
-          "row",
-          "problem",
-          "option",
-          "spec",
-          "display");
+          "command",
+          "mapreduce",
+          "planner",
+          "storage",
+          "operator",
+          "data",
+          "common",
+          "spec");
+
+  /** The classes that the Avro compiler makes for the examples. */
+  private static final String GENERATED = "example.avro";
 
   @Test
-  void everyPackageIsALayer() {
-    assertThat(CLASSES.stream().map(ArchitectureTest::layer).distinct())
-        .containsExactlyInAnyOrderElementsOf(LAYERS);
+  void everyPackageIsInARoom() {
+    assertThat(packages().map(ArchitectureTest::room).distinct())
+        .containsExactlyInAnyOrderElementsOf(ROOMS);
   }
 
   @Test
-  void aLayerUsesOnlyThoseBelowIt() {
-    for (String layer : LAYERS) {
-      assertThat(usedBy(layer))
-          .as("what '%s' uses", layer)
-          .isSubsetOf(LAYERS.subList(LAYERS.indexOf(layer), LAYERS.size()));
-    }
+  void aRoomUsesOnlyThoseBelowIt() {
+    packages()
+        .forEach(
+            name ->
+                assertThat(usedBy(name).stream().map(ArchitectureTest::room).distinct())
+                    .as("what '%s' uses", name)
+                    .isSubsetOf(ROOMS.subList(ROOMS.indexOf(room(name)), ROOMS.size())));
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("io.github.(**)").should().beFreeOfCycles().check(CLASSES);
   }
 
   @Test
   void theCommandLineAndTheExamplesUseOnlyThePublicApi() {
     assertThat(usedBy("cli"))
-        .isSubsetOf("cli", "example", "", "problem", "option", "spec", "display");
-    assertThat(usedBy("example")).isSubsetOf("example", "example.avro", "", "spec", "display");
+        .isSubsetOf(
+            "cli", "cli.example", "", "spec", "common.problem", "common.option", "common.display");
+    assertThat(usedBy("cli.example"))
+        .isSubsetOf("cli.example", GENERATED, "", "spec", "common.display");
   }
 
   @Test
   void aFormatIsReachedOnlyThroughTheListOfFormats() {
-    for (String layer : LAYERS) {
+    for (String name : packages().toList()) {
       // A sheet is read as the CSV that it is rendered to.
-      String builtOn = layer.equals("format.excel") ? "format.text" : layer;
-      assertThat(usedBy(layer))
-          .filteredOn(used -> used.startsWith("format."))
-          .isSubsetOf(layer, builtOn);
+      String builtOn = name.equals("storage.format.excel") ? "storage.format.text" : name;
+      assertThat(usedBy(name))
+          .filteredOn(used -> used.startsWith("storage.format."))
+          .isSubsetOf(name, builtOn);
     }
   }
 
   @Test
-  void matchingKnowsNothingOfHadoop() {
+  void operatorsAndDataKnowNoHadoopAndNoFilesButSpills() {
     noClasses()
         .that()
-        .resideInAnyPackage(
-            ROOT + ".match",
-            ROOT + ".stats",
-            ROOT + ".sort",
-            ROOT + ".key",
-            ROOT + ".value",
-            ROOT + ".row")
+        .resideInAnyPackage(ROOT + ".operator..", ROOT + ".data..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.hadoop..")
+        .check(CLASSES);
+    noClasses()
+        .that()
+        .resideInAnyPackage(ROOT + ".operator..", ROOT + ".data..")
+        .and()
+        .doNotHaveSimpleName("SpillFiles")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("java.nio.file..")
         .check(CLASSES);
   }
 
@@ -127,17 +113,25 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
-  private static Set<String> usedBy(String layer) {
+  private static Set<String> usedBy(String name) {
     return CLASSES.stream()
-        .filter(type -> layer(type).equals(layer))
+        .filter(type -> packageOf(type).equals(name))
         .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
         .map(dependency -> dependency.getTargetClass().getBaseComponentType())
         .filter(type -> type.getPackageName().startsWith(ROOT))
-        .map(ArchitectureTest::layer)
+        .map(ArchitectureTest::packageOf)
         .collect(Collectors.toSet());
   }
 
-  private static String layer(JavaClass type) {
+  private static Stream<String> packages() {
+    return CLASSES.stream().map(ArchitectureTest::packageOf).distinct();
+  }
+
+  private static String room(String name) {
+    return name.equals(GENERATED) ? "cli" : name.replaceFirst("\\..*", "");
+  }
+
+  private static String packageOf(JavaClass type) {
     return type.getPackageName().substring(ROOT.length()).replaceFirst("^\\.", "");
   }
 }

@@ -66,7 +66,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
           Message.of(
               "--record-name does not go with --output-schema, which has the record's name."));
     }
-    session.requireHeapFor(tables);
+    requireHeapFor(tables);
     Stage result = command.plan(tables, session);
     result.joins().forEach(Planner::check);
     UnitCheck.check(command, tables);
@@ -145,5 +145,23 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
 
   private static String describe(ColumnPair pair) {
     return pair.left().equals(pair.right()) ? pair.left() : pair.left() + "=" + pair.right();
+  }
+
+  /** Refuses at once tables so wide that their schemas alone would fill the heap. */
+  private static void requireHeapFor(List<OpenTable> tables) {
+    // A column's schema takes about this much heap, over the copies of the driver and its tasks.
+    long columnBytes = 12 << 10;
+    long columns =
+        tables.stream().mapToLong(table -> table.source().schema().getFields().size()).sum();
+    long heap = Runtime.getRuntime().maxMemory();
+    if (columns * columnBytes > heap) {
+      throw Problem.invalid(
+          Display.count(columns, "column")
+              + " need a heap of "
+              + Display.size(columns * columnBytes)
+              + ", and this one has "
+              + Display.size(heap)
+              + ". Give it more memory with -Xmx in JAVA_OPTS.");
+    }
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.avrojoin.command.report.Accounts;
 import io.github.avrojoin.command.report.JoinReporter;
 import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.problem.Feedback;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.mapreduce.job.JobRunner;
@@ -19,6 +20,7 @@ import io.github.avrojoin.storage.table.ScanReader;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Carries any command through: check, infer types, run the jobs, account for the rows, publish. */
 final class CommandRun {
@@ -47,7 +49,7 @@ final class CommandRun {
     List<Accounts.TableCounts> scans = accounts.tables();
     for (int i = 0; i < scans.size(); i++) {
       requireAGoodRow(plan.tables().get(i), scans.get(i), session);
-      session.warnIfEmpty(plan.tables().get(i), scans.get(i));
+      warnIfEmpty(session, plan.tables().get(i), scans.get(i));
     }
     ReportDraft draft = new ReportDraft(accounts, stats, plan.request(output), jobs.stages());
     for (Stage.Join join : plan.root().joins()) {
@@ -92,5 +94,19 @@ final class CommandRun {
       }
     }
     throw Problem.badData(allBad);
+  }
+
+  private static void warnIfEmpty(Feedback feedback, OpenTable table, Accounts.TableCounts read) {
+    List<String> conditions =
+        Stream.concat(table.request().where().stream(), table.request().filter().stream()).toList();
+    if (read.kept() == 0) {
+      feedback.warning(
+          Display.visible(table.name())
+              + " has no rows"
+              + (!conditions.isEmpty()
+                  ? " where " + Display.visible(String.join(" and ", conditions))
+                  : read.filtered() > 0 ? " that the filter keeps" : "")
+              + ".");
+    }
   }
 }

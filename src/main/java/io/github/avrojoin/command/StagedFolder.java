@@ -38,7 +38,7 @@ final class StagedFolder implements Workspace {
             .orElse(null);
     target = named;
     if (named == null) {
-      folder = session.workFolder(Optional.empty());
+      folder = WorkFolder.choose(Optional.empty(), session.staging, session.capacity, session.conf);
     } else {
       inputs.forEach(
           input -> named.requireApartFrom(input, FileSystems.resolve(input, session.conf)));

@@ -5,16 +5,7 @@ import io.github.avrojoin.planner.logical.Stage;
 import java.util.List;
 
 /** One of each equal row. {@code supersedes} is as {@link Stage.GroupByKey} has it. */
-record DistinctRelation(Relation input, boolean supersedes) implements Relation {
-  @Override
-  public String name() {
-    return input.name();
-  }
-
-  @Override
-  public List<ResolvedColumn> columns() {
-    return input.columns();
-  }
+record DistinctRelation(Relation input, boolean supersedes) implements RowSubset {
 
   @Override
   public Stage stage(List<Pick> wanted) {

@@ -23,7 +23,7 @@ record LatestRelation(
     String option,
     Message advice,
     @Nullable PartialRows partial)
-    implements Relation {
+    implements RowSubset {
   /** The input with a table's {@code latest} or {@code earliest} applied, if it has one. */
   static Relation forTable(Relation input, Table table, KeySpec key, List<KeyDomain> domains) {
     if (!table.latest().isEmpty() && !table.earliest().isEmpty()) {
@@ -56,16 +56,6 @@ record LatestRelation(
     } catch (Problem e) {
       throw e.within(option);
     }
-  }
-
-  @Override
-  public String name() {
-    return input.name();
-  }
-
-  @Override
-  public List<ResolvedColumn> columns() {
-    return input.columns();
   }
 
   @Override

@@ -5,11 +5,7 @@ import io.github.avrojoin.planner.logical.Stage;
 import java.util.List;
 
 /** Rows in order, or the first of them. It has the input's first so many columns. */
-record SortedRelation(Relation input, Stage.Order order, int shown) implements Relation {
-  @Override
-  public String name() {
-    return input.name();
-  }
+record SortedRelation(Relation input, Stage.Order order, int shown) implements RowSubset {
 
   @Override
   public List<ResolvedColumn> columns() {

@@ -18,7 +18,6 @@ import org.apache.avro.Schema;
  * within it.
  */
 public record AbsentFields(List<List<String>> paths) {
-  /** The fields of {@code whole}, at any depth of records, that {@code part} lacks. */
   public static final AbsentFields NONE = new AbsentFields(List.of());
 
   /** The fields of {@code whole}, at any depth of records, that {@code part} lacks. */
