@@ -1,4 +1,7 @@
 package io.github.avrojoin.data.expression;
+import java.util.List;
+import io.github.avrojoin.data.batch.Flat;
+import java.util.function.ToIntFunction;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
@@ -27,31 +30,27 @@ final class CellComparisons {
   private static final Pattern HAS_YEAR = Pattern.compile("(?s).*\\d{4}.*");
   private static final Pattern INFINITY = Pattern.compile("(?i)[-+]?inf(inity)?");
 
-  private CellComparisons() {}
+  /** In place of a sign, for a cell that is neither a number nor a time. */
+private static final int UNRELATED=Integer.MIN_VALUE;
 
-  static boolean orders(String operator) {
-    return operator.startsWith("<") || operator.startsWith(">");
-  }
+private CellComparisons(){}
 
-  static Term withNumber(String operator, Term cell, Term number) {
-    BigDecimal constant = (BigDecimal) number.requireConstant("The number");
-    ValueFormat valueFormat = cell.type().valueFormat();
-    boolean orders = orders(operator);
-    return test(operator, cell, text -> againstNumber(text, constant, valueFormat, orders));
-  }
+static Term withNumber(Comparison comparison,Term cell,Term number){Exacts numbers=new Exacts(number.type());Flat given=number.requireConstant("The number");BigDecimal constant=numbers.get(given,0);long unscaled=numbers.unscaled(given,0);int scale=numbers.scale;ValueFormat valueFormat=cell.type().valueFormat();QuickNumber quick=new QuickNumber(valueFormat);
+return test(comparison,cell,text->{long own=quick.unscaled(text);int common=Math.max(scale,quick.scale);long x=Exacts.raised(own,common-quick.scale);long y=Exacts.raised(unscaled,common-scale);
+return x==Exacts.TOO_LARGE||y==Exacts.TOO_LARGE?againstNumber(text.toString(),constant,valueFormat,comparison.orders()):Long.compare(x,y);});}
 
   /** Empty unless {@code cell} is untyped text, and {@code literal} the text of a time. */
-  static Optional<Term> withTime(String operator, Term cell, Term literal) {
+  static Optional<Term> withTime(Comparison comparison, Term cell, Term literal) {
     if (!cell.type().isUntyped()
         || literal.type().typing() != ValueType.Typing.LITERAL
         || literal.constantValue().isEmpty()) {
       return Optional.empty();
     }
-    String written = (String) literal.constantValue().get();
+    String written = literal.requireText("The time");
     AnyTime times = new AnyTime(cell.type().valueFormat());
-    boolean orders = orders(operator);
+    boolean orders=comparison.orders();
     return timeOf(written, cell.type().valueFormat(), orders)
-        .map(time -> test(operator, cell, text -> againstTime(text, time, written, times, orders)));
+        .map(time->test(comparison, cell, text -> againstTime(text, time, written, times, orders)));
   }
 
   /**
@@ -85,22 +84,10 @@ final class CellComparisons {
     }
   }
 
-  private static Term test(String operator, Term cell, Function<String, @Nullable Integer> order) {
-    IntPredicate holds = Comparisons.holds(operator);
-    Boolean ofOthers = orders(operator) ? null : operator.equals("!=");
-    return cell.map(
-        ValueType.BOOLEAN,
-        text -> {
-          Integer sign = order.apply((String) text);
-          if (sign == null) {
-            return ofOthers;
-          }
-          return holds.test(sign);
-        });
-  }
+private static Term test(Comparison comparison,Term cell,ToIntFunction<ByteSlice> order){ByteSlice text=new ByteSlice();return Term.strict(List.of(cell),ValueType.BOOLEAN,(in,out)->{for(int row=0,count=out.size();row<count;row++){if(!out.nulls[row]){int sign=order.applyAsInt(in[0].get(row,text));if(sign==UNRELATED&&comparison.orders()){out.setNull(row);}else{out.longs[row]=comparison.truth(sign);}}}});}
 
   /** The sign of the cell less the number; null if it is none, and cannot be meant as one. */
-  static @Nullable Integer againstNumber(
+  private static int againstNumber(
       String cell, BigDecimal number, ValueFormat valueFormat, boolean orders) {
     try {
       ByteSlice text = ByteSlice.of(cell);
@@ -128,11 +115,9 @@ final class CellComparisons {
    * The same for a time. What only starts as ISO 8601 does, such as a month, has the order of its
    * text.
    */
-  static @Nullable Integer againstTime(
-      String cell, LocalDateTime time, String written, AnyTime times, boolean orders) {
+  private static int againstTime(ByteSlice text, LocalDateTime time, String written, AnyTime times, boolean orders) {
     try {
-      return times.read(ByteSlice.of(cell)).compareTo(time);
-    } catch (BadValueException e) {
+      return times.read(text).compareTo(time);}catch(BadValueException e){String cell=text.toString();
       if (ISO_START.matcher(cell).matches() && ISO_DAY.matcher(written).matches()) {
         return cell.compareTo(written);
       }
@@ -145,10 +130,5 @@ final class CellComparisons {
     }
   }
 
-  private static @Nullable Integer infinite(String cell) {
-    if (!INFINITY.matcher(cell).matches()) {
-      return null;
-    }
-    return cell.startsWith("-") ? -1 : 1;
-  }
+private static int infinite(String cell){return!INFINITY.matcher(cell).matches()?UNRELATED:cell.startsWith("-")?-1:1;}
 }

@@ -1,12 +1,13 @@
 package io.github.avrojoin.data.expression;
+import io.github.avrojoin.data.expression.ValueType.Family;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.row.PackedBytes;
+import java.math.RoundingMode;
+import io.github.avrojoin.data.row.Kind;
+import java.util.Arrays;
+import java.math.BigDecimal;
 
 import static java.util.Objects.requireNonNull;
-
-import io.github.avrojoin.data.expression.ValueType.Family;
-import io.github.avrojoin.data.key.MixedOrder;
-import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -17,164 +18,41 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
-
-/** Compares values, once their two sides have been brought to one family. */
-public final class Comparisons {
-  /** Two terms whose values are of one class, and the order of those. */
-  record Pair(Term left, Term right, Comparator<Object> order) {}
-
-  private Comparisons() {}
-
-  static Pair pair(Term left, Term right) {
-    ValueType type = comparedAs(left.type(), right.type());
-    return new Pair(as(left, type), as(right, type), order(type));
-  }
-
-  static ValueType comparedAs(ValueType a, ValueType b) {
-    if (a.adapts() == b.adapts()) {
-      return a.widened(b);
-    }
-    ValueType typed = a.adapts() ? b : a;
-    return switch (typed.family()) {
-      case WHOLE, DECIMAL -> ValueType.EXACT;
-      case DATE -> ValueType.TIMESTAMP;
-      case TEXT -> typed.kind() == Kind.UUID_FIXED ? typed : ValueType.STRING;
-      case NULL -> ValueType.STRING;
-      default -> typed;
-    };
-  }
-
-  /** A comparison needs no value to fit a precision or a unit. */
-  private static Term as(Term term, ValueType type) {
-    if (type.family() == Family.TIMESTAMP) {
-      return Casts.asTimestamp(term);
-    }
-    return term.type().family() == type.family() && !term.type().adapts()
-        ? term
-        : Casts.to(term, type.family() == Family.DECIMAL ? ValueType.EXACT : type);
-  }
-
-  /**
-   * The order of a type's values. NaN is above all numbers, and ties of untyped text go by text.
-   */
-  @SuppressWarnings("unchecked") // The other families' classes are comparable.
-  public static Comparator<Object> order(ValueType type) {
-    if (type.isUntyped()) {
-      return untypedOrder(type, type).thenComparing(Comparisons::byCodePoint);
-    }
-    return switch (type.family()) {
-      case TEXT -> Comparisons::byCodePoint;
-      case FLOATING -> (a, b) -> Double.compare((Double) a + 0.0, (Double) b + 0.0);
-      case NESTED -> throw new Mistake("Values of type " + type + " cannot be compared.");
-      default -> (a, b) -> ((Comparable<Object>) a).compareTo(b);
-    };
-  }
-
-  /** The term itself, unless its values have no order. */
-  public static Term ordered(Term term) {
-    requireNonNull(order(term.type()));
-    return term;
-  }
-
-  private static int byCodePoint(Object left, Object right) {
-    String a = (String) left;
-    String b = (String) right;
-    for (int i = 0; i < Math.min(a.length(), b.length()); i++) {
-      if (a.charAt(i) != b.charAt(i)) {
-        return Integer.compare(a.codePointAt(i), b.codePointAt(i));
-      }
-    }
-    return a.length() - b.length();
-  }
-
-  private static Comparator<Object> untypedOrder(ValueType left, ValueType right) {
-    Function<Object, ByteSlice> first = orderKeys(left);
-    Function<Object, ByteSlice> second = orderKeys(right);
-    return (a, b) -> first.apply(a).compareWith(second.apply(b));
-  }
-
-  private static Function<Object, ByteSlice> orderKeys(ValueType type) {
-    MixedOrder order = new MixedOrder(type.valueFormat(), true);
-    ByteBuilder key = new ByteBuilder();
-    return text -> {
-      key.clear();
-      order.add(ByteSlice.of((String) text), key);
-      return key.slice();
-    };
-  }
-
-  static Term compare(String operator, Term left, Term right) {
-    Optional<Term> byTime =
-        CellComparisons.withTime(operator, left, right)
-            .or(() -> CellComparisons.withTime(mirrored(operator), right, left));
-    if (byTime.isPresent()) {
-      return byTime.get();
-    }
-    Pair pair = pair(left, right);
-    IntPredicate holds = holds(operator);
-    Comparator<Object> order =
-        CellComparisons.orders(operator) && left.type().isUntyped() && right.type().isUntyped()
-            ? untypedOrder(left.type(), right.type())
-            : pair.order;
-    return pair.left.combine(
-        pair.right, ValueType.BOOLEAN, (a, b) -> holds.test(order.compare(a, b)));
-  }
-
-  /** Whether an operator is true, by the sign of its left side less its right. */
-  static IntPredicate holds(String operator) {
-    boolean unequal = operator.equals("!=");
-    boolean below = unequal || operator.startsWith("<");
-    boolean above = unequal || operator.startsWith(">");
-    boolean equal = !unequal && operator.endsWith("=");
-    return sign -> sign < 0 ? below : sign > 0 ? above : equal;
-  }
-
-  /** The operator that says the same once its sides are swapped. */
-  static String mirrored(String operator) {
-    return operator.startsWith("<") ? operator.replace('<', '>') : operator.replace('>', '<');
-  }
-
-  static Term notDistinct(Term left, Term right) {
-    Optional<Term> byTime =
-        CellComparisons.withTime("=", left, right)
-            .or(() -> CellComparisons.withTime("=", right, left));
-    if (byTime.isPresent()) {
-      return Conditionals.coalesce(List.of(byTime.get(), Term.constant(ValueType.BOOLEAN, false)));
-    }
-    Pair pair = pair(left, right);
-    return Term.over(
-        List.of(left, right),
-        ValueType.BOOLEAN,
-        row -> {
-          Object a = pair.left.of(row);
-          Object b = pair.right.of(row);
-          return (a == null || b == null)
-              ? (a == null && b == null)
-              : pair.order.compare(a, b) == 0;
-        });
-  }
-
-  /** Constants that compare as one type are looked up, so that a long list costs little. */
-  static Term in(Term value, List<Term> items) {
-    Map<Family, List<Pair>> constants = new EnumMap<>(Family.class);
-    List<Term> tests = new ArrayList<>();
-    for (Term item : items) {
-      Pair pair = pair(value, item);
-      if (pair.right.constantValue().isPresent()
-          && pair.left.type().kind() != Kind.FLOAT
-          && CellComparisons.withTime("=", value, item).isEmpty()) {
-        constants
-            .computeIfAbsent(pair.right.type().family(), absent -> new ArrayList<>())
-            .add(pair);
-      } else {
-        tests.add(compare("=", value, item));
-      }
-    }
-    for (List<Pair> alike : constants.values()) {
-      Set<Object> listed = new TreeSet<>(alike.get(0).order);
-      alike.forEach(pair -> listed.add(pair.right.constantValue().orElseThrow()));
-      tests.add(0, alike.get(0).left.map(ValueType.BOOLEAN, listed::contains));
-    }
-    return Conditionals.connect(tests, true);
-  }
-}
+/** Compares values, once both sides have been made exact numbers or both bytes. */
+public final class Comparisons{private Comparisons(){}
+static ValueType comparedAs(ValueType a,ValueType b){if(a.adapts()==b.adapts()){return a.widened(b);}ValueType typed=a.adapts()?b:a;return switch(typed.family()){case WHOLE,DECIMAL->ValueType.EXACT;case DATE->ValueType.TIMESTAMP;case TEXT->typed.kind()==Kind.UUID_FIXED?typed:ValueType.STRING;case NULL->ValueType.STRING;default->typed;};}
+/** Whether the keys of a type are bytes, rather than what {@link Exacts} reads. */
+static boolean byBytes(ValueType type){return type.family()==Family.TEXT||type.family()==Family.BYTES||type.family()==Family.NULL;}
+/** What has the order that a term has as a value of a type. It need not fit that type's precision or unit. */
+static Term key(Term term,ValueType type){Family own=term.type().family();boolean stays=own==type.family()&&!term.type().adapts();
+return switch(type.family()){case TIMESTAMP->Casts.asSeconds(term);case DECIMAL->stays||own==Family.WHOLE?term:Casts.to(term,ValueType.EXACT);
+case FLOATING->sortable(stays?term:Casts.to(term,type));case TEXT->Casts.to(stays?term:Casts.to(term,type),ValueType.STRING);default->ordered(stays?term:Casts.to(term,type));};}
+/** Longs in the order of floats, with one zero and with NaN above all. */
+private static Term sortable(Term floating){boolean single=floating.type().kind()==Kind.FLOAT;return Term.strict(List.of(floating),ValueType.LONG,(in,out)->{Flat values=in[0];long[] to=out.longs;
+for(int row=0,count=out.size();row<count;row++){long bits=Double.doubleToLongBits(NumberCasts.floating(values,row,single)+0.0);to[row]=bits^((bits>>63)>>>1);}});}
+/** The term itself, unless its values have no order. */
+public static Term ordered(Term term){requireNonNull(Order.of(term.type()));return term;}
+private static Optional<Term> withTime(Comparison comparison,Term left,Term right){return CellComparisons.withTime(comparison,left,right).or(()->CellComparisons.withTime(comparison.mirrored(),right,left));}
+static Term compare(Comparison comparison,Term left,Term right){Optional<Term> byTime=withTime(comparison,left,right);if(byTime.isPresent()){return byTime.get();}
+if(comparison.orders()&&left.type().isUntyped()&&right.type().isUntyped()){Order order=Order.untyped(left.type(),right.type());return Term.byRow(List.of(left,right),ValueType.BOOLEAN,(in,row,out)->out.longs[row]=comparison.truth(order.compare(in[0],row,in[1],row)));}
+ValueType type=comparedAs(left.type(),right.type());Term a=key(left,type);Term b=key(right,type);return Term.strict(List.of(a,b),ValueType.BOOLEAN,kernel(comparison,type,a,b));}
+private static Term.Kernel kernel(Comparison comparison,ValueType type,Term a,Term b){if(byBytes(type)){return comparison.orders()?(in,out)->orderBytes(comparison,in[0],in[1],out):(in,out)->matchBytes(comparison,in[0],in[1],out);}
+Exacts left=new Exacts(a.type());Exacts right=new Exacts(b.type());
+Term.Kernel any=(in,out)->{if(in[0].inLongs()&&in[1].inLongs()&&left.scale==right.scale){compareLongs(comparison.outcomes,in[0].longs,in[1].longs,out.longs,out.size());}else{compareExacts(comparison,left,in[0],right,in[1],out);}};
+BigDecimal bound=b.constantValue().map(value->right.get(value,0).movePointRight(left.scale)).orElse(null);if(bound==null||bound.toBigInteger().bitLength()>=Long.SIZE-1){return any;}
+BigDecimal floor=bound.setScale(0,RoundingMode.FLOOR);long limit=floor.longValue();
+// A value at the floor of a bound that it cannot have is below that bound.
+int outcomes=floor.compareTo(bound)==0?comparison.outcomes:(comparison.outcomes&0b101)|((comparison.outcomes&1)<<1);
+return(in,out)->{if(in[0].inLongs()){compareLongs(outcomes,in[0].longs,limit,out.longs,out.size());}else{any.apply(in,out);}};}
+private static void compareLongs(int outcomes,long[] a,long[] b,long[] to,int count){for(int i=0;i<count;i++){to[i]=(outcomes>>((a[i]>=b[i]?1:0)+(a[i]>b[i]?1:0)))&1;}}
+private static void compareLongs(int outcomes,long[] a,long b,long[] to,int count){for(int i=0;i<count;i++){to[i]=(outcomes>>((a[i]>=b?1:0)+(a[i]>b?1:0)))&1;}}
+private static void compareExacts(Comparison comparison,Exacts left,Flat a,Exacts right,Flat b,Flat out){for(int row=0,count=out.size();row<count;row++){if(!out.nulls[row]){out.longs[row]=comparison.truth(left.compare(a,row,right,b,row));}}}
+private static void orderBytes(Comparison comparison,Flat a,Flat b,Flat out){for(int row=0,count=out.size();row<count;row++){out.longs[row]=comparison.truth(Arrays.compareUnsigned(a.bytes,a.starts[row],a.ends[row],b.bytes,b.starts[row],b.ends[row]));}}
+private static void matchBytes(Comparison comparison,Flat a,Flat b,Flat out){int ifEqual=comparison.truth(0);for(int row=0,count=out.size();row<count;row++){out.longs[row]=sameBytes(a,row,b,row)?ifEqual:1-ifEqual;}}
+static boolean sameBytes(Flat a,int aRow,Flat b,int bRow){int aFrom=a.starts[aRow];int bFrom=b.starts[bRow];int length=a.ends[aRow]-aFrom;
+return length==b.ends[bRow]-bFrom&&(length<=Flat.SPARE_BYTES?PackedBytes.areEqual(a.bytes,aFrom,b.bytes,bFrom,length):Arrays.equals(a.bytes,aFrom,aFrom+length,b.bytes,bFrom,bFrom+length));}
+static Term notDistinct(Term left,Term right){Optional<Term> byTime=withTime(Comparison.EQUAL,left,right);if(byTime.isPresent()){return Conditionals.coalesce(List.of(byTime.get(),Conditionals.isNull(right.constant()?right:left)));}
+ValueType type=comparedAs(left.type(),right.type());Term a=key(left,type);Term b=key(right,type);Term.Kernel equal=kernel(Comparison.EQUAL,type,a,b);Flat out=new Flat();
+return Term.over(List.of(a,b),ValueType.BOOLEAN,rows->{Flat[] in={a.values(rows),b.values(rows)};int count=rows.size();out.reset(count,true);
+for(int row=0;row<count;row++){out.nulls[row]=in[0].nulls[row]||in[1].nulls[row];}equal.apply(in,out);
+for(int row=0;row<count;row++){if(out.nulls[row]){out.longs[row]=in[0].nulls[row]==in[1].nulls[row]?1:0;out.nulls[row]=false;}}return out;});}}

@@ -1,4 +1,5 @@
 package io.github.avrojoin.data.expression;
+import io.github.avrojoin.data.batch.Flat;
 
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
@@ -45,51 +46,24 @@ final class Compiler {
     return compile(node, term -> term);
   }
 
-  private static Term literal(Node.Literal literal) {
-    if (literal.type().equals("null")) {
-      return Term.constant(ValueType.NULL, null);
-    }
-    Term text =
-        Term.constant(
-            new ValueType(Types.STRING, ValueType.Typing.LITERAL, ValueFormat.PLAIN),
-            literal.text());
-    return literal.type().equals("string") ? text : Casts.to(text, ValueType.named(literal.type()));
-  }
+private static Term literal(Node.Literal literal){Flat value=new Flat().reset(1,false);if(literal.type().equals(Types.NULL)){value.setNull(0);return Term.constant(ValueType.NULL,value);}
+value.setBytes(0,ByteSlice.of(literal.text()));Term text=Term.constant(new ValueType(Types.STRING,ValueType.Typing.LITERAL,ValueFormat.PLAIN),value);return literal.isText()?text:Casts.to(text,ValueType.of(literal.type()));}
 
-  private Term field(Node.Field field) {
-    int position = field.position();
-    Schema type = columns.get(position).type();
-    Values.Decoder decoder = Values.decoder(type);
-    ByteSlice in = new ByteSlice();
-    ValueType value = ValueType.of(type);
-    return new Term(
-        new ValueType(
-            value.schema(),
-            field.untyped() && value.kind() == Kind.STRING
-                ? ValueType.Typing.UNTYPED
-                : ValueType.Typing.TYPED,
-            field.valueFormat()),
-        row -> decoder.take(row.from(position, in)),
-        false);
-  }
+private Term field(Node.Field field){ValueType value=ValueType.of(columns.get(field.position()).type());return Term.column(new ValueType(value.schema(),field.untyped()&&value.kind()==Kind.STRING?ValueType.Typing.UNTYPED:ValueType.Typing.TYPED,field.valueFormat()),field.position());}
 
-  private Term call(Node.Call call) {
-    List<Node> arguments = call.arguments();
-    boolean adds = call.name().equals("+");
-    for (int side = adds ? 0 : call.name().equals("-") ? 1 : 2; side < 2; side++) {
-      if (arguments.get(side) instanceof Node.Call interval && interval.name().equals("interval")) {
-        return TimeFunctions.shift(
-            compile(arguments.get(1 - side)),
-            adds ? 1 : -1,
-            compile(interval.arguments().get(0)),
-            compile(interval.arguments().get(1)));
-      }
-    }
-    Function<List<Term>, Term> binder = Builtins.find(call.name(), arguments.size());
-    List<Term> terms = new ArrayList<>();
-    for (Node argument : arguments) {
-      terms.add(compile(argument));
-    }
-    return binder.apply(terms);
-  }
+private Term call(Node.Call call){if(call.callee()==Builtin.OR){try{return bind(InList.folded(call));}catch(Mistake|ValueFault|ArithmeticException|DateTimeException e){
+// The tests as they were typed show which of them is wrong.
+for(Node test:call.arguments()){if(test instanceof Node.Call part&&!InList.sides(part).isEmpty()){compile(test);}}throw e;}}return bind(call);}
+
+private Term bind(Node.Call call){Callee callee=call.callee();List<Node> arguments=call.arguments();if(callee instanceof Operation operation){return operate(operation,arguments);}
+if(callee instanceof Builtin builtin){builtin.requireArguments(arguments.size());return builtin.bind(compileAll(arguments));}
+if(callee instanceof Comparison comparison){return Comparisons.compare(comparison,compile(arguments.get(0)),compile(arguments.get(1)));}
+if(callee instanceof Callee.CellTest test){return CellComparisons.withNumber(test.comparison(),compile(arguments.get(0)),compile(arguments.get(1)));}
+throw Builtin.unknown(callee.spelling());}
+
+private Term operate(Operation operation,List<Node> operands){boolean adds=operation==Operation.ADD;
+for(int side=adds?0:operation==Operation.SUBTRACT?1:2;side<2;side++){if(operands.get(side) instanceof Node.Call interval&&interval.callee()==Builtin.INTERVAL){return TimeFunctions.shift(compile(operands.get(1-side)),adds?1:-1,compile(interval.arguments().get(0)),compile(interval.arguments().get(1)));}}
+Term left=compile(operands.get(0));Term right=compile(operands.get(1));return left.type().isMoment()||right.type().isMoment()?TimeFunctions.operate(operation,left,right):Arithmetic.operate(operation,left,right);}
+
+private List<Term> compileAll(List<Node> nodes){List<Term> terms=new ArrayList<>();for(Node node:nodes){terms.add(compile(node));}return terms;}
 }

@@ -1,4 +1,10 @@
 package io.github.avrojoin.data.expression;
+import io.github.avrojoin.data.value.Printer;
+import io.github.avrojoin.data.batch.FieldCodec;
+import io.github.avrojoin.data.value.Printers;
+import java.util.function.UnaryOperator;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.row.FieldSkipper;
 
 import static java.util.Objects.requireNonNull;
 
@@ -56,8 +62,7 @@ public final class Conversions {
 
   private Recoder between(Schema from, Schema to) {
     if (from.equals(to)) {
-      Values.Decoder bytes = Values.encoded(from);
-      return (in, out) -> ((ByteSlice) requireNonNull(bytes.take(in))).copyTo(out);
+      FieldSkipper skipper=FieldSkipper.of(from);return(in,out)->{int start=in.from;in.from=skipper.skip(in.array,start,0);out.add(in.array,start,in.from);};
     }
     if (++depth > DEEPEST) {
       throw new Mistake("The two types differ, and hold themselves.");
@@ -160,45 +165,17 @@ public final class Conversions {
     };
   }
 
-  private Recoder single(Schema from, Schema to) {
-    ValueType source = ValueType.of(from);
-    ValueType target = ValueType.of(to);
-    Values.Decoder decoder = Values.decoder(from);
-    if (source.family() == ValueType.Family.TEXT && target.family() != ValueType.Family.NESTED) {
-      Parser parser = Parsers.of(to, valueFormat);
-      return (in, out) -> {
-        Object text = requireNonNull(decoder.take(in));
-        try {
-          parser.parse(ByteSlice.of((String) text), out);
-        } catch (BadValueException e) {
-          throw ValueFault.unreadable(text, e);
-        }
-      };
-    }
-    Term.Unary cast = conversion(source, target);
-    Term.Unary back = target.kind() == Kind.STRING ? null : Casts.conversion(target, source);
-    Values.Encoder encoder = Values.encoder(to);
-    Comparator<Object> order = Comparisons.order(back == null ? target : source);
-    return (in, out) -> {
-      Object value = requireNonNull(decoder.take(in));
-      Object converted = requireNonNull(cast.apply(value));
-      if (back != null && order.compare(value, requireNonNull(back.apply(converted))) != 0) {
-        throw new ValueFault(NumberCasts.shown(value) + " would not be the same as " + target);
-      }
-      encoder.add(converted, out);
-    };
-  }
+private Recoder single(Schema from,Schema to){ValueType source=ValueType.of(from);ValueType target=ValueType.of(to);
+if(source.family()==ValueType.Family.TEXT&&target.family()!=ValueType.Family.NESTED){Printer printer=Printers.of(from);Parser parser=Parsers.of(to,valueFormat);ByteBuilder text=new ByteBuilder();ByteSlice view=new ByteSlice();
+return(in,out)->{text.clear();printer.print(in,text);try{parser.parse(view.set(text),out);}catch(BadValueException e){throw ValueFault.unreadable(text,e);}};}
+OneValue decoder=new OneValue(from);UnaryOperator<Flat> cast=conversion(source,target);UnaryOperator<Flat> back=target.kind()==Kind.STRING?null:cast(target,source);FieldCodec encoder=new FieldCodec(to);Order order=Order.of(back==null?target:source);
+return(in,out)->{Flat value=decoder.take(in);Flat converted=cast.apply(value);if(back!=null&&order.compare(value,0,back.apply(converted),0)!=0){throw new ValueFault(shown(source,value)+" would not be the same as "+target);}encoder.encode(converted,0,out);};}
 
-  /**
-   * A float becomes the decimal that is printed for it, without the noise that SQL's cast leaves in
-   * far places.
-   */
-  private static Term.Unary conversion(ValueType from, ValueType to) {
-    if (from.family() != ValueType.Family.FLOATING || to.kind() != Kind.DECIMAL) {
-      return Casts.conversion(from, to);
-    }
-    Term.Unary digits = Casts.conversion(from, ValueType.EXACT);
-    Term.Unary fitted = Casts.conversion(ValueType.EXACT, to);
-    return value -> fitted.apply(requireNonNull(digits.apply(value)));
-  }
+private static String shown(ValueType type,Flat value){return switch(type.family()){case FLOATING->NumberCasts.shown(NumberCasts.floating(value,0,type.kind()==Kind.FLOAT));case DATE,TIME,TIMESTAMP->new Moments(type).shown(value.longs[0]);default->NumberCasts.shown(new Exacts(type).get(value,0));};}
+
+/** SQL's cast, for vectors of one row. */
+private static UnaryOperator<Flat> cast(ValueType from,ValueType to){Casts.Cast cast=Casts.between(from,to);boolean inLongs=to.inLongs();Flat result=new Flat();return value->{cast.apply(value,0,result.reset(1,inLongs));return result;};}
+
+/** A float becomes the decimal that is printed for it, without the noise that SQL's cast leaves in far places. */
+private static UnaryOperator<Flat> conversion(ValueType from,ValueType to){if(from.family()!=ValueType.Family.FLOATING||to.kind()!=Kind.DECIMAL){return cast(from,to);}UnaryOperator<Flat> digits=cast(from,ValueType.EXACT);UnaryOperator<Flat> fitted=cast(ValueType.EXACT,to);return value->fitted.apply(digits.apply(value));}
 }

@@ -81,7 +81,7 @@ public record Expression(String text, Node root) implements Serializable {
   private static Node within(Node record, List<String> names) {
     Node field = record;
     for (String name : names) {
-      field = new Node.Call(record.at(), ".", List.of(field, Node.Literal.text(record.at(), name)));
+      field = new Node.Call(record.at(),Builtin.FIELD, List.of(field, Node.Literal.text(record.at(), name)));
     }
     return field;
   }
@@ -94,7 +94,7 @@ public record Expression(String text, Node root) implements Serializable {
     for (Node argument : call.arguments()) {
       arguments.add(replaceLeaves(argument, change));
     }
-    return new Node.Call(call.at(), call.name(), arguments);
+    return new Node.Call(call.at(), call.callee(),arguments);
   }
 
   /** The positions of the columns that it reads. */
@@ -126,7 +126,7 @@ public record Expression(String text, Node root) implements Serializable {
 
   /** The conditions that must all be true for it to be true. */
   public List<Expression> conjuncts() {
-    return root instanceof Node.Call call && call.name().equals("and")
+    return root instanceof Node.Call call && call.callee()==Builtin.AND
         ? call.arguments().stream()
             .flatMap(part -> new Expression(text, part).conjuncts().stream())
             .toList()
@@ -138,58 +138,15 @@ public record Expression(String text, Node root) implements Serializable {
     return compile(columns, term -> term);
   }
 
-  /** The same, for an expression that {@code use} takes further, or refuses. */
-  public Term compile(List<Column> columns, UnaryOperator<Term> use) {
-    Term term;
-    try {
-      term = new Compiler(columns).compile(root, use);
-    } catch (Mistake mistake) {
-      throw refusal(text, mistake);
-    }
-    Term.Evaluator checked =
-        row -> {
-          try {
-            return term.of(row);
-          } catch (ValueFault fault) {
-            throw failure(fault.reason());
-          } catch (ArithmeticException | DateTimeException e) {
-            throw failure(Message.plain("a value overflows (" + e.getMessage() + ")"));
-          }
-        };
-    Schema record = Records.of("avrojoin.Input", columns);
-    RowEncoder encoder = new RowEncoder(record);
-    Values.Encoder values = Values.encoder(term.type().columnType());
-    EncodedRows spans =
-        new EncodedRows(
-            Records.of("avrojoin.Value", List.of(Column.of("value", term.type().columnType()))));
-    Flat results = new Flat();
-    return new Term(
-        term.type(),
-        checked,
-        term.constant(),
-        rows -> {
-          results.reset(rows.size(), false);
-          int[] next = {0};
-          encoder.forEach(
-              rows,
-              row -> {
-                values.add(checked.of(row), results.start(next[0]));
-                results.end(next[0]++);
-              });
-          return spans.of(results).column(0).flat();
-        });
-  }
+/** The same, for an expression that {@code use} takes further, or refuses. */
+public Term compile(List<Column> columns,UnaryOperator<Term> use){try{return new Compiler(columns).compile(root,use).failingAs(this);}catch(Mistake mistake){throw refusal(text,mistake);}}
 
   /** What finds the rows that meet it, for one thread. */
   public Filter filter(List<Column> columns) {
-    return new Filter(compile(columns, Casts::asBoolean));
+    return Filter.allOf(List.of(this),columns);
   }
 
-  /** Whether a row meets it. Null is not true. */
-  public Predicate<Row> test(List<Column> columns) {
-    Term term = compile(columns, Casts::asBoolean);
-    return row -> Objects.equals(term.of(row), true);
-  }
+
 
   public Problem failure(Message reason) {
     return Problem.badData(Message.of("The expression {} fails: {}.", Display.quote(text), reason));

@@ -1,4 +1,5 @@
 package io.github.avrojoin.data.expression;
+import io.github.avrojoin.data.row.FieldSkipper;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.data.row.ByteSlice;
@@ -15,7 +16,7 @@ final class NestedValues {
   private NestedValues() {}
 
   static Term field(Term record, Term fieldName) {
-    String name = fieldName.requireConstant("The name of a field").toString();
+    String name = fieldName.requireText("The name of a field");
     if (record.type().kind() == Kind.MAP) {
       return entry(record, fieldName);
     }
@@ -32,12 +33,8 @@ final class NestedValues {
     if (position < 0) {
       throw new Mistake(Names.missing(name, Column.names(fields), "The " + record.type()));
     }
-    Row row = new Row(record.type().schema());
-    ByteSlice in = new ByteSlice();
-    Values.Decoder decoder = Values.decoder(fields.get(position).type());
-    return record.map(
-        ValueType.of(fields.get(position).type()),
-        value -> decoder.take(row.wrap((ByteSlice) value).from(position, in)));
+    FieldSkipper[] skippers=FieldSkipper.ofFields(record.type().schema());ByteSlice rest=new ByteSlice();OneValue decoder=new OneValue(fields.get(position).type());
+return Casts.map(record,ValueType.of(fields.get(position).type()),(in,row,out)->{in.get(row,rest);for(int before=0;before<position;before++){rest.from=skippers[before].skip(rest.array,rest.from,0);}out.copy(row,decoder.take(rest),0);});
   }
 
   static Term entry(Term map, Term key) {
@@ -48,44 +45,13 @@ final class NestedValues {
       throw new Mistake("Only a map has keys in brackets, and this is " + map.type() + ".");
     }
     Schema valueType = map.type().schema().getValueType();
-    Values.Decoder decoder = Values.decoder(valueType);
-    ByteSlice in = new ByteSlice();
-    ByteSlice name = new ByteSlice();
-    return map.combine(
-        Casts.asText(key),
-        ValueType.of(valueType),
-        (entries, wanted) -> {
-          Object found = null;
-          for (int left = in.set((ByteSlice) entries).takeBlockCount();
-              left > 0;
-              left = left > 1 ? left - 1 : in.takeBlockCount()) {
-            boolean isWanted = in.takeSized(name).toString().equals(wanted);
-            Object value = decoder.take(in);
-            found = isWanted ? value : found;
-          }
-          return found;
-        });
+    FieldSkipper skipper=FieldSkipper.of(valueType);OneValue decoder=new OneValue(valueType);ByteSlice rest=new ByteSlice();ByteSlice name=new ByteSlice();
+return Term.byRow(List.of(map,Casts.asText(key)),ValueType.of(valueType),(in,row,out)->{int found=-1;for(int left=in[0].get(row,rest).takeBlockCount();left>0;left=left>1?left-1:rest.takeBlockCount()){found=rest.takeSized(name).sameAs(in[1].bytes,in[1].starts[row],in[1].ends[row])?rest.from:found;rest.from=skipper.skip(rest.array,rest.from,0);}
+if(found<0){out.setNull(row);}else{rest.from=found;out.copy(row,decoder.take(rest),0);}});
   }
 
-  static Term size(Term collection) {
-    boolean isMap = collection.type().kind() == Kind.MAP;
-    Values.Decoder item = Values.encoded(Types.parts(collection.type().schema()).get(0));
-    return collection.map(ValueType.LONG, value -> size((ByteSlice) value, isMap, item));
-  }
+static Term size(Term collection){boolean isMap=collection.type().kind()==Kind.MAP;FieldSkipper item=FieldSkipper.of(Types.parts(collection.type().schema()).get(0));ByteSlice rest=new ByteSlice();
+return Casts.map(collection,ValueType.LONG,(in,row,out)->{long size=0;for(int left=in.get(row,rest).takeBlockCount();left>0;left=left>1?left-1:rest.takeBlockCount()){if(isMap){rest.skipSized();}rest.from=item.skip(rest.array,rest.from,0);size++;}out.longs[row]=size;});}
 
-  private static long size(ByteSlice encoded, boolean isMap, Values.Decoder item) {
-    ByteSlice in = new ByteSlice().set(encoded);
-    ByteSlice key = new ByteSlice();
-    long size = 0;
-    for (int left = in.takeBlockCount();
-        left > 0;
-        left = left > 1 ? left - 1 : in.takeBlockCount()) {
-      if (isMap) {
-        in.takeSized(key);
-      }
-      item.take(in);
-      size++;
-    }
-    return size;
-  }
+
 }

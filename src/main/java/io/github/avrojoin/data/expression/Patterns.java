@@ -10,89 +10,20 @@ import java.util.stream.IntStream;
 
 /** {@code like} and regular expressions. Those are RE2's, as in DuckDB, and take linear time. */
 final class Patterns {
-  private static final int ANY_ONE = -1;
-  private static final int ANY_RUN = -2;
+
+
 
   /** Counted repeats multiply as they nest, and each one is written out in memory. */
   private static final long MOST_REPEATS = 1000;
 
   private Patterns() {}
 
-  static Term like(List<Term> arguments) {
-    String escape =
-        arguments.size() > 2
-            ? Casts.asText(arguments.get(2)).requireConstant("The escape").toString()
-            : "";
-    if (escape.length() > 1) {
-      throw new Mistake("The escape must be one character.");
-    }
-    return Casts.asText(arguments.get(0))
-        .combine(
-            Casts.asText(arguments.get(1))
-                .map(ValueType.STRING, pattern -> wildcards((String) pattern, escape)),
-            ValueType.BOOLEAN,
-            (text, pattern) -> isLike((String) text, (int[]) pattern));
-  }
-
-  private static int[] wildcards(String pattern, String escape) {
-    IntStream.Builder parts = IntStream.builder();
-    boolean escaped = false;
-    for (int point : pattern.codePoints().toArray()) {
-      if (escaped || escape.indexOf(point) < 0) {
-        parts.add(escaped ? point : point == '%' ? ANY_RUN : point == '_' ? ANY_ONE : point);
-      }
-      escaped = !escaped && escape.indexOf(point) >= 0;
-    }
-    if (escaped) {
-      throw new ValueFault("the pattern " + Display.quote(pattern) + " ends in its escape");
-    }
-    return parts.build().toArray();
-  }
-
-  /** After a mismatch, only the latest % takes one more character. */
-  private static boolean isLike(String text, int[] pattern) {
-    int part = 0;
-    int afterRun = -1;
-    int runEnd = 0;
-    for (int at = 0; at < text.length() || part < pattern.length; ) {
-      if (part < pattern.length && pattern[part] == ANY_RUN) {
-        afterRun = ++part;
-        runEnd = at;
-      } else if (at < text.length()
-          && part < pattern.length
-          && (pattern[part] == ANY_ONE || pattern[part] == text.codePointAt(at))) {
-        at += Character.charCount(text.codePointAt(at));
-        part++;
-      } else if (afterRun >= 0 && runEnd < text.length()) {
-        runEnd += Character.charCount(text.codePointAt(runEnd));
-        at = runEnd;
-        part = afterRun;
-      } else {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  static Term extract(List<Term> arguments) {
-    Pattern pattern = compile(arguments.get(1), "");
-    long group =
-        arguments.size() > 2
-            ? (Long) Casts.asWhole(arguments.get(2)).requireConstant("The group")
-            : 0;
-    requireGroup(pattern, group);
-    return TextFunctions.of(
-        arguments.get(0),
-        text -> {
-          Matcher match = pattern.matcher(text);
-          return match.find() ? Objects.requireNonNullElse(match.group((int) group), "") : "";
-        });
-  }
+static Term extract(List<Term> arguments){Pattern pattern=compile(arguments.get(1),"");long group=arguments.size()>2?arguments.get(2).requireWhole("The group"):0;requireGroup(pattern,group);return TextFunctions.call(arguments.subList(0,1),(in,row)->{Matcher match=pattern.matcher(TextFunctions.string(in[0],row));return match.find()?Objects.requireNonNullElse(match.group((int)group),""):"";});}
 
   static Term replace(List<Term> arguments) {
     String flags =
         arguments.size() > 3
-            ? Casts.asText(arguments.get(3)).requireConstant("The flags").toString()
+            ? arguments.get(3).requireText("The flags")
             : "";
     if (!flags.matches("[gis]*")) {
       throw new Mistake(
@@ -100,12 +31,7 @@ final class Patterns {
               + " breaks.");
     }
     Pattern pattern = compile(arguments.get(1), flags);
-    return Casts.asText(arguments.get(0))
-        .combine(
-            Casts.asText(arguments.get(2)),
-            ValueType.STRING,
-            (text, replacement) ->
-                replace((String) text, pattern, (String) replacement, flags.contains("g")));
+    return TextFunctions.call(List.of(arguments.get(0),arguments.get(2)),(in,row)->replace(TextFunctions.string(in[0],row),pattern,TextFunctions.string(in[1],row),flags.contains("g")));
   }
 
   private static String replace(String text, Pattern pattern, String replacement, boolean all) {
@@ -152,7 +78,7 @@ final class Patterns {
   }
 
   private static Pattern compile(Term argument, String flags) {
-    String pattern = Casts.asText(argument).requireConstant("The pattern").toString();
+    String pattern = argument.requireText("The pattern");
     long repeats = 1;
     for (Matcher count = Pattern.compile("\\)\\{(?:\\d*,)?(\\d{1,4}),?\\}").matcher(pattern);
         count.find(); ) {

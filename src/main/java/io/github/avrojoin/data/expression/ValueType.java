@@ -1,4 +1,5 @@
 package io.github.avrojoin.data.expression;
+import io.github.avrojoin.data.batch.Flat;
 
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Types;
@@ -42,30 +43,8 @@ public record ValueType(Schema schema, Typing typing, ValueFormat valueFormat) {
     LITERAL
   }
 
-  /** Types whose values have one Java class, which each names. */
-  public enum Family {
-    NULL,
-    /** {@link Boolean}. */
-    BOOLEAN,
-    /** {@link Long}. */
-    WHOLE,
-    /** {@link BigDecimal}. */
-    DECIMAL,
-    /** {@link Double}. */
-    FLOATING,
-    /** {@link String}. */
-    TEXT,
-    /** {@link LocalDate}. */
-    DATE,
-    /** {@link LocalTime}. */
-    TIME,
-    /** {@link LocalDateTime}, in UTC. */
-    TIMESTAMP,
-    /** {@link Key}. */
-    BYTES,
-    /** A {@link ByteSlice} of the encoding. */
-    NESTED
-  }
+/** Types whose values compare with each other. */
+public enum Family{NULL,BOOLEAN,WHOLE,DECIMAL,FLOATING,TEXT,DATE,TIME,TIMESTAMP,BYTES,NESTED}
 
   /** The type of a column. A union of several types keeps its null, and so its indexes. */
   public static ValueType of(Schema type) {
@@ -196,4 +175,7 @@ public record ValueType(Schema schema, Typing typing, ValueFormat valueFormat) {
   public boolean isComputed() {
     return schema.getObjectProp(COMPUTED_MARK) != null;
   }
+
+/** Whether its vectors hold longs, as far as the values fit. */
+boolean inLongs(){return kind()!=Kind.NULL&&Flat.holdsLongs(schema);}
 }

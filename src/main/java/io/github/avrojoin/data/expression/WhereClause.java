@@ -114,8 +114,8 @@ public record WhereClause(
    */
   public Expression bind(List<Column> columns, Node.Field field) {
     if (operator.endsWith("null")) {
-      Node isNull = call("is null", field);
-      return new Expression(text, operator.equals("is null") ? isNull : call("not", isNull));
+      Node isNull = call(Builtin.IS_NULL, field);
+      return new Expression(text, operator.equals("is null") ? isNull : call(Builtin.NOT, isNull));
     }
     Optional<BigDecimal> number = quoted ? Optional.empty() : asNumber(field.valueFormat());
     if (!quoted && number.isEmpty()) {
@@ -128,7 +128,7 @@ public record WhereClause(
             field.untyped()
                 ? ofCell(field, number)
                 : ofValue(field, type, number.isPresent(), columns));
-    requireNonNull(condition.test(columns));
+    requireNonNull(condition.filter(columns));
     return condition;
   }
 
@@ -164,7 +164,7 @@ public record WhereClause(
           .allMatch(operand -> !operand.isEmpty() && namesColumn(operand, columns));
     }
     return bare.matches(".*[+*%\\s].*")
-        || (CellComparisons.orders(operator) && bare.matches("(?!\\d{4}/\\d\\d$)[\\d.]+/[\\d.]+"));
+        || (Comparison.of(operator).orders() && bare.matches("(?!\\d{4}/\\d\\d$)[\\d.]+/[\\d.]+"));
   }
 
   /** The value may be written plainly, or as the table writes its numbers. */
@@ -188,14 +188,14 @@ public record WhereClause(
   }
 
   private Node ofCell(Node.Field field, Optional<BigDecimal> number) {
-    Node cell = call("as cell", field);
+    Node cell = call(Builtin.AS_CELL, field);
     if (number.isPresent() && CellComparisons.timeOf(value, field.valueFormat(), false).isEmpty()) {
       return call(
-          "number " + operator,
+          new Callee.CellTest(Comparison.of(operator)),
           cell,
-          new Node.Literal(0, "big-decimal", number.get().toPlainString()));
+          new Node.Literal(0,ValueType.EXACT.schema(), number.get().toPlainString()));
     }
-    if (!quoted && CellComparisons.orders(operator) && Numbers.isDecorated(value)) {
+    if (!quoted && Comparison.of(operator).orders() && Numbers.isDecorated(value)) {
       throw Problem.invalid(
           Message.of(
               "--where cannot read {} as a number. Write it plainly, like 1200.5, or put it in"
@@ -203,7 +203,7 @@ public record WhereClause(
               Display.quote(value)));
     }
     return !quoted && value.matches("(?i)true|false")
-        ? compared(call("lower", cell), value.toLowerCase(Locale.ROOT))
+        ? compared(call(Builtin.LOWER, cell), value.toLowerCase(Locale.ROOT))
         : compared(cell, value);
   }
 
@@ -221,7 +221,7 @@ public record WhereClause(
     if (domain == KeyDomain.TEXT
         && !branches.isEmpty()
         && isNumber
-        && CellComparisons.orders(operator)) {
+        && Comparison.of(operator).orders()) {
       throw Problem.invalid(
           Message.of(
               "--where {} has two readings, since {} is text, where 10 comes before 9. Put the"
@@ -239,9 +239,8 @@ public record WhereClause(
         };
     Node own =
         branches.size() > 1
-            ? call(
-                "cast",
-                call("cast", field, Node.Literal.text(0, "string")),
+            ? call(Builtin.CAST,
+                call(Builtin.CAST, field, Node.Literal.text(0, "string")),
                 Node.Literal.text(0, widest))
             : field;
     return Stream.concat(
@@ -269,10 +268,10 @@ public record WhereClause(
   }
 
   private Node compared(Node left, String constant) {
-    return call(operator, left, Node.Literal.text(0, constant));
+    return call(Comparison.of(operator),left, Node.Literal.text(0, constant));
   }
 
-  private static Node call(String name, Node... arguments) {
-    return new Node.Call(0, name, List.of(arguments));
+  private static Node call(Callee callee, Node... arguments) {
+    return new Node.Call(0,callee, List.of(arguments));
   }
 }

@@ -52,7 +52,7 @@ public record Aggregate(Function function, Expression argument) implements Seria
       if (call.name().equals("count(*)")) {
         return new Aggregate(
             Function.COUNT,
-            new Expression(whole.text(), new Node.Literal(call.at(), "boolean", "true")));
+            new Expression(whole.text(), Node.Literal.truth(call.at(),true)));
       }
       Function function = BY_NAME.get(call.name());
       if (function != null && call.arguments().size() == 1) {

@@ -1,4 +1,7 @@
 package io.github.avrojoin.operator.transform;
+import io.github.avrojoin.data.expression.Filter;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Selection;
 
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.expression.Expression;
@@ -28,25 +31,6 @@ public record ExpressionFilter(Schema output, List<Expression> conditions, boole
                 .collect(Collectors.joining(" and ")));
   }
 
-  @Override
-  public Operator bind() {
-    List<Column> columns = Column.of(output);
-    Predicate<Row> all =
-        conditions.stream()
-            .map(condition -> condition.test(columns))
-            .reduce(Predicate::and)
-            .orElseThrow();
-    return RowWise.filtering(
-        output,
-        row -> {
-          try {
-            return all.test(row);
-          } catch (Problem failure) {
-            if (early) {
-              return true;
-            }
-            throw failure;
-          }
-        });
-  }
+@Override public Operator bind(){Filter filter=Filter.allOf(conditions,Column.of(output));Batch kept=new Batch(output.getFields().size());
+return rows->{Selection selected=early?filter.selectPossible(rows):filter.select(rows);return selected.size()==rows.size()?rows:kept.select(rows,selected);};}
 }

@@ -1,8 +1,9 @@
 package io.github.avrojoin.operator.transform;
+import io.github.avrojoin.data.batch.Recast;
+import io.github.avrojoin.data.batch.Projection;
 
 import io.github.avrojoin.data.expression.Expression;
 import io.github.avrojoin.data.expression.Term;
-import io.github.avrojoin.data.expression.Values;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Records;
@@ -43,51 +44,6 @@ public record RowComputation(
     return Column.names(Column.of(Records.project(output, computedFields()))).contains(column);
   }
 
-  @Override
-  public Operator bind() {
-    List<Column> columns = Column.of(input);
-    Schema computed = Records.project(output, computedFields());
-    Term[] terms =
-        expressions.stream().map(expression -> expression.compile(columns)).toArray(Term[]::new);
-    Values.Encoder[] encoders =
-        computed.getFields().stream()
-            .map(field -> Values.encoder(field.schema()))
-            .toArray(Values.Encoder[]::new);
-    Splicer.Builder fields = new Splicer.Builder(input, computed, Resolution::new);
-    int next = 0;
-    for (Schema.Field field : output.getFields()) {
-      if (sources.get(field.pos()) < 0) {
-        fields.second(next++, field.schema());
-      } else {
-        fields.first(sources.get(field.pos()), field.schema());
-      }
-    }
-    Splicer splice = fields.build();
-    ByteBuilder bytes = new ByteBuilder();
-    Row values = new Row(computed);
-    Row result = new Row(output);
-    int unmoved =
-        (int)
-            IntStream.range(0, sources.size())
-                .takeWhile(
-                    field ->
-                        sources.get(field) == field
-                            && output
-                                .getFields()
-                                .get(field)
-                                .schema()
-                                .equals(input.getFields().get(field).schema()))
-                .count();
-    return RowWise.mapping(
-        input,
-        output,
-        row -> {
-          bytes.clear();
-          for (int i = 0; i < terms.length; i++) {
-            values.starts()[i] = bytes.length();
-            encoders[i].add(terms[i].of(row), bytes);
-          }
-          return result.wrapExtending(splice.apply(row, values.wrapWritten(bytes)), row, unmoved);
-        });
-  }
+@Override public Operator bind(){List<Column> columns=Column.of(input);Projection projection=new Projection();int next=0;
+for(Schema.Field field:output.getFields()){int source=sources.get(field.pos());if(source<0){projection.add(expressions.get(next++).compile(columns)::evaluate);}else{projection.add(source,Recast.between(columns.get(source).type(),field.schema(),Resolution::new));}}return projection::apply;}
 }

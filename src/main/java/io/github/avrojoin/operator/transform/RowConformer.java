@@ -1,4 +1,11 @@
 package io.github.avrojoin.operator.transform;
+import java.util.function.Function;
+import io.github.avrojoin.data.batch.Recast;
+import io.github.avrojoin.data.batch.Vector;
+import io.github.avrojoin.data.batch.Projection;
+import io.github.avrojoin.data.batch.RowEncoder;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.expression.Subset;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
@@ -37,71 +44,20 @@ public record RowConformer(
     return Optional.of("fit the schema " + output.getFullName());
   }
 
-  @Override
-  public Operator bind() {
-    BiConsumer<Row, ByteBuilder> writer = record(output, List.of());
-    ByteBuilder bytes = new ByteBuilder();
-    Row result = new Row(output);
-    return RowWise.mapping(
-        input,
-        output,
-        row -> {
-          bytes.clear();
-          writer.accept(row, bytes);
-          return result.wrap(bytes.slice());
-        });
-  }
+@Override public Operator bind(){return record(output,List.of())::apply;}
 
-  private BiConsumer<Row, ByteBuilder> record(Schema type, List<String> above) {
-    List<BiConsumer<Row, ByteBuilder>> fields =
-        type.getFields().stream()
-            .map(
-                field ->
-                    field(field, Stream.concat(above.stream(), Stream.of(field.name())).toList()))
-            .toList();
-    return (row, out) -> {
-      for (BiConsumer<Row, ByteBuilder> field : fields) {
-        field.accept(row, out);
-      }
-    };
-  }
+private Projection record(Schema type,List<String> above){Projection projection=new Projection();
+for(Schema.Field field:type.getFields()){List<String> path=Stream.concat(above.stream(),Stream.of(field.name())).toList();Integer source=sources.get(path);List<Integer> inner=sources.entrySet().stream().filter(entry->source==null&&Collections.indexOfSubList(entry.getKey(),path)==0).map(Map.Entry::getValue).toList();
+if(source!=null){projection.add(source,converted(source,field.schema(),Display.quote(String.join(".",path))));}else if(inner.isEmpty()){projection.addConstant(field.schema(),Resolution.encodedDefault(field));}else{projection.add(nested(field.schema(),path,inner));}}return projection;}
 
-  private BiConsumer<Row, ByteBuilder> field(Schema.Field field, List<String> path) {
-    Integer source = sources.get(path);
-    if (source != null) {
-      return converted(source, field.schema(), Display.quote(String.join(".", path)));
-    }
-    List<Integer> inner =
-        sources.entrySet().stream()
-            .filter(entry -> Collections.indexOfSubList(entry.getKey(), path) == 0)
-            .map(Map.Entry::getValue)
-            .toList();
-    if (inner.isEmpty()) {
-      byte[] fallback = Resolution.encodedDefault(field);
-      return (row, out) -> out.add(fallback);
-    }
-    Schema type = field.schema();
-    BiConsumer<Row, ByteBuilder> record = record(Types.valueType(type), path);
-    if (!type.isUnion()) {
-      return record;
-    }
-    int branch = type.getTypes().indexOf(Types.valueType(type));
-    byte[] absent = type.isNullable() ? Types.encodedNull(type) : null;
-    List<Predicate<Row>> nullTests =
-        inner.stream().map(position -> NullTests.of(input, position)).toList();
-    return (row, out) -> {
-      if (absent != null && nullTests.stream().allMatch(test -> test.test(row))) {
-        out.add(absent);
-      } else {
-        out.addLong(branch);
-        record.accept(row, out);
-      }
-    };
-  }
+/** A record of several columns, which is null if it may be and they all are. */
+private Function<Batch,Vector> nested(Schema type,List<String> path,List<Integer> inner){Projection fields=record(Types.valueType(type),path);RowEncoder encoder=new RowEncoder(Types.valueType(type));boolean nullable=type.isNullable();Subset present=new Subset();
+return rows->{present.all(rows.size());if(nullable){boolean[] hasValue=new boolean[rows.size()];for(int column:inner){boolean[] nulls=rows.column(column).flat().nulls;for(int row=0;row<hasValue.length;row++){hasValue[row]|=!nulls[row];}}present.keep(hasValue,true);}
+return present.spread(encoder.encode(fields.apply(present.of(rows))),rows.size());};}
 
-  private BiConsumer<Row, ByteBuilder> converted(int source, Schema type, String name) {
+  private Recast converted(int source, Schema type, String name) {
     Schema from = input.getFields().get(source).schema();
-    Recoder conversion =
+    if(Types.valueType(from).equals(Types.valueType(type))&&Recast.isFree(from,type)){return values->values;}Recoder conversion=
         Conversions.lossless(from, type, valueFormats.get(source))
             .orElseThrow(
                 () ->
@@ -112,15 +68,6 @@ public record RowConformer(
                             name,
                             Types.describe(type),
                             Types.describe(from))));
-    ByteSlice value = new ByteSlice();
-    return (row, out) -> {
-      try {
-        conversion.recode(row.from(source, value), out);
-      } catch (ValueFault fault) {
-        throw Problem.badData(
-            Message.of(
-                "A value does not fit the field {} of --output-schema: {}.", name, fault.reason()));
-      }
-    };
+    return Recast.through(from,type,(value,out)->{try{conversion.recode(value,out);}catch(ValueFault fault){throw Problem.badData(Message.of("A value does not fit the field {} of --output-schema: {}.",name,fault.reason()));}});
   }
 }

@@ -1,6 +1,8 @@
 package io.github.avrojoin.storage.lake;
+import java.util.Base64;
+import io.github.avrojoin.data.value.Parsers;
+import io.github.avrojoin.data.value.ValueFormat;
 
-import io.github.avrojoin.data.expression.Values;
 import io.github.avrojoin.data.key.Key;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
@@ -103,17 +105,11 @@ record IcebergTypes(NameMapping names) {
     out.add(Encodings.prefix(bare, type).orElseThrow());
     switch (bare.getType()) {
       case INT, LONG -> out.addLong(((Number) value).longValue());
-      case FLOAT, DOUBLE -> Values.encoder(bare).add(((Number) value).doubleValue(), out);
-      case STRING -> Values.encoder(bare).add(value.toString(), out);
-      default ->
-          Values.encoder(bare)
-              .add(
-                  value instanceof UUID id
-                      ? id.toString()
-                      : value instanceof ByteBuffer bytes
-                          ? new Key(ByteSlice.of(ByteBuffers.toByteArray(bytes)))
-                          : value,
-                  out);
+      case BOOLEAN->out.add((Boolean)value?1:0);
+case FLOAT->out.addLittleEndian(Float.floatToIntBits(((Number)value).floatValue()),Float.BYTES);
+case DOUBLE->out.addLittleEndian(Double.doubleToLongBits(((Number)value).doubleValue()),Double.BYTES);
+case STRING->ByteSlice.of(value.toString()).copySizedTo(out);
+default->Parsers.of(bare,ValueFormat.PLAIN).parse(ByteSlice.of(value instanceof ByteBuffer bytes?Base64.getEncoder().encodeToString(ByteBuffers.toByteArray(bytes)):value.toString()),out);
     }
     return out.toArray();
   }

@@ -1,4 +1,6 @@
 package io.github.avrojoin.storage.table;
+import io.github.avrojoin.data.expression.Filter;
+import io.github.avrojoin.data.batch.RowBatcher;
 
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.expression.Expression;
@@ -35,8 +37,7 @@ public final class FolderPruning {
       return table;
     }
     List<ColumnRange> implied = Predicates.of(condition, table.columns());
-    Predicate<Row> test = condition.moved(fields::indexOf).test(columns);
-    Row row = new Row(record);
+    Filter filter=condition.moved(fields::indexOf).filter(columns);RowBatcher batcher=new RowBatcher(record,1);
     return table.withFiles(
         table.files().stream()
             .filter(
@@ -46,7 +47,7 @@ public final class FolderPruning {
                         isSummarized(file, table) ? file.layout().summary() : FileSummary.NONE;
                     return implied.stream().noneMatch(summary::rulesOut)
                         && folderValues(file, summary, columns)
-                            .map(values -> test.test(row.wrap(values)))
+                            .map(values->{batcher.add(values);return filter.select(batcher.take()).size()>0;})
                             .orElse(true);
                   } catch (Problem leftToTheJob) {
                     return true;
