@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.expression.Builtin;
 import io.github.avrojoin.data.expression.Expression;
 import io.github.avrojoin.data.expression.Node;
 import io.github.avrojoin.data.expression.ValueType;
@@ -67,10 +68,10 @@ final class ComputedNumbers {
               column.name(),
               new Node.Call(
                   0,
-                  "cast",
+                  Builtin.CAST,
                   List.of(
                       new Node.Field(0, fields.get(i), false, ValueFormat.PLAIN),
-                      new Node.Literal(0, "string", Types.describe(type))))));
+                      Node.Literal.text(0, Types.describe(type))))));
     }
     return new RowComputation(
         rows,

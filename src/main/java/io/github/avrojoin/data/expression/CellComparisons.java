@@ -1,10 +1,8 @@
 package io.github.avrojoin.data.expression;
-import java.util.List;
-import io.github.avrojoin.data.batch.Flat;
-import java.util.function.ToIntFunction;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.value.AnyTime;
 import io.github.avrojoin.data.value.BadValueException;
@@ -13,9 +11,9 @@ import io.github.avrojoin.data.value.Times;
 import io.github.avrojoin.data.value.ValueFormat;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.IntPredicate;
+import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -31,13 +29,31 @@ final class CellComparisons {
   private static final Pattern INFINITY = Pattern.compile("(?i)[-+]?inf(inity)?");
 
   /** In place of a sign, for a cell that is neither a number nor a time. */
-private static final int UNRELATED=Integer.MIN_VALUE;
+  private static final int UNRELATED = Integer.MIN_VALUE;
 
-private CellComparisons(){}
+  private CellComparisons() {}
 
-static Term withNumber(Comparison comparison,Term cell,Term number){Exacts numbers=new Exacts(number.type());Flat given=number.requireConstant("The number");BigDecimal constant=numbers.get(given,0);long unscaled=numbers.unscaled(given,0);int scale=numbers.scale;ValueFormat valueFormat=cell.type().valueFormat();QuickNumber quick=new QuickNumber(valueFormat);
-return test(comparison,cell,text->{long own=quick.unscaled(text);int common=Math.max(scale,quick.scale);long x=Exacts.raised(own,common-quick.scale);long y=Exacts.raised(unscaled,common-scale);
-return x==Exacts.TOO_LARGE||y==Exacts.TOO_LARGE?againstNumber(text.toString(),constant,valueFormat,comparison.orders()):Long.compare(x,y);});}
+  static Term withNumber(Comparison comparison, Term cell, Term number) {
+    Exacts numbers = new Exacts(number.type());
+    Flat given = number.requireConstant("The number");
+    BigDecimal constant = numbers.get(given, 0);
+    long unscaled = numbers.unscaled(given, 0);
+    int scale = numbers.scale;
+    ValueFormat valueFormat = cell.type().valueFormat();
+    QuickNumber quick = new QuickNumber(valueFormat);
+    return test(
+        comparison,
+        cell,
+        text -> {
+          long own = quick.unscaled(text);
+          int common = Math.max(scale, quick.scale);
+          long x = Exacts.raised(own, common - quick.scale);
+          long y = Exacts.raised(unscaled, common - scale);
+          return x == Exacts.TOO_LARGE || y == Exacts.TOO_LARGE
+              ? againstNumber(text.toString(), constant, valueFormat, comparison.orders())
+              : Long.compare(x, y);
+        });
+  }
 
   /** Empty unless {@code cell} is untyped text, and {@code literal} the text of a time. */
   static Optional<Term> withTime(Comparison comparison, Term cell, Term literal) {
@@ -48,9 +64,11 @@ return x==Exacts.TOO_LARGE||y==Exacts.TOO_LARGE?againstNumber(text.toString(),co
     }
     String written = literal.requireText("The time");
     AnyTime times = new AnyTime(cell.type().valueFormat());
-    boolean orders=comparison.orders();
+    boolean orders = comparison.orders();
     return timeOf(written, cell.type().valueFormat(), orders)
-        .map(time->test(comparison, cell, text -> againstTime(text, time, written, times, orders)));
+        .map(
+            time ->
+                test(comparison, cell, text -> againstTime(text, time, written, times, orders)));
   }
 
   /**
@@ -84,7 +102,24 @@ return x==Exacts.TOO_LARGE||y==Exacts.TOO_LARGE?againstNumber(text.toString(),co
     }
   }
 
-private static Term test(Comparison comparison,Term cell,ToIntFunction<ByteSlice> order){ByteSlice text=new ByteSlice();return Term.strict(List.of(cell),ValueType.BOOLEAN,(in,out)->{for(int row=0,count=out.size();row<count;row++){if(!out.nulls[row]){int sign=order.applyAsInt(in[0].get(row,text));if(sign==UNRELATED&&comparison.orders()){out.setNull(row);}else{out.longs[row]=comparison.truth(sign);}}}});}
+  private static Term test(Comparison comparison, Term cell, ToIntFunction<ByteSlice> order) {
+    ByteSlice text = new ByteSlice();
+    return Term.strict(
+        List.of(cell),
+        ValueType.BOOLEAN,
+        (in, out) -> {
+          for (int row = 0, count = out.size(); row < count; row++) {
+            if (!out.nulls[row]) {
+              int sign = order.applyAsInt(in[0].get(row, text));
+              if (sign == UNRELATED && comparison.orders()) {
+                out.setNull(row);
+              } else {
+                out.longs[row] = comparison.truth(sign);
+              }
+            }
+          }
+        });
+  }
 
   /** The sign of the cell less the number; null if it is none, and cannot be meant as one. */
   private static int againstNumber(
@@ -115,9 +150,12 @@ private static Term test(Comparison comparison,Term cell,ToIntFunction<ByteSlice
    * The same for a time. What only starts as ISO 8601 does, such as a month, has the order of its
    * text.
    */
-  private static int againstTime(ByteSlice text, LocalDateTime time, String written, AnyTime times, boolean orders) {
+  private static int againstTime(
+      ByteSlice text, LocalDateTime time, String written, AnyTime times, boolean orders) {
     try {
-      return times.read(text).compareTo(time);}catch(BadValueException e){String cell=text.toString();
+      return times.read(text).compareTo(time);
+    } catch (BadValueException e) {
+      String cell = text.toString();
       if (ISO_START.matcher(cell).matches() && ISO_DAY.matcher(written).matches()) {
         return cell.compareTo(written);
       }
@@ -130,5 +168,7 @@ private static Term test(Comparison comparison,Term cell,ToIntFunction<ByteSlice
     }
   }
 
-private static int infinite(String cell){return!INFINITY.matcher(cell).matches()?UNRELATED:cell.startsWith("-")?-1:1;}
+  private static int infinite(String cell) {
+    return !INFINITY.matcher(cell).matches() ? UNRELATED : cell.startsWith("-") ? -1 : 1;
+  }
 }

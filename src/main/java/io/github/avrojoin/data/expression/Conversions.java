@@ -1,16 +1,11 @@
 package io.github.avrojoin.data.expression;
-import io.github.avrojoin.data.value.Printer;
+
 import io.github.avrojoin.data.batch.FieldCodec;
-import io.github.avrojoin.data.value.Printers;
-import java.util.function.UnaryOperator;
 import io.github.avrojoin.data.batch.Flat;
-import io.github.avrojoin.data.row.FieldSkipper;
-
-import static java.util.Objects.requireNonNull;
-
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.FieldSkipper;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Recoder;
 import io.github.avrojoin.data.row.Resolution;
@@ -20,6 +15,8 @@ import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.BadValueException;
 import io.github.avrojoin.data.value.Parser;
 import io.github.avrojoin.data.value.Parsers;
+import io.github.avrojoin.data.value.Printer;
+import io.github.avrojoin.data.value.Printers;
 import io.github.avrojoin.data.value.ValueFormat;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 
 /** Writes values again in another type, but only where nothing is lost. */
@@ -62,7 +60,12 @@ public final class Conversions {
 
   private Recoder between(Schema from, Schema to) {
     if (from.equals(to)) {
-      FieldSkipper skipper=FieldSkipper.of(from);return(in,out)->{int start=in.from;in.from=skipper.skip(in.array,start,0);out.add(in.array,start,in.from);};
+      FieldSkipper skipper = FieldSkipper.of(from);
+      return (in, out) -> {
+        int start = in.from;
+        in.from = skipper.skip(in.array, start, 0);
+        out.add(in.array, start, in.from);
+      };
     }
     if (++depth > DEEPEST) {
       throw new Mistake("The two types differ, and hold themselves.");
@@ -165,17 +168,68 @@ public final class Conversions {
     };
   }
 
-private Recoder single(Schema from,Schema to){ValueType source=ValueType.of(from);ValueType target=ValueType.of(to);
-if(source.family()==ValueType.Family.TEXT&&target.family()!=ValueType.Family.NESTED){Printer printer=Printers.of(from);Parser parser=Parsers.of(to,valueFormat);ByteBuilder text=new ByteBuilder();ByteSlice view=new ByteSlice();
-return(in,out)->{text.clear();printer.print(in,text);try{parser.parse(view.set(text),out);}catch(BadValueException e){throw ValueFault.unreadable(text,e);}};}
-OneValue decoder=new OneValue(from);UnaryOperator<Flat> cast=conversion(source,target);UnaryOperator<Flat> back=target.kind()==Kind.STRING?null:cast(target,source);FieldCodec encoder=new FieldCodec(to);Order order=Order.of(back==null?target:source);
-return(in,out)->{Flat value=decoder.take(in);Flat converted=cast.apply(value);if(back!=null&&order.compare(value,0,back.apply(converted),0)!=0){throw new ValueFault(shown(source,value)+" would not be the same as "+target);}encoder.encode(converted,0,out);};}
+  private Recoder single(Schema from, Schema to) {
+    ValueType source = ValueType.of(from);
+    ValueType target = ValueType.of(to);
+    if (source.family() == ValueType.Family.TEXT && target.family() != ValueType.Family.NESTED) {
+      Printer printer = Printers.of(from);
+      Parser parser = Parsers.of(to, valueFormat);
+      ByteBuilder text = new ByteBuilder();
+      ByteSlice view = new ByteSlice();
+      return (in, out) -> {
+        text.clear();
+        printer.print(in, text);
+        try {
+          parser.parse(view.set(text), out);
+        } catch (BadValueException e) {
+          throw ValueFault.unreadable(text, e);
+        }
+      };
+    }
+    OneValue decoder = new OneValue(from);
+    UnaryOperator<Flat> cast = conversion(source, target);
+    UnaryOperator<Flat> back = target.kind() == Kind.STRING ? null : cast(target, source);
+    FieldCodec encoder = new FieldCodec(to);
+    Order order = Order.of(back == null ? target : source);
+    return (in, out) -> {
+      Flat value = decoder.take(in);
+      Flat converted = cast.apply(value);
+      if (back != null && order.compare(value, 0, back.apply(converted), 0) != 0) {
+        throw new ValueFault(shown(source, value) + " would not be the same as " + target);
+      }
+      encoder.encode(converted, 0, out);
+    };
+  }
 
-private static String shown(ValueType type,Flat value){return switch(type.family()){case FLOATING->NumberCasts.shown(NumberCasts.floating(value,0,type.kind()==Kind.FLOAT));case DATE,TIME,TIMESTAMP->new Moments(type).shown(value.longs[0]);default->NumberCasts.shown(new Exacts(type).get(value,0));};}
+  private static String shown(ValueType type, Flat value) {
+    return switch (type.family()) {
+      case FLOATING -> NumberCasts.shown(NumberCasts.floating(value, 0, type.kind() == Kind.FLOAT));
+      case DATE, TIME, TIMESTAMP -> new Moments(type).shown(value.longs[0]);
+      default -> NumberCasts.shown(new Exacts(type).get(value, 0));
+    };
+  }
 
-/** SQL's cast, for vectors of one row. */
-private static UnaryOperator<Flat> cast(ValueType from,ValueType to){Casts.Cast cast=Casts.between(from,to);boolean inLongs=to.inLongs();Flat result=new Flat();return value->{cast.apply(value,0,result.reset(1,inLongs));return result;};}
+  /** SQL's cast, for vectors of one row. */
+  private static UnaryOperator<Flat> cast(ValueType from, ValueType to) {
+    Casts.Cast cast = Casts.between(from, to);
+    boolean inLongs = to.inLongs();
+    Flat result = new Flat();
+    return value -> {
+      cast.apply(value, 0, result.reset(1, inLongs));
+      return result;
+    };
+  }
 
-/** A float becomes the decimal that is printed for it, without the noise that SQL's cast leaves in far places. */
-private static UnaryOperator<Flat> conversion(ValueType from,ValueType to){if(from.family()!=ValueType.Family.FLOATING||to.kind()!=Kind.DECIMAL){return cast(from,to);}UnaryOperator<Flat> digits=cast(from,ValueType.EXACT);UnaryOperator<Flat> fitted=cast(ValueType.EXACT,to);return value->fitted.apply(digits.apply(value));}
+  /**
+   * A float becomes the decimal that is printed for it, without the noise that SQL's cast leaves in
+   * far places.
+   */
+  private static UnaryOperator<Flat> conversion(ValueType from, ValueType to) {
+    if (from.family() != ValueType.Family.FLOATING || to.kind() != Kind.DECIMAL) {
+      return cast(from, to);
+    }
+    UnaryOperator<Flat> digits = cast(from, ValueType.EXACT);
+    UnaryOperator<Flat> fitted = cast(ValueType.EXACT, to);
+    return value -> fitted.apply(digits.apply(value));
+  }
 }

@@ -4,24 +4,15 @@ import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.display.TextTable;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
-import io.github.avrojoin.data.batch.EncodedRows;
-import io.github.avrojoin.data.batch.Flat;
-import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Row;
 import java.io.Serializable;
-import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import org.apache.avro.Schema;
 
 /**
  * An expression whose names have been resolved to positions in a row. It travels to the tasks.
@@ -81,7 +72,9 @@ public record Expression(String text, Node root) implements Serializable {
   private static Node within(Node record, List<String> names) {
     Node field = record;
     for (String name : names) {
-      field = new Node.Call(record.at(),Builtin.FIELD, List.of(field, Node.Literal.text(record.at(), name)));
+      field =
+          new Node.Call(
+              record.at(), Builtin.FIELD, List.of(field, Node.Literal.text(record.at(), name)));
     }
     return field;
   }
@@ -94,7 +87,7 @@ public record Expression(String text, Node root) implements Serializable {
     for (Node argument : call.arguments()) {
       arguments.add(replaceLeaves(argument, change));
     }
-    return new Node.Call(call.at(), call.callee(),arguments);
+    return new Node.Call(call.at(), call.callee(), arguments);
   }
 
   /** The positions of the columns that it reads. */
@@ -126,7 +119,7 @@ public record Expression(String text, Node root) implements Serializable {
 
   /** The conditions that must all be true for it to be true. */
   public List<Expression> conjuncts() {
-    return root instanceof Node.Call call && call.callee()==Builtin.AND
+    return root instanceof Node.Call call && call.callee() == Builtin.AND
         ? call.arguments().stream()
             .flatMap(part -> new Expression(text, part).conjuncts().stream())
             .toList()
@@ -138,15 +131,19 @@ public record Expression(String text, Node root) implements Serializable {
     return compile(columns, term -> term);
   }
 
-/** The same, for an expression that {@code use} takes further, or refuses. */
-public Term compile(List<Column> columns,UnaryOperator<Term> use){try{return new Compiler(columns).compile(root,use).failingAs(this);}catch(Mistake mistake){throw refusal(text,mistake);}}
+  /** The same, for an expression that {@code use} takes further, or refuses. */
+  public Term compile(List<Column> columns, UnaryOperator<Term> use) {
+    try {
+      return new Compiler(columns).compile(root, use).failingAs(this);
+    } catch (Mistake mistake) {
+      throw refusal(text, mistake);
+    }
+  }
 
   /** What finds the rows that meet it, for one thread. */
   public Filter filter(List<Column> columns) {
-    return Filter.allOf(List.of(this),columns);
+    return Filter.allOf(List.of(this), columns);
   }
-
-
 
   public Problem failure(Message reason) {
     return Problem.badData(Message.of("The expression {} fails: {}.", Display.quote(text), reason));

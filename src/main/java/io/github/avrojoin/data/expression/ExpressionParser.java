@@ -1,10 +1,10 @@
 package io.github.avrojoin.data.expression;
-import io.github.avrojoin.data.row.Types;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.data.expression.Lexer.Sort;
 import io.github.avrojoin.data.expression.Lexer.Token;
 import io.github.avrojoin.data.row.Limits;
+import io.github.avrojoin.data.row.Types;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -39,7 +39,7 @@ final class ExpressionParser {
   }
 
   private Node expression() {
-    return nested(() -> list("or",Builtin.OR,()->list("and",Builtin.AND, this::negation)));
+    return nested(() -> list("or", Builtin.OR, () -> list("and", Builtin.AND, this::negation)));
   }
 
   private Node nested(Supplier<Node> inner) {
@@ -56,18 +56,18 @@ final class ExpressionParser {
   }
 
   /** One call for all the operands, so that a long chain is not a deep one. */
-  private Node list(String operator,Builtin callee, Supplier<Node> operand) {
+  private Node list(String operator, Builtin callee, Supplier<Node> operand) {
     List<Node> operands = new ArrayList<>(List.of(operand.get()));
     int at = peek().at();
     while (accept(operator)) {
       operands.add(operand.get());
     }
-    return operands.size() == 1 ? operands.get(0) : call(at,callee,operands);
+    return operands.size() == 1 ? operands.get(0) : call(at, callee, operands);
   }
 
   private Node negation() {
     int at = peek().at();
-    return accept("not") ? call(at,Builtin.NOT,List.of(nested(this::negation))) : nullTest();
+    return accept("not") ? call(at, Builtin.NOT, List.of(nested(this::negation))) : nullTest();
   }
 
   private Node nullTest() {
@@ -76,19 +76,19 @@ final class ExpressionParser {
       boolean not = accept("not");
       if (accept("distinct")) {
         expect("from");
-        value = negatedIf(!not, call(at,Builtin.NOT_DISTINCT,List.of(value, comparison())));
+        value = negatedIf(!not, call(at, Builtin.NOT_DISTINCT, List.of(value, comparison())));
       } else if (peek().is("true") || peek().is("false")) {
-        value = negatedIf(not, call(at,Builtin.NOT_DISTINCT,List.of(value, primary())));
+        value = negatedIf(not, call(at, Builtin.NOT_DISTINCT, List.of(value, primary())));
       } else {
         expect("null");
-        value = negatedIf(not, call(at,Builtin.IS_NULL,List.of(value)));
+        value = negatedIf(not, call(at, Builtin.IS_NULL, List.of(value)));
       }
     }
     return value;
   }
 
   private Node negatedIf(boolean not, Node test) {
-    return not ? call(test.at(),Builtin.NOT,List.of(test)) : test;
+    return not ? call(test.at(), Builtin.NOT, List.of(test)) : test;
   }
 
   private Node comparison() {
@@ -97,10 +97,7 @@ final class ExpressionParser {
     if (Stream.of("=", "==", "!=", "<>", "<", "<=", ">", ">=").noneMatch(this::accept)) {
       return left;
     }
-    return call(
-        operator.at(),
-        Comparison.of(operator.text()),
-        List.of(left, membership()));
+    return call(operator.at(), Comparison.of(operator.text()), List.of(left, membership()));
   }
 
   private Node membership() {
@@ -112,19 +109,19 @@ final class ExpressionParser {
       operands.add(concatenation());
       expect("and");
       operands.add(concatenation());
-      return negatedIf(not, call(at,Builtin.BETWEEN,operands));
+      return negatedIf(not, call(at, Builtin.BETWEEN, operands));
     }
     if (accept("in")) {
       expect("(");
       operands.addAll(arguments());
-      return negatedIf(not, call(at,Builtin.IN,operands));
+      return negatedIf(not, call(at, Builtin.IN, operands));
     }
     if (accept("like")) {
       operands.add(concatenation());
       if (accept("escape")) {
         operands.add(concatenation());
       }
-      return negatedIf(not, call(at,Builtin.LIKE,operands));
+      return negatedIf(not, call(at, Builtin.LIKE, operands));
     }
     if (not) {
       throw expected("One of in, between and like");
@@ -133,13 +130,16 @@ final class ExpressionParser {
   }
 
   private Node concatenation() {
-    return list("||",Builtin.CONCATENATE, () -> chain(List.of("+", "-"), () -> chain(List.of("*", "/", "%"), this::signed)));
+    return list(
+        "||",
+        Builtin.CONCATENATE,
+        () -> chain(List.of("+", "-"), () -> chain(List.of("*", "/", "%"), this::signed)));
   }
 
   private Node chain(List<String> operators, Supplier<Node> operand) {
     Node left = operand.get();
     for (Token operator = peek(); operators.stream().anyMatch(this::accept); operator = peek()) {
-      left = call(operator.at(),Operation.of(operator.text()), List.of(left, operand.get()));
+      left = call(operator.at(), Operation.of(operator.text()), List.of(left, operand.get()));
     }
     return left;
   }
@@ -152,7 +152,10 @@ final class ExpressionParser {
     if (peek().sort() == Sort.NUMBER && !tokens.get(next + 1).is("::")) {
       return number(sign.at(), sign.text() + take().text());
     }
-    return call(sign.at(), sign.is("-")?Builtin.NEGATE:Builtin.KEEP_SIGN, List.of(nested(this::signed)));
+    return call(
+        sign.at(),
+        sign.is("-") ? Builtin.NEGATE : Builtin.KEEP_SIGN,
+        List.of(nested(this::signed)));
   }
 
   private Node suffixed(Node value) {
@@ -160,12 +163,13 @@ final class ExpressionParser {
     if (accept("[")) {
       Node key = expression();
       expect("]");
-      return suffixed(call(at,Builtin.ENTRY,List.of(value, key)));
+      return suffixed(call(at, Builtin.ENTRY, List.of(value, key)));
     }
     if (accept(".")) {
-      return suffixed(call(peek().at(),Builtin.FIELD,List.of(value, Node.Literal.text(at, name()))));
+      return suffixed(
+          call(peek().at(), Builtin.FIELD, List.of(value, Node.Literal.text(at, name()))));
     }
-    return accept("::") ? suffixed(call(peek().at(),Builtin.CAST,List.of(value, type()))) : value;
+    return accept("::") ? suffixed(call(peek().at(), Builtin.CAST, List.of(value, type()))) : value;
   }
 
   private Node primary() {
@@ -193,14 +197,16 @@ final class ExpressionParser {
   private Node startingWith(Token token) {
     String word = token.text().toLowerCase(Locale.ROOT);
     int at = token.at();
-    if (word.equals("null")||word.equals("true")||word.equals("false")) {
-      return word.equals("null")?new Node.Literal(at,Types.NULL,word):Node.Literal.truth(at,word.equals("true"));
+    if (word.equals("null") || word.equals("true") || word.equals("false")) {
+      return word.equals("null")
+          ? new Node.Literal(at, Types.NULL, word)
+          : Node.Literal.truth(at, word.equals("true"));
     }
     if (word.equals("case")) {
       return choice(at);
     }
-    if (peek().sort()==Sort.TEXT&&word.matches("date|time|timestamp")) {
-      return new Node.Literal(at,Types.named(word), take().text());
+    if (peek().sort() == Sort.TEXT && word.matches("date|time|timestamp")) {
+      return new Node.Literal(at, Types.named(word), take().text());
     }
     if (word.equals("interval")
         && (peek().is("(") || peek().sort() == Sort.NUMBER || peek().sort() == Sort.TEXT)) {
@@ -222,18 +228,18 @@ final class ExpressionParser {
     if (name.equals("cast") || name.equals("try_cast")) {
       Node value = expression();
       expect("as");
-      Node cast = call(peek().at(),Callee.named(name), List.of(value, type()));
+      Node cast = call(peek().at(), Callee.named(name), List.of(value, type()));
       expect(")");
       return cast;
     }
     if (name.equals("count") && accept("*")) {
       expect(")");
-      return call(at,new Callee.Other("count(*)"), List.of());
+      return call(at, new Callee.Other("count(*)"), List.of());
     }
     if (name.equals("count") && accept("distinct")) {
-      return call(at,new Callee.Other("count distinct"), arguments());
+      return call(at, new Callee.Other("count distinct"), arguments());
     }
-    return call(at,Callee.named(name), accept(")") ? List.of() : arguments());
+    return call(at, Callee.named(name), accept(")") ? List.of() : arguments());
   }
 
   /** What follows an opening bracket. */
@@ -259,18 +265,20 @@ final class ExpressionParser {
       expect("then");
       parts.add(expression());
     } while (peek().is("when"));
-    parts.add(accept("else") ? expression() : new Node.Literal(at,Types.NULL, ""));
+    parts.add(accept("else") ? expression() : new Node.Literal(at, Types.NULL, ""));
     expect("end");
-    return call(at, hasSubject?Builtin.CASE_OF:Builtin.CASE, parts);
+    return call(at, hasSubject ? Builtin.CASE_OF : Builtin.CASE, parts);
   }
 
   private Node interval(int at) {
     String[] quoted = peek().text().strip().split(" +", -1);
     if (peek().sort() == Sort.TEXT && quoted.length == 2) {
       return call(
-          at,Builtin.INTERVAL,List.of(Node.Literal.text(take().at(), quoted[0]), Node.Literal.text(at, quoted[1])));
+          at,
+          Builtin.INTERVAL,
+          List.of(Node.Literal.text(take().at(), quoted[0]), Node.Literal.text(at, quoted[1])));
     }
-    return call(at,Builtin.INTERVAL,List.of(primary(), Node.Literal.text(peek().at(), name())));
+    return call(at, Builtin.INTERVAL, List.of(primary(), Node.Literal.text(peek().at(), name())));
   }
 
   private Node type() {
@@ -300,19 +308,27 @@ final class ExpressionParser {
               + Display.count(Limits.NUMBER_DIGITS, "digit")
               + ".");
     }
-    if (text.contains("e")||text.contains("E")) {
-      return new Node.Literal(at,ValueType.DOUBLE.schema(), text);
+    if (text.contains("e") || text.contains("E")) {
+      return new Node.Literal(at, ValueType.DOUBLE.schema(), text);
     }
     BigDecimal value = new BigDecimal(text);
     int bits = text.contains(".") ? Long.SIZE : value.unscaledValue().bitLength();
     return new Node.Literal(
         at,
         bits < Integer.SIZE
-            ?ValueType.INT.schema():bits<Long.SIZE?ValueType.LONG.schema():Types.named("decimal("+Math.max(value.precision(),value.scale()+1)+","+value.scale()+")"),
+            ? ValueType.INT.schema()
+            : bits < Long.SIZE
+                ? ValueType.LONG.schema()
+                : Types.named(
+                    "decimal("
+                        + Math.max(value.precision(), value.scale() + 1)
+                        + ","
+                        + value.scale()
+                        + ")"),
         text);
   }
 
-  private Node call(int at,Callee callee, List<Node> arguments) {
+  private Node call(int at, Callee callee, List<Node> arguments) {
     int height =
         1
             + arguments.stream()
@@ -320,7 +336,7 @@ final class ExpressionParser {
                 .max()
                 .orElse(0);
     requireShallow(height, at);
-    Node call = new Node.Call(at,callee, List.copyOf(arguments));
+    Node call = new Node.Call(at, callee, List.copyOf(arguments));
     heights.put(call, height);
     return call;
   }

@@ -1,20 +1,30 @@
 package io.github.avrojoin.data.expression;
-import org.apache.avro.Schema;
-import io.github.avrojoin.data.row.Types;
 
+import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.ValueFormat;
 import java.io.Serializable;
 import java.util.List;
+import org.apache.avro.Schema;
 
 /** A part of an expression's syntax tree. */
 public sealed interface Node extends Serializable {
   /** Where it stands in the text, from 0. */
   int at();
 
-/** A constant. A string is text that takes on the type of what stands beside it. */
-record Literal(int at,Schema type,String text) implements Node{public static Literal text(int at,String text){return new Literal(at,Types.STRING,text);}
-public static Literal truth(int at,boolean value){return new Literal(at,ValueType.BOOLEAN.schema(),String.valueOf(value));}
-boolean isText(){return type.equals(Types.STRING);}}
+  /** A constant. A string is text that takes on the type of what stands beside it. */
+  record Literal(int at, Schema type, String text) implements Node {
+    public static Literal text(int at, String text) {
+      return new Literal(at, Types.STRING, text);
+    }
+
+    public static Literal truth(int at, boolean value) {
+      return new Literal(at, ValueType.BOOLEAN.schema(), String.valueOf(value));
+    }
+
+    boolean isText() {
+      return type.equals(Types.STRING);
+    }
+  }
 
   /** Names between dots, before it is known which of them name a column. */
   record Name(int at, List<String> parts) implements Node {}
@@ -26,6 +36,10 @@ boolean isText(){return type.equals(Types.STRING);}}
    */
   record Field(int at, int position, boolean untyped, ValueFormat valueFormat) implements Node {}
 
-/** A function or an operator. */
-record Call(int at,Callee callee,List<Node> arguments) implements Node{public String name(){return callee.spelling();}}
+  /** A function or an operator. */
+  record Call(int at, Callee callee, List<Node> arguments) implements Node {
+    public String name() {
+      return callee.spelling();
+    }
+  }
 }

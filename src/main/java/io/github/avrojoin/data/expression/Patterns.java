@@ -6,32 +6,43 @@ import com.google.re2j.PatternSyntaxException;
 import io.github.avrojoin.common.display.Display;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /** {@code like} and regular expressions. Those are RE2's, as in DuckDB, and take linear time. */
 final class Patterns {
-
-
 
   /** Counted repeats multiply as they nest, and each one is written out in memory. */
   private static final long MOST_REPEATS = 1000;
 
   private Patterns() {}
 
-static Term extract(List<Term> arguments){Pattern pattern=compile(arguments.get(1),"");long group=arguments.size()>2?arguments.get(2).requireWhole("The group"):0;requireGroup(pattern,group);return TextFunctions.call(arguments.subList(0,1),(in,row)->{Matcher match=pattern.matcher(TextFunctions.string(in[0],row));return match.find()?Objects.requireNonNullElse(match.group((int)group),""):"";});}
+  static Term extract(List<Term> arguments) {
+    Pattern pattern = compile(arguments.get(1), "");
+    long group = arguments.size() > 2 ? arguments.get(2).requireWhole("The group") : 0;
+    requireGroup(pattern, group);
+    return TextFunctions.call(
+        arguments.subList(0, 1),
+        (in, row) -> {
+          Matcher match = pattern.matcher(TextFunctions.string(in[0], row));
+          return match.find() ? Objects.requireNonNullElse(match.group((int) group), "") : "";
+        });
+  }
 
   static Term replace(List<Term> arguments) {
-    String flags =
-        arguments.size() > 3
-            ? arguments.get(3).requireText("The flags")
-            : "";
+    String flags = arguments.size() > 3 ? arguments.get(3).requireText("The flags") : "";
     if (!flags.matches("[gis]*")) {
       throw new Mistake(
           "The flags are g for every match, i for either case, and s for a dot that takes line"
               + " breaks.");
     }
     Pattern pattern = compile(arguments.get(1), flags);
-    return TextFunctions.call(List.of(arguments.get(0),arguments.get(2)),(in,row)->replace(TextFunctions.string(in[0],row),pattern,TextFunctions.string(in[1],row),flags.contains("g")));
+    return TextFunctions.call(
+        List.of(arguments.get(0), arguments.get(2)),
+        (in, row) ->
+            replace(
+                TextFunctions.string(in[0], row),
+                pattern,
+                TextFunctions.string(in[1], row),
+                flags.contains("g")));
   }
 
   private static String replace(String text, Pattern pattern, String replacement, boolean all) {

@@ -1,6 +1,6 @@
 package io.github.avrojoin.data.expression;
-import io.github.avrojoin.data.batch.Flat;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.ValueFormat;
@@ -43,8 +43,20 @@ public record ValueType(Schema schema, Typing typing, ValueFormat valueFormat) {
     LITERAL
   }
 
-/** Types whose values compare with each other. */
-public enum Family{NULL,BOOLEAN,WHOLE,DECIMAL,FLOATING,TEXT,DATE,TIME,TIMESTAMP,BYTES,NESTED}
+  /** Types whose values compare with each other. */
+  public enum Family {
+    NULL,
+    BOOLEAN,
+    WHOLE,
+    DECIMAL,
+    FLOATING,
+    TEXT,
+    DATE,
+    TIME,
+    TIMESTAMP,
+    BYTES,
+    NESTED
+  }
 
   /** The type of a column. A union of several types keeps its null, and so its indexes. */
   public static ValueType of(Schema type) {
@@ -176,6 +188,8 @@ public enum Family{NULL,BOOLEAN,WHOLE,DECIMAL,FLOATING,TEXT,DATE,TIME,TIMESTAMP,
     return schema.getObjectProp(COMPUTED_MARK) != null;
   }
 
-/** Whether its vectors hold longs, as far as the values fit. */
-boolean inLongs(){return kind()!=Kind.NULL&&Flat.holdsLongs(schema);}
+  /** Whether its vectors hold longs, as far as the values fit. */
+  boolean inLongs() {
+    return kind() != Kind.NULL && Flat.holdsLongs(schema);
+  }
 }

@@ -193,7 +193,7 @@ public record WhereClause(
       return call(
           new Callee.CellTest(Comparison.of(operator)),
           cell,
-          new Node.Literal(0,ValueType.EXACT.schema(), number.get().toPlainString()));
+          new Node.Literal(0, ValueType.EXACT.schema(), number.get().toPlainString()));
     }
     if (!quoted && Comparison.of(operator).orders() && Numbers.isDecorated(value)) {
       throw Problem.invalid(
@@ -239,7 +239,8 @@ public record WhereClause(
         };
     Node own =
         branches.size() > 1
-            ? call(Builtin.CAST,
+            ? call(
+                Builtin.CAST,
                 call(Builtin.CAST, field, Node.Literal.text(0, "string")),
                 Node.Literal.text(0, widest))
             : field;
@@ -268,10 +269,10 @@ public record WhereClause(
   }
 
   private Node compared(Node left, String constant) {
-    return call(Comparison.of(operator),left, Node.Literal.text(0, constant));
+    return call(Comparison.of(operator), left, Node.Literal.text(0, constant));
   }
 
   private static Node call(Callee callee, Node... arguments) {
-    return new Node.Call(0,callee, List.of(arguments));
+    return new Node.Call(0, callee, List.of(arguments));
   }
 }

@@ -1,10 +1,8 @@
 package io.github.avrojoin.mapreduce.strategy;
-import io.github.avrojoin.data.expression.ValueType;
+
 import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.expression.Exacts;
-
-import io.github.avrojoin.data.batch.RowEncoder;
-import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.expression.ValueType;
 import io.github.avrojoin.data.row.Mergeable;
 import io.github.avrojoin.mapreduce.job.JobRequest;
 import io.github.avrojoin.mapreduce.job.JobRunner;
@@ -65,8 +63,21 @@ public record DigitsLogic(Schema rows, List<Integer> fields) implements TaskLogi
   @Override
   public void map(Task task) throws IOException {
     List<Digits> digits = Stream.generate(Digits::new).limit(fields.size()).toList();
-    List<Exacts> numbers=fields.stream().map(field->new Exacts(ValueType.of(rows.getFields().get(field).schema()))).toList();
-task.scan(batch->{for(int i=0;i<fields.size();i++){Flat values=batch.column(fields.get(i)).flat();for(int row=0;row<batch.size();row++){if(!values.nulls[row]){digits.get(i).see(numbers.get(i).get(values,row));}}}});
+    List<Exacts> numbers =
+        fields.stream()
+            .map(field -> new Exacts(ValueType.of(rows.getFields().get(field).schema())))
+            .toList();
+    task.scan(
+        batch -> {
+          for (int i = 0; i < fields.size(); i++) {
+            Flat values = batch.column(fields.get(i)).flat();
+            for (int row = 0; row < batch.size(); row++) {
+              if (!values.nulls[row]) {
+                digits.get(i).see(numbers.get(i).get(values, row));
+              }
+            }
+          }
+        });
     for (int i = 0; i < fields.size(); i++) {
       task.stats().add(new Of(fields.get(i)), digits.get(i));
     }

@@ -51,8 +51,7 @@ public record Aggregate(Function function, Expression argument) implements Seria
     if (whole.root() instanceof Node.Call call) {
       if (call.name().equals("count(*)")) {
         return new Aggregate(
-            Function.COUNT,
-            new Expression(whole.text(), Node.Literal.truth(call.at(),true)));
+            Function.COUNT, new Expression(whole.text(), Node.Literal.truth(call.at(), true)));
       }
       Function function = BY_NAME.get(call.name());
       if (function != null && call.arguments().size() == 1) {

@@ -1,15 +1,12 @@
 package io.github.avrojoin.operator.transform;
-import io.github.avrojoin.data.expression.Filter;
+
 import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.batch.Selection;
-
-import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.expression.Expression;
+import io.github.avrojoin.data.expression.Filter;
 import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.data.row.Row;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 
@@ -31,6 +28,13 @@ public record ExpressionFilter(Schema output, List<Expression> conditions, boole
                 .collect(Collectors.joining(" and ")));
   }
 
-@Override public Operator bind(){Filter filter=Filter.allOf(conditions,Column.of(output));Batch kept=new Batch(output.getFields().size());
-return rows->{Selection selected=early?filter.selectPossible(rows):filter.select(rows);return selected.size()==rows.size()?rows:kept.select(rows,selected);};}
+  @Override
+  public Operator bind() {
+    Filter filter = Filter.allOf(conditions, Column.of(output));
+    Batch kept = new Batch(output.getFields().size());
+    return rows -> {
+      Selection selected = early ? filter.selectPossible(rows) : filter.select(rows);
+      return selected.size() == rows.size() ? rows : kept.select(rows, selected);
+    };
+  }
 }

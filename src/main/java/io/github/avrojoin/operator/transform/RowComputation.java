@@ -1,15 +1,11 @@
 package io.github.avrojoin.operator.transform;
-import io.github.avrojoin.data.batch.Recast;
-import io.github.avrojoin.data.batch.Projection;
 
+import io.github.avrojoin.data.batch.Projection;
+import io.github.avrojoin.data.batch.Recast;
 import io.github.avrojoin.data.expression.Expression;
-import io.github.avrojoin.data.expression.Term;
-import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.Resolution;
-import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.Splicer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -44,6 +40,20 @@ public record RowComputation(
     return Column.names(Column.of(Records.project(output, computedFields()))).contains(column);
   }
 
-@Override public Operator bind(){List<Column> columns=Column.of(input);Projection projection=new Projection();int next=0;
-for(Schema.Field field:output.getFields()){int source=sources.get(field.pos());if(source<0){projection.add(expressions.get(next++).compile(columns)::evaluate);}else{projection.add(source,Recast.between(columns.get(source).type(),field.schema(),Resolution::new));}}return projection::apply;}
+  @Override
+  public Operator bind() {
+    List<Column> columns = Column.of(input);
+    Projection projection = new Projection();
+    int next = 0;
+    for (Schema.Field field : output.getFields()) {
+      int source = sources.get(field.pos());
+      if (source < 0) {
+        projection.add(expressions.get(next++).compile(columns)::evaluate);
+      } else {
+        projection.add(
+            source, Recast.between(columns.get(source).type(), field.schema(), Resolution::new));
+      }
+    }
+    return projection::apply;
+  }
 }

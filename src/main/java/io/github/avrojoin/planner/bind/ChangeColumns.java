@@ -3,6 +3,7 @@ package io.github.avrojoin.planner.bind;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.expression.Builtin;
 import io.github.avrojoin.data.expression.Expression;
 import io.github.avrojoin.data.expression.Node;
 import io.github.avrojoin.data.row.Column;
@@ -119,7 +120,7 @@ final class ChangeColumns {
     List<String> inner = new ArrayList<>();
     Node at = node;
     while (at instanceof Node.Call call
-        && call.name().equals(".")
+        && call.callee() == Builtin.FIELD
         && call.arguments().get(1) instanceof Node.Literal name) {
       inner.add(0, name.text());
       at = call.arguments().get(0);

@@ -15,7 +15,7 @@ record FilteredRelation(Relation input, List<Expression> conditions) implements 
     Relation narrowed = input;
     for (String filter : filters) {
       Expression condition = Expression.parse(filter, ResolvedColumn.scope(input));
-      requireNonNull(condition.test(ResolvedColumn.plain(input.columns())));
+      requireNonNull(condition.filter(ResolvedColumn.plain(input.columns())));
       conditions.add(condition);
       for (Expression conjunct : condition.conjuncts()) {
         narrowed = narrowed.prefiltered(conjunct, false);

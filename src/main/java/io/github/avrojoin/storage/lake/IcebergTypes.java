@@ -1,18 +1,16 @@
 package io.github.avrojoin.storage.lake;
-import java.util.Base64;
-import io.github.avrojoin.data.value.Parsers;
-import io.github.avrojoin.data.value.ValueFormat;
 
-import io.github.avrojoin.data.key.Key;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Encodings;
 import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.data.value.Parsers;
+import io.github.avrojoin.data.value.ValueFormat;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
-import java.util.UUID;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.iceberg.mapping.MappedField;
@@ -105,11 +103,21 @@ record IcebergTypes(NameMapping names) {
     out.add(Encodings.prefix(bare, type).orElseThrow());
     switch (bare.getType()) {
       case INT, LONG -> out.addLong(((Number) value).longValue());
-      case BOOLEAN->out.add((Boolean)value?1:0);
-case FLOAT->out.addLittleEndian(Float.floatToIntBits(((Number)value).floatValue()),Float.BYTES);
-case DOUBLE->out.addLittleEndian(Double.doubleToLongBits(((Number)value).doubleValue()),Double.BYTES);
-case STRING->ByteSlice.of(value.toString()).copySizedTo(out);
-default->Parsers.of(bare,ValueFormat.PLAIN).parse(ByteSlice.of(value instanceof ByteBuffer bytes?Base64.getEncoder().encodeToString(ByteBuffers.toByteArray(bytes)):value.toString()),out);
+      case BOOLEAN -> out.add((Boolean) value ? 1 : 0);
+      case FLOAT ->
+          out.addLittleEndian(Float.floatToIntBits(((Number) value).floatValue()), Float.BYTES);
+      case DOUBLE ->
+          out.addLittleEndian(
+              Double.doubleToLongBits(((Number) value).doubleValue()), Double.BYTES);
+      case STRING -> ByteSlice.of(value.toString()).copySizedTo(out);
+      default ->
+          Parsers.of(bare, ValueFormat.PLAIN)
+              .parse(
+                  ByteSlice.of(
+                      value instanceof ByteBuffer bytes
+                          ? Base64.getEncoder().encodeToString(ByteBuffers.toByteArray(bytes))
+                          : value.toString()),
+                  out);
     }
     return out.toArray();
   }

@@ -1,22 +1,20 @@
 package io.github.avrojoin.storage.table;
-import io.github.avrojoin.data.expression.Filter;
-import io.github.avrojoin.data.batch.RowBatcher;
 
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.RowBatcher;
 import io.github.avrojoin.data.expression.Expression;
+import io.github.avrojoin.data.expression.Filter;
 import io.github.avrojoin.data.expression.Predicates;
 import io.github.avrojoin.data.key.ColumnRange;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.data.row.SchemaMerge;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.FileSummary;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.apache.avro.Schema;
 
 /**
@@ -37,7 +35,8 @@ public final class FolderPruning {
       return table;
     }
     List<ColumnRange> implied = Predicates.of(condition, table.columns());
-    Filter filter=condition.moved(fields::indexOf).filter(columns);RowBatcher batcher=new RowBatcher(record,1);
+    Filter filter = condition.moved(fields::indexOf).filter(columns);
+    RowBatcher batcher = new RowBatcher(record, 1);
     return table.withFiles(
         table.files().stream()
             .filter(
@@ -47,7 +46,11 @@ public final class FolderPruning {
                         isSummarized(file, table) ? file.layout().summary() : FileSummary.NONE;
                     return implied.stream().noneMatch(summary::rulesOut)
                         && folderValues(file, summary, columns)
-                            .map(values->{batcher.add(values);return filter.select(batcher.take()).size()>0;})
+                            .map(
+                                values -> {
+                                  batcher.add(values);
+                                  return filter.select(batcher.take()).size() > 0;
+                                })
                             .orElse(true);
                   } catch (Problem leftToTheJob) {
                     return true;

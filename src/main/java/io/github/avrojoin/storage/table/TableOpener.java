@@ -6,6 +6,8 @@ import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.problem.Feedback;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.RowBatcher;
 import io.github.avrojoin.data.expression.Expression;
 import io.github.avrojoin.data.expression.Node;
 import io.github.avrojoin.data.expression.Predicates;
@@ -16,7 +18,6 @@ import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Limits;
 import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.NumberPattern;
 import io.github.avrojoin.data.value.Times;
@@ -214,20 +215,22 @@ public final class TableOpener {
     Optional<Schema> declared = declaredType(column);
     Column field = Column.of(column, Types.nullable(declared.orElse(Types.STRING)));
     Schema record = Records.of("avrojoin.Folder", List.of(field));
-    Row row =
-        new Row(record)
-            .wrap(
-                ByteSlice.of(
-                    value
-                        .map(text -> PartitionFolders.encode(field, text))
-                        .orElse(Types.encodedNull(field.type()))));
+    RowBatcher batcher = new RowBatcher(record, 1);
+    batcher.add(
+        ByteSlice.of(
+            value
+                .map(text -> PartitionFolders.encode(field, text))
+                .orElse(Types.encodedNull(field.type()))));
+    Batch row = batcher.take();
     return own.stream()
         .allMatch(
             clause ->
                 clause
-                    .bind(List.of(field), new Node.Field(0, 0, declared.isEmpty(), valueFormat))
-                    .test(List.of(field))
-                    .test(row));
+                        .bind(List.of(field), new Node.Field(0, 0, declared.isEmpty(), valueFormat))
+                        .filter(List.of(field))
+                        .select(row)
+                        .size()
+                    > 0);
   }
 
   private List<ColumnRange> wantedRanges(Schema record) {
