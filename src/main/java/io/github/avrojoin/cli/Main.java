@@ -6,7 +6,6 @@ import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.display.Suggestions;
 import io.github.avrojoin.common.display.Version;
 import io.github.avrojoin.common.option.OptionValues;
-import io.github.avrojoin.common.problem.Terms;
 import io.github.avrojoin.spec.AvroJoinException;
 import io.github.avrojoin.spec.ExpectationException;
 import io.github.avrojoin.spec.InvalidRequestException;
@@ -65,10 +64,10 @@ public final class Main {
   /** {@code beforeWork} is called unless only help is asked for. */
   static int run(List<String> args, Terminal terminal, Runnable beforeWork) {
     boolean verbose = args.contains("--verbose");
-    Logging.configure(verbose);
+
     try {
       requireDecoded(args);
-      dispatch(args, terminal, beforeWork);
+      dispatch(args, terminal, new Preparation(verbose, beforeWork));
       return DONE;
     } catch (ExpectationException e) {
       terminal.summarize(e.report());
@@ -114,7 +113,7 @@ public final class Main {
     }
   }
 
-  private static void dispatch(List<String> args, Terminal terminal, Runnable beforeWork)
+  private static void dispatch(List<String> args, Terminal terminal, Preparation preparation)
       throws IOException {
     int generic = 0;
     while (generic + 1 < args.size()
@@ -122,6 +121,9 @@ public final class Main {
       generic += GENERIC_OPTIONS.contains(args.get(generic)) ? 2 : 1;
     }
     List<String> own = args.subList(generic, args.size());
+    if (own.size() > 1 && !Syntax.asksForHelp(own)) {
+      preparation.start();
+    }
     CommandLine syntax = Syntax.of(own);
     CommandLine.ParseResult parsed = parse(syntax, own);
     Call call = new Call(parsed.hasSubcommand() ? parsed.subcommand() : parsed);
@@ -140,9 +142,11 @@ public final class Main {
       if (call.has("--quiet")) {
         terminal.beQuiet();
       }
-      beforeWork.run();
+
       List<String> hadoop = args.subList(0, generic);
-      new Commands(call, configuration(hadoop, call), terminal, confFiles(hadoop)).run();
+      new Commands(
+              call, configuration(preparation.await(), hadoop, call), terminal, confFiles(hadoop))
+          .run();
     }
   }
 
@@ -153,8 +157,7 @@ public final class Main {
         .toList();
   }
 
-  private static Configuration configuration(List<String> generic, Call call) {
-    Configuration conf = new Configuration();
+  private static Configuration configuration(Configuration conf, List<String> generic, Call call) {
     if (!generic.isEmpty()) {
       // Hadoop passes over a missing file, and the job would run in the wrong place.
       confFiles(generic).forEach(OptionValues::text);
@@ -172,7 +175,7 @@ public final class Main {
       }
     }
     call.pairs("-D").forEach(conf::set);
-    conf.setEnum(Terms.PROPERTY, Terms.FLAGS);
+
     return conf;
   }
 
@@ -195,7 +198,7 @@ public final class Main {
                 ? "There is no option "
                     + typed
                     + "."
-                    + Suggestions.didYouMean(typed, command.optionsMap().keySet())
+                    + Suggestions.didYouMean(typed, Syntax.optionsOf(command.name()))
                 : command.parent() == null
                     ? "There is no command "
                         + Display.quote(typed)

@@ -3,9 +3,12 @@ package io.github.avrojoin.cli;
 import io.github.avrojoin.common.option.Option;
 import io.github.avrojoin.common.option.OptionTable;
 import io.github.avrojoin.spec.Table;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -26,12 +29,42 @@ final class Syntax {
 
   static final List<String> SIDES = List.of("left-", "right-");
 
-  private Syntax() {}
+  /** Whether an option, by its flag, is to be in the model. */
+  private final Predicate<String> wanted;
+
+  private Syntax(Predicate<String> wanted) {
+    this.wanted = wanted;
+  }
+
+  static boolean asksForHelp(List<String> args) {
+    return args.contains("--help") || args.contains("-h");
+  }
 
   /**
-   * The model. Only the command that is named among {@code args} gets its options, unless none is.
+   * The model that parses these arguments. There are hundreds of options, so it has only those that
+   * are among them, unless they are to be listed.
    */
   static CommandLine of(List<String> args) {
+    String first = args.isEmpty() ? "" : args.get(0);
+    if (first.equals("completion")) {
+      return new Syntax(flag -> true).model("");
+    }
+    Set<String> typed = new HashSet<>();
+    for (String arg : args) {
+      typed.add(arg.split("=", 2)[0]);
+    }
+    return new Syntax(asksForHelp(args) && !first.startsWith("-") ? flag -> true : typed::contains)
+        .model(first);
+  }
+
+  /** The flags of all of a command's options. */
+  static Set<String> optionsOf(String command) {
+    CommandLine all = new Syntax(flag -> true).model(command);
+    return all.getSubcommands().getOrDefault(command, all).getCommandSpec().optionsMap().keySet();
+  }
+
+  /** The model of one command or, if there is none of that name, of all. */
+  private CommandLine model(String named) {
     CommandSpec root =
         command(
             "avrojoin",
@@ -46,14 +79,14 @@ final class Syntax {
             .description("Print the version.")
             .build());
     Map<String, Supplier<CommandSpec>> commands = new LinkedHashMap<>();
-    commands.put("join", Syntax::join);
-    commands.put("convert", Syntax::convert);
-    commands.put("diff", Syntax::diff);
-    commands.put("upsert", Syntax::upsert);
-    commands.put("keys", Syntax::keys);
-    commands.put("inspect", Syntax::inspect);
-    commands.put("run", Syntax::run);
-    commands.put("example", Syntax::example);
+    commands.put("join", this::join);
+    commands.put("convert", this::convert);
+    commands.put("diff", this::diff);
+    commands.put("upsert", this::upsert);
+    commands.put("keys", this::keys);
+    commands.put("inspect", this::inspect);
+    commands.put("run", this::run);
+    commands.put("example", this::example);
     commands.put(
         "completion",
         () ->
@@ -62,7 +95,7 @@ final class Syntax {
                 "",
                 "Print a script that completes commands and options in bash and zsh.",
                 "source <(avrojoin completion)"));
-    String named = args.isEmpty() || args.get(0).equals("completion") ? "" : args.get(0);
+
     commands.forEach(
         (name, command) -> {
           if (name.equals(named) || !commands.containsKey(named)) {
@@ -78,7 +111,7 @@ final class Syntax {
         .setUsageHelpLongOptionsMaxWidth(28);
   }
 
-  private static CommandSpec join() {
+  private CommandSpec join() {
     CommandSpec join =
         command(
             "join",
@@ -104,7 +137,7 @@ final class Syntax {
     return join;
   }
 
-  private static CommandSpec diff() {
+  private CommandSpec diff() {
     CommandSpec diff =
         command(
             "diff",
@@ -131,7 +164,7 @@ final class Syntax {
     return withUsualGroups(diff, List.of(output()));
   }
 
-  private static CommandSpec upsert() {
+  private CommandSpec upsert() {
     CommandSpec upsert =
         command(
             "upsert",
@@ -152,7 +185,7 @@ final class Syntax {
             flag("--in-place", "Replace BASE, whole or not at all, in the form that it has.")));
   }
 
-  private static CommandSpec withUsualGroups(CommandSpec command, List<OptionSpec> places) {
+  private CommandSpec withUsualGroups(CommandSpec command, List<OptionSpec> places) {
     group(command, "Checking", options(OptionTable.GUARDS, ""));
     readingOfSides(command);
     group(command, "Writing", places, options(OptionTable.WRITING, ""));
@@ -160,7 +193,7 @@ final class Syntax {
     return command;
   }
 
-  private static CommandSpec keys() {
+  private CommandSpec keys() {
     CommandSpec keys =
         command(
             "keys",
@@ -183,7 +216,7 @@ final class Syntax {
     return keys;
   }
 
-  private static void readingOfSides(CommandSpec command) {
+  private void readingOfSides(CommandSpec command) {
     group(
         command,
         "Reading (both tables; --left-X and --right-X set X for one)",
@@ -195,7 +228,7 @@ final class Syntax {
     return options.stream().map(option -> option.toBuilder().hidden(false).build()).toList();
   }
 
-  private static void shapingOfSides(CommandSpec command, List<Option<Table>> declarations) {
+  private void shapingOfSides(CommandSpec command, List<Option<Table>> declarations) {
     group(
         command,
         "Shaping one table first, in this order (each also as --right-X)",
@@ -203,7 +236,7 @@ final class Syntax {
     options(declarations, SIDES.get(1)).forEach(command::addOption);
   }
 
-  private static CommandSpec convert() {
+  private CommandSpec convert() {
     CommandSpec convert =
         command(
             "convert",
@@ -227,7 +260,7 @@ final class Syntax {
     return convert;
   }
 
-  private static CommandSpec inspect() {
+  private CommandSpec inspect() {
     CommandSpec inspect =
         command(
             "inspect",
@@ -247,7 +280,7 @@ final class Syntax {
     return inspect;
   }
 
-  private static CommandSpec run() {
+  private CommandSpec run() {
     CommandSpec run =
         command(
             "run",
@@ -270,7 +303,7 @@ final class Syntax {
     return run;
   }
 
-  private static CommandSpec example() {
+  private CommandSpec example() {
     CommandSpec example =
         command(
             "example",
@@ -341,11 +374,14 @@ final class Syntax {
     for (List<OptionSpec> some : options) {
       some.forEach(group::addArg);
     }
-    command.addArgGroup(group.build());
+    if (!group.args().isEmpty()) {
+      command.addArgGroup(group.build());
+    }
   }
 
-  private static <T> List<OptionSpec> options(List<Option<T>> declarations, String side) {
+  private <T> List<OptionSpec> options(List<Option<T>> declarations, String side) {
     return declarations.stream()
+        .filter(declared -> wanted.test("--" + side + declared.name()))
         .map(
             declared -> {
               OptionSpec.Builder option =

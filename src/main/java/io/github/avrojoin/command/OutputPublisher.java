@@ -38,7 +38,7 @@ final class OutputPublisher {
   private final Session session;
   private final Outputs outputs;
   private final Publisher publisher;
-  private final Map<Target, Path> stagedAt = new HashMap<>();
+  private final Map<Path, Path> stagedAt = new HashMap<>();
 
   /** Refuses outputs that may not be written. */
   OutputPublisher(Session session, Outputs outputs) {
@@ -46,7 +46,7 @@ final class OutputPublisher {
     this.outputs = outputs;
     publisher = new Publisher(session.staging, session.conf, outputs.options.overwrite());
     outputs.inPlace.ifPresent(base -> publisher.revising(base.target(), base.before()));
-    outputs.targets().forEach(target -> stagedAt.put(target, publisher.prepare(target)));
+    outputs.targets().forEach(target -> stagedAt.put(target.path(), publisher.prepare(target)));
   }
 
   JobRunner runner() throws IOException {
@@ -113,7 +113,7 @@ final class OutputPublisher {
     }
     if (outputs.report.isPresent()) {
       Target target = outputs.report.get();
-      Path path = requireNonNull(stagedAt.get(target));
+      Path path = requireNonNull(stagedAt.get(target.path()));
       byte[] page =
           target.typed().toLowerCase(Locale.ROOT).endsWith(".html")
               ? ReportHtml.of(report)
@@ -157,7 +157,7 @@ final class OutputPublisher {
   private StagedOutput stage(
       Target target, PartCombiner combiner, Channel channel, List<DataFile> kept)
       throws IOException {
-    Path path = requireNonNull(stagedAt.get(target));
+    Path path = requireNonNull(stagedAt.get(target.path()));
 
     int depth = channel.partitionBy().size();
     List<PartCombiner.Part> links = new ArrayList<>();

@@ -43,11 +43,32 @@ class ArchiveIT {
   }
 
   @Test
+  void aStaleOrBrokenClassArchiveNeverFailsARun() throws Exception {
+    Files.writeString(folder.resolve("t.csv"), "id,a\n1,x\n");
+    Shell.run(
+        folder, "tar -xzf '" + Shell.built("avrojoin-*-bin.tar.gz") + "' --strip-components=1");
+    String convert =
+        "JAVA_OPTS=-Xlog:class+load:file=classes.log bin/avrojoin convert t.csv --quiet";
+    String archived = "; grep -c 'avrojoin.cli.Main source: shared' classes.log || true";
+
+    assertThat(Shell.run(folder, convert + archived)).isEqualTo("id,a\n1,x\n1\n");
+    assertThat(
+            Shell.run(
+                folder, "touch -t 200101010000 lib/avrojoin-standalone.jar; " + convert + archived))
+        .isEqualTo("id,a\n1,x\n1\n");
+    assertThat(
+            Shell.run(
+                folder,
+                "for f in lib/*.jsa; do rm -f $f; echo broken > $f; done; " + convert + archived))
+        .isEqualTo("id,a\n1,x\n0\n");
+  }
+
+  @Test
   void sourcesAndJavadocAreBuiltAndJavadocShowsOnlyTheApi() throws IOException {
     assertThat(entries("avrojoin-*-sources.jar")).contains("io/github/avrojoin/AvroJoin.java");
     assertThat(entries("avrojoin-*-javadoc.jar"))
         .contains("io/github/avrojoin/AvroJoin.html", "io/github/avrojoin/spec/Table.html")
-        .noneMatch(name -> name.contains("/engine/"));
+        .noneMatch(name -> name.contains("/command/"));
   }
 
   private static List<String> entries(String jar) throws IOException {

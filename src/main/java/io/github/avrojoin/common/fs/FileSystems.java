@@ -85,7 +85,12 @@ public final class FileSystems {
                   scheme.group(2),
                   Objects.requireNonNullElse(scheme.group(3), "/"))
               : new Path(null, null, typed);
-      return path.getFileSystem(conf).makeQualified(path);
+      String kind =
+          Objects.requireNonNullElseGet(
+              path.toUri().getScheme(), () -> FileSystem.getDefaultUri(conf).getScheme());
+      // Asking Hadoop for the local file system would load every other kind, and log the user in.
+      return ("file".equals(kind) ? PlainLocalFileSystem.raw(conf) : path.getFileSystem(conf))
+          .makeQualified(path);
     } catch (IOException | RuntimeException e) {
       throw Problem.invalid("Cannot reach " + typed + ": " + reason(e)).because(e);
     }

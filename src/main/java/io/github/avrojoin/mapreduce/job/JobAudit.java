@@ -21,7 +21,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
@@ -103,20 +102,17 @@ final class JobAudit {
 
   private void check(String task, List<InputSlice> split, List<TaskResult.SliceRead> unclaimed) {
     for (InputSlice inputSlice : split) {
-      Optional<TaskResult.SliceRead> read =
-          unclaimed.stream()
-              .filter(
-                  each ->
-                      each.input().equals(inputSlice.input())
-                          && each.extent().isOf(inputSlice.slice()))
-              .findFirst();
+      int place = 0;
+      while (place < unclaimed.size() && !unclaimed.get(place).isOf(inputSlice)) {
+        place++;
+      }
       require(
-          read.filter(each -> each.extent().isWhole()).isPresent(),
+          place < unclaimed.size() && unclaimed.get(place).extent().isWhole(),
           "task " + task + " did not read all of its part of " + inputSlice.slice().file().name());
-      unclaimed.remove(read.orElseThrow());
+
       extents
           .computeIfAbsent(inputSlice.input(), absent -> new ArrayList<>())
-          .add(read.get().extent());
+          .add(unclaimed.remove(place).extent());
     }
     require(unclaimed.isEmpty(), "task " + task + " read more than its split");
   }

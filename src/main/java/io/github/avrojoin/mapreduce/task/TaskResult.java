@@ -30,7 +30,11 @@ public record TaskResult(
   static final String FOLDER = "results";
 
   /** What was read of a slice of some input. */
-  public record SliceRead(InputId input, Extent extent) implements Serializable {}
+  public record SliceRead(InputId input, Extent extent) implements Serializable {
+    public boolean isOf(InputSlice slice) {
+      return input.equals(slice.input()) && extent.isOf(slice.slice());
+    }
+  }
 
   public static String pathOf(String task) {
     return FOLDER + "/" + task;

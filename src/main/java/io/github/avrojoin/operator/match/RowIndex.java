@@ -125,7 +125,7 @@ public abstract class RowIndex {
     int previous = -1;
     boolean hasAbsent = false;
     int next = from;
-    for (int picked = 0; next < to && picked <= Batch.MOST_BYTES; next++, picked += length) {
+    for (int picked = 0; next < to && picked <= Batch.MOST_BYTES; next++) {
       int row = rows[next];
       if (row >= 0 && row != previous) {
         byte[] page = pages[(int) (addresses[row] >>> 32)];
@@ -137,6 +137,7 @@ public abstract class RowIndex {
         previous = row;
       }
       hasAbsent |= row < 0;
+      picked += row < 0 ? 0 : length;
       places[next - from] = row < 0 ? Selection.ABSENT : count - 1;
     }
     payloads.truncate(count);

@@ -31,7 +31,7 @@ public final class Publisher {
   private final boolean overwrite;
   private final Deque<Closeable> undo = new ArrayDeque<>();
   private final Set<Path> setAside = new LinkedHashSet<>();
-  private final Map<Target, Snapshot> revised = new HashMap<>();
+  private final Map<Path, Snapshot> revised = new HashMap<>();
 
   public Publisher(Staging staging, Configuration conf, boolean overwrite) {
     this.staging = staging;
@@ -41,11 +41,11 @@ public final class Publisher {
 
   /** Lets a target be replaced by a new version of itself, for as long as it is as it was read. */
   public void revising(Target target, Snapshot read) {
-    revised.put(target, read);
+    revised.put(target.path(), read);
   }
 
   private boolean mayReplace(Target target) {
-    return overwrite || revised.containsKey(target);
+    return overwrite || revised.containsKey(target.path());
   }
 
   /**
@@ -72,7 +72,7 @@ public final class Publisher {
   /** Throws if the outputs could not be published now. */
   public void check(List<StagedOutput> outputs) throws IOException {
     for (StagedOutput output : outputs) {
-      Snapshot read = revised.get(output.target());
+      Snapshot read = revised.get(output.target().path());
       if (read != null && !read.equals(Snapshot.of(output.target().path(), conf))) {
         throw Problem.failed(
             output.target().typed()
@@ -97,7 +97,7 @@ public final class Publisher {
    */
   public void publish(List<StagedOutput> outputs, Runnable published) throws IOException {
     for (StagedOutput output : outputs) {
-      if (revised.containsKey(output.target())) {
+      if (revised.containsKey(output.target().path())) {
         output.sync();
       }
     }
@@ -179,7 +179,7 @@ public final class Publisher {
 
   private boolean isByPartition(StagedOutput output) throws IOException {
     return output.partitionDepth() > 0
-        && !revised.containsKey(output.target())
+        && !revised.containsKey(output.target().path())
         && FileSystems.status(output.target().path(), conf)
             .filter(FileStatus::isDirectory)
             .isPresent();

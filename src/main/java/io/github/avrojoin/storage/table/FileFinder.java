@@ -232,6 +232,9 @@ final class FileFinder {
    * give its columns other values make other rows of it, so it stays in each of those.
    */
   private void dropDoubles() {
+    if (files.size() < 2) {
+      return;
+    }
     Map<FileVersion, List<InputFile>> alike = new LinkedHashMap<>();
     files.values().stream()
         .filter(file -> !file.version().identity().isEmpty())

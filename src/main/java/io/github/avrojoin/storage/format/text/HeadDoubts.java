@@ -139,7 +139,7 @@ final class HeadDoubts {
   private void checkUnits(int header) {
     List<HeadRow> data = rows.get(header).others(rows.subList(header + 1, rows.size()));
     if (data.size() > 1
-        && data.get(0).equals(rows.get(header + 1))
+        && data.get(0).end() == rows.get(header + 1).end()
         && UnitsRow.matches(
             data.get(0).cutTo(rows.get(header).width()),
             data.subList(1, Math.min(data.size(), DialectFit.TOP)))) {
