@@ -34,8 +34,7 @@ public final class Bench {
   }
 
   private static void list(Row row) {
-    System.out.printf(
-        "%-9s %-24s %s: %s%n", row.group(), row.name(), row.work(), row.goal().text());
+    System.out.printf("%-9s %-24s %s%n", row.group(), row.name(), row.work());
   }
 
   /**
@@ -69,7 +68,7 @@ public final class Bench {
   }
 
   private static Rounds run(List<Row> rows, Options options) throws IOException {
-    var rounds = new Rounds();
+    var rounds = new Rounds(options.repeatUnder());
     List<Measurement> measurements = measurements(rows, options);
     rounds.prepare(measurements);
     String table = "";
@@ -83,19 +82,23 @@ public final class Bench {
     return rounds;
   }
 
-  /** Writes the table and the chart, and returns the table. */
+  /** Writes the table and the charts, and returns the table. */
   private static String save(List<Result> results, double scale, int runs) throws IOException {
     String table = MarkdownTable.render(results, scale, runs);
     Files.writeString(Layout.TARGET.resolve("results.md"), table);
 
-    Path chartFile = Layout.TARGET.resolve("results.svg");
-    Optional<String> chart = SvgChart.render(results, scale);
+    saveChart("speed.svg", SvgChart.render(results, Engine.DUCKDB, scale));
+    saveChart("speed-spark.svg", SvgChart.render(results, Engine.SPARK, scale));
+    return table;
+  }
+
+  private static void saveChart(String name, Optional<String> chart) throws IOException {
+    Path chartFile = Layout.TARGET.resolve(name);
     if (chart.isPresent()) {
       Files.writeString(chartFile, chart.get());
     } else {
       // An earlier run's chart would pass for this one's.
       Files.deleteIfExists(chartFile);
     }
-    return table;
   }
 }

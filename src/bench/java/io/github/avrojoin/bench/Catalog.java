@@ -1,7 +1,5 @@
 package io.github.avrojoin.bench;
 
-import static io.github.avrojoin.bench.Goal.timeAtMost;
-import static io.github.avrojoin.bench.Goal.timesAsFast;
 import static io.github.avrojoin.bench.Product.forced;
 import static io.github.avrojoin.bench.data.DataSets.label;
 
@@ -18,11 +16,13 @@ final class Catalog {
   private static final String BROADCAST = "broadcast";
   private static final String REPARTITION = "repartition";
 
-  /** The group that has these rows of the others, and takes about ten minutes. */
-  static final String HEADLINE = "headline";
+  /** The group that has the rows of the others that the manual shows. */
+  static final String FIGURES = "figures";
 
-  static final Set<String> HEADLINE_ROWS =
-      Set.of("lineitem-csv", "events-csv-two", "lineitem-parquet", "spark-orders");
+  private static final Set<String> FIGURE_GROUPS = Set.of("single", "start");
+  private static final Set<String> FIGURE_ROWS =
+      Set.of(
+          "spark-orders", "spark-visits", "query-3", "computed", "two-cores", "ten-times-parquet");
 
   private static final int LINES_PER_ORDER = 4;
   private static final int SKEW_REDUCERS = 8;
@@ -42,38 +42,26 @@ final class Catalog {
 
   static List<Row> rows(double scale) {
     var catalog = new Catalog(scale);
-    catalog.textbook(catalog.group("textbook"));
+    SingleMachineRows.add(catalog.group("single"), catalog.data);
     catalog.peers(catalog.group("peers"));
     catalog.pipeline(catalog.group("pipeline"));
     catalog.formats(catalog.group("formats"));
-    SingleMachineRows.add(catalog.group("single"), catalog.data);
     ShapingRows.add(catalog.group("shaping"), catalog.data, scale);
     ReconcilingRows.add(catalog.group("reconcile"), catalog.data);
     catalog.plan(catalog.group("plan"));
     catalog.overhead(catalog.group("overhead"));
     catalog.memory(catalog.group("memory"));
+    StartRows.add(catalog.group("start"), catalog.data);
     return List.copyOf(catalog.rows);
   }
 
-  private Group group(String group) {
-    return (name, work, goal, product, peers) ->
-        rows.add(new Row(group, name, work, goal, product, List.of(peers)));
+  static boolean isFigure(Row row) {
+    return FIGURE_GROUPS.contains(row.group()) || FIGURE_ROWS.contains(row.name());
   }
 
-  private void textbook(Group group) {
-    Measurement textbook = Peers.textbook(orders);
-    group.add(
-        "textbook-broadcast",
-        "lineitem ⋈ orders, broadcast",
-        timesAsFast(4),
-        forced(orders, BROADCAST),
-        textbook);
-    group.add(
-        "textbook-repartition",
-        "lineitem ⋈ orders, repartition",
-        timesAsFast(2.5),
-        forced(orders, REPARTITION),
-        textbook);
+  private Group group(String group) {
+    return (name, work, ratio, product, peers) ->
+        rows.add(new Row(group, name, work, ratio, product, List.of(peers)));
   }
 
   private void peers(Group group) {
@@ -83,7 +71,7 @@ final class Catalog {
     group.add(
         "csv-to-avro",
         "lineitem, CSV → typed Avro",
-        timesAsFast(4),
+        Ratio.SPEED,
         Product.toAvro(data, data.lineitemCsv(), "csv"),
         Spark.toAvro(data, data.lineitemCsv(), "csv"));
   }
@@ -91,19 +79,14 @@ final class Catalog {
   private static void avroPeers(Group group, Join join, String work) {
     Measurement shuffled = forced(join, REPARTITION);
     String shuffledWork = work + ", shuffle forced";
-    group.add("spark-" + join.name(), work, timesAsFast(5), auto(join), Spark.join(join));
+    group.add(
+        "spark-" + join.name(), work + ", Avro → Avro", Ratio.SPEED, auto(join), Spark.join(join));
     group.add(
         "spark-shuffle-" + join.name(),
         shuffledWork,
-        timesAsFast(3),
+        Ratio.SPEED,
         shuffled,
         Spark.shuffledJoin(join));
-    group.add(
-        "textbook-shuffle-" + join.name(),
-        shuffledWork,
-        timesAsFast(3),
-        shuffled,
-        Peers.textbook(join));
   }
 
   private void pipeline(Group group) {
@@ -111,7 +94,7 @@ final class Catalog {
     group.add(
         "four-tables",
         "lineitem ⋈ orders ⋈ part ⋈ supplier",
-        timesAsFast(4),
+        Ratio.SPEED,
         Product.pipeline(join),
         Spark.join(join));
   }
@@ -125,22 +108,20 @@ final class Catalog {
     group.add(
         "parquet",
         "lineitem ⋈ orders, Parquet → Parquet",
-        timesAsFast(2),
+        Ratio.SPEED,
         allColumns,
         Spark.query(all));
-    group.add(
-        "parquet-four", "The same, 4 columns", timesAsFast(2), fourColumns, Spark.query(four));
-    group.add("parquet-pruning", "4 columns against all", timeAtMost(0.5), fourColumns, allColumns);
+    group.add("parquet-four", "The same, 4 columns", Ratio.SPEED, fourColumns, Spark.query(four));
+    group.add("parquet-pruning", "4 columns against all", Ratio.TIME, fourColumns, allColumns);
     group.add(
         "json-to-avro",
         "lineitem, JSON Lines → Avro",
-        timesAsFast(2),
+        Ratio.SPEED,
         Product.toAvro(data, data.lineitemJson(), "json"),
         Spark.toAvro(data, data.lineitemJson(), "json"));
   }
 
   private void plan(Group group) {
-    Goal nearBest = timeAtMost(1.15);
     Join skewed = data.skewed();
     Join selective = data.selective();
     Measurement bloomOn =
@@ -161,28 +142,28 @@ final class Catalog {
     group.add(
         "auto-uniform",
         "auto, uniform keys",
-        nearBest,
+        Ratio.TIME,
         auto(orders),
         forced(orders, BROADCAST),
         forced(orders, REPARTITION));
     group.add(
         "auto-skewed",
         "auto, half of the rows on one key",
-        nearBest,
+        Ratio.TIME,
         auto(skewed),
         forced(skewed, BROADCAST),
         forced(skewed, REPARTITION));
     group.add(
         "auto-selective",
         "auto, 1% of the rows match",
-        nearBest,
+        Ratio.TIME,
         auto(selective),
         forced(selective, BROADCAST),
         bloomOn);
     group.add(
         "auto-bucketed",
         "auto, bucketed tables",
-        nearBest,
+        Ratio.TIME,
         bucketed("auto"),
         bucketed("merge"),
         bucketed(BROADCAST),
@@ -190,47 +171,34 @@ final class Catalog {
     group.add(
         "skew-balance",
         "repartition, half of the rows on one key",
-        Goal.busiestReducer(SKEW_REDUCERS, 1.5),
+        Ratio.busiestReducer(SKEW_REDUCERS),
         spread.once());
     group.add(
         "bloom-bytes",
         "bloom, 1% of the rows match",
-        Goal.shuffleCut(10),
+        Ratio.SHUFFLED_BYTES,
         bloomOn,
         bloomOff.once());
     group.add(
         "merge",
         "merge, bucketed lineitem ⋈ orders",
-        timesAsFast(1.5),
+        Ratio.SPEED,
         bucketed("merge"),
         bucketed(REPARTITION));
   }
 
   private void overhead(Group group) {
-    statistics(
-        group, "statistics-part", "lineitem ⋈ part", auto(part), withoutStatistics(part, "auto"));
-    statistics(
-        group,
-        "statistics-orders",
-        "lineitem ⋈ orders",
-        auto(orders),
-        withoutStatistics(orders, "auto"));
-    statistics(
-        group,
-        "statistics-shuffle",
-        "lineitem ⋈ orders, repartition",
-        forced(orders, REPARTITION),
-        withoutStatistics(orders, REPARTITION));
+
     group.add(
         "limit-part",
         "lineitem ⋈ part, broadcast",
-        timeAtMost(1.45),
+        Ratio.TIME,
         forced(part, BROADCAST),
         Peers.limit(part, 1));
     group.add(
         "limit-orders",
         "lineitem ⋈ orders, broadcast",
-        timeAtMost(1.45),
+        Ratio.TIME,
         forced(orders, BROADCAST),
         Peers.limit(orders, LINES_PER_ORDER));
     Measurement twoCores =
@@ -238,33 +206,26 @@ final class Catalog {
     group.add(
         "two-cores",
         "lineitem ⋈ orders, two cores",
-        timesAsFast(1.7),
+        Ratio.SPEED,
         twoCores,
         auto(orders).onCores(1));
-    group.add(
-        "start-up",
-        "the orders example",
-        timeAtMost(1.5),
-        Product.ordersExample(),
-        Peers.bareHadoopJob());
-  }
-
-  private static void statistics(
-      Group group, String name, String work, Measurement on, Measurement off) {
-    group.add(name, work + ", with hints and key statistics", timeAtMost(1.05), on, off);
   }
 
   private void memory(Group group) {
     group.add(
         "ten-times-the-data",
         "lineitem ⋈ orders at scale " + label(5 * scale) + ", 512 MiB heap",
-        timeAtMost(11),
+        Ratio.TIME,
         inSmallHeap(5 * scale),
         inSmallHeap(scale / 2));
     group.add(
         "ten-times-parquet",
-        "The same, Parquet → Parquet",
-        timeAtMost(11),
+        "lineitem ⋈ orders at scale "
+            + label(5 * scale)
+            + " against "
+            + label(scale / 2)
+            + ", Parquet → Parquet, 512 MiB heap",
+        Ratio.TIME,
         parquetInSmallHeap(5 * scale),
         parquetInSmallHeap(scale / 2));
     oneKey(group, data.oneKey(), "against two rows");
@@ -276,13 +237,13 @@ final class Catalog {
     group.add(
         join.name() + "-left",
         work.formatted("left"),
-        Goal.finishes(),
+        Ratio.NONE,
         Product.joinInHeap("256m", join, "big on the left").once());
     // The rows are the same, and the check needs the table it holds in memory to be the small one.
     Measurement swapped =
         Product.joinInHeap("256m", join.swapped(), "big on the right")
             .checkedBy(JoinCheck.rowsOf(join));
-    group.add(join.name() + "-right", work.formatted("right"), Goal.finishes(), swapped.once());
+    group.add(join.name() + "-right", work.formatted("right"), Ratio.NONE, swapped.once());
   }
 
   private static Measurement auto(Join join) {
@@ -292,16 +253,6 @@ final class Catalog {
   /** Checked against the original tables, so that a row lost in bucketing shows too. */
   private Measurement bucketed(String strategy) {
     return forced(Product.bucketed(orders), strategy).checkedBy(JoinCheck.rowsOf(orders));
-  }
-
-  private static Measurement withoutStatistics(Join join, String strategy) {
-    return Product.join(
-        join,
-        strategy + ", no statistics",
-        "--strategy",
-        strategy,
-        "-D",
-        "avrojoin.key.statistics=false");
   }
 
   private static Measurement inSmallHeap(double scale) {

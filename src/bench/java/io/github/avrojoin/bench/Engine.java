@@ -3,12 +3,12 @@ package io.github.avrojoin.bench;
 /** The programs that are timed. */
 enum Engine {
   PRODUCT("avrojoin"),
-  TEXTBOOK("textbook join"),
+
   SPARK("Spark"),
   DUCKDB("DuckDB"),
   POLARS("Polars"),
   LIMIT("no join"),
-  HADOOP("bare Hadoop job");
+  JAVA("empty Java class");
 
   final String title;
 

@@ -2,5 +2,5 @@ package io.github.avrojoin.bench;
 
 /** Takes the rows of one group of the benchmark. */
 interface Group {
-  void add(String name, String work, Goal goal, Measurement product, Measurement... peers);
+  void add(String name, String work, Ratio ratio, Measurement product, Measurement... peers);
 }

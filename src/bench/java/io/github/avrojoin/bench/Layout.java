@@ -8,8 +8,6 @@ final class Layout {
   static final Path TARGET = ROOT.resolve("target-bench");
   static final Path DATA = TARGET.resolve("data");
   static final Path LOGS = TARGET.resolve("logs");
-  static final Path EXAMPLE_ORDERS = ROOT.resolve("data/orders/order.txt");
-  static final Path EXAMPLE_PRODUCTS = ROOT.resolve("data/orders/product.txt");
 
   /** Emptied around each measurement. */
   static final Path SCRATCH = TARGET.resolve("scratch");

@@ -6,38 +6,36 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** The results as a table, with the hardware and method that they came from. */
 final class MarkdownTable {
   private static final String METHOD =
       """
-      Method: scale %s, inner joins with all columns out, snappy Avro unless a row says CSV. Each time is
-      of a whole process: the median of %d interleaved run(s), with the highest peak resident memory.
-      The memory rows, and runs needed only for a shuffle's figures, run once. Every engine has all
-      cores and a heap of %s (for DuckDB, that memory limit) unless a row says otherwise. Where a row
-      has several peers, the fastest is shown. Every output is checked by row count and an order-free
-      checksum, both worked out from the inputs; that of "no join", which holds no real rows, by count
-      alone. visits ⋈ accounts is not TPC-H: it has string keys, nulls, non-ASCII text, nested values
-      and skew.
+      Method: scale %s, inner joins with all columns out, snappy Avro unless a row says otherwise. Each
+      time is of a whole process: the median of up to %d interleaved run(s), with the highest peak
+      resident memory. Spark, the memory rows, and runs needed only for a shuffle's figures run once.
+      Every JVM has a heap of %s, and every engine all cores, unless a row says otherwise. The ratio and
+      the output's size are against the fastest peer. Every table written is checked by row count and
+      an order-free checksum, both worked out from the inputs; that of "no join", which holds no real
+      rows, by count alone.
       """;
 
   private MarkdownTable() {}
 
   static String render(List<Result> results, double scale, int runs) throws IOException {
-    var text =
-        new StringBuilder(
-            "| Work | avrojoin | Against | Its time, memory | Ratio | Goal | Met |\n");
-    text.append("|---|--:|---|--:|--:|---|---|\n");
+    var text = new StringBuilder("| Work | avrojoin | Against | Ratio | Output's size |\n");
+    text.append("|---|--:|--:|--:|--:|\n");
     for (Result result : results) {
       List<String> cells =
           List.of(
               result.row().work(),
               result.product().map(Sample::timeAndMemory).orElse(""),
-              result.peer().map(peer -> peer.measurement().title()).orElse(""),
-              result.peer().map(peer -> peer.sample().timeAndMemory()).orElse(""),
+              result.peers().stream()
+                  .map(peer -> peer.measurement().title() + ": " + peer.sample().timeAndMemory())
+                  .collect(Collectors.joining("<br>")),
               result.ratioText(),
-              result.row().goal().text(),
-              result.verdict().markdown);
+              result.sizeText());
       text.append("| ").append(String.join(" | ", cells)).append(" |\n");
     }
     return text

@@ -9,26 +9,33 @@ import java.util.List;
 import java.util.Set;
 
 /** The command line. A wrong one is an {@link IllegalArgumentException}. */
-record Options(Action action, double scale, int runs, Set<Engine> engines, List<String> names) {
+record Options(
+    Action action,
+    double scale,
+    int runs,
+    double repeatUnder,
+    Set<Engine> engines,
+    List<String> names) {
   static final String USAGE =
       """
-      Usage: tools/bench [--scale S] [--runs N] [--only ENGINES] [--list | --print] [GROUP|ROW...]
+      Usage: tools/bench [OPTION...] [GROUP|ROW...]
 
-      Runs the rows and groups named, or all, and writes target-bench/results.md and results.svg.
+      Runs the rows and groups named, or all, and writes target-bench/results.md and two charts:
+      speed.svg against DuckDB and Polars, and speed-spark.svg.
 
         --scale S       TPC-H scale, by which every data set grows (default 1)
         --runs N        rounds to take the median of (default 3); 0 only makes the data
-        --only ENGINES  run only these, comma-separated: product, textbook, spark, duckdb,
-                        polars, limit, hadoop
+        --repeat-under SECONDS
+                        after the first round, run only the commands that took less
+        --only ENGINES  run only these, comma-separated: product, spark, duckdb, polars, limit, java
         --list          list the groups and their rows
         --print         make the rows' data and print their commands, to run by hand
 
       Needs Linux, GNU time and taskset, and micromamba to install DuckDB and Polars.
-      The group headline has a few rows of the others, and takes about ten minutes.
+      The group figures has the rows of the others that docs/performance.md shows.
       AVROJOIN names a launcher to use for tools/avrojoin.
       Data is kept in target-bench/data; delete it after changing how it is made or checked.
-      Exit status: 1 if a command failed or its output was wrong, 2 for a wrong call, else 0,
-      even if a goal was missed.
+      Exit status: 1 if a command failed or its output was wrong, 2 for a wrong call, else 0.
       """;
 
   enum Action {
@@ -42,6 +49,7 @@ record Options(Action action, double scale, int runs, Set<Engine> engines, List<
     Action action = Action.RUN;
     double scale = 1;
     int runs = 3;
+    double repeatUnder = Double.POSITIVE_INFINITY;
     Set<Engine> engines = EnumSet.allOf(Engine.class);
     List<String> names = new ArrayList<>();
     Deque<String> rest = new ArrayDeque<>(Arrays.asList(args));
@@ -53,6 +61,9 @@ record Options(Action action, double scale, int runs, Set<Engine> engines, List<
                 Double.parseDouble(
                     value(word, rest, "(?=.*[1-9])\\d*\\.?\\d+", "a number above 0"));
         case "--runs" -> runs = Integer.parseInt(value(word, rest, "\\d{1,4}", "a whole number"));
+        case "--repeat-under" ->
+            repeatUnder =
+                Double.parseDouble(value(word, rest, "\\d*\\.?\\d+", "a number of seconds"));
         case "--only" -> engines = engines(value(word, rest, ".+", "an engine"));
         case "--list" -> action = Action.LIST;
         case "--print" -> action = Action.PRINT;
@@ -60,7 +71,7 @@ record Options(Action action, double scale, int runs, Set<Engine> engines, List<
         default -> names.add(word);
       }
     }
-    return new Options(action, scale, runs, engines, List.copyOf(names));
+    return new Options(action, scale, runs, repeatUnder, engines, List.copyOf(names));
   }
 
   /** The rows that were named, or all if none was. */

@@ -2,7 +2,6 @@ package io.github.avrojoin.bench;
 
 import io.github.avrojoin.bench.check.Check;
 import io.github.avrojoin.bench.check.JoinCheck;
-import io.github.avrojoin.bench.check.LineChecks;
 import io.github.avrojoin.bench.check.QueryCheck;
 import io.github.avrojoin.bench.data.DataSets;
 import io.github.avrojoin.bench.data.Input;
@@ -63,15 +62,6 @@ final class Product {
     inputs.add(job);
     Command command = launcher(Peers.HEAP).with("run", job.path(), "-o", Layout.OUTPUT);
     return measurement(join.name(), "run", inputs, command, JoinCheck.rowsOf(join));
-  }
-
-  static Measurement ordersExample() {
-    return measurement(
-        "start-up",
-        "example",
-        List.of(),
-        launcher(Peers.HEAP).with("example", "orders"),
-        LineChecks.joinedOrders(Layout.EXAMPLE_ORDERS, Layout.EXAMPLE_PRODUCTS));
   }
 
   /** The same join on copies of its tables that the product has sorted into buckets. */

@@ -7,9 +7,7 @@ import io.github.avrojoin.bench.data.Input;
 import io.github.avrojoin.bench.data.Join;
 import io.github.avrojoin.bench.data.Query;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 
 /** The rows for diff, upsert and keys. */
@@ -44,17 +42,13 @@ final class ReconcilingRows {
                 .with("convert", data.lineitem().path(), "-o", Layout.OUTPUT),
             JoinCheck.rowsOf(data.lineitemAlone()));
     group.add(
-        "upsert",
-        "upsert of 1% into lineitem, Avro",
-        Goal.timesAsFast(4),
-        upsert,
-        Spark.upsert(data));
-    group.add("upsert-convert", "The same, against convert", Goal.timeAtMost(1.5), upsert, convert);
+        "upsert", "upsert of 1% into lineitem, Avro", Ratio.SPEED, upsert, Spark.upsert(data));
+    group.add("upsert-convert", "The same, against convert", Ratio.TIME, upsert, convert);
     Join orders = data.withOrders();
     group.add(
         "keys",
         "keys of lineitem and orders, against their join",
-        Goal.timeAtMost(0.33),
+        Ratio.TIME,
         Product.measurement(
             orders.name(),
             "keys",
@@ -84,23 +78,12 @@ final class ReconcilingRows {
     List<String> columns =
         data.lineitemSchema().getFields().stream().map(Schema.Field::name).toList();
     Query query =
-        new Query(
+        Queries.diff(
             "diff",
-            Map.of("earlier", data.linesAndOrders("parquet").get("lineitem"), "later", fresh),
-            """
-            SELECT CASE WHEN a.l_orderkey IS NULL THEN 'added' WHEN b.l_orderkey IS NULL THEN 'removed'
-              ELSE 'changed' END AS change, %s
-            FROM earlier a FULL JOIN later b
-              ON a.l_orderkey = b.l_orderkey AND a.l_linenumber = b.l_linenumber
-            WHERE %s\
-            """
-                .formatted(
-                    columns.stream()
-                        .map("coalesce(b.%1$s, a.%1$s) AS %1$s"::formatted)
-                        .collect(Collectors.joining(", ")),
-                    columns.stream()
-                        .map("a.%1$s IS DISTINCT FROM b.%1$s"::formatted)
-                        .collect(Collectors.joining(" OR "))));
+            data.linesAndOrders("parquet").get("lineitem"),
+            fresh,
+            List.of("l_orderkey", "l_linenumber"),
+            columns);
     Function<String, Measurement> inHeap =
         heap ->
             Product.query(
@@ -115,13 +98,13 @@ final class ReconcilingRows {
     group.add(
         "diff",
         "diff of two lineitems, 1% differing, Parquet",
-        Goal.timesAsFast(2),
+        Ratio.SPEED,
         inHeap.apply(Peers.HEAP),
         Spark.query(query));
     group.add(
         "diff-small-heap",
         "The same, 512 MiB heap",
-        Goal.finishes(),
+        Ratio.NONE,
         inHeap.apply("512m").as("in 512 MiB").once());
   }
 }

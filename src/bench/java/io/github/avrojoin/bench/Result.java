@@ -1,47 +1,58 @@
 package io.github.avrojoin.bench;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A row with its figures. {@code peer} is the fastest of the row's peers. */
-record Result(
-    Row row, Optional<Sample> product, Optional<Peer> peer, double ratio, Verdict verdict) {
+/** A row with its figures. {@code peers} has those that ran, in the row's order. */
+record Result(Row row, Optional<Sample> product, List<Peer> peers, boolean failed) {
   record Peer(Measurement measurement, Sample sample) {}
 
-  enum Verdict {
-    MET("yes"),
-    MISSED("**no**"),
-    FAILED("**failed**"),
-    LEFT_OUT("not compared");
-
-    final String markdown;
-
-    Verdict(String markdown) {
-      this.markdown = markdown;
-    }
-  }
-
   static Result of(Row row, Rounds rounds) {
-    Optional<Sample> product = rounds.summary(row.product());
-    Optional<Peer> peer =
+    return new Result(
+        row,
+        rounds.summary(row.product()),
         row.peers().stream()
             .flatMap(each -> rounds.summary(each).map(sample -> new Peer(each, sample)).stream())
-            .min(Comparator.comparingDouble(each -> each.sample().seconds()));
-    if (row.measurements().anyMatch(rounds::failed)) {
-      return new Result(row, product, peer, Double.NaN, Verdict.FAILED);
-    }
-    if (row.measurements().anyMatch(each -> rounds.summary(each).isEmpty())) {
-      return new Result(row, product, peer, Double.NaN, Verdict.LEFT_OUT);
-    }
-    Sample ours = product.orElseThrow();
-    // The goal of a row with no peer looks only at the product.
-    double ratio = row.goal().ratio().applyAsDouble(ours, peer.map(Peer::sample).orElse(ours));
-    return new Result(
-        row, product, peer, ratio, row.goal().isMet().test(ratio) ? Verdict.MET : Verdict.MISSED);
+            .toList(),
+        row.measurements().anyMatch(rounds::failed));
   }
 
+  boolean isComplete() {
+    return product.isPresent() && peers.size() == row.peers().size();
+  }
+
+  /** Against the fastest peer. The ratio of a row with no peer looks only at the product. */
   String ratioText() {
-    return Double.isNaN(ratio) ? "" : String.format(Locale.ROOT, "%.2f×", ratio);
+    if (!isComplete()) {
+      return failed ? "**failed**" : "not compared";
+    }
+    Sample ours = product.orElseThrow();
+    return row.ratio().text(ours, fastest().map(Peer::sample).orElse(ours));
+  }
+
+  /** The size of the product's output over that of the fastest peer, if that is another engine. */
+  String sizeText() {
+    return product
+        .flatMap(
+            ours ->
+                fastest()
+                    .filter(
+                        peer ->
+                            peer.measurement().engine() != Engine.PRODUCT
+                                && peer.sample().outputBytes() > 0)
+                    .map(
+                        peer ->
+                            String.format(
+                                Locale.ROOT,
+                                "%.2f×",
+                                (double) ours.outputBytes()
+                                    / (double) peer.sample().outputBytes())))
+        .orElse("");
+  }
+
+  private Optional<Peer> fastest() {
+    return peers.stream().min(Comparator.comparingDouble(peer -> peer.sample().seconds()));
   }
 }

@@ -20,6 +20,12 @@ final class Rounds {
   private final Map<String, List<Sample>> samples = new HashMap<>();
   private final Set<String> failed = new HashSet<>();
 
+  private final double repeatUnder;
+
+  Rounds(double repeatUnder) {
+    this.repeatUnder = repeatUnder;
+  }
+
   private interface Attempt {
     void run() throws IOException;
   }
@@ -36,10 +42,14 @@ final class Rounds {
     }
     String progress = "[" + round + "/" + rounds + "] ";
     for (Measurement measurement : measurements) {
-      if (!failed(measurement) && (round == 1 || measurement.repeated())) {
+      if (!failed(measurement) && (round == 1 || isRepeated(measurement))) {
         attempt(measurement, () -> print(progress + measurement.name(), take(measurement)));
       }
     }
+  }
+
+  private boolean isRepeated(Measurement measurement) {
+    return measurement.repeated() && samples.get(measurement.name()).get(0).seconds() < repeatUnder;
   }
 
   boolean anyFailed() {
@@ -60,7 +70,7 @@ final class Rounds {
   /** The launcher builds what is stale on its first call, which must not be a timed one. */
   private static void buildProduct() {
     try {
-      Child.run(Product.ordersExample().command(), "first-call");
+      Child.run(Product.launcher(Peers.HEAP).with("--version"), "first-call");
     } catch (IOException e) {
       System.err.println("The untimed first call of avrojoin failed: " + e.getMessage());
     }

@@ -8,7 +8,7 @@ record Row(
     String group,
     String name,
     String work,
-    Goal goal,
+    Ratio ratio,
     Measurement product,
     List<Measurement> peers) {
   Stream<Measurement> measurements() {
@@ -18,6 +18,6 @@ record Row(
   boolean answersTo(String word) {
     return word.equals(name)
         || word.equals(group)
-        || (word.equals(Catalog.HEADLINE) && Catalog.HEADLINE_ROWS.contains(name));
+        || (word.equals(Catalog.FIGURES) && Catalog.isFigure(this));
   }
 }

@@ -24,6 +24,6 @@ record Sample(double seconds, long peakBytes, long outputBytes, JsonNode report)
   }
 
   String timeAndMemory() {
-    return String.format(Locale.ROOT, "%.1f s, %d MiB", seconds, peakBytes >> 20);
+    return String.format(Locale.ROOT, "%.2f s, %d MiB", seconds, peakBytes >> 20);
   }
 }

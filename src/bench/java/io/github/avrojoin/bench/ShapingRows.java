@@ -52,7 +52,7 @@ final class ShapingRows {
     group.add(
         "group-and-sort",
         "lineitem at scale " + DataSets.label(3 * scale) + ", grouped and sorted, 512 MiB heap",
-        Goal.finishes(),
+        Ratio.NONE,
         Product.query(
                 totals,
                 "512m",
@@ -79,7 +79,7 @@ final class ShapingRows {
     group.add(
         "query-3",
         "TPC-H query 3 as a job file, Parquet",
-        Goal.timesAsFast(2),
+        Ratio.SPEED,
         Product.query(query, Peers.HEAP, "run", job.path()).needing(job),
         Spark.query(query));
   }
@@ -99,7 +99,7 @@ final class ShapingRows {
     group.add(
         "latest",
         "customer ⋈ the latest of its orders",
-        Goal.timesAsFast(3),
+        Ratio.SPEED,
         Product.query(
             query,
             Peers.HEAP,
@@ -133,7 +133,7 @@ final class ShapingRows {
     group.add(
         "ranges",
         "points in 100,000 ranges, against an equal join",
-        Goal.timeAtMost(2),
+        Ratio.TIME,
         Product.query(
                 query,
                 Peers.HEAP,
@@ -162,7 +162,7 @@ final class ShapingRows {
     group.add(
         "computed",
         "lineitem ⋈ orders, two computed columns and a filter",
-        Goal.timeAtMost(1.25),
+        Ratio.TIME,
         Queries.joinOrders(
             query,
             Peers.HEAP,

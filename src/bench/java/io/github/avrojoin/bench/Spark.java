@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Measurements of Spark in local mode. */
+/** Measurements of Spark in local mode. They are slow, so each runs once. */
 final class Spark {
   /** What spark-submit would open on Java 17. */
   private static final List<String> OPENED_PACKAGES =
@@ -77,7 +77,7 @@ final class Spark {
         query.inputs(),
         command(statements),
         new QueryCheck(query, ""),
-        true);
+        false);
   }
 
   /** An anti join and a union, which spare Spark the shuffle of a full join. */
@@ -146,7 +146,7 @@ final class Spark {
         inputs,
         command(statements),
         JoinCheck.rowsOf(rows),
-        true);
+        false);
   }
 
   private static Command command(List<String> statements) {

@@ -4,20 +4,17 @@ import io.github.avrojoin.bench.data.DataSets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 
-/** A pair of bars for each row that sets the product against another join engine. */
+/** A bar for the product and for each of its peers, row by row. */
 final class SvgChart {
-  private static final Set<Engine> RIVALS =
-      Set.of(Engine.SPARK, Engine.DUCKDB, Engine.POLARS, Engine.TEXTBOOK);
   private static final int WIDTH = 900;
   private static final int TOP = 52;
-  private static final int ROW_HEIGHT = 46;
-  private static final int BAR_HEIGHT = 16;
-  private static final int BAR_START = 300;
+  private static final int ROW_GAP = 12;
+  private static final int BAR_HEIGHT = 14;
+  private static final int BAR_STEP = BAR_HEIGHT + 1;
+  private static final int BAR_START = 350;
   private static final int LONGEST_BAR = 400;
-  private static final String PRODUCT_COLOR = "#0969da";
-  private static final String PEER_COLOR = "#afb8c1";
 
   private final StringBuilder svg = new StringBuilder();
   private final double longestSeconds;
@@ -25,24 +22,24 @@ final class SvgChart {
   private SvgChart(List<Result> rows) {
     longestSeconds =
         rows.stream()
-            .mapToDouble(
+            .flatMap(
                 row ->
-                    Math.max(
-                        row.product().orElseThrow().seconds(),
-                        row.peer().orElseThrow().sample().seconds()))
+                    Stream.concat(
+                        row.product().stream(), row.peers().stream().map(Result.Peer::sample)))
+            .mapToDouble(Sample::seconds)
             .max()
             .orElseThrow();
   }
 
-  /** Empty if no such row was measured. */
-  static Optional<String> render(List<Result> results, double scale) {
-    List<Result> rows = results.stream().filter(SvgChart::isHeadline).toList();
+  /** Draws the rows that have {@code rival} as a peer. Empty if none was measured. */
+  static Optional<String> render(List<Result> results, Engine rival, double scale) {
+    List<Result> rows =
+        results.stream()
+            .filter(Result::isComplete)
+            .filter(
+                row -> row.peers().stream().anyMatch(peer -> peer.measurement().engine() == rival))
+            .toList();
     return rows.isEmpty() ? Optional.empty() : Optional.of(new SvgChart(rows).draw(rows, scale));
-  }
-
-  private static boolean isHeadline(Result result) {
-    return result.product().isPresent()
-        && result.peer().filter(peer -> RIVALS.contains(peer.measurement().engine())).isPresent();
   }
 
   private String draw(List<Result> rows, double scale) {
@@ -56,28 +53,35 @@ final class SvgChart {
         """
             .formatted(
                 WIDTH,
-                TOP + rows.size() * ROW_HEIGHT,
+                TOP
+                    + rows.stream()
+                        .mapToInt(row -> (1 + row.peers().size()) * BAR_STEP + ROW_GAP)
+                        .sum(),
                 "Seconds for the whole process at scale %s on %s cores (shorter is better)"
                     .formatted(DataSets.label(scale), Runtime.getRuntime().availableProcessors())));
     int y = TOP;
     for (Result row : rows) {
-      Result.Peer peer = row.peer().orElseThrow();
+
       svg.append(
           "<text x=\"%s\" y=\"%s\" text-anchor=\"end\">%s</text>\n"
-              .formatted(BAR_START - 12, y + BAR_HEIGHT + 5, row.row().work()));
-      bar(
-          y,
-          PRODUCT_COLOR,
-          Engine.PRODUCT,
-          row.product().orElseThrow(),
-          ", " + row.ratioText() + " as fast");
-      bar(y + BAR_HEIGHT + 1, PEER_COLOR, peer.measurement().engine(), peer.sample(), "");
-      y += ROW_HEIGHT;
+              .formatted(BAR_START - 12, y + BAR_HEIGHT - 3, row.row().work()));
+      bar(y, Engine.PRODUCT, row.product().orElseThrow(), ", " + row.ratioText());
+      for (Result.Peer peer : row.peers()) {
+        y += BAR_STEP;
+        bar(y, peer.measurement().engine(), peer.sample(), "");
+      }
+      y += BAR_STEP + ROW_GAP;
     }
     return svg.append("</svg>\n").toString();
   }
 
-  private void bar(int y, String color, Engine engine, Sample sample, String note) {
+  private void bar(int y, Engine engine, Sample sample, String note) {
+    String color =
+        switch (engine) {
+          case PRODUCT -> "#0969da";
+          case POLARS -> "#d0d7de";
+          default -> "#8c959f";
+        };
     double length = LONGEST_BAR * sample.seconds() / longestSeconds;
     svg.append(
         String.format(

@@ -2,39 +2,20 @@ package io.github.avrojoin.bench.check;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Checks of the few lines that some measurements write. */
 public final class LineChecks {
   private LineChecks() {}
 
-  /** The orders example printed each order with its product's name. */
-  public static Check joinedOrders(Path orders, Path products) {
+  /** All that was printed matches a regular expression. */
+  public static Check prints(String pattern) {
     return (output, stdout) -> {
-      Map<String, String> names = new HashMap<>();
-      cells(products).forEach(product -> names.put(product[1], product[2]));
-      requireSameLines(
-          Files.readAllLines(stdout),
-          cells(orders).stream()
-              .map(
-                  order ->
-                      "订单Id=%s,商品ID=%s,名称=%s,数量=%s"
-                          .formatted(order[1], order[2], names.get(order[2]), order[3]))
-              .toList());
+      String text = Files.readString(stdout);
+      if (!text.matches(pattern)) {
+        throw new IOException("the output is " + text + ", not " + pattern);
+      }
     };
-  }
-
-  /** Hadoop's default job wrote each line of its input after an offset and a tab. */
-  public static Check copyOf(Path input) {
-    return (output, stdout) ->
-        requireSameLines(
-            Files.readAllLines(output.resolve("part-r-00000")).stream()
-                .map(line -> line.substring(line.indexOf('\t') + 1))
-                .toList(),
-            Files.readAllLines(input));
   }
 
   /** The first line below the header starts so. */
@@ -47,10 +28,6 @@ public final class LineChecks {
                 .map(line -> line.startsWith(start) ? start : line)
                 .toList(),
             List.of(start));
-  }
-
-  private static List<String[]> cells(Path file) throws IOException {
-    return Files.readAllLines(file).stream().map(line -> line.split(" ", -1)).toList();
   }
 
   private static void requireSameLines(List<String> actual, List<String> expected)

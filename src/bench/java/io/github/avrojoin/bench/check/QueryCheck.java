@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
@@ -24,7 +26,7 @@ public final class QueryCheck implements Check {
     this.extension = extension;
     expected =
         new Input(
-            query.inputs().get(0).path().resolveSibling(query.name() + ".digest"),
+            query.inputs().get(0).path().resolveSibling(query.name() + ".checksum"),
             file -> Files.writeString(file, digest(query.views(), query.sql())));
   }
 
@@ -56,19 +58,32 @@ public final class QueryCheck implements Check {
   }
 
   /**
-   * The columns' names, the number of rows, and a checksum of their text that ignores their order.
+   * The columns' names, the number of rows, and a checksum of their values that ignores their
+   * order.
    */
   private static String digest(List<String> views, String sql) throws IOException {
     List<String> statements = new ArrayList<>(views);
     statements.add("DESCRIBE " + sql);
-    List<String> names =
-        DuckDb.run(statements).stream().map(column -> column.get(0)).sorted().toList();
+    Map<String, String> types = new TreeMap<>();
+    DuckDb.run(statements).forEach(column -> types.put(column.get(0), column.get(1)));
     String cells =
-        names.stream()
-            .map(name -> "coalesce(\"" + name + "\"::VARCHAR, chr(1))")
+        types.entrySet().stream()
+            .map(column -> cell(column.getKey(), column.getValue()))
             .collect(Collectors.joining(", "));
-    statements.add("SELECT count(*), sum(hash(concat_ws('|', " + cells + "))) FROM (" + sql + ")");
-    return names + " " + DuckDb.run(statements).get(0);
+    statements.add("SELECT count(*), sum(hash(" + cells + ")) FROM (" + sql + ")");
+    return types.keySet() + " " + DuckDb.run(statements).get(0);
+  }
+
+  /** Engines differ in the widths of their numbers, which must not change a hash. */
+  private static String cell(String name, String type) {
+    return '"'
+        + name
+        + '"'
+        + switch (type) {
+          case "VARCHAR", "DATE", "TIMESTAMP" -> "";
+          case "INTEGER", "BIGINT" -> "::BIGINT";
+          default -> "::VARCHAR";
+        };
   }
 
   @Override

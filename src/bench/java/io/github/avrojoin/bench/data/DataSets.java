@@ -71,9 +71,46 @@ public final class DataSets {
   public Map<String, Input> eventsAndUsers(String format) {
     return Map.of(
         "events",
-        new Query("events", Map.of(), Events.events(scale)).asTable(folder, format),
+        generated("events", format, Events.events(scale)),
         "users",
-        new Query("users", Map.of(), Events.users(scale)).asTable(folder, format));
+        generated("users", format, Events.users(scale)));
+  }
+
+  /** Ten million sales and a million offers, about two for each item, in Parquet with zstd. */
+  public Map<String, Input> salesAndOffers() {
+    long items = (long) (5e5 * scale);
+    String sales =
+        "SELECT i AS sale, (hash(i, 1) %% %s)::BIGINT AS sold_item, (hash(i, 2) %% 20)::INT AS pieces FROM range(%s) AS rows(i)"
+            .formatted(items, 20 * items);
+    String offers =
+        "SELECT (hash(i, 3) %% %s)::BIGINT AS offered_item, (hash(i, 4) %% 50000 / 100)::DECIMAL(9, 2) AS price, 'seller ' || hash(i, 5) %% 3000 AS seller FROM range(%s) AS rows(i)"
+            .formatted(items, 2 * items);
+    return Map.of(
+        "sales",
+        new Query("sales", Map.of(), sales).asTable(folder, "parquet", "COMPRESSION zstd"),
+        "offers",
+        new Query("offers", Map.of(), offers).asTable(folder, "parquet", "COMPRESSION zstd"));
+  }
+
+  public Input ledger() {
+    return generated("ledger", "parquet", new Ledger(scale).base());
+  }
+
+  public Input laterLedger() {
+    return generated("ledger-later", "parquet", new Ledger(scale).later());
+  }
+
+  public Input neighbouringEntries() {
+    return generated("ledger-neighbouring", "parquet", new Ledger(scale).neighbouring());
+  }
+
+  public Input scatteredEntries() {
+    return generated("ledger-scattered", "parquet", new Ledger(scale).scattered());
+  }
+
+  /** A table that a query makes from no other. */
+  public Input generated(String name, String format, String sql) {
+    return new Query(name, Map.of(), sql).asTable(folder, format);
   }
 
   /** Changes to one line in a hundred. A tenth of them are new lines. */

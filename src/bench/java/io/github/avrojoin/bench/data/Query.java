@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A result that SQL defines, in words that DuckDB and Spark both know.
@@ -33,7 +35,7 @@ public record Query(String name, Map<String, Input> tables, String sql) {
   }
 
   /** Its result as a table beside its inputs: a folder with one file, which DuckDB writes. */
-  Input asTable(Path folder, String format) {
+  Input asTable(Path folder, String format, String... options) {
     return new Input(
         folder.resolve(name + "-" + format),
         target -> {
@@ -41,7 +43,11 @@ public record Query(String name, Map<String, Input> tables, String sql) {
           Files.createDirectories(target);
           statements.add(
               "COPY (%s) TO %s (FORMAT %s)"
-                  .formatted(sql, DuckDb.literal(target.resolve("part-0." + format)), format));
+                  .formatted(
+                      sql,
+                      DuckDb.literal(target.resolve("part-0." + format)),
+                      Stream.concat(Stream.of(format), Stream.of(options))
+                          .collect(Collectors.joining(", "))));
           DuckDb.run(statements);
         });
   }
