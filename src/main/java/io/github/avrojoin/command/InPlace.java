@@ -13,8 +13,6 @@ import io.github.avrojoin.storage.format.Bucket;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.Formats;
 import io.github.avrojoin.storage.format.StoredForm;
-import io.github.avrojoin.storage.format.avro.AvroFormat;
-import io.github.avrojoin.storage.format.avro.AvroHeader;
 import io.github.avrojoin.storage.publish.KeptFiles;
 import io.github.avrojoin.storage.publish.Snapshot;
 import io.github.avrojoin.storage.publish.Target;
@@ -121,9 +119,7 @@ record InPlace(
         typed,
         "some of its columns are not in all its files");
     Optional<Map<String, String>> metadata =
-        table.format() instanceof AvroFormat
-            ? AvroHeader.sharedBy(table.files(), session.conf)
-            : Optional.of(Map.of());
+        table.format().sharedMetadata(table.files(), session.conf);
     refuseIf(metadata.isEmpty(), typed, "its files differ in their metadata");
     // A new row may belong in any bucket, and a bucket is one file.
     boolean filesMayStay = target.folder() && !needsEveryRow && !Buckets.anyIn(table);

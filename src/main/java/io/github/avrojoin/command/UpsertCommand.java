@@ -17,7 +17,6 @@ import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.spec.Upsert;
 import io.github.avrojoin.storage.format.Original;
-import io.github.avrojoin.storage.format.json.JsonFormat;
 import io.github.avrojoin.storage.table.OpenTable;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
@@ -77,7 +76,7 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
     SourceTable base = tables.get(0).source();
     // Only text can hold numbers of any size.
     boolean widens =
-        base.format() instanceof JsonFormat
+        base.format().holdsAnyNumber()
             && upsert.base().schema().isEmpty()
             && !base.files().isEmpty()
             && (asked.isInPlace() || outputs(asked, session).result().format().isText());

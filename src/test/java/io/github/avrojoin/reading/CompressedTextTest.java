@@ -20,7 +20,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZOutputStream;
 
@@ -29,17 +29,7 @@ class CompressedTextTest extends Sandbox {
       IntStream.range(0, 20_000).mapToObj(i -> i + ",v" + i * 7919 % 10_007).toArray(String[]::new);
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "in.csv.gz",
-        "in.csv.bz2",
-        "in.csv.zst",
-        "in.csv.xz",
-        "in.zip",
-        "in.deflate",
-        "in.snappy",
-        "in.lz4"
-      })
+  @MethodSource("names")
   void isReadWholeAtAnySplitSize(String name) throws IOException {
     write(name, compressed(name));
 
@@ -51,17 +41,7 @@ class CompressedTextTest extends Sandbox {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "in.csv.gz",
-        "in.csv.bz2",
-        "in.csv.zst",
-        "in.csv.xz",
-        "in.zip",
-        "in.deflate",
-        "in.snappy",
-        "in.lz4"
-      })
+  @MethodSource("names")
   void isRefusedWhereverItIsCut(String name) throws IOException {
     byte[] whole = compressed(name);
     for (int length :
@@ -97,5 +77,17 @@ class CompressedTextTest extends Sandbox {
       case "snappy" -> new SnappyHadoopStreams().createOutputStream(out);
       default -> new Lz4HadoopStreams().createOutputStream(out);
     };
+  }
+
+  static List<String> names() {
+    return List.of(
+        "in.csv.gz",
+        "in.csv.bz2",
+        "in.csv.zst",
+        "in.csv.xz",
+        "in.zip",
+        "in.deflate",
+        "in.snappy",
+        "in.lz4");
   }
 }

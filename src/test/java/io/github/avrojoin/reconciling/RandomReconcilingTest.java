@@ -8,7 +8,6 @@ import io.github.avrojoin.testing.Sandbox;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -65,16 +64,7 @@ class RandomReconcilingTest extends Sandbox {
     write(name + ".csv", "a,b,n,s,seq", String.join("\n", rows));
     run("convert @%1$s.csv --types a=long,n=decimal(6,2),seq=long -o @%1$s.parquet".formatted(name))
         .succeeds();
-    duckDb.create(
-        name,
-        COLUMNS,
-        rows.stream()
-            .map(
-                row ->
-                    Stream.of(row.split(",", -1))
-                        .map(cell -> cell.isEmpty() ? "null" : "'" + cell + "'")
-                        .collect(Collectors.joining(",")))
-            .toList());
+    duckDb.createFromCsv(name, COLUMNS, rows);
   }
 
   @ParameterizedTest

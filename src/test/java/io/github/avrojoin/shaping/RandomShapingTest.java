@@ -95,16 +95,7 @@ class RandomShapingTest extends Sandbox {
         name + ".csv",
         columns.replaceAll(" \\w+(\\(.*?\\))?(, |$)", "$2").replace(" ", ""),
         String.join("\n", rows));
-    duckDb.create(
-        name,
-        columns,
-        rows.stream()
-            .map(
-                row ->
-                    Stream.of(row.split(",", -1))
-                        .map(cell -> cell.isEmpty() ? "null" : "'" + cell + "'")
-                        .collect(Collectors.joining(",")))
-            .toList());
+    duckDb.createFromCsv(name, columns, rows);
   }
 
   private Run join(String options) {

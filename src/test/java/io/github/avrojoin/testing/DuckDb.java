@@ -8,6 +8,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An in-memory DuckDB, the oracle for joins. */
 public final class DuckDb implements AutoCloseable {
@@ -63,5 +65,19 @@ public final class DuckDb implements AutoCloseable {
     try (Statement statement = statement()) {
       statement.execute(sql);
     }
+  }
+
+  /** A table of CSV lines without quotes, in which an empty cell is null. */
+  public void createFromCsv(String table, String columns, List<String> lines) throws SQLException {
+    create(
+        table,
+        columns,
+        lines.stream()
+            .map(
+                line ->
+                    Stream.of(line.split(",", -1))
+                        .map(cell -> cell.isEmpty() ? "null" : "'" + cell + "'")
+                        .collect(Collectors.joining(",")))
+            .toList());
   }
 }

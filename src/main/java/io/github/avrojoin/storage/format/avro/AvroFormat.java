@@ -2,6 +2,7 @@ package io.github.avrojoin.storage.format.avro;
 
 import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
+import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.Describer;
 import io.github.avrojoin.storage.format.ReadContext;
 import io.github.avrojoin.storage.format.ReadableFormat;
@@ -12,11 +13,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
+import org.apache.hadoop.conf.Configuration;
 
 /** Avro's container files. */
 public final class AvroFormat implements ReadableFormat, WritableFormat {
@@ -74,5 +77,11 @@ public final class AvroFormat implements ReadableFormat, WritableFormat {
   @Override
   public boolean storesBuckets() {
     return true;
+  }
+
+  @Override
+  public Optional<Map<String, String>> sharedMetadata(List<DataFile> files, Configuration conf)
+      throws IOException {
+    return AvroHeader.sharedBy(files, conf);
   }
 }

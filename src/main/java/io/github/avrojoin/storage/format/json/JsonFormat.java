@@ -81,4 +81,9 @@ public final class JsonFormat implements ReadableFormat {
         .map(file -> file.with(((JsonLayout) file.layout()).readAs(schema)))
         .toList();
   }
+
+  @Override
+  public boolean holdsAnyNumber() {
+    return true;
+  }
 }
