@@ -7,7 +7,6 @@ import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.InputFile;
 import io.github.avrojoin.storage.format.RejectSink;
-import io.github.avrojoin.storage.format.RowBatches;
 import io.github.avrojoin.storage.format.RowFault;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
@@ -80,7 +79,8 @@ record OrcLayout(Schema schema, List<Long> splitPoints, Map<String, String> fact
         0,
         0,
         "the ORC data is truncated, corrupt or cannot be read: "
-            + Display.visible(Display.cut(FileSystems.reason(cause), 200))
+            + Display.visible(
+                Display.cut(FileSystems.reason(cause).replaceFirst("^\\w+Exception: ", ""), 200))
             + ".");
   }
 
@@ -103,7 +103,7 @@ record OrcLayout(Schema schema, List<Long> splitPoints, Map<String, String> fact
   public BatchReader open(
       Slice slice, ScanRequest request, FSDataInputStream in, RejectSink rejects) {
     try {
-      return new RowBatches(new OrcReader(slice, request, in), request);
+      return new OrcReader(slice, request, in);
     } catch (IOException | RuntimeException e) {
       throw corrupt(slice.file().name(), e);
     }

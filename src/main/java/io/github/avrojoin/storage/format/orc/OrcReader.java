@@ -1,16 +1,16 @@
 package io.github.avrojoin.storage.format.orc;
 
 import io.github.avrojoin.common.problem.Problem;
-import io.github.avrojoin.data.row.ByteBuilder;
+import io.github.avrojoin.data.batch.Batch;
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Row;
+import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.RowFault;
-import io.github.avrojoin.storage.format.RowReader;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
+import java.util.function.IntPredicate;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.orc.Reader;
@@ -21,68 +21,76 @@ import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the wanted columns of the stripes that start within a slice. */
-final class OrcReader implements RowReader {
+final class OrcReader implements BatchReader {
   private final Slice slice;
   private final FSDataInputStream in;
   private final Schema schema;
-  private final RecordReader stripes;
-  private final VectorizedRowBatch batch;
-  private final Vectors.Encoder[] fields;
-  private final Row row;
-  private final ByteBuilder encoded = new ByteBuilder();
-  private final long rows;
-  private final long bytes;
-  private long rowsRead;
-  private int next;
+  private final Reader file;
+  private final boolean[] included;
+  private final IntPredicate isRuledOut;
+  private final VectorizedRowBatch vectors;
+  private final Fillers.Filler[] fillers;
+  private final Flat[] columns;
+  private final Batch batch;
+  private int nextStripe;
+  private @Nullable RecordReader stripe;
+  private long stripeBytes;
+  private long stripeRows;
+  private long rowsLeft;
+  private int nextRow;
+  private long bytesBegun;
+  private long skippedRows;
   private boolean ended;
 
   OrcReader(Slice slice, ScanRequest request, FSDataInputStream in) throws IOException {
     this.slice = slice;
     this.in = in;
-    schema = Records.project(slice.file().layout().schema(), request.columns());
-    row = new Row(schema);
-    Reader file = OrcLayout.open(in, slice.file().length());
+    Schema whole = slice.file().layout().schema();
+    schema = Records.project(whole, request.columns());
+    // The reader of each stripe closes the stream that it is given.
+    file =
+        OrcLayout.open(
+            new FSDataInputStream(in) {
+              @Override
+              public void close() {}
+            },
+            slice.file().length());
+    isRuledOut = StripeFilter.of(request.predicates(), whole, file);
     TypeDescription root = file.getSchema();
-    boolean[] included = new boolean[root.getMaximumId() + 1];
+    included = new boolean[root.getMaximumId() + 1];
     included[0] = true;
-    batch = root.createRowBatch();
-    fields = new Vectors.Encoder[request.columns().size()];
-    for (int i = 0; i < fields.length; i++) {
+    vectors = root.createRowBatch();
+    fillers = new Fillers.Filler[request.columns().size()];
+    columns = new Flat[fillers.length];
+    batch = new Batch(fillers.length);
+    for (int i = 0; i < fillers.length; i++) {
       int column = request.columns().get(i);
       TypeDescription type = root.getChildren().get(column);
       Arrays.fill(included, type.getId(), type.getMaximumId() + 1, true);
-      fields[i] =
-          Vectors.encoder(type, batch.cols[column], new Vectors.Target("", schema).field(i));
+      fillers[i] = Fillers.of(type, vectors.cols[column], new Vectors.Target("", schema).field(i));
+      columns[i] = new Flat();
+      batch.set(i, columns[i]);
     }
-    List<StripeInformation> own =
-        file.getStripes().stream()
-            .filter(stripe -> stripe.getOffset() >= slice.from() && stripe.getOffset() < slice.to())
-            .toList();
-    rows = own.stream().mapToLong(StripeInformation::getNumberOfRows).sum();
-    bytes = own.stream().mapToLong(StripeInformation::getLength).sum();
-    stripes = file.rows(file.options().range(slice.from(), slice.length()).include(included));
   }
 
   @Override
-  public @Nullable Row next() {
+  public @Nullable Batch next() {
     try {
-      if (next >= batch.size) {
-        next = 0;
-        ended = !stripes.nextBatch(batch);
-        if (ended && rowsRead != rows) {
-          throw new IOException("its stripes do not hold the rows that they claim");
-        } else if (ended) {
-          return null;
-        }
+      if (nextRow >= vectors.size && !nextVectors()) {
+        ended = true;
+        return null;
       }
-      encoded.clear();
-      for (int i = 0; i < fields.length; i++) {
-        row.starts()[i] = encoded.length();
-        fields[i].encode(next, encoded);
+      int rows = Math.min(Batch.rowsFor(fillers.length), vectors.size - nextRow);
+      for (int i = 0; i < fillers.length; i++) {
+        fillers[i].fill(nextRow, rows, columns[i]);
+        rows = columns[i].size();
       }
-      next++;
-      rowsRead++;
-      return row.wrapWritten(encoded);
+      for (Flat column : columns) {
+        column.truncate(rows);
+      }
+      nextRow += rows;
+      rowsLeft -= rows;
+      return batch.reset(rows);
     } catch (Problem e) {
       throw new RowFault(slice.file().name(), 0, 0, e.message());
     } catch (IOException | RuntimeException e) {
@@ -90,9 +98,57 @@ final class OrcReader implements RowReader {
     }
   }
 
+  private boolean nextVectors() throws IOException {
+    nextRow = 0;
+    while (stripe == null || !stripe.nextBatch(vectors)) {
+      if (rowsLeft != 0) {
+        throw new IOException("its stripes do not hold the rows that they claim");
+      }
+      closeStripe();
+      if (!openStripe()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean openStripe() throws IOException {
+    while (nextStripe < file.getStripes().size()) {
+      int number = nextStripe++;
+      StripeInformation next = file.getStripes().get(number);
+      if (next.getOffset() < slice.from() || next.getOffset() >= slice.to()) {
+        continue;
+      }
+      bytesBegun += next.getLength();
+      if (next.getNumberOfRows() == 0 || isRuledOut.test(number)) {
+        skippedRows += next.getNumberOfRows();
+        continue;
+      }
+      stripeBytes = next.getLength();
+      stripeRows = next.getNumberOfRows();
+      rowsLeft = stripeRows;
+      stripe = file.rows(file.options().range(next.getOffset(), 1).include(included));
+      return true;
+    }
+    return false;
+  }
+
+  private void closeStripe() throws IOException {
+    RecordReader open = stripe;
+    stripe = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+
   @Override
   public Schema schema() {
     return schema;
+  }
+
+  @Override
+  public long skippedRows() {
+    return skippedRows;
   }
 
   @Override
@@ -107,13 +163,13 @@ final class OrcReader implements RowReader {
 
   @Override
   public long consumed() {
-    return (long) ((double) bytes * rowsRead / Math.max(1, rows));
+    return bytesBegun - (long) ((double) stripeBytes * rowsLeft / Math.max(1, stripeRows));
   }
 
   @Override
   public void close() throws IOException {
     try (in) {
-      stripes.close();
+      closeStripe();
     }
   }
 }

@@ -7,12 +7,15 @@ import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.storage.format.GivenTimes;
 import io.github.avrojoin.storage.format.GivenTypes;
+import java.math.BigInteger;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.orc.TypeDescription;
+import org.apache.orc.storage.common.type.HiveDecimal;
 import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
 import org.apache.orc.storage.ql.exec.vector.ColumnVector;
 import org.apache.orc.storage.ql.exec.vector.DecimalColumnVector;
@@ -151,17 +154,10 @@ final class Vectors {
       };
     } else if (vector instanceof DecimalColumnVector decimals) {
       return (index, out) ->
-          Decimals.add(
-              decimals
-                  .vector[index]
-                  .getHiveDecimal()
-                  .bigDecimalValue()
-                  .setScale(type.getScale())
-                  .unscaledValue(),
-              0,
-              out);
+          Decimals.add(unscaled(decimals.vector[index].getHiveDecimal(), type.getScale()), 0, out);
     } else if (vector instanceof TimestampColumnVector times) {
-      return times(times, target);
+      IntToLongFunction time = times(times, target);
+      return (index, out) -> out.addLong(time.applyAsLong(index));
     } else if (vector instanceof ListColumnVector list) {
       return items(list, encoder(parts.get(0), list.child, target.item()));
     } else if (vector instanceof MapColumnVector map) {
@@ -188,17 +184,21 @@ final class Vectors {
     return all(encoders(parts, ((StructColumnVector) vector).fields, target));
   }
 
-  private static Encoder times(TimestampColumnVector times, Target target) {
+  static BigInteger unscaled(HiveDecimal value, int scale) {
+    return value.bigDecimalValue().setScale(scale).unscaledValue();
+  }
+
+  /** Gives the time at a place of the vector. */
+  static IntToLongFunction times(TimestampColumnVector times, Target target) {
     LongBinaryOperator time = GivenTimes.of(Types.valueType(target.type()), target.path());
-    return (index, out) -> {
+    return index -> {
       // Before 1970, Arrow stores the later second and a negative fraction. The milliseconds hold
       // that fraction too.
       int nanos = times.nanos[index];
       long seconds = Math.floorDiv(times.time[index] - nanos / 1_000_000, 1000);
-      out.addLong(
-          nanos < 0
-              ? time.applyAsLong(seconds - 1, nanos + 1_000_000_000L)
-              : time.applyAsLong(seconds, nanos));
+      return nanos < 0
+          ? time.applyAsLong(seconds - 1, nanos + 1_000_000_000L)
+          : time.applyAsLong(seconds, nanos);
     };
   }
 

@@ -36,6 +36,10 @@ final class GroupRows implements SpanSource, Closeable {
   private long firstRow;
   private int size;
   private long weight;
+
+  /** After a failure the decoders are out of step, so whoever goes on meets it again. */
+  private @Nullable RuntimeException failure;
+
   private boolean closed;
 
   /** {@code columns} are positions in the file's schema. The stream stays the caller's. */
@@ -88,6 +92,7 @@ final class GroupRows implements SpanSource, Closeable {
 
   /** The next rows: at least one, and at most so many. */
   Batch next(long most) {
+    requireSound();
     int rows = (int) Math.min(Batch.rowsFor(fields.length), most);
     try {
       weight = 0;
@@ -116,10 +121,12 @@ final class GroupRows implements SpanSource, Closeable {
   public Vector field(int field) {
     Vector values = decoded[field];
     if (values == null) {
+      requireSound();
       try {
         values = fields[field].read(size);
       } catch (IOException | RuntimeException e) {
-        throw fault(e);
+        failure = fault(e);
+        throw failure;
       }
       decoded[field] = values;
     }
@@ -185,5 +192,11 @@ final class GroupRows implements SpanSource, Closeable {
       field.close();
     }
     buffers.release();
+  }
+
+  private void requireSound() {
+    if (failure != null) {
+      throw failure;
+    }
   }
 }
