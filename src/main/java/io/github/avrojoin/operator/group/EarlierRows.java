@@ -3,9 +3,9 @@ package io.github.avrojoin.operator.group;
 import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.data.key.Key;
+import io.github.avrojoin.data.row.AbsentFields;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.storage.format.AbsentFields;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.github.avrojoin.operator.group;
 
+import io.github.avrojoin.data.row.AbsentFields;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.storage.format.AbsentFields;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.avro.Schema;

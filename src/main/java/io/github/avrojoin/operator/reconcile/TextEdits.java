@@ -5,7 +5,7 @@ import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.storage.format.TextEdit;
+import io.github.avrojoin.data.row.TextEdit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -3,6 +3,7 @@ package io.github.avrojoin.storage.format;
 import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.RowBatcher;
+import io.github.avrojoin.data.row.HiddenColumn;
 import io.github.avrojoin.data.row.Row;
 import java.io.IOException;
 import org.apache.avro.Schema;

@@ -1,5 +1,6 @@
 package io.github.avrojoin.storage.format;
 
+import io.github.avrojoin.data.row.AbsentFields;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Row;
 import java.io.Closeable;

@@ -1,6 +1,7 @@
 package io.github.avrojoin.storage.format;
 
 import io.github.avrojoin.data.key.ColumnRange;
+import io.github.avrojoin.data.row.HiddenColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,11 +3,11 @@ package io.github.avrojoin.storage.table;
 import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.Vector;
+import io.github.avrojoin.data.row.AbsentFields;
 import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.storage.format.AbsentFields;
+import io.github.avrojoin.data.row.HiddenColumn;
 import io.github.avrojoin.storage.format.BatchReader;
 import io.github.avrojoin.storage.format.DataFile;
-import io.github.avrojoin.storage.format.HiddenColumn;
 import java.util.function.Function;
 import org.apache.avro.Schema;
 

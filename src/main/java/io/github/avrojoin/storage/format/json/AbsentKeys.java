@@ -2,11 +2,11 @@ package io.github.avrojoin.storage.format.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.github.avrojoin.data.row.AbsentFields;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Types;
-import io.github.avrojoin.storage.format.AbsentFields;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,6 +1,6 @@
 package io.github.avrojoin.storage.format.text;
 
-import io.github.avrojoin.storage.format.TextEdit;
+import io.github.avrojoin.data.row.TextEdit;
 import io.github.avrojoin.storage.format.TextStyle;
 import java.util.ArrayList;
 import java.util.List;

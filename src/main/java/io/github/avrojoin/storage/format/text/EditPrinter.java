@@ -7,7 +7,7 @@ import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.storage.format.TextEdit;
+import io.github.avrojoin.data.row.TextEdit;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 

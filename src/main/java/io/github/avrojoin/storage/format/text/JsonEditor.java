@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import io.github.avrojoin.storage.format.TextEdit;
+import io.github.avrojoin.data.row.TextEdit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;

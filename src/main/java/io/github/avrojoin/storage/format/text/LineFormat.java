@@ -3,13 +3,13 @@ package io.github.avrojoin.storage.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.HiddenColumn;
 import io.github.avrojoin.data.row.SpecificRows;
 import io.github.avrojoin.data.value.JsonPrinter;
 import io.github.avrojoin.data.value.Printer;
 import io.github.avrojoin.spec.Lines;
 import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
-import io.github.avrojoin.storage.format.HiddenColumn;
 import io.github.avrojoin.storage.format.WritableFormat;
 import io.github.avrojoin.storage.format.WriteSpec;
 import java.io.ByteArrayOutputStream;

@@ -1,7 +1,5 @@
-package io.github.avrojoin.storage.format;
+package io.github.avrojoin.data.row;
 
-import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,9 +1,5 @@
-package io.github.avrojoin.storage.format;
+package io.github.avrojoin.data.row;
 
-import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.data.row.Names;
-import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.data.row.Types;
 import java.util.HashSet;
 import java.util.List;
 import org.apache.avro.Schema;

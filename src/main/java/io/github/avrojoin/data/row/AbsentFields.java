@@ -1,11 +1,5 @@
-package io.github.avrojoin.storage.format;
+package io.github.avrojoin.data.row;
 
-import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.data.row.Kind;
-import io.github.avrojoin.data.row.SchemaMerge;
-import io.github.avrojoin.data.row.Types;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
