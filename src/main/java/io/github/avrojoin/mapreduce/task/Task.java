@@ -14,6 +14,7 @@ import io.github.avrojoin.operator.sort.Spill;
 import io.github.avrojoin.operator.sort.SpillFiles;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.storage.format.RejectSink;
+import io.github.avrojoin.storage.format.RowFault;
 import io.github.avrojoin.storage.output.Channel;
 import io.github.avrojoin.storage.output.OutputFile;
 import io.github.avrojoin.storage.output.TaskOutputs;
@@ -95,6 +96,13 @@ public final class Task {
       counter("rows written", stats.rowsWritten(Channel.RESULT));
       return new TaskResult(
           spec.folder(), outputs.part(), reads, files, shuffleTotals.balance(), stats);
+    } catch (RowFault fault) {
+      // A column is decoded when it is used. If its file has changed by then, it looks damaged, and
+      // closing tells the truth.
+      for (SliceReader reader : open) {
+        reader.close();
+      }
+      throw fault;
     } finally {
       outputs.abandon();
       open.forEach(IOUtils::closeQuietly);

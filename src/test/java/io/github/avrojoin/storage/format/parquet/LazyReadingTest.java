@@ -47,7 +47,8 @@ class LazyReadingTest extends Sandbox {
     copy(
         "select i, if(i % 7 = 0, null, repeat('x', 4000 + i % 9) || i) t from range(6000) r(i)",
         options);
-    run("convert @t.parquet --add n=length(t) --add e=right(t,5) --select i,n,e --filter i%2333=1")
+    run("convert @t.parquet --add n=length(t) --add e=substr(t,length(t)-4) --select i,n,e --filter"
+            + " i%2333=1")
         .prints("i,n,e", "1,4002,xxxx1", "2334,4007,x2334", "4667,4009,x4667");
   }
 
