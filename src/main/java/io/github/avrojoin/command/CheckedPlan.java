@@ -49,7 +49,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
     }
     CheckedPlan typed =
         types.stream().allMatch(Map::isEmpty) ? this : of(command, outputs, session, types);
-    outputs.warn(typed.root.channels(), session);
+    outputs.warn(typed.root.channels(), session.remarks);
     return typed;
   }
 
@@ -60,7 +60,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
     for (Command.Input input : command.inputs()) {
       tables.add(open(input, inferred.get(tables.size()), session));
     }
-    OptionUse.check(tables, command.readsUntypedValues(), session);
+    OptionUse.check(tables, command.readsUntypedValues(), session.remarks);
     if (command.fixesSchema() && outputs.options.recordName().isPresent()) {
       throw Problem.invalid(
           Message.of(
@@ -76,7 +76,8 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
 
   static OpenTable open(Command.Input input, Map<String, String> inferred, Session session) {
     try {
-      return new TableOpener(input.request(), input.side(), input.keys(), session.conf, session)
+      return new TableOpener(
+              input.request(), input.side(), input.keys(), session.conf, session.remarks)
           .open(session.spool, inferred);
     } catch (Problem e) {
       throw input.request().name().map(name -> e.within("tables", name)).orElse(e);

@@ -49,7 +49,7 @@ final class CommandRun {
     List<Accounts.TableCounts> scans = accounts.tables();
     for (int i = 0; i < scans.size(); i++) {
       requireAGoodRow(plan.tables().get(i), scans.get(i), session);
-      warnIfEmpty(session, plan.tables().get(i), scans.get(i));
+      warnIfEmpty(session.remarks, plan.tables().get(i), scans.get(i));
     }
     ReportDraft draft = new ReportDraft(accounts, stats, plan.request(output), jobs.stages());
     for (Stage.Join join : plan.root().joins()) {

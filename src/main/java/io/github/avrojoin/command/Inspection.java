@@ -74,7 +74,7 @@ final class Inspection {
 
   static String of(Table request, boolean profile, Session session) throws IOException {
     OpenTable table = open(new Command.Input(request, "", List.of()), session);
-    OptionUse.check(List.of(table), profile, session);
+    OptionUse.check(List.of(table), profile, session.remarks);
     Inspection inspection = new Inspection(Stage.reading(table).asTable().orElseThrow(), session);
     try {
       inspection.write();

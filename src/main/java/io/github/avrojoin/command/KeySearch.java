@@ -30,7 +30,7 @@ final class KeySearch {
     for (Command.Input input : Command.Input.sidesOf(left, JoinStep.of(right))) {
       tables.add(Inspection.open(input, session));
     }
-    OptionUse.check(tables, true, session);
+    OptionUse.check(tables, true, session.remarks);
     return KeyFinder.find(tables.get(0), tables.get(1), session.conf);
   }
 

@@ -100,7 +100,7 @@ final class OutputPublisher {
             stage(target, combiner, channel, name.equals(Channel.RESULT) ? kept : List.of()));
       }
     }
-    Report report = draft.complete(combiningStart, session.seconds(), session.warnings());
+    Report report = draft.complete(combiningStart, session.seconds(), session.remarks.warnings());
 
     if (!withheld && outputs.result().isFolder()) {
       StagedOutput folder = staged.remove(staged.size() - 1);
@@ -126,7 +126,7 @@ final class OutputPublisher {
       publisher.check(staged);
       combiner.into(outputs.options.stream().orElseThrow());
     }
-    publisher.publish(staged, session::published);
+    publisher.publish(staged, session.remarks::published);
     if (!report.brokenExpectations().isEmpty()) {
       throw new ExpectationException(String.join("\n", report.brokenExpectations()), report);
     }
@@ -145,11 +145,11 @@ final class OutputPublisher {
               options.mostRows() < Long.MAX_VALUE ? options.mostRows() : "",
               Display.count(rows, "row")));
     }
-    if (options.strict() && !session.warnings().isEmpty()) {
+    if (options.strict() && !session.remarks.warnings().isEmpty()) {
       broken.add(
           Message.of(
               "--strict is broken: the run has {}.",
-              Display.count(session.warnings().size(), "warning")));
+              Display.count(session.remarks.warnings().size(), "warning")));
     }
     return broken;
   }

@@ -218,7 +218,7 @@ final class PlanRunner {
     List<WorkFile> parts =
         result.take(Channel.RESULT).stream().map(PartCombiner.Part::file).toList();
     all.add(result);
-    return SourceTable.handedOver(stage.name(), spec, parts, rows, session, session.conf);
+    return SourceTable.handedOver(stage.name(), spec, parts, rows, session.remarks, session.conf);
   }
 
   private JobResult runJoins(List<Stage.Join> chain, Sink sink) throws IOException {
@@ -275,7 +275,7 @@ final class PlanRunner {
                   + " --select, or give the tasks more heap.",
               problem));
     }
-    session.notice(problem + ", so the join carries on by repartition.");
+    session.remarks.notice(problem + ", so the join carries on by repartition.");
     planner.ruleOutBroadcast(
         join.spec().step(),
         "fell back from broadcast: "

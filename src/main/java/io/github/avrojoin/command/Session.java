@@ -2,8 +2,6 @@ package io.github.avrojoin.command;
 
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.fs.Kerberos;
-import io.github.avrojoin.common.problem.Feedback;
-import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Terms;
 import io.github.avrojoin.mapreduce.job.JobRunner;
 import io.github.avrojoin.mapreduce.job.TaskSizing;
@@ -15,11 +13,7 @@ import io.github.avrojoin.storage.publish.Target;
 import io.github.avrojoin.storage.table.SourceTable;
 import io.github.avrojoin.storage.table.Spool;
 import java.io.IOException;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
@@ -31,7 +25,7 @@ import org.apache.hadoop.util.ShutdownHookManager;
  * The resources of one request: its configuration, its hidden folders and its jobs. They are
  * released however it ends, Ctrl-C included.
  */
-final class Session implements AutoCloseable, Feedback {
+final class Session implements AutoCloseable {
   /** Above the hook that closes Hadoop's file systems, which the clean-up needs. */
   private static final int HOOK_PRIORITY = 50;
 
@@ -40,10 +34,9 @@ final class Session implements AutoCloseable, Feedback {
   final Capacity capacity;
   final Staging staging;
   final Spool spool;
-  private final Listener listener;
+  final Remarks remarks;
   private final long start = System.nanoTime();
-  private final Set<String> told = new HashSet<>();
-  private final Set<String> warnings = new LinkedHashSet<>();
+
   private final Shipments shipments;
   private final CountDownLatch closed = new CountDownLatch(1);
   private final Runnable hook = this::stop;
@@ -51,48 +44,16 @@ final class Session implements AutoCloseable, Feedback {
   private volatile boolean runsJobs;
 
   Session(Configuration callers, Listener listener) {
-    this.listener = listener;
+
     conf = new JobConf(callers);
     Kerberos.logIn(conf);
     terms = Terms.of(conf::get);
+    remarks = new Remarks(listener, terms);
     capacity = TaskSizing.capacity(conf);
     staging = new Staging(conf);
     shipments = new Shipments(conf);
     spool = new Spool(staging::local, conf);
     ShutdownHookManager.get().addShutdownHook(hook, HOOK_PRIORITY, 2, TimeUnit.MINUTES);
-  }
-
-  @Override
-  public void notice(Message message) {
-    String text = message.in(terms);
-    if (told.add(text)) {
-      listener.notice(text);
-    }
-  }
-
-  @Override
-  public void warning(Message message) {
-    String text = message.in(terms);
-    if (warnings.add(text)) {
-      listener.warning(text);
-    }
-  }
-
-  @Override
-  public void progress(String stage, double fraction) {
-    listener.progress(stage, fraction);
-  }
-
-  void published() {
-    try {
-      listener.published();
-    } catch (RuntimeException e) {
-      // An exception would tell the caller that nothing was published.
-    }
-  }
-
-  List<String> warnings() {
-    return List.copyOf(warnings);
   }
 
   double seconds() {
@@ -109,7 +70,7 @@ final class Session implements AutoCloseable, Feedback {
     runsJobs = true;
     return new JobRunner(
         new JobRunner.Environment(
-            conf, capacity, folder, resultFolder, local, rejects, this, () -> stopping));
+            conf, capacity, folder, resultFolder, local, rejects, remarks, () -> stopping));
   }
 
   /** The table with its local files copied to where a cluster's tasks can read them. */

@@ -66,7 +66,7 @@ final class StagedFolder implements Workspace {
     try {
       WorkFileStream.create(new Path(folder, Target.SUCCESS), session.conf).close();
       publisher.publish(
-          List.of(StagedOutput.asItIs(folder, target, session.conf)), session::published);
+          List.of(StagedOutput.asItIs(folder, target, session.conf)), session.remarks::published);
     } catch (IOException | Problem e) {
       throw Engine.failure(e, session.conf);
     }

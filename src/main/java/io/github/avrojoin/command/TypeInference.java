@@ -49,7 +49,7 @@ final class TypeInference {
     if (!Sampler.sample(
             table, Sampler.PLACES, session.conf, guesses.observer(table.scan().valueFormat()))
         .whole()) {
-      session.notice(
+      session.remarks.notice(
           "The types of "
               + table.name()
               + " are inferred from a sample here. A run reads all rows.");
@@ -84,7 +84,7 @@ final class TypeInference {
     Map<String, String> more = named(table, fields, guesses::byValue);
     more.keySet().removeAll(types.keySet());
     if (!more.isEmpty()) {
-      session.notice(
+      session.remarks.notice(
           Message.of(
               "hint: --infer-types would give a type to {}. Without it, a column stays text unless"
                   + " every value prints back unchanged.",

@@ -84,7 +84,7 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
         upsert,
         widens ? List.of(UpsertBinder.widenedBase(upsert, tables), tables.get(1)) : tables,
         asked.isInPlace() ? InPlace.headOf(base, session.conf) : Optional.empty(),
-        session);
+        session.remarks);
   }
 
   @Override

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The rows for which all of some conditions are true. */
-record FilteredRelation(Relation input, List<Expression> conditions) implements Relation {
+record FilteredRelation(Relation input, List<Expression> conditions) implements RowSubset {
   static Relation of(Relation input, List<String> filters) {
     List<Expression> conditions = new ArrayList<>();
     Relation narrowed = input;
@@ -22,16 +22,6 @@ record FilteredRelation(Relation input, List<Expression> conditions) implements 
       }
     }
     return conditions.isEmpty() ? input : new FilteredRelation(narrowed, conditions);
-  }
-
-  @Override
-  public String name() {
-    return input.name();
-  }
-
-  @Override
-  public List<ResolvedColumn> columns() {
-    return input.columns();
   }
 
   @Override

@@ -8,14 +8,17 @@ import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.BadValueException;
 import io.github.avrojoin.data.value.Parsers;
 import io.github.avrojoin.data.value.ValueFormat;
+import io.github.avrojoin.spec.Table;
 import java.net.URLDecoder;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.avro.Schema;
 
 /** The names of {@code k=v} folders, as Hive and Spark write them. */
 public final class PartitionFolders {
@@ -80,5 +83,12 @@ public final class PartitionFolders {
           .because(e);
     }
     return encoded.toArray();
+  }
+
+  /** The type that the options give a folder's column, if any. */
+  static Optional<Schema> declaredType(Table table, String column) {
+    return Optional.ofNullable(table.types().get(column))
+        .map(Types::named)
+        .or(() -> table.schema().map(schema -> schema.getField(column)).map(Schema.Field::schema));
   }
 }

@@ -1,25 +1,15 @@
 package io.github.avrojoin.storage.table;
 
-import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.ChangedFileException;
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.problem.Feedback;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
-import io.github.avrojoin.data.batch.Batch;
-import io.github.avrojoin.data.batch.RowBatcher;
 import io.github.avrojoin.data.expression.Expression;
-import io.github.avrojoin.data.expression.Node;
-import io.github.avrojoin.data.expression.Predicates;
-import io.github.avrojoin.data.expression.WhereClause;
-import io.github.avrojoin.data.key.ColumnRange;
-import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Limits;
-import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.Types;
-import io.github.avrojoin.data.value.NumberPattern;
 import io.github.avrojoin.data.value.Times;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.spec.Table;
@@ -54,7 +44,7 @@ public final class TableOpener {
   private final Feedback feedback;
   private Map<String, String> inferred = Map.of();
 
-  private final List<WhereClause> clauses;
+  private final TableConditions where;
   private final String name;
 
   /**
@@ -76,53 +66,11 @@ public final class TableOpener {
             table.numberFormat().orElse(null),
             table.decimalComma(),
             side);
-    clauses = table.where().stream().map(WhereClause::parse).toList();
+
     name =
         table.name().orElse(table.paths().isEmpty() ? "stdin" : String.join(", ", table.paths()));
-    checkOptions();
-  }
-
-  private void checkOptions() {
-    String delimiter = table.delimiter().orElse(",");
-    String quote = table.quote().orElse("");
-    if (delimiter.isEmpty()
-        || delimiter.contains("\n")
-        || delimiter.contains("\r")
-        || (!quote.isEmpty() && delimiter.contains(quote))) {
-      throw Problem.invalid(
-          Message.of("--delimiter must not be empty, or hold a line break or the quote."));
-    }
-    if (!quote.matches("[!-~]?")) {
-      throw Problem.invalid(Message.of("--quote must be one visible ASCII character, or none."));
-    }
-    String escape = table.escape().map(String::valueOf).orElse("");
-    if (!escape.matches("[!-~]?") || (!escape.isEmpty() && delimiter.contains(escape))) {
-      throw Problem.invalid(
-          Message.of("--escape must be one visible ASCII character, and none of the delimiter's."));
-    }
-    if (table.comment().filter(prefix -> prefix.matches("(?s).*[\\r\\n].*")).isPresent()) {
-      throw Problem.invalid(Message.of("--comment cannot hold a line break."));
-    }
-    if (table.inferTypes() && table.allStrings()) {
-      throw Problem.invalid(Message.of("--infer-types and --all-strings contradict each other."));
-    }
-    if (table.schema().filter(Types::isTooDeep).isPresent()) {
-      throw Limits.tooDeep(name);
-    }
-    NumberPattern.check(valueFormat);
-    List<String> named = table.columns().stream().filter(column -> !column.equals("_")).toList();
-    if (named.contains("")
-        || new HashSet<>(named).size() < named.size()
-        || (named.isEmpty() && !table.columns().isEmpty())) {
-      throw Problem.invalid(
-          Message.of(
-              "--columns needs names that differ and are not empty: {}",
-              Display.list(table.columns())));
-    }
-    if (table.schema().isPresent() && table.schema().get().getType() != Schema.Type.RECORD) {
-      throw Problem.invalid(
-          Message.of("--schema must be a record, not {}.", Types.describe(table.schema().get())));
-    }
+    where = new TableConditions(table, name, valueFormat);
+    ReadingOptions.check(table, name, valueFormat);
   }
 
   /** {@code inferredTypes} are for its untyped columns, by their exact names. */
@@ -133,7 +81,7 @@ public final class TableOpener {
       if (logged.isPresent()) {
         return logged.get();
       }
-      FileFinder found = new FileFinder(table, conf, spool, feedback, this::mayHold);
+      FileFinder found = new FileFinder(table, conf, spool, feedback, where::mayHold);
       OpenTable opened =
           found.files().isEmpty() && !found.prunedBy().isEmpty()
               ? null
@@ -179,7 +127,14 @@ public final class TableOpener {
       return Optional.empty();
     }
     Describer.Description stored =
-        LakeTable.describe(format.get(), name, path, table, this::wantedRanges, conf, feedback);
+        LakeTable.describe(
+            format.get(),
+            name,
+            path,
+            table,
+            record -> where.ranges(record, inferred.keySet()),
+            conf,
+            feedback);
     List<Path> places =
         Stream.concat(
                 Stream.of(path),
@@ -203,51 +158,6 @@ public final class TableOpener {
                 file ->
                     !Collections.disjoint(
                         Column.names(Column.of(file.layout().schema())), columns));
-  }
-
-  /** Whether the rows of a {@code k=v} folder can meet the conditions on its column. */
-  private boolean mayHold(String column, Optional<String> value) {
-    List<WhereClause> own =
-        clauses.stream().filter(clause -> clause.column().equals(column)).toList();
-    if (own.isEmpty()) {
-      return true;
-    }
-    Optional<Schema> declared = declaredType(column);
-    Column field = Column.of(column, Types.nullable(declared.orElse(Types.STRING)));
-    Schema record = Records.of("avrojoin.Folder", List.of(field));
-    RowBatcher batcher = new RowBatcher(record, 1);
-    batcher.add(
-        ByteSlice.of(
-            value
-                .map(text -> PartitionFolders.encode(field, text))
-                .orElse(Types.encodedNull(field.type()))));
-    Batch row = batcher.take();
-    return own.stream()
-        .allMatch(
-            clause ->
-                clause
-                        .bind(List.of(field), new Node.Field(0, 0, declared.isEmpty(), valueFormat))
-                        .filter(List.of(field))
-                        .select(row)
-                        .size()
-                    > 0);
-  }
-
-  private List<ColumnRange> wantedRanges(Schema record) {
-    List<Column> columns = Column.of(record);
-    try {
-      return conditions(columns, Set.of()).stream()
-          .flatMap(condition -> Predicates.of(condition, columns).stream())
-          .toList();
-    } catch (Problem refusedOnceTheTableIsOpen) {
-      return List.of();
-    }
-  }
-
-  private Optional<Schema> declaredType(String column) {
-    return Optional.ofNullable(table.types().get(column))
-        .map(Types::named)
-        .or(() -> table.schema().map(schema -> schema.getField(column)).map(Schema.Field::schema));
   }
 
   private OpenTable describe(FileFinder finder, List<InputFile> found) throws IOException {
@@ -284,7 +194,7 @@ public final class TableOpener {
         new OpenTable(
             table,
             new SourceTable(name, found.format(), scan, stored.files(), OptionalLong.empty()),
-            conditions(Column.of(scan.schema()), untyped),
+            where.bind(Column.of(scan.schema()), untyped, inferred.keySet()),
             places,
             typesUsed);
     // Faults of the request that tasks would otherwise meet.
@@ -299,7 +209,7 @@ public final class TableOpener {
     List<Column> columns = new ArrayList<>(Column.of(stored));
     for (String column : fromFolders) {
       if (!Column.names(columns).contains(column)) {
-        Optional<Schema> declared = declaredType(column);
+        Optional<Schema> declared = PartitionFolders.declaredType(table, column);
         Optional<Schema> type =
             declared.or(() -> Optional.ofNullable(inferred.get(column)).map(Types::named));
         declared.ifPresent(any -> typesUsed.add(column));
@@ -310,31 +220,5 @@ public final class TableOpener {
       }
     }
     return Records.like(stored, columns);
-  }
-
-  private List<Expression> conditions(List<Column> columns, Set<String> untyped) {
-    List<String> names = Column.names(columns);
-    List<Expression> conditions = new ArrayList<>();
-    for (WhereClause clause : clauses) {
-      int position = Names.find(clause.column(), names);
-      if (position < 0) {
-        Message advice =
-            clause.column().matches("(?is).*[(*+|].*|not .*")
-                ? Message.of(" An expression goes in --filter.")
-                : valueFormat.side().isEmpty()
-                    ? Message.NONE
-                    : Message.of(" To filter one table alone, use --left-where or --right-where.");
-        throw Problem.invalid(
-                Message.of("{}{}", Names.missing(clause.column(), names, name), advice))
-            .within("where");
-      }
-      // A type that nobody asked for is there for the output, and must not change which rows are
-      // kept.
-      boolean isText =
-          untyped.contains(names.get(position))
-              || (!table.inferTypes() && inferred.containsKey(names.get(position)));
-      conditions.add(clause.bind(columns, new Node.Field(0, position, isText, valueFormat)));
-    }
-    return conditions;
   }
 }
