@@ -9,8 +9,9 @@ import io.github.avrojoin.data.row.FieldSkipper;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Recoder;
 import io.github.avrojoin.data.row.Resolution;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.data.row.SchemaMerge;
+import io.github.avrojoin.data.row.Splicer;
+import io.github.avrojoin.data.row.TypeWalk;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.BadValueException;
 import io.github.avrojoin.data.value.Parser;
@@ -23,16 +24,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 
 /** Writes values again in another type, but only where nothing is lost. */
-public final class Conversions {
+public final class Conversions extends TypeWalk<Integer> {
   private static final int DEEPEST = 100;
 
   private final ValueFormat valueFormat;
-  private int depth;
 
   private Conversions(ValueFormat valueFormat) {
     this.valueFormat = valueFormat;
@@ -45,20 +44,19 @@ public final class Conversions {
    * @param valueFormat how to read a value that is text
    */
   public static Optional<Recoder> lossless(Schema from, Schema to, ValueFormat valueFormat) {
-    return new Conversions(valueFormat).attempt(from, to);
+    return new Conversions(valueFormat).attempt(from, to, 0);
   }
 
-  private Optional<Recoder> attempt(Schema from, Schema to) {
-    int above = depth;
+  private Optional<Recoder> attempt(Schema from, Schema to, int depth) {
     try {
-      return Optional.of(between(from, to));
+      return Optional.of(between(from, to, depth));
     } catch (Mistake unrelated) {
-      depth = above;
       return Optional.empty();
     }
   }
 
-  private Recoder between(Schema from, Schema to) {
+  @Override
+  public Recoder between(Schema from, Schema to, Integer depth) {
     if (from.equals(to)) {
       FieldSkipper skipper = FieldSkipper.of(from);
       return (in, out) -> {
@@ -67,42 +65,22 @@ public final class Conversions {
         out.add(in.array, start, in.from);
       };
     }
-    if (++depth > DEEPEST) {
+    if (depth >= DEEPEST) {
       throw new Mistake("The two types differ, and hold themselves.");
     }
-    Recoder recoder =
-        from.isUnion()
-            ? fromUnion(from, to)
-            : Kind.of(from) == Kind.NULL
-                ? fromNull(to)
-                : to.isUnion()
-                    ? toUnion(from, to)
-                    : Kind.of(from).isNested() && Kind.of(from) == Kind.of(to)
-                        ? nested(from, to)
-                        : single(from, to);
-    depth--;
-    return recoder;
+    return super.between(from, to, depth + 1);
   }
 
-  private Recoder fromUnion(Schema from, Schema to) {
-    Recoder[] branches =
-        from.getTypes().stream().map(branch -> between(branch, to)).toArray(Recoder[]::new);
-    return (in, out) -> branches[in.takeInt()].recode(in, out);
-  }
-
-  private static Recoder fromNull(Schema to) {
-    if (!to.isNullable()) {
-      return (in, out) -> {
-        throw new ValueFault(
-            "it is null, which the type " + Types.describe(to) + " does not allow");
-      };
-    }
-    byte[] encoded = Types.encodedNull(to);
-    return (in, out) -> out.add(encoded);
+  @Override
+  protected Recoder refusingNull(Schema to, Integer depth) {
+    return (in, out) -> {
+      throw new ValueFault("it is null, which the type " + Types.describe(to) + " does not allow");
+    };
   }
 
   /** The first branch that takes the value, with any of its own kind before the others. */
-  private Recoder toUnion(Schema from, Schema to) {
+  @Override
+  protected Recoder toUnion(Schema from, Schema to, Integer depth) {
     List<Map.Entry<Integer, Recoder>> branches = new ArrayList<>();
     Types.valueBranches(to).stream()
         .sorted(
@@ -110,7 +88,7 @@ public final class Conversions {
                 .thenComparing(branch -> Kind.of(branch) != Kind.of(from)))
         .forEach(
             branch ->
-                attempt(from, branch)
+                attempt(from, branch, depth)
                     .ifPresent(
                         recoder ->
                             branches.add(Map.entry(to.getTypes().indexOf(branch), recoder))));
@@ -136,39 +114,24 @@ public final class Conversions {
     };
   }
 
-  private Recoder nested(Schema from, Schema to) {
-    if (Kind.of(from) == Kind.RECORD) {
-      return record(from, to);
-    }
-    return Recoder.ofItems(
-        between(Types.parts(from).get(0), Types.parts(to).get(0)), Kind.of(from) == Kind.MAP);
-  }
-
-  private Recoder record(Schema from, Schema to) {
+  @Override
+  protected void addFields(Schema from, Schema to, Integer depth, Splicer.Builder fields) {
     List<Column> stored = Column.of(from);
     List<Column> wanted = Column.of(to);
-    Row row = new Row(from);
-    ByteSlice value = new ByteSlice();
-    List<Consumer<ByteBuilder>> fields = new ArrayList<>();
     for (Column column : wanted) {
       int source = SchemaMerge.find(column, wanted, stored);
       if (source >= 0) {
-        Recoder field = between(stored.get(source).type(), column.type());
-        fields.add(out -> field.recode(row.from(source, value), out));
+        fields.recoded(source, between(stored.get(source).type(), column.type(), depth));
       } else if (column.field().hasDefaultValue()) {
-        byte[] encoded = Resolution.encodedDefault(column.field());
-        fields.add(out -> out.add(encoded));
+        fields.constant(Resolution.encodedDefault(column.field()));
       } else {
         throw new Mistake("Nothing fills a field.");
       }
     }
-    return (in, out) -> {
-      row.takeFrom(in);
-      fields.forEach(field -> field.accept(out));
-    };
   }
 
-  private Recoder single(Schema from, Schema to) {
+  @Override
+  protected Recoder single(Schema from, Schema to, Integer depth) {
     ValueType source = ValueType.of(from);
     ValueType target = ValueType.of(to);
     if (source.family() == ValueType.Family.TEXT && target.family() != ValueType.Family.NESTED) {

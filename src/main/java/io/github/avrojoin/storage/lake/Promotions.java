@@ -9,9 +9,8 @@ import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.MalformedRowException;
 import io.github.avrojoin.data.row.Recoder;
-import io.github.avrojoin.data.row.Resolution;
-import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.data.row.Splicer;
+import io.github.avrojoin.data.row.TypeWalk;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.Printers;
 import io.github.avrojoin.data.value.ValueFormat;
@@ -25,7 +24,7 @@ import org.apache.avro.Schema;
  * Writes a stored value in the type that its field has now. Each recoder takes one value off the
  * front of its bytes.
  */
-final class Promotions {
+final class Promotions extends TypeWalk<LakeField> {
   private static final long SECONDS_PER_DAY = 86_400;
   private static final Set<Kind> MOMENTS = Set.of(Kind.TIMESTAMP, Kind.LOCAL_TIMESTAMP);
   private static final Set<Kind> BINARY =
@@ -34,58 +33,29 @@ final class Promotions {
   private Promotions() {}
 
   static Recoder of(Schema stored, LakeField field) {
-    return between(stored, field.type(), field);
+    return new Promotions().between(stored, field.type(), field);
   }
 
-  private static Recoder between(Schema from, Schema to, LakeField field) {
-    if (from.isUnion()) {
-      Recoder[] branches =
-          from.getTypes().stream()
-              .map(branch -> between(branch, to, field))
-              .toArray(Recoder[]::new);
-      return (in, out) -> branches[in.takeInt()].recode(in, out);
-    }
-    if (Kind.of(from) == Kind.NULL) {
-      byte[] none = to.isNullable() ? Types.encodedNull(to) : null;
-      return (in, out) -> {
-        if (none == null) {
-          throw new MalformedRowException(
-              "the column " + Display.quote(field.name()) + " has a null where none can be");
-        }
-        out.add(none);
-      };
-    }
-    if (to.isUnion()) {
-      int branch = to.getTypes().indexOf(Types.valueType(to));
-      Recoder value = between(from, Types.valueType(to), field);
-      return (in, out) -> {
-        out.addLong(branch);
-        value.recode(in, out);
-      };
-    }
-    if (!Kind.of(from).isNested() || Kind.of(from) != Kind.of(to)) {
-      return single(from, to)
-          .orElseThrow(
-              () ->
-                  new MalformedRowException(
-                      "it stores the column "
-                          + Display.quote(field.name())
-                          + " as "
-                          + Types.describe(from)
-                          + ", which avrojoin does not read as "
-                          + Types.describe(to)));
-    }
-    return Kind.of(from) == Kind.RECORD
-        ? record(from, field.fields())
-        : Recoder.ofItems(
-            between(Types.parts(from).get(0), Types.parts(to).get(0), field),
-            Kind.of(from) == Kind.MAP);
+  @Override
+  protected Recoder refusingNull(Schema to, LakeField field) {
+    return (in, out) -> {
+      throw new MalformedRowException(
+          "the column " + Display.quote(field.name()) + " has a null where none can be");
+    };
   }
 
-  private static Recoder record(Schema from, List<LakeField> fields) {
-    Row row = new Row(from);
-    Splicer splice = splice(from, fields);
-    return (in, out) -> splice.apply(row.takeFrom(in)).copyTo(out);
+  @Override
+  protected Recoder single(Schema from, Schema to, LakeField field) {
+    return promotion(from, to)
+        .orElseThrow(
+            () ->
+                new MalformedRowException(
+                    "it stores the column "
+                        + Display.quote(field.name())
+                        + " as "
+                        + Types.describe(from)
+                        + ", which avrojoin does not read as "
+                        + Types.describe(to)));
   }
 
   /**
@@ -111,10 +81,10 @@ final class Promotions {
     return projection;
   }
 
-  private static Splicer splice(Schema from, List<LakeField> fields) {
+  @Override
+  protected void addFields(Schema from, Schema to, LakeField record, Splicer.Builder splice) {
     List<Column> stored = Column.of(from);
-    Splicer.Builder splice = new Splicer.Builder(from, from, Resolution::new);
-    for (LakeField field : fields) {
+    for (LakeField field : record.fields()) {
       int source = field.find(stored);
       if (source < 0) {
         splice.constant(field.filler());
@@ -122,10 +92,9 @@ final class Promotions {
         splice.recoded(source, of(stored.get(source).type(), field));
       }
     }
-    return splice.build();
   }
 
-  private static Optional<Recoder> single(Schema from, Schema to) {
+  private static Optional<Recoder> promotion(Schema from, Schema to) {
     Kind source = Kind.of(from);
     Kind target = Kind.of(to);
     if (BINARY.contains(source) && BINARY.contains(target)) {

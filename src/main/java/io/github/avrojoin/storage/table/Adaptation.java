@@ -14,6 +14,7 @@ import io.github.avrojoin.data.row.Resolution;
 import io.github.avrojoin.data.row.Row;
 import io.github.avrojoin.data.row.SchemaMerge;
 import io.github.avrojoin.data.row.Splicer;
+import io.github.avrojoin.data.row.TypeWalk;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.storage.format.GivenTimes;
@@ -29,7 +30,7 @@ import org.apache.avro.Schema;
  * Writes a file's value in the type that its table has. Fields pair by their own names, which
  * Avro's resolution does not know. Each recoder takes one value off the front of its bytes.
  */
-final class Adaptation {
+final class Adaptation extends TypeWalk<String> {
   private final String file;
   private final ValueFormat valueFormat;
   private final Set<Schema> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -48,41 +49,26 @@ final class Adaptation {
     }
   }
 
-  Recoder between(Schema from, Schema to, String path) {
-    if (Types.valueBranches(to).size() > 1 || enclosing.contains(from)) {
-      return resolved(from, to);
-    }
-    if (from.isUnion()) {
-      Recoder[] branches =
-          from.getTypes().stream().map(branch -> between(branch, to, path)).toArray(Recoder[]::new);
-      return (in, out) -> branches[in.takeInt()].recode(in, out);
-    }
-    if (Kind.of(from) == Kind.NULL || Kind.of(Types.valueType(to)) == Kind.NULL) {
-      return resolved(from, to);
-    }
-    if (to.isUnion()) {
-      int branch = to.getTypes().indexOf(Types.valueType(to));
-      Recoder value = between(from, Types.valueType(to), path);
-      return (in, out) -> {
-        out.addLong(branch);
-        value.recode(in, out);
-      };
-    }
-    if (!Kind.of(from).isNested() || Kind.of(from) != Kind.of(to)) {
-      return single(from, to, path);
-    }
-    return Kind.of(from) == Kind.RECORD
-        ? record(from, to, path)
-        : Recoder.ofItems(
-            between(Types.parts(from).get(0), Types.parts(to).get(0), path),
-            Kind.of(from) == Kind.MAP);
+  @Override
+  public Recoder between(Schema from, Schema to, String path) {
+    boolean isLeftToAvro =
+        Types.valueBranches(to).size() > 1
+            || enclosing.contains(from)
+            || (!from.isUnion() && Kind.of(Types.valueType(to)) == Kind.NULL);
+    return isLeftToAvro ? resolved(from, to) : super.between(from, to, path);
   }
 
-  private Recoder record(Schema from, Schema to, String path) {
+  @Override
+  protected Recoder refusingNull(Schema to, String path) {
+    return resolved(Types.NULL, to);
+  }
+
+  @Override
+  protected void addFields(Schema from, Schema to, String path, Splicer.Builder fields) {
     enclosing.add(from);
     List<Column> stored = Column.of(from);
     List<Column> wanted = Column.of(to);
-    Splicer.Builder fields = new Splicer.Builder(from, from, Resolution::new);
+
     for (Column column : wanted) {
       int source = SchemaMerge.find(column, wanted, stored);
       if (source < 0) {
@@ -92,12 +78,10 @@ final class Adaptation {
       }
     }
     enclosing.remove(from);
-    Row row = new Row(from);
-    Splicer splice = fields.build();
-    return (in, out) -> splice.apply(row.takeFrom(in)).copyTo(out);
   }
 
-  private Recoder single(Schema from, Schema to, String path) {
+  @Override
+  protected Recoder single(Schema from, Schema to, String path) {
     if (GivenTypes.isGiven(from) && GivenTypes.areTimesOfOneKind(from, to)) {
       LongUnaryOperator scaled =
           GivenTimes.from(GivenTimes.perSecond(from), GivenTypes.marked(to), path);
