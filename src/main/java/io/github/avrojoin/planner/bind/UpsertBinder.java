@@ -21,7 +21,6 @@ import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.spec.Upsert;
 import io.github.avrojoin.storage.format.DataFile;
-import io.github.avrojoin.storage.format.json.JsonFormat;
 import io.github.avrojoin.storage.table.OpenTable;
 import io.github.avrojoin.storage.table.SourceTable;
 import io.github.avrojoin.storage.table.TableScan;
@@ -320,7 +319,7 @@ public final class UpsertBinder {
             name ->
                 upsert.base().types().keySet().stream()
                     .anyMatch(typed -> Names.loose(typed).equals(Names.loose(name))));
-    List<DataFile> files = JsonFormat.widened(base.files(), incoming);
+    List<DataFile> files = base.format().widened(base.files(), incoming);
     List<Column> columns = new ArrayList<>(base.columns());
     // The columns of folders follow those that are stored.
     Column.of(files.get(0).layout().schema())

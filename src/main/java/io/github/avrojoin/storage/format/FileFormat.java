@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -41,5 +42,14 @@ public interface FileFormat {
   default Optional<Map<String, String>> sharedMetadata(List<DataFile> files, Configuration conf)
       throws IOException {
     return Optional.of(Map.of());
+  }
+
+  /**
+   * The files of a table, read in types that take new values too, if it {@link #holdsAnyNumber}.
+   *
+   * @param incoming the types of the new values, by column
+   */
+  default List<DataFile> widened(List<DataFile> files, Map<String, Schema> incoming) {
+    return files;
   }
 }

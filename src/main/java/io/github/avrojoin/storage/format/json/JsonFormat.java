@@ -74,7 +74,8 @@ public final class JsonFormat implements ReadableFormat {
    *
    * @param incoming the types of the new values, by column
    */
-  public static List<DataFile> widened(List<DataFile> files, Map<String, Schema> incoming) {
+  @Override
+  public List<DataFile> widened(List<DataFile> files, Map<String, Schema> incoming) {
     JsonLayout first = (JsonLayout) files.get(0).layout();
     Schema schema = first.shape().widened(first.schema(), incoming);
     return files.stream()
