@@ -19,6 +19,12 @@ final class Catalog {
   /** The group that has the rows of the others that the manual shows. */
   static final String FIGURES = "figures";
 
+  /** Four main rows, for a quick look. */
+  static final String HEADLINE = "headline";
+
+  static final Set<String> HEADLINE_ROWS =
+      Set.of("lineitem-csv", "events-csv-two", "lineitem-parquet", "spark-orders");
+
   private static final Set<String> FIGURE_GROUPS = Set.of("single", "start");
   private static final Set<String> FIGURE_ROWS =
       Set.of(

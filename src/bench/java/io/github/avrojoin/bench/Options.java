@@ -32,7 +32,7 @@ record Options(
         --print         make the rows' data and print their commands, to run by hand
 
       Needs Linux, GNU time and taskset, and micromamba to install DuckDB and Polars.
-      The group figures has the rows of the others that docs/performance.md shows.
+      The group figures has the rows that docs/performance.md shows, and headline four main ones.
       AVROJOIN names a launcher to use for tools/avrojoin.
       Data is kept in target-bench/data; delete it after changing how it is made or checked.
       Exit status: 1 if a command failed or its output was wrong, 2 for a wrong call, else 0.

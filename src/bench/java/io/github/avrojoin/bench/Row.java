@@ -18,6 +18,7 @@ record Row(
   boolean answersTo(String word) {
     return word.equals(name)
         || word.equals(group)
-        || (word.equals(Catalog.FIGURES) && Catalog.isFigure(this));
+        || (word.equals(Catalog.FIGURES) && Catalog.isFigure(this))
+        || (word.equals(Catalog.HEADLINE) && Catalog.HEADLINE_ROWS.contains(name));
   }
 }
