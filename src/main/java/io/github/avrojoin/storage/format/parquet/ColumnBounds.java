@@ -1,96 +1,73 @@
 package io.github.avrojoin.storage.format.parquet;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.PackedBytes;
 import java.util.Objects;
-import java.util.Set;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
-/** The least and the greatest value of a column chunk, in the order that its type defines. */
+/**
+ * The least and the greatest stored value of a column chunk, in the order that its type defines.
+ */
 final class ColumnBounds {
-  /** Longer values would swell the footer. */
-  private static final int LONGEST = 256;
-
   private final SchemaElement type;
   private final int width;
-  private final boolean isNumber;
-  private long leastNumber = Long.MAX_VALUE;
-  private long greatestNumber = Long.MIN_VALUE;
-  private final ByteBuilder least = new ByteBuilder(0);
-  private final ByteBuilder greatest = new ByteBuilder(0);
-  private long leastHead;
-  private long greatestHead;
-  private boolean hasBytes;
-  private boolean hasNaN;
+
+  /**
+   * The bits to flip in a negative float, so that it sorts as a whole number does; 0 for other
+   * types.
+   */
+  private final long flipped;
+
+  private long least = Long.MAX_VALUE;
+  private long greatest = Long.MIN_VALUE;
+  private @Nullable ByteBounds bytes;
 
   ColumnBounds(SchemaElement type) {
     this.type = type;
     width = PlainValues.width(type);
-    isNumber = Set.of(Type.INT32, Type.INT64, Type.FLOAT, Type.DOUBLE).contains(type.getType());
+    flipped =
+        type.getType() == Type.FLOAT
+            ? Integer.MAX_VALUE
+            : type.getType() == Type.DOUBLE ? Long.MAX_VALUE : 0;
   }
 
-  /** Takes in some plain values, whose array has eight bytes to spare. */
-  void add(ByteSlice plain, int count) {
-    if (!isNumber) {
-      addBytes(plain, count);
+  /** Takes in some values, none of which is null. */
+  void add(Flat values) {
+    if (!values.inLongs()) {
+      bytes = bytes == null ? new ByteBounds(type.getPrecision() > 0) : bytes;
+      bytes.add(values);
       return;
     }
-    for (int i = 0; i < count; i++) {
-      long number =
-          ordered(
-              width == Integer.BYTES ? PlainValues.takeInt(plain) : PlainValues.takeLong(plain));
-      leastNumber = Math.min(leastNumber, number);
-      greatestNumber = Math.max(greatestNumber, number);
+    long[] numbers = values.longs;
+    int unused = Long.SIZE - Byte.SIZE * width;
+    long low = least;
+    long high = greatest;
+    for (int i = 0, count = values.size(); i < count; i++) {
+      long number = ordered((numbers[i] << unused) >> unused);
+      low = Math.min(low, number);
+      high = Math.max(high, number);
     }
-  }
-
-  private void addBytes(ByteSlice plain, int count) {
-    ByteSlice value = new ByteSlice();
-    ByteSlice bound = new ByteSlice();
-    for (int i = 0; i < count; i++) {
-      long head = head(PlainValues.take(plain, width, value));
-      if (!hasBytes
-          || head < leastHead
-          || (head == leastHead && value.compareWith(bound.set(least)) < 0)) {
-        leastHead = head;
-        least.clear();
-        value.copyTo(least);
-      }
-      if (!hasBytes
-          || head > greatestHead
-          || (head == greatestHead && value.compareWith(bound.set(greatest)) > 0)) {
-        greatestHead = head;
-        greatest.clear();
-        value.copyTo(greatest);
-      }
-      hasBytes = true;
-    }
-  }
-
-  /** A value's first eight bytes, as a number of the same order. Those of a decimal have a sign. */
-  private long head(ByteSlice value) {
-    long word = PackedBytes.get(value.array, value.from);
-    long own =
-        value.length() < Long.BYTES ? word & ((1L << (Byte.SIZE * value.length())) - 1) : word;
-    return Long.reverseBytes(own) ^ (type.getPrecision() > 0 ? 0 : Long.MIN_VALUE);
+    least = low;
+    greatest = high;
   }
 
   /** Turns a float's bits into a number of the same order, and back. */
   private long ordered(long bits) {
-    if (type.getType() == Type.FLOAT) {
-      hasNaN |= Float.isNaN(Float.intBitsToFloat((int) bits));
-      return bits < 0 ? bits ^ Integer.MAX_VALUE : bits;
-    }
-    if (type.getType() == Type.DOUBLE) {
-      hasNaN |= Double.isNaN(Double.longBitsToDouble(bits));
-      return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
-    }
-    return bits;
+    return bits ^ ((bits >> (Long.SIZE - 1)) & flipped);
+  }
+
+  /** These sort beyond the infinities, so a chunk that has one has it as a bound. */
+  private boolean isNaN(long number) {
+    return flipped != 0
+        && Double.isNaN(
+            width == Float.BYTES
+                ? Float.intBitsToFloat((int) ordered(number))
+                : Double.longBitsToDouble(ordered(number)));
   }
 
   Statistics statistics(long nulls) {
@@ -98,29 +75,28 @@ final class ColumnBounds {
     if (!knowsOrder()) {
       return statistics;
     }
-    if (leastNumber <= greatestNumber && !hasNaN) {
+    if (bytes != null) {
+      bytes.describe(statistics);
+    } else if (least <= greatest && !isNaN(least) && !isNaN(greatest)) {
       // A zero is written as -0.0 for the least and as 0.0 for the greatest, which are -1 and 0
       // here.
-      boolean floating = type.getType() == Type.FLOAT || type.getType() == Type.DOUBLE;
-      statistics.setMin_value(plain(floating && leastNumber == 0 ? -1 : leastNumber));
-      statistics.setMax_value(plain(floating && greatestNumber == -1 ? 0 : greatestNumber));
-    } else if (hasBytes && Math.max(least.length(), greatest.length()) <= LONGEST) {
-      statistics.setMin_value(least.toArray()).setMax_value(greatest.toArray());
+      statistics.setMin_value(plain(flipped != 0 && least == 0 ? -1 : least));
+      statistics.setMax_value(plain(flipped != 0 && greatest == -1 ? 0 : greatest));
     }
     return statistics;
   }
 
   private byte[] plain(long number) {
-    ByteBuilder bytes = new ByteBuilder(Long.BYTES);
-    bytes.addLittleEndian(ordered(number), width);
-    return bytes.toArray();
+    ByteBuilder plain = new ByteBuilder(Long.BYTES);
+    plain.addLittleEndian(ordered(number), width);
+    return plain.toArray();
   }
 
   /** Some types that other writers choose have an order of their own, or none. */
   private boolean knowsOrder() {
     LogicalType logical = Objects.requireNonNullElse(type.getLogicalType(), new LogicalType());
     if (AvroSchema.isUnsigned(type, Integer.SIZE) || AvroSchema.isUnsigned(type, Long.SIZE)) {
-      return leastNumber >= 0;
+      return least >= 0;
     }
     if (logical.isSetDECIMAL() || type.getConverted_type() == ConvertedType.DECIMAL) {
       return width > 0 && type.isSetPrecision();

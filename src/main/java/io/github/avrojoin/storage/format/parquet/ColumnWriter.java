@@ -1,350 +1,341 @@
 package io.github.avrojoin.storage.format.parquet;
 
+import io.github.avrojoin.data.batch.Constant;
+import io.github.avrojoin.data.batch.Dictionary;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Vector;
 import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.PackedBytes;
-import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.data.row.MalformedRowException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Consumer;
-import org.apache.avro.Schema;
-import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
 
-/** Gathers one column's values, and turns them into the pages of a chunk. */
-final class ColumnWriter implements Shredder {
-  private static final int MOST_DICTIONARY_BYTES = 1 << 20;
-
+/**
+ * Turns one column's values into the pages of one chunk after another. A chunk starts with a
+ * dictionary, and goes on in plain values once that does not pay.
+ */
+final class ColumnWriter {
   /** A larger table would leave the processor's cache, and cost more time than it saves room. */
-  private static final int MOST_DICTIONARY_VALUES = 16_000;
+  private static final int MOST_DICTIONARY_VALUES = 32_000;
 
-  private static final int VARINT = -1;
-  private static final int SIZED = -2;
+  /**
+   * A dictionary is judged after so many runs of equal values. Runs do not speak for it, since the
+   * codec finds those too.
+   */
+  private static final int SAMPLE_RUNS = 4096;
 
-  /** A dictionary is given up if more of the first page's values than this are distinct. */
-  private static final double MOST_DISTINCT = 0.6;
+  /** The share of new values in such a sample of a column that draws evenly on 40,000. */
+  private static final double MOST_DISTINCT_IN_SAMPLE = 0.95;
 
-  /** The buffers that the columns of a file share, since they finish their pages in turn. */
+  /** The share for a chunk of one page, where no more values will come to use the dictionary. */
+  private static final double MOST_DISTINCT_IN_CHUNK = 0.6;
+
+  /** The buffers that the columns of a file share, since they work in turn. */
   static final class Scratch {
-    final ByteBuilder page = new ByteBuilder();
-    final ByteBuilder compressed = new ByteBuilder();
-    final ValueSpans values = new ValueSpans();
+    final Flat encoded = new Flat();
+    final Flat decoded = new Flat();
+    private final Flat present = new Flat();
+    private final Flat stored = new Flat();
+    private final ByteBuilder page = new ByteBuilder();
+    private int[] positions = {};
+    private int[] zeros = {};
+
+    private int[] positions(int count) {
+      positions = positions.length < count ? new int[count] : positions;
+      return positions;
+    }
+
+    private int[] zeros(int count) {
+      zeros = zeros.length < count ? new int[count] : zeros;
+      return zeros;
+    }
   }
 
+  /** The state of the current row group. */
+  private final class Chunk {
+    final List<PageStore.Page> pages = new ArrayList<>();
+    final ColumnBounds bounds = new ColumnBounds(leaf.type());
+    boolean isIndexing = leaf.type().getType() != Type.BOOLEAN;
+    boolean hasIndexedPage;
+    int sampledRuns;
+    long entries;
+    long values;
+  }
+
+  final Levels definitions;
+  final Levels repetitions;
   private final Nesting.Leaf leaf;
-  private final int definition;
-  private final boolean repeats;
-  private final boolean isUnion;
-  private final int nullBranch;
   private final ValueEncoders.Encoder encoder;
-
-  /** The size of each encoded value, or how to find it. */
-  private final int size;
-
-  private final ValueSpans batch = new ValueSpans();
-  private int[] indexes = {};
-  private int pageValues;
-  private boolean indexing;
-  private final CompressionCodec codec;
+  private final WriteLimits limits;
+  private final PageStore store;
   private final Scratch scratch;
-  private final ByteBuilder plain = new ByteBuilder(0);
-  private int[] definitions = new int[16];
-  private int[] repetitions;
-  private int entries;
-  private int pageNulls;
-  private boolean wantsDictionary;
+  private final PlainPage plain;
+  private final CodeTable codeTable = new CodeTable();
+  private ColumnDictionary dictionary = new ColumnDictionary();
+  private int[] indexes = {};
+  private int indexCount;
   private Chunk chunk;
 
-  /** What has been finished of the current row group. */
-  private final class Chunk {
-    final List<byte[]> pages = new ArrayList<>();
-    final Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
-    final ColumnBounds bounds = new ColumnBounds(leaf.type());
-    final ColumnDictionary dictionary = new ColumnDictionary();
-    long entries;
-    long nulls;
-    long storedBytes;
-    long plainBytes;
-  }
-
-  /** {@code type} may be a union with null, if the leaf itself is optional. */
   ColumnWriter(
       Nesting.Leaf leaf,
-      Schema type,
-      ValueDecoders.Calendars calendars,
-      CompressionCodec codec,
+      ValueEncoders.Encoder encoder,
+      WriteLimits limits,
+      PageStore store,
       Scratch scratch) {
     this.leaf = leaf;
-    this.codec = codec;
+    this.encoder = encoder;
+    this.limits = limits;
+    this.store = store;
     this.scratch = scratch;
-    definition = leaf.definition();
-    repeats = leaf.repetition() > 0;
-    repetitions = new int[repeats ? definitions.length : 0];
-    isUnion = type.isUnion();
-    nullBranch =
-        Types.branches(type).stream().map(Schema::getType).toList().indexOf(Schema.Type.NULL);
-    encoder = ValueEncoders.of(Types.valueType(type), leaf, calendars);
-    size = sizeOf(Types.valueType(type));
-    wantsDictionary = leaf.type().getType() != Type.BOOLEAN;
-    indexing = wantsDictionary;
+    definitions = new Levels(leaf.definition());
+    repetitions = new Levels(leaf.repetition());
+    plain = new PlainPage(leaf.type(), limits.pageBytes());
     chunk = new Chunk();
   }
 
-  private static int sizeOf(Schema type) {
-    return switch (type.getType()) {
-      case INT, LONG, ENUM -> VARINT;
-      case STRING, BYTES -> SIZED;
-      case BOOLEAN -> 1;
-      case FLOAT -> Float.BYTES;
-      case DOUBLE -> Double.BYTES;
-      case FIXED -> type.getFixedSize();
-      default -> 0;
-    };
-  }
-
-  @Override
-  public void write(ByteSlice in, int repetition) {
-    if ((isUnion ? in.takeInt() : 0) == nullBranch) {
-      writeAbsent(definition - 1, repetition);
+  /** Adds the rows of a column that is not nested. */
+  void add(Vector values) throws IOException {
+    if (chunk.isIndexing && values instanceof Constant constant) {
+      addCoded(constant.value(), scratch.zeros(values.size()), values.size());
+    } else if (chunk.isIndexing
+        && values instanceof Dictionary coded
+        && coded.entries().size() <= limits.dictionaryBytes() / 16) {
+      addCoded(coded.entries(), coded.codes(), values.size());
     } else {
-      addLevels(definition, repetition);
-      int start = in.from;
-      in.from = endOf(in.array, start);
-      batch.add(start, in.from);
+      addValues(withoutNulls(values.flat()));
     }
   }
 
-  @Override
-  public void writeField(byte[] rows, int[] places, int count) {
-    batch.reserve(count);
-    definitions =
-        definitions.length < entries + count
-            ? Arrays.copyOf(definitions, 2 * (entries + count))
-            : definitions;
-    int[] starts = batch.starts;
-    int[] ends = batch.ends;
-    int values = 0;
+  private Flat withoutNulls(Flat values) {
+    int count = values.size();
+    if (!values.hasNulls) {
+      definitions.addGreatest(count);
+      return values;
+    }
+    int[] positions = scratch.positions(count);
+    int first = definitions.count();
+    int present = findPresent(values.nulls, count, positions, definitions.extend(count), first);
+    checkNulls(count - present);
+    return scratch.present.gather(values, positions, present);
+  }
+
+  private static int findPresent(
+      boolean[] nulls, int count, int[] positions, int[] levels, int firstLevel) {
+    int present = 0;
     for (int row = 0; row < count; row++) {
-      int at = places[row];
-      boolean isNull = (isUnion ? rows[at++] >> 1 : 0) == nullBranch;
-      definitions[entries + row] = isNull ? definition - 1 : definition;
-      if (!isNull) {
-        starts[values] = at;
-        at = endOf(rows, at);
-        ends[values++] = at;
-      }
-      places[row] = at;
+      int defined = nulls[row] ? 0 : 1;
+      levels[firstLevel + row] = defined;
+      positions[present] = row;
+      present += defined;
     }
-    batch.count = values;
-    entries += count;
-    pageNulls += count - values;
+    return present;
   }
 
-  private int endOf(byte[] rows, int at) {
-    if (size >= 0) {
-      return at + size;
+  private void checkNulls(int nulls) {
+    if (nulls > 0 && leaf.definition() == 0) {
+      throw new MalformedRowException("a column has a null where none can be");
     }
-    if (size == VARINT) {
-      int end =
-          at
-              + (Long.numberOfTrailingZeros(~PackedBytes.get(rows, at) & PackedBytes.HIGH_BITS)
-                  >>> 3);
-      return rows[end] < 0 ? end + 2 : end + 1;
-    }
-    if (rows[at] >= 0) {
-      return at + 1 + (rows[at] >> 1);
-    }
-    ByteSlice in = new ByteSlice().set(rows, at, rows.length);
-    int length = in.takeInt();
-    return in.from + length;
   }
 
-  /** Takes in the values that it has been shown of a batch of rows. */
-  void endBatch(byte[] rows) {
-    batch.bytes = rows;
-    if (indexing) {
-      indexes =
-          indexes.length < pageValues + batch.count
-              ? Arrays.copyOf(indexes, 2 * (pageValues + batch.count))
-              : indexes;
-      chunk.dictionary.index(batch, indexes, pageValues);
+  private void addCoded(Flat entries, int[] codes, int count) throws IOException {
+    reserveIndexes(count);
+    int[] fresh = scratch.positions(count);
+    int found = codeTable.findNew(entries, codes, count, fresh);
+    if (found > 0) {
+      dictionary.index(
+          encoder.encode(scratch.present.gather(entries, fresh, found), scratch.stored),
+          indexes,
+          indexCount);
+      codeTable.learn(fresh, found, indexes, indexCount);
+    }
+    codeTable.translate(codes, count, indexes, indexCount);
+    int present = count;
+    if (codeTable.hasNull()) {
+      int first = definitions.count();
+      present = CodeTable.dropNulls(indexes, indexCount, count, definitions.extend(count), first);
+      checkNulls(count - present);
     } else {
-      encoder.addAll(batch, plain);
+      definitions.addGreatest(count);
     }
-    pageValues += batch.count;
-    batch.count = 0;
-  }
-
-  /** Notes that the column, or something above it, is null or empty. */
-  void writeAbsent(int definedUpTo, int repetition) {
-    pageNulls++;
-    addLevels(definedUpTo, repetition);
-  }
-
-  private void addLevels(int defined, int repetition) {
-    if (entries == definitions.length) {
-      definitions = Arrays.copyOf(definitions, 2 * entries);
-      repetitions = Arrays.copyOf(repetitions, repeats ? 2 * entries : 0);
+    indexCount += present;
+    // So few entries tell more than a sample, which takes values that recur in a long cycle for
+    // distinct.
+    if (entries.size() > MOST_DICTIONARY_VALUES) {
+      sample(present);
     }
-    if (repeats) {
-      repetitions[entries] = repetition;
+    endBatch(present);
+  }
+
+  /** Adds the values of whole rows, without nulls, after their levels. */
+  void addValues(Flat values) throws IOException {
+    int count = values.size();
+    if (count > 0 && chunk.isIndexing) {
+      reserveIndexes(count);
+      dictionary.index(encoder.encode(values, scratch.stored), indexes, indexCount);
+      indexCount += count;
+      sample(count);
+    } else if (count > 0) {
+      addPlain(encoder.encode(values, scratch.stored));
     }
-    definitions[entries++] = defined;
+    endBatch(count);
   }
 
-  /** What the finished pages and the dictionary take in memory. */
-  long heldBytes() {
-    return chunk.storedBytes + chunk.dictionary.bytes() + 100L * chunk.dictionary.size();
+  private void addPlain(Flat stored) {
+    chunk.bounds.add(stored);
+    plain.add(stored);
   }
 
-  void finishPage() throws IOException {
+  private void reserveIndexes(int more) {
+    if (indexes.length < indexCount + more) {
+      indexes = Arrays.copyOf(indexes, Math.max(indexCount + more, indexCount + indexCount / 2));
+    }
+  }
+
+  /** Counts the runs in the latest indexes, and judges the dictionary once they are enough. */
+  private void sample(int latest) throws IOException {
+    if (chunk.hasIndexedPage || chunk.sampledRuns >= SAMPLE_RUNS) {
+      return;
+    }
+    for (int i = indexCount - latest; i < indexCount; i++) {
+      chunk.sampledRuns += i == 0 || indexes[i] != indexes[i - 1] ? 1 : 0;
+    }
+    if (chunk.sampledRuns >= SAMPLE_RUNS
+        && dictionary.size() > MOST_DISTINCT_IN_SAMPLE * chunk.sampledRuns) {
+      stopIndexing();
+    }
+  }
+
+  private void endBatch(int values) throws IOException {
+    chunk.values += values;
+    boolean isFull = definitions.count() >= limits.pageEntries();
+    if (chunk.isIndexing
+        && (dictionary.size() > MOST_DICTIONARY_VALUES
+            || dictionary.heldBytes() > limits.dictionaryBytes()
+            || (isFull && isFirstPageAbove(MOST_DISTINCT_IN_SAMPLE)))) {
+      stopIndexing();
+    }
+    if (isFull || plain.length() >= limits.pageBytes()) {
+      finishPage();
+    }
+  }
+
+  private boolean isFirstPageAbove(double shareOfDistinct) {
+    return !chunk.hasIndexedPage && dictionary.size() > shareOfDistinct * indexCount;
+  }
+
+  /**
+   * If no page needs the dictionary yet, the indexes become plain values, unless repeats would make
+   * those too large.
+   */
+  private void stopIndexing() throws IOException {
+    chunk.isIndexing = false;
+    if (!chunk.hasIndexedPage) {
+      Flat values = scratch.present.gather(dictionary.values(scratch.stored), indexes, indexCount);
+      if (plain.sizeOf(values) <= Math.max(4L * limits.pageBytes(), 2 * dictionary.heldBytes())) {
+        addPlain(values);
+        indexCount = 0;
+        clearDictionary();
+        return;
+      }
+    }
+    finishPage();
+  }
+
+  private void clearDictionary() {
+    codeTable.clear();
+    if (dictionary.heldBytes() > limits.dictionaryBytes()) {
+      dictionary = new ColumnDictionary();
+    } else {
+      dictionary.clear();
+    }
+  }
+
+  private void finishPage() throws IOException {
+    int entries = definitions.count();
     if (entries == 0) {
       return;
     }
     ByteBuilder page = scratch.page;
     page.clear();
-    encodeLevels(repetitions, leaf.repetition(), page);
-    encodeLevels(definitions, definition, page);
-    Encoding encoding = encodeValues(pageValues, page);
-    chunk.encodings.add(encoding);
+    repetitions.finish(page);
+    definitions.finish(page);
+    boolean isIndexed = indexCount > 0;
+    if (isIndexed) {
+      int width = Math.max(1, Hybrid.width(dictionary.size() - 1));
+      page.add(width);
+      Hybrid.encode(indexes, indexCount, width, page);
+    }
+    DataPageHeader header =
+        new DataPageHeader(
+            entries,
+            isIndexed ? Encoding.RLE_DICTIONARY : Encoding.PLAIN,
+            Encoding.RLE,
+            Encoding.RLE);
     chunk.pages.add(
-        compress(
-            page,
-            PageType.DATA_PAGE,
-            header ->
-                header.setData_page_header(
-                    new DataPageHeader(entries, encoding, Encoding.RLE, Encoding.RLE))));
+        store.add(
+            new PageHeader().setType(PageType.DATA_PAGE).setData_page_header(header),
+            isIndexed ? page.slice() : plain.after(page)));
+    chunk.hasIndexedPage |= isIndexed;
     chunk.entries += entries;
-    chunk.nulls += pageNulls;
-    entries = 0;
-    pageNulls = 0;
-    pageValues = 0;
+    indexCount = 0;
     plain.clear();
-    indexing =
-        wantsDictionary
-            && chunk.dictionary.bytes() < MOST_DICTIONARY_BYTES
-            && chunk.dictionary.size() < MOST_DICTIONARY_VALUES;
   }
 
-  private void encodeLevels(int[] levels, int greatest, ByteBuilder page) {
-    if (greatest > 0) {
-      int start = page.length();
-      page.addLittleEndian(0, Integer.BYTES);
-      Hybrid.encode(levels, entries, Hybrid.width(greatest), page);
-      ByteBuffer.wrap(page.array())
-          .order(ByteOrder.LITTLE_ENDIAN)
-          .putInt(start, page.length() - start - Integer.BYTES);
-    }
-  }
-
-  private Encoding encodeValues(int count, ByteBuilder page) {
-    ColumnDictionary dictionary = chunk.dictionary;
-    if (indexing && count > 0) {
-      wantsDictionary =
-          chunk.encodings.contains(Encoding.RLE_DICTIONARY)
-              || dictionary.size() <= MOST_DISTINCT * count;
-      if (wantsDictionary) {
-        int width = Math.max(1, Hybrid.width(dictionary.size() - 1));
-        page.add(width);
-        Hybrid.encode(indexes, count, width, page);
-        return Encoding.RLE_DICTIONARY;
-      }
-      ValueSpans distinct = dictionary.values();
-      scratch.values.bytes = distinct.bytes;
-      scratch.values.count = 0;
-      for (int i = 0; i < count; i++) {
-        scratch.values.add(distinct.starts[indexes[i]], distinct.ends[indexes[i]]);
-      }
-      encoder.addAll(scratch.values, plain);
-    }
-    plain.reserve(Long.BYTES);
-    chunk.bounds.add(plain.slice(), count);
-    if (leaf.type().getType() == Type.BOOLEAN) {
-      for (int from = 0; from < count; from += Byte.SIZE) {
-        int bits = 0;
-        for (int i = Math.min(count, from + Byte.SIZE) - 1; i >= from; i--) {
-          bits = bits << 1 | (plain.array()[i] == 0 ? 0 : 1);
-        }
-        page.add(bits);
-      }
-    } else {
-      page.add(plain);
-    }
-    return Encoding.PLAIN;
-  }
-
-  private byte[] compress(ByteBuilder page, PageType type, Consumer<PageHeader> details)
-      throws IOException {
-    ByteBuilder compressed = scratch.compressed;
-    PageCodec.compress(codec, page, compressed);
-    PageHeader header =
-        new PageHeader(type, page.length(), compressed.length())
-            .setCrc(ChunkPages.checksum(compressed));
-    details.accept(header);
-    ByteBuilder head = new ByteBuilder(64);
-    Util.writePageHeader(header, head.asStream());
-    byte[] stored = Arrays.copyOf(head.array(), head.length() + compressed.length());
-    System.arraycopy(compressed.array(), 0, stored, head.length(), compressed.length());
-    chunk.storedBytes += stored.length;
-    chunk.plainBytes += (long) head.length() + page.length();
-    return stored;
+  private PageStore.Page dictionaryPage() throws IOException {
+    addPlain(dictionary.values(scratch.stored));
+    scratch.page.clear();
+    PageStore.Page page =
+        store.add(
+            new PageHeader()
+                .setType(PageType.DICTIONARY_PAGE)
+                .setDictionary_page_header(
+                    new DictionaryPageHeader(dictionary.size(), Encoding.PLAIN)),
+            plain.after(scratch.page));
+    plain.clear();
+    clearDictionary();
+    return page;
   }
 
   /** Writes the chunk, which will lie at this offset, and starts the next. */
-  ColumnChunk finishChunk(OutputStream out, long offset) throws IOException {
+  ColumnMetaData finishChunk(OutputStream out, long offset) throws IOException {
+    if (chunk.isIndexing && isFirstPageAbove(MOST_DISTINCT_IN_CHUNK)) {
+      stopIndexing();
+    }
     finishPage();
-    byte[] dictionaryPage = {};
-    if (chunk.encodings.contains(Encoding.RLE_DICTIONARY)) {
-      ByteBuilder values = scratch.page;
-      values.clear();
-      encoder.addAll(chunk.dictionary.values(), values);
-      int distinct = chunk.dictionary.size();
-      values.reserve(Long.BYTES);
-      chunk.bounds.add(values.slice(), distinct);
-      chunk.encodings.add(Encoding.PLAIN);
-      dictionaryPage =
-          compress(
-              values,
-              PageType.DICTIONARY_PAGE,
-              header ->
-                  header.setDictionary_page_header(
-                      new DictionaryPageHeader(distinct, Encoding.PLAIN)));
-    }
-    out.write(dictionaryPage);
-    for (byte[] page : chunk.pages) {
-      out.write(page);
-    }
     ColumnMetaData metadata =
         new ColumnMetaData(
-                leaf.type().getType(),
-                List.copyOf(chunk.encodings),
-                leaf.path(),
-                codec,
-                chunk.entries,
-                chunk.plainBytes,
-                chunk.storedBytes,
-                offset + dictionaryPage.length)
-            .setStatistics(chunk.bounds.statistics(chunk.nulls));
-    if (dictionaryPage.length > 0) {
-      metadata.setDictionary_page_offset(offset);
+            leaf.type().getType(),
+            List.of(Encoding.PLAIN, Encoding.RLE),
+            leaf.path(),
+            store.codec,
+            chunk.entries,
+            0,
+            0,
+            offset);
+    if (chunk.hasIndexedPage) {
+      chunk.pages.add(0, dictionaryPage());
+      metadata
+          .setEncodings(List.of(Encoding.PLAIN, Encoding.RLE, Encoding.RLE_DICTIONARY))
+          .setDictionary_page_offset(offset)
+          .setData_page_offset(offset + chunk.pages.get(0).storedBytes());
     }
+    for (PageStore.Page page : chunk.pages) {
+      store.copy(page, out);
+      metadata.setTotal_compressed_size(metadata.getTotal_compressed_size() + page.storedBytes());
+      metadata.setTotal_uncompressed_size(
+          metadata.getTotal_uncompressed_size() + page.plainBytes());
+    }
+    metadata.setStatistics(chunk.bounds.statistics(chunk.entries - chunk.values));
     chunk = new Chunk();
-    indexing = wantsDictionary;
-    return new ColumnChunk(0).setMeta_data(metadata);
+    return metadata;
   }
 }

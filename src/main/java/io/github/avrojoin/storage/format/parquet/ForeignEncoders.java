@@ -6,11 +6,10 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Kind;
-import io.github.avrojoin.data.row.Recoder;
-import io.github.avrojoin.data.value.Printers;
 import io.github.avrojoin.storage.format.GivenTimes;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -30,8 +29,8 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes plain values in the types that other writers chose and {@link ParquetSchema} would not. A
- * value that such a type cannot hold stops the run.
+ * Encodes values in the types that other writers chose and {@link ParquetSchema} would not. A value
+ * that such a type cannot hold stops the run.
  */
 final class ForeignEncoders {
   private static final JsonFactory JSON =
@@ -56,11 +55,12 @@ final class ForeignEncoders {
   }
 
   /** Empty if the value is written as in any other file. */
-  static Optional<Recoder> of(Schema type, Nesting.Leaf leaf, ValueDecoders.Calendars calendars) {
+  static Optional<ValueEncoders.ByValue> of(
+      Schema type, Nesting.Leaf leaf, ValueDecoders.Calendars calendars) {
     return Optional.ofNullable(new ForeignEncoders(type, leaf).encoder(calendars));
   }
 
-  private @Nullable Recoder encoder(ValueDecoders.Calendars calendars) {
+  private ValueEncoders.@Nullable ByValue encoder(ValueDecoders.Calendars calendars) {
     LogicalType logical = Objects.requireNonNullElse(stored.getLogicalType(), new LogicalType());
     String old = String.valueOf(stored.getConverted_type());
     return switch (Kind.of(type)) {
@@ -73,9 +73,7 @@ final class ForeignEncoders {
       case DECIMAL ->
           AvroSchema.isUnsigned(stored, Long.SIZE)
               ? this::addUnsigned
-              : width < 0
-                  ? (in, out) -> ValueEncoders.addSized(Printers.takeBytes(type, in, content), out)
-                  : null;
+              : width < 0 ? ForeignEncoders::addDigits : null;
       case FLOAT -> width == 2 ? this::addHalf : null;
       case STRING -> logical.isSetJSON() || old.equals("JSON") ? this::addJson : null;
       case DATE -> calendars.oldDates() ? this::addJulian : null;
@@ -97,29 +95,37 @@ final class ForeignEncoders {
             holder));
   }
 
-  private @Nullable Recoder whole(int bits, boolean signed) {
+  private ValueEncoders.@Nullable ByValue whole(int bits, boolean signed) {
     return signed && bits >= Integer.SIZE
         ? null
-        : (in, out) -> {
-          long value = in.takeLong();
+        : (values, row, into) -> {
+          long value = values.longs[row];
           if ((signed ? value + (1L << (bits - 1)) : value) >>> bits != 0) {
             throw misfit(value, (signed ? "int" : "uint") + bits);
           }
-          out.addLittleEndian(value, width);
+          into.longs[row] = value;
         };
   }
 
-  private void addUnsigned(ByteSlice in, ByteBuilder out) {
-    BigInteger value = in.takeSized(content).asBigInteger();
+  private void addUnsigned(Flat values, int row, Flat into) {
+    BigInteger value = values.unscaled(row);
     if (value.signum() < 0 || value.bitLength() > Long.SIZE) {
       throw misfit(value, "uint64");
     }
-    out.addLittleEndian(value.longValue(), width);
+    into.longs[row] = value.longValue();
+  }
+
+  private static void addDigits(Flat values, int row, Flat into) {
+    if (values.inLongs()) {
+      into.setUnscaled(row, values.longs[row]);
+    } else {
+      into.setUnscaled(row, values.unscaled(row));
+    }
   }
 
   /** It rounds to the nearest, as any text does that is read as a float. */
-  private void addHalf(ByteSlice in, ByteBuilder out) {
-    int bits = (int) in.takeLittleEndian(Float.BYTES);
+  private void addHalf(Flat values, int row, Flat into) {
+    int bits = (int) values.longs[row];
     float value = Float.intBitsToFloat(bits);
     int exponent = Math.max(-14, Math.getExponent(value));
     int half =
@@ -130,12 +136,13 @@ final class ForeignEncoders {
     if (Float.isFinite(value) && half >= HALF_INFINITY) {
       throw misfit(value, "float16");
     }
-    out.addLittleEndian(half | (bits >>> 16 & 0x8000), width);
+    into.start(row).addLittleEndian(half | (bits >>> 16 & 0x8000), width);
+    into.end(row);
   }
 
   /** One value that is not JSON would make DuckDB refuse the whole column. */
-  private void addJson(ByteSlice in, ByteBuilder out) {
-    in.takeSized(content);
+  private void addJson(Flat values, int row, Flat into) {
+    values.get(row, content);
     try (JsonParser parser = JSON.createParser(content.array, content.from, content.length())) {
       if (parser.nextToken() == null || parser.skipChildren().nextToken() != null) {
         throw misfit(Display.quote(content.toString()), "JSON");
@@ -143,11 +150,11 @@ final class ForeignEncoders {
     } catch (IOException e) {
       throw misfit(Display.quote(content.toString()), "JSON").because(e);
     }
-    ValueEncoders.addSized(content, out);
+    into.setBytes(row, content);
   }
 
-  private void addJulian(ByteSlice in, ByteBuilder out) {
-    long day = in.takeLong();
+  private void addJulian(Flat values, int row, Flat into) {
+    long day = values.longs[row];
     long julian = day;
     if (day < ValueDecoders.FIRST_GREGORIAN_DAY) {
       LocalDate date = LocalDate.ofEpochDay(day);
@@ -159,17 +166,17 @@ final class ForeignEncoders {
         throw misfit(date, "a date in Spark's legacy calendar");
       }
     }
-    out.addLittleEndian(julian, width);
+    into.longs[row] = julian;
   }
 
-  private @Nullable Recoder time(boolean oldCalendar) {
+  private ValueEncoders.@Nullable ByValue time(boolean oldCalendar) {
     boolean int96 = stored.getType() == Type.INT96;
     long from = GivenTimes.perSecond(type);
     long to = int96 ? NANOS_PER_SECOND : AvroSchema.perSecond(stored);
     return from == to && !int96 && !oldCalendar
         ? null
-        : (in, out) -> {
-          long value = in.takeLong();
+        : (values, row, into) -> {
+          long value = values.longs[row];
           long seconds = Math.floorDiv(value, from);
           long nanos = Math.floorMod(value, from) * (NANOS_PER_SECOND / from);
           if (oldCalendar && seconds < ValueDecoders.SECONDS_AT_1900) {
@@ -177,17 +184,19 @@ final class ForeignEncoders {
                 Instant.ofEpochSecond(seconds, nanos), "a timestamp in Spark's legacy calendar");
           }
           if (int96) {
+            ByteBuilder out = into.start(row);
             out.addLittleEndian(
                 Math.floorMod(seconds, SECONDS_PER_DAY) * NANOS_PER_SECOND + nanos, Long.BYTES);
             out.addLittleEndian(
                 Math.floorDiv(seconds, SECONDS_PER_DAY) + ValueDecoders.JULIAN_DAY_OF_1970,
                 Integer.BYTES);
+            into.end(row);
           } else if (to >= from
               ? Math.multiplyHigh(value, to / from) != (value * (to / from)) >> 63
               : value % (from / to) != 0) {
             throw misfit(Instant.ofEpochSecond(seconds, nanos), "a time in another unit");
           } else {
-            out.addLittleEndian(to >= from ? value * (to / from) : value / (from / to), width);
+            into.longs[row] = to >= from ? value * (to / from) : value / (from / to);
           }
         };
   }

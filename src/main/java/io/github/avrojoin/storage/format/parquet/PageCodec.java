@@ -1,6 +1,7 @@
 package io.github.avrojoin.storage.format.parquet;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdCompressCtx;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
@@ -14,6 +15,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
@@ -22,6 +25,14 @@ import org.xerial.snappy.Snappy;
 
 /** Compresses and decompresses pages. */
 final class PageCodec {
+  private static final int ZSTD_LEVEL = 1;
+
+  /**
+   * A context is native memory, and slow to set up. Each is lent for one page, so there are no more
+   * than threads.
+   */
+  private static final Queue<ZstdCompressCtx> ZSTD_CONTEXTS = new ConcurrentLinkedQueue<>();
+
   private PageCodec() {}
 
   static CompressionCodec of(Codec codec) {
@@ -39,8 +50,8 @@ final class PageCodec {
     };
   }
 
-  /** Replaces the content of {@code out}. */
-  static void compress(CompressionCodec codec, ByteBuilder page, ByteBuilder out)
+  /** Gives the page as it is stored, which may lie in {@code out}. */
+  static ByteSlice compress(CompressionCodec codec, ByteSlice page, ByteBuilder out)
       throws IOException {
     out.clear();
     int size = page.length();
@@ -48,21 +59,24 @@ final class PageCodec {
       case SNAPPY ->
           out.setLength(
               Snappy.compress(
-                  page.array(), 0, size, out.reserve(Snappy.maxCompressedLength(size)), 0));
+                  page.array, page.from, size, out.reserve(Snappy.maxCompressedLength(size)), 0));
       case ZSTD -> {
+        ZstdCompressCtx idle = ZSTD_CONTEXTS.poll();
+        ZstdCompressCtx context = idle != null ? idle : new ZstdCompressCtx().setLevel(ZSTD_LEVEL);
         byte[] room = out.reserve((int) Zstd.compressBound(size));
-        out.setLength(
-            (int)
-                Zstd.compressByteArray(
-                    room, 0, room.length, page.array(), 0, size, Zstd.defaultCompressionLevel()));
+        out.setLength(context.compressByteArray(room, 0, room.length, page.array, page.from, size));
+        ZSTD_CONTEXTS.add(context);
       }
       case GZIP -> {
         try (OutputStream gzip = new GZIPOutputStream(out.asStream(), 1 << 14)) {
-          gzip.write(page.array(), 0, size);
+          gzip.write(page.array, page.from, size);
         }
       }
-      default -> out.add(page);
+      default -> {
+        return page;
+      }
     }
+    return out.slice();
   }
 
   /** Appends what must come to {@code size} bytes. */

@@ -8,7 +8,6 @@ import io.github.avrojoin.storage.format.Describer;
 import io.github.avrojoin.storage.format.Original;
 import io.github.avrojoin.storage.format.ReadContext;
 import io.github.avrojoin.storage.format.ReadableFormat;
-import io.github.avrojoin.storage.format.RowByRow;
 import io.github.avrojoin.storage.format.SchemaDescriber;
 import io.github.avrojoin.storage.format.WritableFormat;
 import io.github.avrojoin.storage.format.WriteSpec;
@@ -75,7 +74,7 @@ public final class ParquetFormat implements ReadableFormat, WritableFormat {
 
   @Override
   public BatchWriter writer(OutputStream out, WriteSpec spec) throws IOException {
-    return new RowByRow(spec.schema(), new ParquetWriter(out, spec));
+    return new ParquetWriter(out, spec);
   }
 
   @Override

@@ -153,12 +153,6 @@ final class PlainValues {
     return value;
   }
 
-  static long takeLong(ByteSlice in) {
-    long value = PackedBytes.get(in.array, in.from);
-    in.from += Long.BYTES;
-    return value;
-  }
-
   /** Points {@code value} at the content of the next value of this {@link #width}. */
   static ByteSlice take(ByteSlice in, int width, ByteSlice value) {
     int size = width < 0 ? takeInt(in) : width;

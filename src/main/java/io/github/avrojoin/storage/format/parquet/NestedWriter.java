@@ -1,32 +1,51 @@
 package io.github.avrojoin.storage.format.parquet;
 
+import io.github.avrojoin.data.batch.FieldCodec;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Vector;
+import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Types;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.apache.avro.Schema;
-import org.apache.parquet.format.CompressionCodec;
 
-/** Builds the shredder of a row, and keeps the writers of its columns. */
-final class Shredders {
-  private final List<ColumnWriter> columns = new ArrayList<>();
-  private final ColumnWriter.Scratch scratch = new ColumnWriter.Scratch();
-  private final CompressionCodec codec;
+/** Shreds a record, array, map or union from its encoding into columns. */
+final class NestedWriter implements RowGroupWriter.FieldWriter {
+  private final List<LeafShredder> columns = new ArrayList<>();
+  private final BiFunction<Nesting.Leaf, Schema, ColumnWriter> newColumn;
+  private final FieldCodec codec;
+  private final Shredder shredder;
+  private final ColumnWriter.Scratch scratch;
 
-  private final ValueDecoders.Calendars calendars;
-
-  Shredders(CompressionCodec codec, ValueDecoders.Calendars calendars) {
-    this.calendars = calendars;
-    this.codec = codec;
+  NestedWriter(
+      Nesting part,
+      Schema type,
+      BiFunction<Nesting.Leaf, Schema, ColumnWriter> newColumn,
+      ColumnWriter.Scratch scratch) {
+    this.newColumn = newColumn;
+    this.scratch = scratch;
+    codec = new FieldCodec(type);
+    shredder = of(part, type);
   }
 
-  List<ColumnWriter> columns() {
-    return columns;
+  @Override
+  public void add(Vector values) throws IOException {
+    Flat rows = codec.encode(values.flat(), scratch.encoded);
+    ByteSlice in = new ByteSlice();
+    for (int row = 0; row < rows.size(); row++) {
+      shredder.write(rows.get(row, in), 0);
+    }
+    for (LeafShredder column : columns) {
+      column.endBatch(rows.bytes, scratch.decoded);
+    }
   }
 
-  Shredder of(Nesting part, Schema type) {
+  private Shredder of(Nesting part, Schema type) {
     Nesting inner = part instanceof Nesting.Maybe maybe ? maybe.value() : part;
     if (inner instanceof Nesting.Leaf leaf) {
-      columns.add(new ColumnWriter(leaf, type, calendars, codec, scratch));
+      columns.add(new LeafShredder(leaf, type, newColumn.apply(leaf, type)));
       return columns.get(columns.size() - 1);
     }
     if (!type.isUnion()) {
@@ -49,10 +68,10 @@ final class Shredders {
 
   /** Says in the columns from {@code first} on that what is there at this level is not. */
   private Shredder absent(int first, int definition) {
-    List<ColumnWriter> below = List.copyOf(columns.subList(first, columns.size()));
+    List<LeafShredder> below = List.copyOf(columns.subList(first, columns.size()));
     return (in, repetition) -> {
-      for (ColumnWriter column : below) {
-        column.writeAbsent(definition - 1, repetition);
+      for (LeafShredder column : below) {
+        column.addLevels(definition - 1, repetition);
       }
     };
   }
