@@ -175,4 +175,9 @@ final class AvroSchema {
         logical.isSetTIME() ? logical.getTIME().getUnit() : logical.getTIMESTAMP().getUnit();
     return unit.isSetMILLIS() ? 1_000 : unit.isSetMICROS() ? 1_000_000 : 1_000_000_000;
   }
+
+  /** The type that a column of a file with no Avro schema is read as. */
+  static Schema of(SchemaElement leaf) {
+    return annotated(leaf, "avrojoin.row").orElseGet(() -> physical(leaf, "avrojoin.row"));
+  }
 }

@@ -5,10 +5,8 @@ import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.MalformedRowException;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.SequenceInputStream;
 import java.util.zip.CRC32;
-import java.util.zip.CheckedOutputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -26,6 +24,7 @@ final class ChunkPages {
   /** A larger page is decompressed as a stream. */
   private static final int MOST_WHOLE_BYTES = 16 << 20;
 
+  static final int PIECE_BYTES = 4 << 20;
   private static final int HEADER_BYTES = 256;
   private static final int STREAM_BYTES = 64 << 10;
 
@@ -76,11 +75,6 @@ final class ChunkPages {
     headers = new FileCursor(file, Footer.start(chunk), fileLength, HEADER_BYTES);
   }
 
-  /** Where the next page's header starts. */
-  long position() {
-    return headers.position();
-  }
-
   Page next() throws IOException {
     Page page = new Page(Util.readPageHeader(headers), headers.position());
     if (page.storedSize() < 0
@@ -113,7 +107,7 @@ final class ChunkPages {
             : CompressionCodec.UNCOMPRESSED;
     if (page.isHuge()) {
       if (page.header().isSetCrc()) {
-        copy(page, OutputStream.nullOutputStream());
+        verify(page);
       }
       long values = page.offset() + levels;
       return new PageContent(
@@ -153,20 +147,28 @@ final class ChunkPages {
     return stored.slice();
   }
 
-  /** Copies a page's stored content, and checks it. */
-  void copy(Page page, OutputStream out) throws IOException {
-    CheckedOutputStream checked = new CheckedOutputStream(out, new CRC32());
-    copy(page.offset(), page.offset() + page.storedSize(), checked);
-    verify(page, (int) checked.getChecksum().getValue());
+  /**
+   * The checksum of a page's stored content, which must be the one in its header if that has one.
+   * It reads every {@link #piece}.
+   */
+  int verify(Page page) throws IOException {
+    CRC32 crc = new CRC32();
+    for (int from = 0; from < page.storedSize(); from += PIECE_BYTES) {
+      ByteSlice piece = piece(page, from);
+      crc.update(piece.array, piece.from, piece.length());
+    }
+    verify(page, (int) crc.getValue());
+    return (int) crc.getValue();
   }
 
-  void copy(long from, long to, OutputStream out) throws IOException {
+  /** Up to {@link #PIECE_BYTES} of a page's stored content. */
+  ByteSlice piece(Page page, int from) throws IOException {
+    int size = Math.min(PIECE_BYTES, page.storedSize() - from);
     stored.clear();
-    byte[] piece = stored.reserve(4 * STREAM_BYTES);
-    FileCursor in = new FileCursor(file, from, to, 0);
-    while (in.left() > 0) {
-      out.write(piece, 0, in.read(piece, 0, piece.length));
-    }
+    new FileCursor(file, page.offset() + from, fileLength, 0)
+        .readNBytes(stored.reserve(size), 0, size);
+    stored.setLength(size);
+    return stored.slice();
   }
 
   private static void verify(Page page, int checksum) throws IOException {
@@ -179,5 +181,9 @@ final class ChunkPages {
     CRC32 crc = new CRC32();
     crc.update(page.array(), 0, page.length());
     return (int) crc.getValue();
+  }
+
+  ByteSlice lastPiece() {
+    return stored.slice();
   }
 }

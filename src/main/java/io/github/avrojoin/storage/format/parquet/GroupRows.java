@@ -1,5 +1,7 @@
 package io.github.avrojoin.storage.format.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.problem.Message;
@@ -13,8 +15,11 @@ import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.RowFault;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +28,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class GroupRows implements SpanSource, Closeable {
   private final DataFile file;
+  private final ParquetFile footer;
+  private final List<Integer> columns;
   private final FSDataInputStream in;
+
+  /** Those who may have to read its rows again, which they can only until it closes. */
+  private final List<Closeable> borrowers = new ArrayList<>();
+
   private final PageBuffers buffers = PageBuffers.take();
   private final FieldReader[] fields;
   private final @Nullable Vector[] decoded;
@@ -45,6 +56,8 @@ final class GroupRows implements SpanSource, Closeable {
   /** {@code columns} are positions in the file's schema. The stream stays the caller's. */
   GroupRows(DataFile file, ParquetFile footer, List<Integer> columns, FSDataInputStream in) {
     this.file = file;
+    this.footer = footer;
+    this.columns = columns;
     this.in = in;
     fields = new FieldReader[columns.size()];
     decoded = new Vector[fields.length];
@@ -125,8 +138,7 @@ final class GroupRows implements SpanSource, Closeable {
       try {
         values = fields[field].read(size);
       } catch (IOException | RuntimeException e) {
-        failure = fault(e);
-        throw failure;
+        throw fault(e);
       }
       decoded[field] = values;
     }
@@ -153,6 +165,11 @@ final class GroupRows implements SpanSource, Closeable {
    * in any way.
    */
   RuntimeException fault(Exception e) {
+    failure = explain(e);
+    return failure;
+  }
+
+  private RuntimeException explain(Exception e) {
     long at = group == null ? 0 : group.start();
     if (e instanceof PageContent.NoRoomException large) {
       return Problem.failed(
@@ -188,15 +205,51 @@ final class GroupRows implements SpanSource, Closeable {
       return;
     }
     closed = true;
-    for (FieldReader field : fields) {
-      field.close();
+    try {
+      for (Closeable borrower : failure == null ? List.copyOf(borrowers) : List.<Closeable>of()) {
+        borrower.close();
+      }
+    } finally {
+      for (FieldReader field : fields) {
+        field.close();
+      }
+      buffers.release();
     }
-    buffers.release();
   }
 
   private void requireSound() {
     if (failure != null) {
       throw failure;
     }
+  }
+
+  ParquetFile footer() {
+    return footer;
+  }
+
+  ParquetFile.Group group() {
+    return requireNonNull(group);
+  }
+
+  /** How the file stores a field. */
+  Nesting part(int field) {
+    return footer.root.parts().get(columns.get(field));
+  }
+
+  Schema type(int field) {
+    return file.layout().schema().getFields().get(columns.get(field)).schema();
+  }
+
+  List<Closeable> borrowers() {
+    return borrowers;
+  }
+
+  /** Another reader of some of its fields. */
+  GroupRows again(List<Integer> some) {
+    return new GroupRows(file, footer, some.stream().map(columns::get).toList(), in);
+  }
+
+  ChunkPages pages(ColumnMetaData chunk) {
+    return new ChunkPages(in, file.length(), chunk, buffers.stored);
   }
 }

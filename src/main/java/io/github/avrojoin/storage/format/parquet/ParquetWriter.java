@@ -7,11 +7,13 @@ import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
 import io.github.avrojoin.storage.format.FilePart;
 import io.github.avrojoin.storage.format.WriteSpec;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -28,7 +30,8 @@ final class ParquetWriter implements BatchWriter {
       ThreadLocal.withInitial(() -> new WeakReference<>(null));
 
   private final OutputStream out;
-  private final Template template;
+  private final OutputLayout layout;
+  private final long memory;
   private final List<RowGroup> groups = new ArrayList<>();
 
   /** Null once the file is closed, or a failure has left the columns uneven. */
@@ -36,12 +39,17 @@ final class ParquetWriter implements BatchWriter {
 
   private long offset = Footer.MAGIC.length;
   private long rows;
+  private @Nullable CopyRun run;
+
+  /** For a source that closes in the middle of a run. */
+  private final Closeable sourceEnd = this::leaveRun;
 
   ParquetWriter(OutputStream out, WriteSpec spec) throws IOException {
     this.out = out;
-    OutputLayout layout = OutputLayout.of(spec);
+    layout = OutputLayout.of(spec);
+    memory = spec.memory();
     WriteLimits limits = WriteLimits.of(spec.memory(), layout.columns);
-    template = layout.template;
+
     RowGroupWriter idle = IDLE.get().get();
     IDLE.remove();
     group = idle != null && idle.serves(layout, limits) ? idle : new RowGroupWriter(layout, limits);
@@ -52,17 +60,76 @@ final class ParquetWriter implements BatchWriter {
   public void accept(Batch batch) throws IOException {
     RowGroupWriter current = requireNonNull(group);
     group = null;
-    current.add(batch);
-    rows += batch.size();
-    if (current.isFull()) {
-      finish(current);
+    if (batch.size() > 0) {
+      add(batch, current);
     }
+    rows += batch.size();
     group = current;
   }
 
+  private void add(Batch batch, RowGroupWriter current) throws IOException {
+    if (run != null && !run.goesOnWith(batch)) {
+      breakRun(current);
+    }
+    CopyRun copying = run != null ? run : CopyRun.startingWith(batch, layout, memory);
+    if (copying == null) {
+      encode(batch, current);
+      return;
+    }
+    if (run == null) {
+      finish(current);
+      run = copying;
+      copying.source.borrowers().add(sourceEnd);
+    }
+    copying.add(batch, current);
+    if (copying.isComplete()) {
+      endRun(copying);
+      current.count(copying.length());
+      finish(current, copying.chunks);
+    } else if (current.isFull()) {
+      breakRun(current);
+    }
+  }
+
+  private void encode(Batch batch, RowGroupWriter current) throws IOException {
+    current.add(batch);
+    if (current.isFull()) {
+      finish(current);
+    }
+  }
+
+  private void endRun(CopyRun ended) {
+    ended.source.borrowers().remove(sourceEnd);
+    run = null;
+  }
+
+  private void breakRun(RowGroupWriter current) throws IOException {
+    CopyRun broken = run;
+    if (broken != null) {
+      endRun(broken);
+      broken.readAgain(batch -> encode(batch, current), current);
+      if (current.isFull()) {
+        finish(current);
+      }
+    }
+  }
+
+  private void leaveRun() throws IOException {
+    RowGroupWriter current = group;
+    if (current != null) {
+      group = null;
+      breakRun(current);
+      group = current;
+    }
+  }
+
   private void finish(RowGroupWriter current) throws IOException {
+    finish(current, Map.of());
+  }
+
+  private void finish(RowGroupWriter current, Map<Integer, ChunkCopy> copies) throws IOException {
     if (current.rows() > 0) {
-      RowGroup written = current.finish(out, offset);
+      RowGroup written = current.finish(out, offset, copies);
       groups.add(written);
       offset += written.getTotal_compressed_size();
     }
@@ -79,8 +146,9 @@ final class ParquetWriter implements BatchWriter {
     group = null;
     try (out) {
       if (last != null) {
+        breakRun(last);
         finish(last);
-        Footer.write(template, groups, out);
+        Footer.write(layout.template, groups, out);
         IDLE.set(new WeakReference<>(last));
       }
     }

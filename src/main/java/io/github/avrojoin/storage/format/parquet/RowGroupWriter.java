@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -63,9 +64,18 @@ final class RowGroupWriter {
 
   void add(Batch batch) throws IOException {
     for (int field = 0; field < fields.size() && batch.size() > 0; field++) {
-      fields.get(field).add(batch.column(field).decoded());
+      add(field, batch.column(field));
     }
-    rows += batch.size();
+    count(batch.size());
+  }
+
+  /** Adds to one field. The caller sees to the others, and has the rows counted. */
+  void add(int field, Vector values) throws IOException {
+    fields.get(field).add(values.decoded());
+  }
+
+  void count(long added) {
+    rows += added;
   }
 
   long rows() {
@@ -77,12 +87,17 @@ final class RowGroupWriter {
   }
 
   /** Writes the row group, which will lie at this offset, and starts the next. */
-  RowGroup finish(OutputStream out, long offset) throws IOException {
+  RowGroup finish(OutputStream out, long offset, Map<Integer, ChunkCopy> copies)
+      throws IOException {
     List<ColumnChunk> chunks = new ArrayList<>();
     long stored = 0;
     long plain = 0;
-    for (ColumnWriter column : columns) {
-      ColumnMetaData chunk = column.finishChunk(out, offset + stored);
+    for (int column = 0; column < columns.size(); column++) {
+      ChunkCopy copy = copies.get(column);
+      ColumnMetaData chunk =
+          copy != null
+              ? copy.writeTo(out, offset + stored)
+              : columns.get(column).finishChunk(out, offset + stored);
       chunks.add(new ColumnChunk(0).setMeta_data(chunk));
       stored += chunk.getTotal_compressed_size();
       plain += chunk.getTotal_uncompressed_size();
