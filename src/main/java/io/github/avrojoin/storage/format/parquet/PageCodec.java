@@ -27,6 +27,9 @@ import org.xerial.snappy.Snappy;
 final class PageCodec {
   private static final int ZSTD_LEVEL = 1;
 
+  /** The fastest level misses the short repeats in packed indexes, whose pages are small. */
+  private static final int ZSTD_LEVEL_FOR_INDEXES = 3;
+
   /**
    * A context is native memory, and slow to set up. Each is lent for one page, so there are no more
    * than threads.
@@ -51,7 +54,8 @@ final class PageCodec {
   }
 
   /** Gives the page as it is stored, which may lie in {@code out}. */
-  static ByteSlice compress(CompressionCodec codec, ByteSlice page, ByteBuilder out)
+  static ByteSlice compress(
+      CompressionCodec codec, ByteSlice page, boolean isIndexed, ByteBuilder out)
       throws IOException {
     out.clear();
     int size = page.length();
@@ -62,7 +66,8 @@ final class PageCodec {
                   page.array, page.from, size, out.reserve(Snappy.maxCompressedLength(size)), 0));
       case ZSTD -> {
         ZstdCompressCtx idle = ZSTD_CONTEXTS.poll();
-        ZstdCompressCtx context = idle != null ? idle : new ZstdCompressCtx().setLevel(ZSTD_LEVEL);
+        ZstdCompressCtx context = idle != null ? idle : new ZstdCompressCtx();
+        context.setLevel(isIndexed ? ZSTD_LEVEL_FOR_INDEXES : ZSTD_LEVEL);
         byte[] room = out.reserve((int) Zstd.compressBound(size));
         out.setLength(context.compressByteArray(room, 0, room.length, page.array, page.from, size));
         ZSTD_CONTEXTS.add(context);

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 
@@ -38,7 +39,10 @@ final class PageStore {
 
   /** Compresses a page, and completes its header. */
   Page add(PageHeader header, ByteSlice content) throws IOException {
-    ByteSlice stored = PageCodec.compress(codec, content, compressed);
+    boolean isIndexed =
+        header.isSetData_page_header()
+            && header.getData_page_header().getEncoding() == Encoding.RLE_DICTIONARY;
+    ByteSlice stored = PageCodec.compress(codec, content, isIndexed, compressed);
     checksum.reset();
     checksum.update(stored.array, stored.from, stored.length());
     header

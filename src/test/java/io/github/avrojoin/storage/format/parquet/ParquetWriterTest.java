@@ -9,6 +9,8 @@ import io.github.avrojoin.data.batch.Dictionary;
 import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.Vector;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.storage.format.BatchWriter;
@@ -206,6 +208,30 @@ class ParquetWriterTest {
             flat(false, List.of("b"))));
     assertThat(query("select v[1], length(v) from @")).containsExactly("a,1", "x,3145728", "b,1");
     assertThat(statistics()).containsExactly(",,0");
+  }
+
+  @Test
+  void twentyThousandColumnsAreWrittenInSmallPages() throws Exception {
+    int width = 20_000;
+    Schema table =
+        Records.of(
+            "Row",
+            IntStream.range(0, width).mapToObj(i -> Column.of("c" + i, Types.STRING)).toList());
+    WriteSpec spec =
+        new WriteSpec(table, new ParquetFormat(), Codec.SNAPPY, TextStyle.PLAIN, false, null)
+            .within(16 << 20);
+    try (BatchWriter writer =
+        new ParquetWriter(Files.newOutputStream(folder.resolve("t.parquet")), spec)) {
+      for (int first = 0; first < 24; first += 8) {
+        Batch batch = new Batch(width).reset(8);
+        Flat values =
+            flat(false, IntStream.range(first, first + 8).mapToObj(row -> "v" + row).toList());
+        IntStream.range(0, width).forEach(column -> batch.set(column, values));
+        writer.accept(batch);
+      }
+    }
+    assertThat(query("select c0, c19999 from @"))
+        .isEqualTo(IntStream.range(0, 24).mapToObj(row -> "v" + row + ",v" + row).toArray());
   }
 
   @Test
