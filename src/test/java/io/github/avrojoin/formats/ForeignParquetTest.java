@@ -297,15 +297,23 @@ class ForeignParquetTest extends Sandbox {
     assertIterableEquals(List.of(lines), run("convert @t.parquet").output().lines().toList());
   }
 
-@Test void aDeltaTableReadsInt96InItsOwnMicroseconds() throws IOException {
-int96(Map.of(), new NanoTime(2_440_588, 1_234_567), new NanoTime(2_440_587, 86_399_999_998_500L));
-Files.createDirectories(path("lake/_delta_log"));
-long size = Files.size(Files.move(path("t.parquet"), path("lake/p.parquet")));
-write("lake/_delta_log/00000000000000000000.json",
-"{'protocol':{'minReaderVersion':1,'minWriterVersion':2}}".replace('\'', '"'),
-("{'metaData':{'id':'x','format':{'provider':'parquet'},'partitionColumns':[],'configuration':{},"
-+ "'schemaString':'{`type`:`struct`,`fields`:[{`name`:`t`,`type`:`timestamp`,`nullable`:true,`metadata`:{}}]}'}}").replace('\'', '"').replace("`", "\\\""),
-("{'add':{'path':'p.parquet','partitionValues':{},'size':" + size + ",'modificationTime':1,'dataChange':true}}").replace('\'', '"'));
-run("convert @lake").prints("t", "1970-01-01T00:00:00.001234Z", "1969-12-31T23:59:59.999998Z");
-}
+  @Test
+  void aDeltaTableReadsInt96InItsOwnMicroseconds() throws IOException {
+    int96(
+        Map.of(), new NanoTime(2_440_588, 1_234_567), new NanoTime(2_440_587, 86_399_999_998_500L));
+    Files.createDirectories(path("lake/_delta_log"));
+    long size = Files.size(Files.move(path("t.parquet"), path("lake/p.parquet")));
+    write(
+        "lake/_delta_log/00000000000000000000.json",
+        "{'protocol':{'minReaderVersion':1,'minWriterVersion':2}}".replace('\'', '"'),
+        ("{'metaData':{'id':'x','format':{'provider':'parquet'},'partitionColumns':[],'configuration':{},"
+                + "'schemaString':'{`type`:`struct`,`fields`:[{`name`:`t`,`type`:`timestamp`,`nullable`:true,`metadata`:{}}]}'}}")
+            .replace('\'', '"')
+            .replace("`", "\\\""),
+        ("{'add':{'path':'p.parquet','partitionValues':{},'size':"
+                + size
+                + ",'modificationTime':1,'dataChange':true}}")
+            .replace('\'', '"'));
+    run("convert @lake").prints("t", "1970-01-01T00:00:00.001234Z", "1969-12-31T23:59:59.999998Z");
+  }
 }

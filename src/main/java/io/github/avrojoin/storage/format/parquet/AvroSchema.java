@@ -5,6 +5,7 @@ import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.storage.format.GivenTypes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -92,6 +93,10 @@ final class AvroSchema {
           : Schema.createArray(type(repeated.item(), path));
     }
     SchemaElement leaf = ((Nesting.Leaf) part).type();
+    if (withFieldIds && leaf.getType() == Type.INT96) {
+      // Delta and Iceberg define such a column in microseconds, so finer digits are no part of it.
+      return GivenTypes.marked(Types.named("timestamp"));
+    }
     return annotated(leaf, path).orElseGet(() -> physical(leaf, path));
   }
 
