@@ -9,6 +9,7 @@ import io.github.avrojoin.mapreduce.shuffle.ShuffleReader;
 import io.github.avrojoin.mapreduce.shuffle.ShuffledPage;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
+import io.github.avrojoin.operator.match.Hits;
 import io.github.avrojoin.operator.match.HotKeys;
 import io.github.avrojoin.operator.match.IndexJoin;
 import io.github.avrojoin.operator.match.JoinSpec;
@@ -98,27 +99,19 @@ record ProbeLogic(List<Step> steps, boolean provesByOrder, int reducers, int par
     ungrouped.flush();
   }
 
-  /** Sends each shard's counts that are not zero, each after its distance from the one before. */
-  private void send(long[] hits, int firstPartition, PageSender sender) throws IOException {
+  private void send(Hits hits, int firstPartition, PageSender sender) throws IOException {
     ByteBuilder counts = new ByteBuilder();
-    for (int shard = 0; (long) shard * SHARD_ROWS < hits.length; shard++) {
+    for (int shard = 0; (long) shard * SHARD_ROWS < hits.size(); shard++) {
       counts.clear();
-      int previous = 0;
-      for (int row = shard * SHARD_ROWS, end = endOfShard(shard, hits); row < end; row++) {
-        if (hits[row] > 0) {
-          counts.addLong(row - previous);
-          counts.addLong(hits[row]);
-          previous = row;
-        }
-      }
+      hits.writeTo(shard * SHARD_ROWS, endOfShard(shard, hits), counts);
       if (counts.length() > 0) {
         sender.add(firstPartition + shard % reducers, new ByteSlice(), counts.slice());
       }
     }
   }
 
-  private static int endOfShard(int shard, long[] hits) {
-    return (int) Math.min(hits.length, (shard + 1L) * SHARD_ROWS);
+  private static int endOfShard(int shard, Hits hits) {
+    return (int) Math.min(hits.size(), (shard + 1L) * SHARD_ROWS);
   }
 
   @Override
@@ -139,24 +132,17 @@ record ProbeLogic(List<Step> steps, boolean provesByOrder, int reducers, int par
         if (page.section() == UNGROUPED_KEYS) {
           ungrouped.accept(page.page());
         } else {
-          page.forEach((none, counts) -> add(counts, join.hits()));
+          page.forEach((none, counts) -> join.hits().add(counts));
         }
       }
       for (int shard = task.index();
-          (long) shard * SHARD_ROWS < join.hits().length;
+          (long) shard * SHARD_ROWS < join.hits().size();
           shard += reducers) {
         join.finish(shard * SHARD_ROWS, endOfShard(shard, join.hits()));
         task.tick();
       }
       ungrouped.reportTo(own.emitter.keyObserver(), step.buildSide().other());
       own.finish();
-    }
-  }
-
-  private static void add(ByteSlice counts, long[] hits) {
-    for (int row = 0; !counts.isEmpty(); ) {
-      row += counts.takeInt();
-      hits[row] += counts.takeLong();
     }
   }
 }

@@ -17,7 +17,6 @@ import java.util.List;
  * whose waits overlap.
  */
 final class HashTable extends RowIndex {
-  private static final long TAG = 0xFFFFFFFF00000000L;
   private static final int GROUP = 256;
   private static final int CACHE_LINE = 64;
 
@@ -25,11 +24,15 @@ final class HashTable extends RowIndex {
   private static final int LEAST_REGION_SLOTS = 1 << 16;
 
   /**
-   * The upper half of a key's hash, so that another key is mostly told apart without touching its
-   * row; then its first row plus one.
+   * The upper bits of a key's hash, so that another key is mostly told apart without touching its
+   * row. Then, for its first row: the page, the offset there, and its place among that page's rows
+   * plus one.
    */
   private final long[] slots;
 
+  private final int placeBits;
+  private final int offsetBits;
+  private final long tagMask;
   private final int regionMask;
 
   /**
@@ -43,6 +46,18 @@ final class HashTable extends RowIndex {
 
   HashTable(List<Page> pages) {
     super(pages);
+    int mostRows = 0;
+    int lastOffset = 0;
+    for (int page = 0; page < pages.size(); page++) {
+      int rows = firstRows[page + 1] - firstRows[page];
+      mostRows = Math.max(mostRows, rows);
+      lastOffset = Math.max(lastOffset, rows == 0 ? 0 : (int) addresses[firstRows[page + 1] - 1]);
+    }
+    placeBits = bitsOf(mostRows);
+    offsetBits = bitsOf(lastOffset);
+    // Entries start within the first 64 KiB of their pages, which leaves bits for the tag in any
+    // heap.
+    tagMask = -1L << (bitsOf(pages.size()) + offsetBits + placeBits);
     slots = new long[Integer.highestOneBit(Math.max(2, Math.addExact(size(), size() / 2))) * 2];
     int regions = Math.max(1, Math.min(cores(), slots.length / LEAST_REGION_SLOTS));
     regionMask = slots.length / regions - 1;
@@ -65,6 +80,31 @@ final class HashTable extends RowIndex {
             fill(region * (regionMask + 1), hashes, Math.max(0, to - GROUP), to, room);
           }
         });
+  }
+
+  private static int bitsOf(int greatest) {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(greatest);
+  }
+
+  private long slotFor(int row, long hash) {
+    int page = (int) (addresses[row] >>> 32);
+    return (hash & tagMask)
+        | ((long) page << offsetBits | (int) addresses[row]) << placeBits
+        | (row - firstRows[page] + 1);
+  }
+
+  private int pageIn(long slot) {
+    return (int) ((slot & ~tagMask) >>> (offsetBits + placeBits));
+  }
+
+  /** The row of a slot, or -1 for an empty one. */
+  private int rowIn(long slot) {
+    return firstRows[pageIn(slot)] + ((int) slot & ((1 << placeBits) - 1)) - 1;
+  }
+
+  /** The address of a slot's row. An empty slot gives the start of the first page. */
+  private long addressIn(long slot) {
+    return (long) pageIn(slot) << 32 | (slot >>> placeBits & ((1L << offsetBits) - 1));
   }
 
   private void hash(long[] hashes, int fromRow, int toRow) {
@@ -97,7 +137,7 @@ final class HashTable extends RowIndex {
       if (slots[slot] != 0) {
         slot = link(rows[i], hash, room.cursor);
       }
-      slots[slot] = (hash & TAG) | (rows[i] + 1);
+      slots[slot] = slotFor(rows[i], hash);
     }
   }
 
@@ -108,7 +148,7 @@ final class HashTable extends RowIndex {
       if (!hasLinks) {
         makeLinks();
       }
-      links[row] = (int) slots[slot];
+      links[row] = rowIn(slots[slot]) + 1;
       followers[links[row] - 1] = true;
     }
     return slot;
@@ -129,7 +169,7 @@ final class HashTable extends RowIndex {
   /** The first slot that is empty or has this hash's tag. */
   private int slotOfTag(long hash) {
     int slot = (int) hash & (slots.length - 1);
-    while (slots[slot] != 0 && ((slots[slot] ^ hash) & TAG) != 0) {
+    while (slots[slot] != 0 && ((slots[slot] ^ hash) & tagMask) != 0) {
       slot = after(slot);
     }
     return slot;
@@ -140,8 +180,8 @@ final class HashTable extends RowIndex {
     for (int slot = (int) hash & (slots.length - 1); ; slot = after(slot)) {
       long held = slots[slot];
       if (held == 0
-          || (((held ^ hash) & TAG) == 0
-              && read((int) held - 1, cursor).key.sameAs(key.array, key.from, key.to))) {
+          || (((held ^ hash) & tagMask) == 0
+              && read(rowIn(held), cursor).key.sameAs(key.array, key.from, key.to))) {
         return slot;
       }
     }
@@ -152,13 +192,14 @@ final class HashTable extends RowIndex {
     int count = keys.size();
     if (size() == 0) {
       Arrays.fill(lookup.found, 0, count, -1);
+      Arrays.fill(lookup.addresses, 0, count, -1);
       return;
     }
     long[] hashes = keys.hashes();
     loadSlots(hashes, count, lookup.loaded);
-    guess(hashes, lookup.loaded, count, lookup.found);
-    loadAddresses(lookup.found, count, lookup.loaded);
-    lookup.touched = touchEntries(lookup.loaded, count);
+    probeOn(hashes, lookup, collisions(hashes, lookup, count));
+    unpack(lookup, count);
+    lookup.touched = touchEntries(lookup.addresses, count);
     verify(keys, lookup);
   }
 
@@ -169,22 +210,35 @@ final class HashTable extends RowIndex {
     }
   }
 
-  /** Finds the row that each key probably has, without reading any row. */
-  private void guess(long[] hashes, long[] firstSlots, int count, int[] rows) {
+  /**
+   * Lists the keys whose first slot is another's, with no branch that the processor could guess
+   * wrong.
+   */
+  private int collisions(long[] hashes, Lookup lookup, int count) {
+    long[] loaded = lookup.loaded;
+    int[] pending = lookup.pending;
+    int listed = 0;
     for (int i = 0; i < count; i++) {
-      long held = firstSlots[i];
-      for (int slot = (int) hashes[i] & (slots.length - 1);
-          ((held ^ hashes[i]) & TAG) != 0 && held != 0;
-          held = slots[slot]) {
-        slot = after(slot);
-      }
-      rows[i] = (int) held - 1;
+      long otherTag = (loaded[i] ^ hashes[i]) & tagMask;
+      pending[listed] = i;
+      listed += (int) (((otherTag | -otherTag) & (loaded[i] | -loaded[i])) >>> 63);
+    }
+    return listed;
+  }
+
+  private void probeOn(long[] hashes, Lookup lookup, int count) {
+    for (int i = 0; i < count; i++) {
+      int key = lookup.pending[i];
+      lookup.loaded[key] = slots[slotOfTag(hashes[key])];
     }
   }
 
-  private void loadAddresses(int[] rows, int count, long[] loaded) {
+  /** Gives the row that each key probably has, without reading any row. */
+  private void unpack(Lookup lookup, int count) {
+    long[] loaded = lookup.loaded;
     for (int i = 0; i < count; i++) {
-      loaded[i] = addresses[rows[i] & ~(rows[i] >> 31)];
+      lookup.found[i] = rowIn(loaded[i]);
+      lookup.addresses[i] = addressIn(loaded[i]);
     }
   }
 
@@ -203,13 +257,12 @@ final class HashTable extends RowIndex {
     Flat values = keys.values();
     int[] found = lookup.found;
     for (int i = 0; i < values.size(); i++) {
-      if (found[i] >= 0
-          && !hasKey(
-              lookup.loaded[i],
-              values.bytes,
-              values.starts[i],
-              values.ends[i] - values.starts[i])) {
+      if (found[i] < 0) {
+        lookup.addresses[i] = -1;
+      } else if (!hasKey(
+          lookup.addresses[i], values.bytes, values.starts[i], values.ends[i] - values.starts[i])) {
         found[i] = find(keys.key(i, new ByteSlice()), lookup.cursor);
+        lookup.addresses[i] = addressOf(found[i]);
       }
     }
   }
@@ -227,7 +280,7 @@ final class HashTable extends RowIndex {
 
   @Override
   int find(ByteSlice key, PageCursor cursor) {
-    return (int) slots[slotOf(key, Hashes.of(key), cursor)] - 1;
+    return rowIn(slots[slotOf(key, Hashes.of(key), cursor)]);
   }
 
   @Override

@@ -6,7 +6,6 @@ import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
-import io.github.avrojoin.operator.sort.PageCursor;
 import java.io.IOException;
 
 /**
@@ -27,12 +26,14 @@ public final class IndexJoin {
   private final Flat payloads = new Flat();
   private final EncodedRows partners;
 
-  /** The pairs that wait to be emitted: a row of the batch, and one of the index or none. */
+  /** The pairs that wait to be emitted: a row of the batch, and an address in the index or -1. */
   private final int[] probeRows;
 
-  private final int[] buildRows;
+  private final long[] buildRows;
+  private final int[] payloadStarts;
+  private final int[] payloadEnds;
   private RowIndex index;
-  private long[] hits;
+  private Hits hits;
 
   public IndexJoin(RowIndex index, Side buildSide, JoinEmitter emitter) {
     this.index = index;
@@ -44,14 +45,16 @@ public final class IndexJoin {
     emitsUnmatched = emitter.emitsAlone(probeSide, false);
     partners = new EncodedRows(emitter.spec().side(buildSide).payload());
     probeRows = new int[emitter.spec().pairsInBatch()];
-    buildRows = new int[probeRows.length];
-    hits = new long[index.size()];
+    buildRows = new long[probeRows.length];
+    payloadStarts = new int[probeRows.length];
+    payloadEnds = new int[probeRows.length];
+    hits = new Hits(index.size());
   }
 
   /** Goes on with another index, once this one is finished. */
   void replaceIndex(RowIndex next) {
     index = next;
-    hits = new long[next.size()];
+    hits = new Hits(next.size());
   }
 
   /** Joins a batch of payloads, in their order. */
@@ -75,13 +78,13 @@ public final class IndexJoin {
   private void countHits(int count) {
     int[] found = lookup.found;
     int[] missed = unmatched.reset(count);
-    long[] counts = hits;
+    Hits counts = hits;
     int misses = 0;
     for (int i = 0; i < count; i++) {
       if (found[i] < 0) {
         missed[misses++] = i;
       } else {
-        counts[found[i]]++;
+        counts.count(found[i]);
       }
     }
     unmatched.setSize(misses, false);
@@ -91,7 +94,7 @@ public final class IndexJoin {
     for (int i = 0; i < keys.size(); i++) {
       for (int found = lookup.found[i];
           found >= 0 && (found = index.findAnother(found, keys, i, lookup.cursor)) >= 0; ) {
-        hits[found]++;
+        hits.count(found);
       }
     }
   }
@@ -105,7 +108,7 @@ public final class IndexJoin {
         waiting = emit(rows, waiting);
       }
       probeRows[waiting] = i;
-      buildRows[waiting] = emitsPairs ? first : Selection.ABSENT;
+      buildRows[waiting] = emitsPairs ? lookup.addresses[i] : -1;
       waiting += (first < 0 ? emitsUnmatched : emitsPairs || emitsMatched) ? 1 : 0;
       if (first >= 0 && emitsPairs && index.mayHaveMore(first)) {
         waiting = pairWithOthers(keys, rows, i, waiting);
@@ -125,14 +128,14 @@ public final class IndexJoin {
         if (found < 0) {
           return waiting;
         }
-        hits[found]++;
+        hits.count(found);
         partner = found;
       }
       if (waiting == probeRows.length) {
         waiting = emit(rows, waiting);
       }
       probeRows[waiting] = row;
-      buildRows[waiting++] = partner;
+      buildRows[waiting++] = index.addressOf(partner);
     }
   }
 
@@ -143,10 +146,17 @@ public final class IndexJoin {
         hasRepeats(waiting)
             ? (int) Math.max(1, 16L * Batch.MOST_BYTES / (rows.longestRow() + 1))
             : waiting;
+    index.locate(buildRows, waiting, payloadStarts, payloadEnds);
     for (int from = 0, to; from < waiting; from = to) {
       to =
           index.gather(
-              buildRows, from, (int) Math.min(waiting, (long) from + most), payloads, partnerPicks);
+              buildRows,
+              payloadStarts,
+              payloadEnds,
+              from,
+              (int) Math.min(waiting, (long) from + most),
+              payloads,
+              partnerPicks);
       System.arraycopy(probeRows, from, probePicks.reset(to - from), 0, to - from);
       probePicks.setSize(to - from, false);
       emitter.emit(probeSide, rows, probePicks, partners.of(payloads), partnerPicks);
@@ -168,35 +178,16 @@ public final class IndexJoin {
    * How many probe rows found each indexed row first. Tasks that share an index add theirs up
    * before finishing.
    */
-  public long[] hits() {
+  public Hits hits() {
     return hits;
   }
 
   /** Accounts for the keys whose first row lies in this range, once no more hits can come. */
   public void finish(int fromRow, int toRow) throws IOException {
-    boolean onlyCounts = emitter.onlyCountsSinglePairs(buildSide);
-    long singlePairs = 0;
-    for (int first = fromRow; first < toRow; first++) {
-      if (onlyCounts && hits[first] == 1 && index.next(first) < 0) {
-        singlePairs++;
-      } else if (index.isFirst(first)) {
-        finish(first);
-      }
+    IndexAccount account = new IndexAccount(index, hits, buildSide, emitter);
+    for (int row = fromRow, end; row < toRow; row = end) {
+      end = (int) Math.min(Math.min(toRow, index.endOfPage(row)), (long) row + Batch.MOST_ROWS);
+      account.add(row, end - row);
     }
-    emitter.joinStats().side(buildSide).countMatched(singlePairs);
-  }
-
-  private void finish(int first) throws IOException {
-    PageCursor entry = lookup.cursor;
-    long rows = 0;
-    for (int row = first; row >= 0; row = index.next(row)) {
-      rows++;
-      if (hits[first] > 0) {
-        emitter.matched(buildSide, index.read(row, entry).row);
-      } else {
-        emitter.unmatched(buildSide, index.read(row, entry).row);
-      }
-    }
-    emitter.key(entry.key, buildSide, rows, hits[first]);
   }
 }

@@ -75,8 +75,7 @@ public final class JoinEmitter {
   private final boolean needsUniqueKeys;
   private final long mostCounted;
 
-  /** Whether nothing is to be learned from a key that has one row on each side. */
-  private final boolean ignoresSinglePairs;
+  private final boolean hasHotKeys;
 
   private final ByteSlice prefix = new ByteSlice();
   private final Selection nullKeys = new Selection();
@@ -89,7 +88,7 @@ public final class JoinEmitter {
     hasOrderedParts = spec.condition().orderedParts() > 0;
     needsUniqueKeys = spec.rows().needsUniqueKeysFor().isPresent();
     mostCounted = spec.condition().repeatsByDesign() ? 1 : Long.MAX_VALUE;
-    ignoresSinglePairs = hot.isEmpty() && !(spec.statistics() && spec.observed().hasText());
+    hasHotKeys = !hot.isEmpty();
     result = spec.rows().bind(spec, sinks.result());
     pairs = new Pairs(spec);
     waiting = new PairBuffer(spec, result);
@@ -274,8 +273,8 @@ public final class JoinEmitter {
     return matchable;
   }
 
-  /** Whether a row that is alone under its key and has one partner need only be counted. */
-  boolean onlyCountsSinglePairs(Side side) {
-    return ignoresSinglePairs && !emitsAlone(side, true);
+  /** Whether a matched row of this side needs no more than a count and a look at its whole key. */
+  boolean onlyCountsMatches(Side side) {
+    return !hasHotKeys && !hasOrderedParts && !emitsAlone(side, true);
   }
 }

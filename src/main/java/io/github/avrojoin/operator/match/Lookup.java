@@ -7,8 +7,14 @@ final class Lookup {
   /** For each key, the first of its partners or -1. */
   int[] found = {};
 
+  /** The address of each of those, or -1. */
+  long[] addresses = {};
+
   /** What one step of the search has loaded for the next. */
   long[] loaded = {};
+
+  /** The keys that one step has left for the next. */
+  int[] pending = {};
 
   final PageCursor cursor = new PageCursor();
 
@@ -18,7 +24,9 @@ final class Lookup {
   void makeRoom(int keys) {
     if (found.length < keys) {
       found = new int[keys];
+      addresses = new long[keys];
       loaded = new long[keys];
+      pending = new int[keys];
     }
   }
 }

@@ -91,7 +91,7 @@ public final class PartitionJoin {
   /** Ends the partition. */
   public void finish() throws IOException {
     if (sorter == null) {
-      indexed().finish(0, indexed().hits().length);
+      indexed().finish(0, indexed().hits().size());
     } else {
       merge(sorter);
     }

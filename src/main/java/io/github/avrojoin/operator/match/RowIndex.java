@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * partners. Immutable, so tasks can share it. The array of each page has {@link Flat#SPARE_BYTES}.
  */
 public abstract class RowIndex {
-  /** An address, a link, a hash or a hit count, and up to three slots. */
+  /** An address, a link, a hash, a hit count for each task, and up to three slots. */
   private static final int OVERHEAD_PER_ROW = 44;
 
   final byte[][] pages;
@@ -28,11 +28,14 @@ public abstract class RowIndex {
   /** The size of a usual entry. */
   final int entryBytes;
 
+  /** The number of each page's first row, and then that of all rows. */
+  final int[] firstRows;
+
   private final int longestPage;
 
   RowIndex(List<Page> held) {
     pages = new byte[held.size()][];
-    int[] firstRows = new int[pages.length + 1];
+    firstRows = new int[pages.length + 1];
     long bytes = 0;
     int longest = 0;
     for (int page = 0; page < pages.length; page++) {
@@ -100,45 +103,78 @@ public abstract class RowIndex {
     ByteSlice key = new ByteSlice();
     for (int i = 0; i < keys.size(); i++) {
       lookup.found[i] = keys.canMatch(i) ? find(keys.key(i, key), lookup.cursor) : -1;
+      lookup.addresses[i] = addressOf(lookup.found[i]);
+    }
+  }
+
+  /** Where a row lies, or -1 for none. */
+  final long addressOf(int row) {
+    return row < 0 ? -1 : addresses[row];
+  }
+
+  /** The first row after those of this one's page. */
+  final int endOfPage(int row) {
+    return firstRows[(int) (addresses[row] >>> 32) + 1];
+  }
+
+  /** Points two vectors at the keys and payloads of neighbouring rows of one page. */
+  final void take(int firstRow, int count, Flat keys, Flat payloads) {
+    byte[] page = pages[(int) (addresses[firstRow] >>> 32)];
+    new PageCursor()
+        .over(new ByteSlice().set(page, (int) addresses[firstRow], page.length))
+        .take(count, keys, payloads);
+  }
+
+  /**
+   * Finds where the payloads at some addresses start and end. A negative address has an empty one.
+   */
+  final void locate(long[] entries, int count, int[] starts, int[] ends) {
+    ByteSlice entry = new ByteSlice();
+    for (int i = 0; i < count; i++) {
+      starts[i] = 0;
+      ends[i] = 0;
+      if (entries[i] >= 0) {
+        byte[] page = pages[(int) (entries[i] >>> 32)];
+        entry.set(page, (int) entries[i], page.length).skipSized();
+        int length = entry.takeInt();
+        starts[i] = entry.from;
+        ends[i] = entry.from + length;
+      }
     }
   }
 
   /**
-   * Copies the payloads of some rows side by side, until they fill a batch. A row that follows
-   * itself is copied once.
+   * Copies located payloads side by side, until they fill a batch. One that follows itself is
+   * copied once.
    *
-   * @param rows a negative one is absent
-   * @param picks gets the place of each row among the payloads
-   * @return the first of the rows that it has left for the next batch
+   * @param picks gets the place of each among the payloads
+   * @return the first that it has left for the next batch
    */
-  final int gather(int[] rows, int from, int to, Flat payloads, Selection picks) {
+  final int gather(
+      long[] entries, int[] starts, int[] ends, int from, int to, Flat payloads, Selection picks) {
     byte[] copies =
         payloads
             .reset(to - from, false)
             .ownBytes(
                 (int) Math.min(Batch.MOST_BYTES, (long) (to - from) * longestPage) + longestPage);
     int[] places = picks.reset(to - from);
-    ByteSlice entry = new ByteSlice();
     int count = 0;
     int end = 0;
-    int length = 0;
-    int previous = -1;
+    long previous = -1;
     boolean hasAbsent = false;
     int next = from;
     for (int picked = 0; next < to && picked <= Batch.MOST_BYTES; next++) {
-      int row = rows[next];
-      if (row >= 0 && row != previous) {
-        byte[] page = pages[(int) (addresses[row] >>> 32)];
-        entry.set(page, (int) addresses[row], page.length).skipSized();
-        length = entry.takeInt();
+      long entry = entries[next];
+      int length = ends[next] - starts[next];
+      if (entry >= 0 && entry != previous) {
         payloads.starts[count] = end;
-        end = Pieces.copy(page, entry.from, length, copies, end);
+        end = Pieces.copy(pages[(int) (entry >>> 32)], starts[next], length, copies, end);
         payloads.ends[count++] = end;
-        previous = row;
+        previous = entry;
       }
-      hasAbsent |= row < 0;
-      picked += row < 0 ? 0 : length;
-      places[next - from] = row < 0 ? Selection.ABSENT : count - 1;
+      hasAbsent |= entry < 0;
+      picked += length;
+      places[next - from] = entry < 0 ? Selection.ABSENT : count - 1;
     }
     payloads.truncate(count);
     picks.setSize(next - from, hasAbsent);

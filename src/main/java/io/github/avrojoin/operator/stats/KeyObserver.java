@@ -109,17 +109,45 @@ public final class KeyObserver {
   /** The same for rows whose repeats are found in another way. */
   public void sample(Side side, Keys keys, Selection rows) {
     if (enabled) {
-      KeySample sample = joinStats.side(side).unmatchedKeys;
-      long[] hashes = keys.hashes();
-      int[] positions = rows.positions();
-      for (int i = 0, count = rows.size(); i < count; i++) {
-        int row = positions[i];
-        long hash = hasText ? loose.of(keys.equalPart(row, scratch), hashes[row]) : hashes[row];
-        if (sample.wants(hash)) {
-          sample.add(hash, keys.equalPart(row, scratch), 1);
-        }
+      sample(joinStats.side(side).unmatchedKeys, keys, rows);
+    }
+  }
+
+  private void sample(KeySample sample, Keys keys, Selection rows) {
+    long[] hashes = keys.hashes();
+    int[] positions = rows.positions();
+    for (int i = 0, count = rows.size(); i < count; i++) {
+      int row = positions[i];
+      long hash = hasText ? loose.of(keys.equalPart(row, scratch), hashes[row]) : hashes[row];
+      if (sample.wants(hash)) {
+        sample.add(hash, keys.equalPart(row, scratch), 1);
       }
     }
+  }
+
+  /** Whether {@link #matched} has anything to learn from keys with at most so many partners. */
+  public boolean needsMatchedKeys(long mostPartners) {
+    return enabled && (hasText || mostPartners > 1);
+  }
+
+  /** Takes keys that each have one row on this side, and some partners. */
+  public void matched(Side side, Keys keys, Selection rows, long[] partners) {
+    if (hasText) {
+      sample(joinStats.matchedKeys, keys, rows);
+    }
+    JoinStats.SideStats other = joinStats.side(side.other());
+    int[] positions = rows.positions();
+    long worthOffering = nullsMayRepeat ? 2 : Math.max(2, other.repeated.leastCount());
+    long repeated = 0;
+    for (int i = 0, count = rows.size(); i < count; i++) {
+      long own = partners[positions[i]];
+      if (own >= worthOffering) {
+        repeats(other, keys.key(positions[i], scratch), own);
+      } else {
+        repeated += (1 - own) >>> 63;
+      }
+    }
+    other.repeatedKeys += repeated;
   }
 
   /** All rows of a key have been seen, and all lie on one side. */

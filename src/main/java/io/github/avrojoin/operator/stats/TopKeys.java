@@ -32,6 +32,11 @@ public final class TopKeys implements Serializable {
     entries.sort(Comparator.comparingLong(Entry::count).reversed().thenComparing(Entry::key));
   }
 
+  /** A key with a smaller count than this cannot enter. */
+  long leastCount() {
+    return entries.size() < SIZE ? 0 : entries.get(SIZE - 1).count();
+  }
+
   void merge(TopKeys other) {
     other.entries.forEach(entry -> offer(entry.key().slice(), entry.count()));
   }

@@ -23,6 +23,8 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Chooses the strategy of each join from a bounded sample of its tables and the memory at hand. */
 public final class Planner {
+  private static final int TELLING_ROWS = 100;
+
   private final Capacity capacity;
   private final Configuration conf;
   private final IdentityHashMap<SideSpec, Estimate> estimates = new IdentityHashMap<>();
@@ -39,6 +41,8 @@ public final class Planner {
   /** Rules out broadcasting a step's table, which turned out larger than its estimate. */
   public void ruleOutBroadcast(int step, String reason) {
     overflowed.put(step, reason);
+    // A shuffle is planned from more than a glance.
+    estimates.clear();
   }
 
   /** Refuses a forced merge that cannot be done. */
@@ -69,6 +73,9 @@ public final class Planner {
             : isAuto(first.options())
                 ? MergeChoice.weigh(first.spec(), left, first.right(), capacity)
                 : MergeChoice.NONE;
+    if (merge.verdict() != MergeChoice.Verdict.YES && mayBroadcast(first)) {
+      glance(left, first);
+    }
     return planPass(estimate(left, first.spec().left(), merge), steps, merge);
   }
 
@@ -108,6 +115,22 @@ public final class Planner {
       pass.add(plan);
     }
     return pass;
+  }
+
+  /** Keeps the estimates from a few places of each table, if by those a broadcast fits easily. */
+  private void glance(SourceTable left, Step step) throws IOException {
+    if (estimates.containsKey(step.spec().left()) || estimates.containsKey(step.spec().right())) {
+      return;
+    }
+    Estimate ofLeft = Estimate.of(left, step.spec().left(), Sampler.FEW_PLACES, conf);
+    Estimate ofRight = Estimate.of(step.right(), step.spec().right(), Sampler.FEW_PLACES, conf);
+    Estimate build = buildSide(step, ofLeft, ofRight).pick(ofLeft, ofRight);
+    // A filter that the few places did not pass says little of the rest.
+    boolean isTelling = build.exact() || build.sampledRows() >= TELLING_ROWS;
+    if (isTelling && build.heapBytes() <= capacity.broadcastBudget() / 2) {
+      estimates.put(step.spec().left(), ofLeft);
+      estimates.put(step.spec().right(), ofRight);
+    }
   }
 
   private Estimate estimate(SourceTable table, SideSpec side, MergeChoice merge)

@@ -30,7 +30,11 @@ public final class Sampler {
 
   private static final long PLACE_BYTES = 24 << 10;
   private static final int PLACE_ROWS = 2_000;
+
   // Compressed text reports its progress in coarse steps, and can only be read from its start.
+  /** What is read of a row group, for each place that was asked for. */
+  private static final int GROUP_ROWS = 125;
+
   private static final long STREAM_BYTES = 4 << 20;
   private static final int STREAMS = 4;
 
@@ -71,7 +75,9 @@ public final class Sampler {
       long mostRows =
           small || !place.file().layout().splittable()
               ? PLACES * PLACE_ROWS
-              : place.file().layout().splitPoints().isEmpty() ? PLACE_ROWS : 4 * PLACE_ROWS;
+              : place.file().layout().splitPoints().isEmpty()
+                  ? PLACE_ROWS
+                  : (long) placeCount * GROUP_ROWS;
       try (ScanReader reader = new ScanReader(table.scan(), place, conf, RejectSink.DISCARD)) {
         long rows = 0;
         long rowBytes = 0;
