@@ -266,13 +266,13 @@ final class Hints {
 
   private void addNullWord(Side side) {
     Map<Key, String> counts = new LinkedHashMap<>();
-    joinStats
-        .side(side)
-        .unmatchedKeys()
-        .rows()
+    joinStats.side(side).unmatchedKeys().rows().entrySet().stream()
+        .filter(entry -> isNullWord(entry.getKey()))
         .forEach(
-            (key, rows) ->
-                counts.put(key, Display.count(rows, "unmatched " + Display.of(side) + " row")));
+            entry ->
+                counts.put(
+                    entry.getKey(),
+                    Display.count(entry.getValue(), "unmatched " + Display.of(side) + " row")));
     joinStats
         .side(side)
         .frequentUngrouped()

@@ -16,6 +16,9 @@ import org.apache.avro.Schema;
 public final class FieldCodec {
   private static final int NO_BRANCH = -1;
 
+  /** A branch and the longest varint. */
+  private static final int MOST_NUMBER_BYTES = 11;
+
   private enum Form {
     VARINT,
     LITTLE_ENDIAN,
@@ -167,6 +170,14 @@ public final class FieldCodec {
         into.setNull(i);
         continue;
       }
+      int size = width == 0 ? bytes[places[i]] >> 1 : 0;
+      if (size > 0 && size <= Long.BYTES && into.inLongs()) {
+        into.longs[i] =
+            Long.reverseBytes(PackedBytes.get(bytes, places[i] + 1))
+                >> (Long.SIZE - Byte.SIZE * size);
+        places[i] += 1 + size;
+        continue;
+      }
       rest.from = places[i];
       rest.take(width == 0 ? rest.takeInt() : width, digits);
       places[i] = rest.from;
@@ -228,8 +239,15 @@ public final class FieldCodec {
   public Flat encode(Flat values, Flat into) {
     int count = values.size();
     into.reset(count, false);
-    if (form == Form.SIZED && (!values.hasNulls || nullBranch != NO_BRANCH)) {
+    boolean hasStrayNulls = values.hasNulls && nullBranch == NO_BRANCH;
+    if (form == Form.SIZED && !hasStrayNulls) {
       return encodeSized(values, into);
+    }
+    if (form == Form.VARINT && !hasStrayNulls) {
+      return encodeVarints(values, into);
+    }
+    if (form == Form.DECIMAL && width == 0 && values.inLongs() && !hasStrayNulls) {
+      return encodeDecimals(values, into);
     }
     if (count > 0) {
       ByteBuilder out = into.start(0);
@@ -243,18 +261,54 @@ public final class FieldCodec {
     return into;
   }
 
+  private Flat encodeVarints(Flat values, Flat into) {
+    int count = values.size();
+    byte[] to = into.ownBytes(count * MOST_NUMBER_BYTES);
+    int at = 0;
+    for (int i = 0; i < count; i++) {
+      into.starts[i] = at;
+      at = encodeBranch(values.nulls[i], to, at);
+      if (!values.nulls[i]) {
+        at = PackedBytes.setLong(to, at, values.longs[i]);
+      }
+      into.ends[i] = at;
+    }
+    return into;
+  }
+
+  private Flat encodeDecimals(Flat values, Flat into) {
+    int count = values.size();
+    byte[] to = into.ownBytes(count * MOST_NUMBER_BYTES);
+    int at = 0;
+    for (int i = 0; i < count; i++) {
+      into.starts[i] = at;
+      at = encodeBranch(values.nulls[i], to, at);
+      if (!values.nulls[i]) {
+        int size = Decimals.sizeOf(values.longs[i]);
+        to[at] = (byte) (2 * size);
+        PackedBytes.set(
+            to, at + 1, Long.reverseBytes(values.longs[i] << (Long.SIZE - Byte.SIZE * size)));
+        at += 1 + size;
+      }
+      into.ends[i] = at;
+    }
+    return into;
+  }
+
+  /** Writes the index of a union's branch, if the type has one, and gives the place after it. */
+  private int encodeBranch(boolean isNull, byte[] to, int at) {
+    to[at] = (byte) (2 * (isNull ? nullBranch : valueBranch));
+    return valueBranch == NO_BRANCH ? at : at + 1;
+  }
+
   private Flat encodeSized(Flat values, Flat into) {
     int count = values.size();
     byte[] to = into.ownBytes(Math.toIntExact(Pieces.bytesOf(values) + 6L * count));
     int at = 0;
     for (int i = 0; i < count; i++) {
       into.starts[i] = at;
-      if (values.nulls[i]) {
-        to[at++] = (byte) (2 * nullBranch);
-      } else {
-        if (valueBranch != NO_BRANCH) {
-          to[at++] = (byte) (2 * valueBranch);
-        }
+      at = encodeBranch(values.nulls[i], to, at);
+      if (!values.nulls[i]) {
         int length = values.ends[i] - values.starts[i];
         at =
             Pieces.copy(

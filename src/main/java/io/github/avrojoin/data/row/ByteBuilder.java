@@ -9,6 +9,8 @@ import java.util.Arrays;
 public final class ByteBuilder {
   private static final int SHORT = 2 * Long.BYTES;
 
+  private static final int LONGEST_VARINT = 10;
+
   private byte[] array;
   private int length;
 
@@ -89,27 +91,8 @@ public final class ByteBuilder {
     if ((bits & ~0x7FL) == 0) {
       add((int) bits);
     } else {
-      addLongerVarint(bits);
+      length = PackedBytes.setLong(reserve(LONGEST_VARINT), length, value);
     }
-  }
-
-  private void addLongerVarint(long bits) {
-    byte[] to = reserve(10);
-    int at = length;
-    if (bits >>> 56 == 0) {
-      long word = PackedBytes.spread(bits);
-      int lastByte = (Long.SIZE - 1 - Long.numberOfLeadingZeros(word)) >>> 3;
-      PackedBytes.set(
-          to, at, word | (PackedBytes.HIGH_BITS & ((1L << (Byte.SIZE * lastByte)) - 1)));
-      length = at + lastByte + 1;
-      return;
-    }
-    while ((bits & ~0x7FL) != 0) {
-      to[at++] = (byte) (bits | 0x80);
-      bits >>>= 7;
-    }
-    to[at++] = (byte) bits;
-    length = at;
   }
 
   /** Avro's string and bytes: the length, then the content. */

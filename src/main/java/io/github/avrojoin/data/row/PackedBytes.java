@@ -41,10 +41,27 @@ public final class PackedBytes {
   }
 
   /** The reverse, for a number of up to 56 bits. */
-  static long spread(long bits) {
+  private static long spread(long bits) {
     long quads = (bits & 0x000000000FFFFFFFL) | (bits << 4 & 0x0FFFFFFF00000000L);
     long pairs = (quads & 0x00003FFF00003FFFL) | (quads << 2 & 0x3FFF00003FFF0000L);
     return (pairs & 0x007F007F007F007FL) | (pairs << 1 & 0x7F007F007F007F00L);
+  }
+
+  /**
+   * Writes a number as Avro does, into an array with a word to spare, and gives the place after it.
+   */
+  public static int setLong(byte[] bytes, int at, long value) {
+    long bits = (value << 1) ^ (value >> 63);
+    if (bits >>> 56 == 0) {
+      int size = (70 - Long.numberOfLeadingZeros(bits | 1)) / 7;
+      set(bytes, at, spread(bits) | (HIGH_BITS & ((1L << (Byte.SIZE * (size - 1))) - 1)));
+      return at + size;
+    }
+    for (; bits >>> 7 != 0; bits >>>= 7) {
+      bytes[at++] = (byte) (bits | 0x80);
+    }
+    bytes[at] = (byte) bits;
+    return at + 1;
   }
 
   /** Writes a length as Avro does, and gives the place after it. */

@@ -14,10 +14,12 @@ import io.github.avrojoin.operator.sort.PageWriter;
 import io.github.avrojoin.operator.stats.TaskStats;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Packs the keys and payloads of a table to be broadcast into pages, ready to be indexed. */
 record BuildLogic(JoinSpec spec, Side side, long budget) implements TaskLogic {
   static final String PAGES = "pages";
+  private static final int HELD_PAGE_BYTES = 1 << 20;
 
   /** What the table would take in a mapper. */
   enum Size implements TaskStats.Counter {
@@ -30,19 +32,36 @@ record BuildLogic(JoinSpec spec, Side side, long budget) implements TaskLogic {
   }
 
   /** The bounds of a step's keys. */
-  record Bounds(int step) implements TaskStats.Statistic<KeyBounds> {}
+  record Bounds(int step) implements TaskStats.Statistic<KeyBounds> {
+    // Written out, since a record's own would be linked at run time, which slows the start.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Bounds that && step == that.step;
+    }
+
+    @Override
+    public int hashCode() {
+      return step;
+    }
+  }
 
   @Override
   public void map(Task task) throws IOException {
     KeyBounds bounds = new KeyBounds(spec, side);
     JoinOperator operator = JoinOperator.grouped(task, spec);
     BroadcastTable.InPlace held = new BroadcastTable.InPlace();
+    // A probe reads the length of each array that it touches, so an index is quicker over few large
+    // ones.
+    int pageBytes =
+        task.sharesHeap()
+            ? (int) Math.min(HELD_PAGE_BYTES, budget / 64 + 1)
+            : task.spill().pageBytes();
     while (task.nextSplit()) {
       PageSink kept =
           task.sharesHeap()
               ? page -> held.add(task.index(), page.copy())
               : PageSink.into(task.outputs().create(PAGES));
-      try (PageWriter pages = new PageWriter(weighing(kept, task), task.spill().pageBytes())) {
+      try (PageWriter pages = new PageWriter(weighing(kept, task), pageBytes)) {
         BatchSink encoding = operator.encoding(side, pages);
         task.scanSplit(
             rows -> {

@@ -2,10 +2,9 @@ package io.github.avrojoin.mapreduce.strategy;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.data.batch.BatchSink;
-import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
-import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.operator.match.HotKeys;
 import io.github.avrojoin.operator.match.IndexJoin;
@@ -78,16 +77,10 @@ final class JoinOperator {
    */
   BatchSink encoding(Side side, KeyedSink sink) {
     KeyExtractor extractor = extractor(side);
-    ByteSlice key = new ByteSlice();
-    ByteSlice row = new ByteSlice();
+    Selection matchable = new Selection();
     return rows -> {
       Keys keys = extractor.keys(rows);
-      Flat payloads = extractor.encodedPayloads(rows);
-      for (int i = 0; i < rows.size(); i++) {
-        if (keys.canMatch(i)) {
-          sink.accept(keys.key(i, key), payloads.get(i, row));
-        }
-      }
+      sink.acceptAll(keys.values(), extractor.encodedPayloads(rows), keys.matchable(matchable));
       emitter.nullKeys(side, keys, extractor.payloads(rows));
     };
   }

@@ -55,10 +55,10 @@ final class HashTable extends RowIndex {
     }
     placeBits = bitsOf(mostRows);
     offsetBits = bitsOf(lastOffset);
-    // Entries start within the first 64 KiB of their pages, which leaves bits for the tag in any
+    // Entries start within the first MiB of their pages, which leaves bits for the tag in any
     // heap.
     tagMask = -1L << (bitsOf(pages.size()) + offsetBits + placeBits);
-    slots = new long[Integer.highestOneBit(Math.max(2, Math.addExact(size(), size() / 2))) * 2];
+    slots = new long[Integer.highestOneBit(Math.max(2, Math.addExact(size(), size() / 3))) * 2];
     int regions = Math.max(1, Math.min(cores(), slots.length / LEAST_REGION_SLOTS));
     regionMask = slots.length / regions - 1;
     long[] hashes = new long[size()];
@@ -66,8 +66,16 @@ final class HashTable extends RowIndex {
         regions,
         part -> {
           int end = (int) (size() * (part + 1L) / regions);
-          for (int from = (int) ((long) size() * part / regions); from < end; from += GROUP) {
-            hash(hashes, from, Math.min(end, from + GROUP));
+          Flat keys = new Flat();
+          Flat payloads = new Flat();
+          long[] group = new long[GROUP];
+          for (int from = (int) ((long) size() * part / regions), count;
+              from < end;
+              from += count) {
+            count = Math.min(GROUP, Math.min(end, endOfPage(from)) - from);
+            take(from, count, keys, payloads);
+            Hashes.ofAll(keys.bytes, keys.starts, keys.ends, count, group);
+            System.arraycopy(group, 0, hashes, from, count);
           }
         });
     inParallel(
@@ -105,16 +113,6 @@ final class HashTable extends RowIndex {
   /** The address of a slot's row. An empty slot gives the start of the first page. */
   private long addressIn(long slot) {
     return (long) pageIn(slot) << 32 | (slot >>> placeBits & ((1L << offsetBits) - 1));
-  }
-
-  private void hash(long[] hashes, int fromRow, int toRow) {
-    ByteSlice key = new ByteSlice();
-    for (int row = fromRow; row < toRow; row++) {
-      byte[] page = pages[(int) (addresses[row] >>> 32)];
-      int length = key.set(page, (int) addresses[row], page.length).takeInt();
-      key.to = key.from + length;
-      hashes[row] = Hashes.of(key);
-    }
   }
 
   /** Enters those of some rows that belong to the region which starts at this slot. */

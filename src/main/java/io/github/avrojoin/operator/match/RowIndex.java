@@ -53,14 +53,14 @@ public abstract class RowIndex {
         parts,
         part -> {
           for (int page = part; page < pages.length; page += parts) {
-            address(held.get(page).entries(), page, firstRows[page]);
+            address(held.get(page).entries(), page);
           }
         });
   }
 
   /** How many cores it is worth building on. */
   final int cores() {
-    return pages.length < 64 || addresses.length < 1 << 16
+    return addresses.length < 1 << 16
         ? 1
         : Integer.highestOneBit(Runtime.getRuntime().availableProcessors());
   }
@@ -73,12 +73,22 @@ public abstract class RowIndex {
     }
   }
 
-  private void address(ByteSlice span, int page, int firstRow) {
-    ByteSlice rest = new ByteSlice().set(span);
-    for (int row = firstRow; !rest.isEmpty(); row++) {
-      addresses[row] = (long) page << 32 | rest.from;
-      rest.skipSized();
-      rest.skipSized();
+  private void address(ByteSlice entries, int page) {
+    PageCursor cursor = new PageCursor().over(entries);
+    Flat keys = new Flat();
+    Flat payloads = new Flat();
+    for (int row = firstRows[page], count; row < firstRows[page + 1]; row += count) {
+      count = Math.min(Batch.MOST_ROWS, firstRows[page + 1] - row);
+      addresses[row] = (long) page << 32 | cursor.offset();
+      cursor.take(count, keys, payloads);
+      addressAfter(payloads.ends, count - 1, page, row + 1);
+    }
+  }
+
+  /** Each entry starts where the payload before it ends. */
+  private void addressAfter(int[] ends, int count, long page, int firstRow) {
+    for (int i = 0; i < count; i++) {
+      addresses[firstRow + i] = page << 32 | ends[i];
     }
   }
 

@@ -1,5 +1,7 @@
 package io.github.avrojoin.operator.sort;
 
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.io.IOException;
 
@@ -7,4 +9,13 @@ import java.io.IOException;
 @FunctionalInterface
 public interface KeyedSink {
   void accept(ByteSlice key, ByteSlice row) throws IOException;
+
+  /** Takes some rows of a batch. */
+  default void acceptAll(Flat keys, Flat rows, Selection selected) throws IOException {
+    ByteSlice key = new ByteSlice();
+    ByteSlice row = new ByteSlice();
+    for (int i = 0; i < selected.size(); i++) {
+      accept(keys.get(selected.positions()[i], key), rows.get(selected.positions()[i], row));
+    }
+  }
 }

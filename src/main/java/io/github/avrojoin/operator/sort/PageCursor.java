@@ -56,16 +56,23 @@ public final class PageCursor {
   public void take(int count, Flat keys, Flat rows) {
     keys.reset(count, false).bytes = rest.array;
     rows.reset(count, false).bytes = rest.array;
+    byte[] page = rest.array;
+    int at = rest.from;
     for (int i = 0; i < count; i++) {
-      takeRange(keys, i);
-      takeRange(rows, i);
+      at = takeRange(page, takeRange(page, at, keys, i), rows, i);
     }
+    rest.from = at;
   }
 
-  private void takeRange(Flat into, int place) {
-    int length = rest.takeInt();
-    into.starts[place] = rest.from;
-    rest.from += length;
-    into.ends[place] = rest.from;
+  private int takeRange(byte[] page, int at, Flat into, int place) {
+    int length = page[at++] >> 1;
+    if (length < 0) {
+      rest.from = at - 1;
+      length = rest.takeInt();
+      at = rest.from;
+    }
+    into.starts[place] = at;
+    into.ends[place] = at + length;
+    return at + length;
   }
 }

@@ -26,14 +26,14 @@ final class ParquetFile {
 
   private static final int BYTES_PER_CHUNK = 100;
 
+  private record Kept(SoftReference<ParquetFile> file, long bytes) {}
+
   /**
    * The details are those of one listing, so that a later job never meets an earlier one's footer.
    */
-  private record Listed(FooterDetails listing, URI uri) {}
+  private static final Map<Map.Entry<FooterDetails, URI>, Kept> RECENT =
+      new LinkedHashMap<>(16, 0.75f, true);
 
-  private record Kept(SoftReference<ParquetFile> file, long bytes) {}
-
-  private static final Map<Listed, Kept> RECENT = new LinkedHashMap<>(16, 0.75f, true);
   private static long keptBytes;
 
   /**
@@ -80,7 +80,7 @@ final class ParquetFile {
       throws IOException {
     Kept kept;
     synchronized (RECENT) {
-      kept = RECENT.get(new Listed(listing, file.uri()));
+      kept = RECENT.get(Map.entry(listing, file.uri()));
     }
     ParquetFile parsed = kept == null ? null : kept.file().get();
     if (parsed == null) {
@@ -95,7 +95,7 @@ final class ParquetFile {
     long bytes = (groups.size() + 1L) * metadata.getSchemaSize() * BYTES_PER_CHUNK;
     synchronized (RECENT) {
       Kept replaced =
-          RECENT.put(new Listed(listing, uri), new Kept(new SoftReference<>(this), bytes));
+          RECENT.put(Map.entry(listing, uri), new Kept(new SoftReference<>(this), bytes));
       keptBytes += bytes - (replaced == null ? 0 : replaced.bytes());
       for (Iterator<Kept> oldest = RECENT.values().iterator();
           keptBytes > MOST_KEPT_BYTES && RECENT.size() > LEAST_KEPT; ) {
