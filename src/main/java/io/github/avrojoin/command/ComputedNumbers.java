@@ -1,7 +1,5 @@
 package io.github.avrojoin.command;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
@@ -17,7 +15,6 @@ import io.github.avrojoin.mapreduce.job.JobRunner;
 import io.github.avrojoin.mapreduce.strategy.DigitsLogic;
 import io.github.avrojoin.operator.transform.RowComputation;
 import io.github.avrojoin.operator.transform.RowTransform;
-import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.storage.output.Channel;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
@@ -33,11 +30,10 @@ import org.apache.avro.Schema;
 final class ComputedNumbers {
   private ComputedNumbers() {}
 
-  /** The positions of the result's columns that need such a type. */
-  static List<Integer> in(Stage.Write root) {
-    boolean hasSchema =
-        requireNonNull(root.channels().get(Channel.RESULT)).format().format().hasSchemaAndCodec();
-    return root.schema().getFields().stream()
+  /** The positions of an output's columns that need such a type. */
+  static List<Integer> in(Channel channel) {
+    boolean hasSchema = channel.format().format().hasSchemaAndCodec();
+    return channel.rows().getFields().stream()
         .filter(field -> hasSchema && ValueType.of(field.schema()).isComputed())
         .map(Schema.Field::pos)
         .toList();

@@ -74,7 +74,8 @@ final class Explanation {
       next += pass.size();
     }
     describeStages(plan.root(), text);
-    if (!ComputedNumbers.in(plan.root()).isEmpty()) {
+    if (plan.root().channels().values().stream()
+        .anyMatch(channel -> !ComputedNumbers.in(channel).isEmpty())) {
       text.append(
           "\n"
               + "One job then measures the computed numbers, and another writes them as decimals of"

@@ -23,6 +23,7 @@ import io.github.avrojoin.mapreduce.strategy.UntouchedFiles;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
 import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.operator.stats.TaskStats;
+import io.github.avrojoin.operator.transform.RowTransform;
 import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.planner.physical.Planner;
 import io.github.avrojoin.planner.physical.StepPlan;
@@ -90,14 +91,38 @@ final class PlanRunner {
       throws IOException {
     PlanRunner runner = new PlanRunner(session, jobs);
     Map<String, Channel> channels = new HashMap<>(root.channels());
-    List<Integer> computed = ComputedNumbers.in(root);
-    if (computed.isEmpty()) {
-      runner.mayStay = root.input() instanceof Stage.Join ? writing.filesThatMayStay() : Set.of();
-      return runner.outcome(runner.run(root, Sink.publishing(channels)), channels);
+    // The types of computed numbers depend on their values, so such rows are kept and written last.
+    List<String> untyped =
+        channels.keySet().stream()
+            .filter(
+                name ->
+                    !name.equals(Channel.RESULT)
+                        && !ComputedNumbers.in(requireNonNull(channels.get(name))).isEmpty())
+            .sorted()
+            .toList();
+    untyped.forEach(
+        name ->
+            channels.computeIfPresent(
+                name, (same, channel) -> Channel.of(WriteSpec.internal(channel.rows()), false)));
+    JobResult result = runner.writeResult(root, writing, channels);
+    runner.all.add(result);
+    for (String name : untyped) {
+      channels.put(
+          name, runner.writeAside(name, requireNonNull(root.channels().get(name)), writing));
     }
-    // The result's types depend on its values, so it is made first and written by one more job.
+    return new Outcome(runner.all, runner.plans, runner.counts, channels);
+  }
+
+  /** Runs every stage, and leaves in {@code channels} how the result was written. */
+  private JobResult writeResult(
+      Stage.Write root, WritePlanner writing, Map<String, Channel> channels) throws IOException {
+    List<Integer> computed = ComputedNumbers.in(requireNonNull(channels.get(Channel.RESULT)));
+    if (computed.isEmpty()) {
+      mayStay = root.input() instanceof Stage.Join ? writing.filesThatMayStay() : Set.of();
+      return run(root, Sink.publishing(channels));
+    }
     Stage.Unary last = root.input() instanceof Stage.Bucketing bucketing ? bucketing : root;
-    SourceTable result = runner.read(last.input(), Sink.publishing(channels));
+    SourceTable result = read(last.input(), Sink.publishing(channels));
     Stage.Project typed =
         new Stage.Project(
             last.input(), ComputedNumbers.cast(last.schema(), computed, result, jobs));
@@ -108,12 +133,22 @@ final class PlanRunner {
             name.equals(Channel.RESULT) || name.equals(Channel.TEXT)
                 ? requireNonNull(retyped.get(name))
                 : channel);
-    return runner.outcome(
-        runner.runJob(last, typed.applyTo(result), Sink.publishing(channels)), channels);
+    return runJob(last, typed.applyTo(result), Sink.publishing(channels));
   }
 
-  private Outcome outcome(JobResult last, Map<String, Channel> channels) {
-    return new Outcome(all.add(last), plans, counts, channels);
+  /** Writes the kept rows of a side's unmatched file with typed numbers, and says how. */
+  private Channel writeAside(String name, Channel wanted, WritePlanner writing) throws IOException {
+    SourceTable kept = taken(all, name, "the unmatched rows", WriteSpec.internal(wanted.rows()));
+    RowTransform cast = ComputedNumbers.cast(wanted.rows(), ComputedNumbers.in(wanted), kept, jobs);
+    Channel typed = writing.channel(name, cast.output());
+    Sink sink = Sink.publishing(Map.of(Channel.RESULT, typed)).after(cast, wanted.rows());
+    all.addAs(
+        name,
+        jobs.run(
+            new JobRequest("write the unmatched rows", new CopyLogic())
+                .reading(InputId.ONLY, kept)
+                .writing(sink)));
+    return typed;
   }
 
   /** Runs a stage, and gives what its last job made. What earlier jobs set aside is kept here. */
@@ -214,11 +249,17 @@ final class PlanRunner {
   private SourceTable handOver(Stage stage, Sink sink, Jobs writers) throws IOException {
     WriteSpec spec = WriteSpec.internal(stage.schema());
     JobResult result = writers.runInto(sink.handingOver(spec));
-    long rows = result.stats().rowsWritten(Channel.RESULT);
-    List<WorkFile> parts =
-        result.take(Channel.RESULT).stream().map(PartCombiner.Part::file).toList();
+    SourceTable table = taken(result, Channel.RESULT, stage.name(), spec);
     all.add(result);
-    return SourceTable.handedOver(stage.name(), spec, parts, rows, session.remarks, session.conf);
+    return table;
+  }
+
+  /** Takes a channel's parts out of a job's result, as a table for another job. */
+  private SourceTable taken(JobResult result, String channel, String name, WriteSpec spec)
+      throws IOException {
+    long rows = result.stats().rowsWritten(channel);
+    List<WorkFile> parts = result.take(channel).stream().map(PartCombiner.Part::file).toList();
+    return SourceTable.handedOver(name, spec, parts, rows, session.remarks, session.conf);
   }
 
   private JobResult runJoins(List<Stage.Join> chain, Sink sink) throws IOException {

@@ -134,13 +134,10 @@ final class WritePlanner {
                             Channel.unmatched(spec.step(), side), spec.side(side).payload())));
     options.lines().ifPresent(lines -> Binder.requireReadable(result, lines.type(), "the result"));
     Map<String, Channel> channels = new HashMap<>();
-    outputs.destinations.forEach(
-        (name, destination) ->
-            channels.put(
-                name,
-                Channel.of(
-                    format(name, destination, requireNonNull(schemas.get(name))),
-                    destination.isFolder())));
+    outputs
+        .destinations
+        .keySet()
+        .forEach(name -> channels.put(name, channel(name, requireNonNull(schemas.get(name)))));
     List<Integer> partitionBy = fields(options.partitionBy(), result, "partition-by");
     if (!partitionBy.isEmpty()) {
       List<Integer> stored =
@@ -178,6 +175,12 @@ final class WritePlanner {
                         channel.isFolder())));
     channels.values().forEach(channel -> channel.format().format().check(channel.format()));
     return channels;
+  }
+
+  /** How an output is written that has no partitions. */
+  Channel channel(String name, Schema rows) {
+    Destination destination = requireNonNull(outputs.destinations.get(name));
+    return Channel.of(format(name, destination, rows), destination.isFolder());
   }
 
   private WriteSpec format(String channel, Destination destination, Schema schema) {

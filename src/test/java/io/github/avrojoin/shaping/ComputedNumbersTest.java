@@ -54,6 +54,21 @@ class ComputedNumbersTest extends Sandbox {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "--strategy repartition", "-D avrojoin.hadoop.jobs=true"})
+  void unmatchedRowsGetTheScaleOfTheirOwn(String how) throws Exception {
+    run(JOIN
+            + "--left-add m=qty*1.5 --right-add n=price*2 --left-unmatched @left.parquet"
+            + " --right-unmatched @right.parquet -o @out.csv "
+            + how)
+        .succeeds();
+    try (DuckDb db = new DuckDb()) {
+      assertThat(db.lines("select k, m, typeof(m) from '" + path("left.parquet") + "'"))
+          .containsExactly("d,1.5,DECIMAL(38,1)");
+      assertThat(db.lines("from '" + path("right.parquet") + "'")).isEmpty();
+    }
+  }
+
   @Test
   void aSortedResultStaysInOrder() throws IOException {
     write(

@@ -1,6 +1,7 @@
 package io.github.avrojoin.mapreduce.job;
 
 import io.github.avrojoin.operator.stats.TaskStats;
+import io.github.avrojoin.storage.output.Channel;
 import io.github.avrojoin.storage.publish.PartCombiner;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +28,12 @@ public final class JobResult {
         .forEach(channel -> other.parts(channel).forEach(part -> add(channel, part)));
     stats.merge(other.stats);
     return this;
+  }
+
+  /** Takes another job's result as the parts of a channel. */
+  public void addAs(String channel, JobResult other) {
+    other.parts(Channel.RESULT).forEach(part -> add(channel, part));
+    stats.count(new TaskStats.RowsWritten(channel), other.stats.rowsWritten(Channel.RESULT));
   }
 
   /** The files of a channel, in the order of the jobs and their tasks. */
