@@ -2,11 +2,16 @@ package io.github.avrojoin.cli;
 
 import io.github.avrojoin.common.problem.Terms;
 import io.github.avrojoin.spec.JobFailedException;
+import java.io.IOException;
+import java.net.URI;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.mapred.JobConf;
 
 /** Loads what every run needs, on another core, while the command line is parsed. */
@@ -23,8 +28,20 @@ final class Preparation {
               // parsed only once.
               Configuration conf = new JobConf();
               conf.setEnum(Terms.PROPERTY, Terms.FLAGS);
+              loadFileSystem(conf);
               return conf;
             });
+  }
+
+  /**
+   * Hadoop's first look at a file starts its cache of file systems and its statistics, and probes
+   * the shell.
+   */
+  private static void loadFileSystem(Configuration conf) throws IOException {
+    try (FileSystem local = new RawLocalFileSystem()) {
+      local.initialize(URI.create("file:///"), conf);
+      local.exists(new Path("/"));
+    }
   }
 
   void start() {
@@ -36,7 +53,7 @@ final class Preparation {
   /** Hadoop's settings, once all is ready. */
   Configuration await() {
     // Avro starts a library for JSON with its first schema.
-    Schema.create(Schema.Type.NULL);
+    SchemaBuilder.record("avrojoin.Row").fields().optionalLong("first").endRecord();
     work.run();
     try {
       return work.get();

@@ -24,6 +24,7 @@ public final class WarmUp {
           "join --help",
           "join @sales.csv --no-such-option",
           "join @sales.csv @items.csv --on item -o @joined.csv",
+          "join @sales.csv @items.csv --on qty=name",
           "join @sales.csv @items.csv --on item --type left --select sale,name --where qty>1",
           "convert @sales.csv -o @sales.parquet",
           "convert @items.csv --codec zstandard -o @items.parquet",
@@ -50,6 +51,8 @@ public final class WarmUp {
         1,a,2,0.25,2024-01-31
         2,,1,1.50,2024-02-01
         3,c,7,3.00,2024-02-02
+        4,a,1,0.25,2024-02-02
+        5,b ,1,2.00,2024-02-03
         """);
     Files.writeString(folder.resolve("items.csv"), "item,name\na,\"Tea, grün\"\nb,Rice\n");
     Files.writeString(

@@ -306,8 +306,10 @@ class ForeignParquetTest extends Sandbox {
     write(
         "lake/_delta_log/00000000000000000000.json",
         "{'protocol':{'minReaderVersion':1,'minWriterVersion':2}}".replace('\'', '"'),
-        ("{'metaData':{'id':'x','format':{'provider':'parquet'},'partitionColumns':[],'configuration':{},"
-                + "'schemaString':'{`type`:`struct`,`fields`:[{`name`:`t`,`type`:`timestamp`,`nullable`:true,`metadata`:{}}]}'}}")
+        ("{'metaData':{'id':'x','format':{'provider':'parquet'},"
+                + "'partitionColumns':[],'configuration':{},"
+                + "'schemaString':'{`type`:`struct`,`fields`:[{`name`:`t`,"
+                + "`type`:`timestamp`,`nullable`:true,`metadata`:{}}]}'}}")
             .replace('\'', '"')
             .replace("`", "\\\""),
         ("{'add':{'path':'p.parquet','partitionValues':{},'size':"

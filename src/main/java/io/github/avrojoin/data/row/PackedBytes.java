@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 /** Eight bytes as one long, the first of them lowest, so that a loop can take eight at a step. */
 public final class PackedBytes {
   public static final long HIGH_BITS = 0x8080808080808080L;
-  private static final long ONES = 0x0101010101010101L;
+  public static final long ONES = 0x0101010101010101L;
   private static final VarHandle VIEW =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 

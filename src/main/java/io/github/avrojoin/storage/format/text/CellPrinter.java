@@ -18,6 +18,7 @@ final class CellPrinter {
 
   private final byte[] nullText;
   private final int separator;
+  private final long separators;
   private final boolean first;
   private final boolean alone;
   private final @Nullable Formulas formulas;
@@ -27,6 +28,7 @@ final class CellPrinter {
   CellPrinter(TextStyle style, @Nullable Formulas formulas, boolean first, boolean alone) {
     nullText = style.nullText().getBytes(UTF_8);
     separator = style.delimiter().getBytes(UTF_8)[0] & 0xFF;
+    separators = separator * PackedBytes.ONES;
     this.formulas = formulas;
     this.first = first;
     this.alone = alone;
@@ -79,7 +81,7 @@ final class CellPrinter {
       int start = starts[row];
       int length = ends[row] - start;
       byte initial = bytes[start];
-      if (hasSpecial(bytes, start, length)
+      if (hasSuspect(bytes, start, length)
           || initial == '\\'
           || (length == nullLength && (length == 0 || initial == nullText[0]))
           || (first
@@ -91,10 +93,10 @@ final class CellPrinter {
   }
 
   /** Looks at sixteen bytes at a step, so that most cells take one whatever their length. */
-  private boolean hasSpecial(byte[] bytes, int at, int length) {
+  private boolean hasSuspect(byte[] bytes, int at, int length) {
     while (true) {
-      int low = Long.numberOfTrailingZeros(findSpecial(PackedBytes.get(bytes, at)));
-      int high = Long.numberOfTrailingZeros(findSpecial(PackedBytes.get(bytes, at + Long.BYTES)));
+      int low = Long.numberOfTrailingZeros(findSuspect(PackedBytes.get(bytes, at)));
+      int high = Long.numberOfTrailingZeros(findSuspect(PackedBytes.get(bytes, at + Long.BYTES)));
       int plain = (low + (high & -(low >>> 6))) >>> 3;
       if (plain >= length || plain < Flat.SPARE_BYTES) {
         return plain < length;
@@ -102,6 +104,20 @@ final class CellPrinter {
       at += plain;
       length -= plain;
     }
+  }
+
+  /**
+   * Marks the first separator, quote or control character, which is quicker to tell than one that
+   * forces quotes.
+   */
+  private long findSuspect(long word) {
+    // Flipping the second bit swaps the quote with the space, which puts it next to the control
+    // characters.
+    long swapped = word ^ (2 * PackedBytes.ONES);
+    long differences = word ^ separators;
+    return (((swapped - (' ' + 1) * PackedBytes.ONES) & ~swapped)
+            | ((differences - PackedBytes.ONES) & ~differences))
+        & PackedBytes.HIGH_BITS;
   }
 
   /** Marks the first of eight bytes that forces quotes, as {@link PackedBytes#find} does. */

@@ -23,10 +23,10 @@ final class CellScanner {
   static final int BACKSLASH = 4;
 
   private static final long LOW_BITS = ~PackedBytes.HIGH_BITS;
-  private static final long ONES = 0x0101010101010101L;
-  private static final long LINE_FEEDS = ONES * '\n';
-  private static final long RETURNS = ONES * '\r';
-  private static final long BACKSLASHES = ONES * '\\';
+
+  private static final long LINE_FEEDS = PackedBytes.ONES * '\n';
+  private static final long RETURNS = PackedBytes.ONES * '\r';
+  private static final long BACKSLASHES = PackedBytes.ONES * '\\';
   private static final int NO_QUOTE = 256;
 
   private final byte delimiter;
@@ -50,8 +50,8 @@ final class CellScanner {
   CellScanner(Dialect dialect) {
     delimiter = (byte) dialect.delimiter().charAt(0);
     quote = dialect.quote().isEmpty() ? NO_QUOTE : dialect.quote().charAt(0);
-    delimiters = ONES * delimiter;
-    quotes = quote == NO_QUOTE ? RETURNS : ONES * quote;
+    delimiters = PackedBytes.ONES * delimiter;
+    quotes = quote == NO_QUOTE ? RETURNS : PackedBytes.ONES * quote;
   }
 
   static boolean reads(Dialect dialect) {
