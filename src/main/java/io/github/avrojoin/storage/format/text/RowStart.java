@@ -1,5 +1,7 @@
 package io.github.avrojoin.storage.format.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.github.avrojoin.data.row.ByteBuilder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -23,11 +25,18 @@ final class RowStart {
     }
 
     // Suppose that the line starts within quotes: read it with the opening quote put back.
-    in.seek(lineStart);
-    byte[] ahead = in.readNBytes(QUOTE_SEARCH_BYTES);
-    ByteBuilder reopened = new ByteBuilder(ahead.length + 1);
+    ByteBuilder reopened = new ByteBuilder(QUOTE_SEARCH_BYTES + 2 * Long.BYTES);
     reopened.addText(dialect.quote());
-    reopened.add(ahead);
+    int opening = reopened.length();
+    in.seek(lineStart);
+    int ahead = in.readNBytes(reopened.array(), opening, QUOTE_SEARCH_BYTES);
+    reopened.setLength(opening + ahead);
+    // A string's search for a character is far quicker than the tokenizer, and most files have no
+    // quote.
+    if (new String(reopened.array(), opening, ahead, ISO_8859_1).indexOf(reopened.array()[0] & 0xFF)
+        < 0) {
+      return lineStart;
+    }
     Tokenizer inside =
         new Tokenizer(
             new ByteArrayInputStream(reopened.array(), 0, reopened.length()),
@@ -40,7 +49,9 @@ final class RowStart {
     }
 
     // That reading works. Take it unless the text up to its end also reads as clean rows.
-    Tokenizer outside = new Tokenizer(new ByteArrayInputStream(ahead), lineStart, dialect);
+    Tokenizer outside =
+        new Tokenizer(
+            new ByteArrayInputStream(reopened.array(), opening, ahead), lineStart, dialect);
     while (outside.nextOffset() < inside.nextOffset() && outside.next()) {
       boolean clean =
           outside.flaw() == Tokenizer.Flaw.NONE
