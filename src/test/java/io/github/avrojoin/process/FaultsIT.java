@@ -47,12 +47,12 @@ class FaultsIT extends Processes {
   }
 
   @ParameterizedTest
-  @CsvSource({"INT,130", "TERM,143"})
-  void aSignalStopsTheRunAndItCleansUp(String signal, int status) throws Exception {
+  @CsvSource({"INT,130,false", "TERM,143,false", "TERM,143,true"})
+  void aSignalStopsTheRunAndItCleansUp(String signal, int status, boolean asJobs) throws Exception {
     assumeTrue(
         exec(inShell("kill -" + signal + " $$", List.of())).status() != 0,
         "the build was started with this signal ignored");
-    Child child = startAndHold(JOIN + "-o out --overwrite");
+    Child child = startAndHold(JOIN + "-o out --overwrite -D avrojoin.hadoop.jobs=" + asJobs);
 
     exec(inShell("kill -" + signal + " " + child.process().pid(), List.of())).succeeds();
 
@@ -183,7 +183,8 @@ class FaultsIT extends Processes {
   void tablesThatDoNotFitTheHeapBlameTheHeap() throws Exception {
     write("wide.csv", IntStream.range(0, 19_000).mapToObj(n -> "c" + n).collect(joining(",")));
     exec(standalone("join wide.csv wide.csv --on c1")).fails(2, "38,000 columns", "-Xmx");
-    exec(standalone(JOIN + "-D mapreduce.task.io.sort.mb=1000")).fails(1, "out of memory", "-Xmx");
+    exec(standalone(JOIN + "-D avrojoin.hadoop.jobs=true -D mapreduce.task.io.sort.mb=1000"))
+        .fails(1, "out of memory", "-Xmx");
   }
 
   @Test
@@ -218,7 +219,7 @@ class FaultsIT extends Processes {
     Child child =
         start(
             java(
-                command + " -D mapreduce.job.map.output.collector.class=" + Gate.class.getName(),
+                command.replace("r.csv", Gate.before(path("r.csv"))) + Gate.OPTION,
                 "-cp",
                 STANDALONE + File.pathSeparator + PROJECT.resolve("target/test-classes"),
                 "io.github.avrojoin.cli.Main"));

@@ -82,9 +82,10 @@ class InPlaceIT extends Processes {
     Child slow =
         start(
             java(
-                "upsert base other.csv --on id --in-place -D"
-                    + " mapreduce.job.map.output.collector.class="
-                    + Gate.class.getName(),
+                "upsert base "
+                    + Gate.before(path("other.csv"))
+                    + " --on id --in-place"
+                    + Gate.OPTION,
                 "-cp",
                 CLASS_PATH,
                 Main.class.getName()));

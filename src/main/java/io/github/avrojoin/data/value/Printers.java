@@ -143,7 +143,8 @@ public final class Printers {
       int from = end;
       end = Math.max(end, first + scale + 1) + 1;
       for (int at = end - 1; at >= end - scale; at--) {
-        to[at] = from > first ? to[--from] : (byte) '0';
+        to[at] = from > first ? to[from - 1] : (byte) '0';
+        from = Math.max(first, from - 1);
       }
       to[end - scale - 1] = '.';
       if (from == first) {

@@ -129,10 +129,12 @@ final class ThreadJob {
 
   TaskRunner.Outcome run() throws IOException {
     UnaryOperator<Runnable> asCaller = InParallel.asCaller(request.paths(folder));
+    List<Thread> workers = new ArrayList<>();
     for (int worker = (int) working.getCount() - 1; worker >= 0; worker--) {
       int number = worker;
-      new Thread(asCaller.apply(() -> work(number)), "avrojoin task " + number).start();
+      workers.add(new Thread(asCaller.apply(() -> work(number)), "avrojoin task " + number));
     }
+    workers.forEach(Thread::start);
     try {
       follow();
       if (resultParts != null) {
@@ -147,6 +149,10 @@ final class ThreadJob {
       // A task has failed, or the run was stopped. Both are told below.
     } finally {
       state.stop();
+      if (environment.isStopped()) {
+        // A task that waits for a file system would not see that it is to stop.
+        workers.forEach(Thread::interrupt);
+      }
       awaitUninterruptibly(working);
       spillFiles.forEach(SpillFiles::close);
     }
