@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys whose hash ends in enough zeros, with their rows. More zeros are asked for whenever it
@@ -19,6 +20,9 @@ public final class KeySample implements Serializable {
   private final HashMap<Key, long[]> hashAndRows = new HashMap<>();
   private long mask;
 
+  /** Kept until the sample changes, since each hint asks for it. */
+  private transient @Nullable TreeMap<Key, Long> sorted;
+
   /** Whether some keys were too long, or were never read. */
   boolean lacksKeys;
 
@@ -31,6 +35,7 @@ public final class KeySample implements Serializable {
       return;
     }
     long[] entry = hashAndRows.computeIfAbsent(new Key(key), absent -> new long[2]);
+    sorted = null;
     entry[0] = hash;
     entry[1] += rows;
     while (hashAndRows.size() > MOST_KEYS && mask != -1) {
@@ -39,6 +44,7 @@ public final class KeySample implements Serializable {
   }
 
   private void narrow(long narrower) {
+    sorted = null;
     mask = narrower;
     hashAndRows.values().removeIf(entry -> (entry[0] & mask) != 0);
   }
@@ -51,9 +57,12 @@ public final class KeySample implements Serializable {
 
   /** Each sampled key with all its rows, in key order. */
   public Map<Key, Long> rows() {
-    Map<Key, Long> rows = new TreeMap<>();
-    hashAndRows.forEach((key, entry) -> rows.put(key, entry[1]));
-    return rows;
+    if (sorted == null) {
+      TreeMap<Key, Long> rows = new TreeMap<>();
+      hashAndRows.forEach((key, entry) -> rows.put(key, entry[1]));
+      sorted = rows;
+    }
+    return new TreeMap<>(sorted);
   }
 
   /** How many keys each sampled one stands for. */

@@ -167,7 +167,7 @@ public final class Sampler {
     List<Slice> places = new ArrayList<>();
     boolean grouped =
         table.files().stream().anyMatch(file -> !file.layout().splitPoints().isEmpty());
-    long step = Math.max(1, table.bytes() / (grouped ? Math.min(count, GROUPS) : count));
+    long step = Math.max(1, table.bytes() / (grouped ? (count <= FEW_PLACES ? 1 : GROUPS) : count));
     long next = 0;
     int streams = 0;
     for (DataFile file : table.files()) {
