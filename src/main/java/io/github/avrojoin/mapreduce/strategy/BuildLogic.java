@@ -54,7 +54,7 @@ record BuildLogic(JoinSpec spec, Side side, long budget) implements TaskLogic {
     // ones.
     int pageBytes =
         task.sharesHeap()
-            ? (int) Math.min(HELD_PAGE_BYTES, budget / 64 + 1)
+            ? (int) Math.max(1, Math.min(HELD_PAGE_BYTES, budget / 64))
             : task.spill().pageBytes();
     while (task.nextSplit()) {
       PageSink kept =

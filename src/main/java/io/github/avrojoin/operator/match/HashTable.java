@@ -19,6 +19,7 @@ import java.util.List;
 final class HashTable extends RowIndex {
   private static final int GROUP = 256;
   private static final int CACHE_LINE = 64;
+  private static final int TOUCHED_FOLLOWERS = 4;
 
   /** So many that chance cannot fill one. */
   private static final int LEAST_REGION_SLOTS = 1 << 16;
@@ -199,6 +200,9 @@ final class HashTable extends RowIndex {
     unpack(lookup, count);
     lookup.touched = touchEntries(lookup.addresses, count);
     verify(keys, lookup);
+    if (links.length > 0) {
+      touchFollowers(lookup, count);
+    }
   }
 
   private void loadSlots(long[] hashes, int count, long[] loaded) {
@@ -249,6 +253,36 @@ final class HashTable extends RowIndex {
       sum += page[(int) places[i]] + page[Math.min(page.length - 1, (int) places[i] + reach)];
     }
     return sum;
+  }
+
+  /** Brings the next few rows of each key into the cache, a step along every chain at a time. */
+  private void touchFollowers(Lookup lookup, int count) {
+    System.arraycopy(lookup.found, 0, lookup.pending, 0, count);
+    for (int step = 0; step < TOUCHED_FOLLOWERS && count > 0; step++) {
+      count = follow(lookup.pending, count);
+      loadAddresses(lookup.pending, count, lookup.loaded);
+      lookup.touched += touchEntries(lookup.loaded, count);
+    }
+  }
+
+  /** Replaces each row by the next of its key, and gives the number of those that have one. */
+  private int follow(int[] rows, int count) {
+    int[] nexts = links;
+    for (int i = 0; i < count; i++) {
+      rows[i] = (nexts[Math.max(0, rows[i])] - 1) | (rows[i] >> 31);
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      rows[kept] = rows[i];
+      kept += ~rows[i] >>> 31;
+    }
+    return kept;
+  }
+
+  private void loadAddresses(int[] rows, int count, long[] loaded) {
+    for (int i = 0; i < count; i++) {
+      loaded[i] = addresses[rows[i]];
+    }
   }
 
   private void verify(Keys keys, Lookup lookup) {

@@ -66,15 +66,17 @@ final class IndexAccount {
   }
 
   private void addKey(int first, long otherRows) throws IOException {
+    boolean onlyCounts = otherRows > 0 && emitter.onlyCountsMatches(side);
     long rows = 0;
     for (int row = first; row >= 0; row = index.next(row)) {
       rows++;
-      if (otherRows > 0) {
-        emitter.matched(side, index.read(row, entry).row);
-      } else {
+      if (otherRows == 0) {
         emitter.unmatched(side, index.read(row, entry).row);
+      } else if (!onlyCounts) {
+        emitter.matched(side, index.read(row, entry).row);
       }
     }
-    emitter.key(entry.key, side, rows, otherRows);
+    emitter.joinStats().side(side).countMatched(onlyCounts ? rows : 0);
+    emitter.key(index.read(first, entry).key, side, rows, otherRows);
   }
 }

@@ -119,11 +119,12 @@ public final class IndexJoin {
 
   /** Pairs a row with its partners after the first. */
   private int pairWithOthers(Keys keys, Batch rows, int row, int waiting) throws IOException {
+    if (index.next(lookup.found[row]) >= 0) {
+      emitter.repeats(buildSide, keys, row);
+    }
     for (int found = lookup.found[row], partner = found; ; ) {
       partner = index.next(partner);
-      if (partner >= 0) {
-        emitter.repeats(buildSide, keys.key(row, lookup.cursor.key));
-      } else {
+      if (partner < 0) {
         found = index.findAnother(found, keys, row, lookup.cursor);
         if (found < 0) {
           return waiting;
