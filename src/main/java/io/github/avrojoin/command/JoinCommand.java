@@ -76,7 +76,9 @@ record JoinCommand(Join join) implements Command {
   @Override
   public void conclude(CheckedPlan plan, ReportDraft draft, Session session) throws IOException {
     Report.Step step = draft.steps.get(0);
-    boolean poor = matchesFew(step.left(), step.right()) && matchesFew(step.right(), step.left());
+    boolean poor =
+        Stream.of(step.left(), step.right())
+            .allMatch(side -> 10 * side.matched() < side.matched() + side.unmatched());
     if (poor
         && hasStatistics(session)
         && steps().get(0).asOf().isEmpty()
@@ -84,15 +86,6 @@ record JoinCommand(Join join) implements Command {
       KeySearch.better(plan.tables(), steps().get(0), session)
           .ifPresent(hint -> draft.hint(hint.in(session.terms)));
     }
-  }
-
-  /**
-   * Whether under a tenth of the rows match that could, given what the other table's filter took.
-   */
-  private static boolean matchesFew(Report.Counts side, Report.Counts other) {
-    double kept = other.matched() + other.unmatched();
-    double share = kept == 0 ? 1 : kept / (kept + other.filtered());
-    return 10.0 * side.matched() < share * (side.matched() + side.unmatched());
   }
 
   @Override
