@@ -65,9 +65,10 @@ public final class Main {
   static int run(List<String> args, Terminal terminal, Runnable beforeWork) {
     boolean verbose = args.contains("--verbose");
 
+    Preparation preparation = new Preparation(verbose, beforeWork);
     try {
       requireDecoded(args);
-      dispatch(args, terminal, new Preparation(verbose, beforeWork));
+      dispatch(args, terminal, preparation);
       return DONE;
     } catch (ExpectationException e) {
       terminal.summarize(e.report());
@@ -85,6 +86,8 @@ public final class Main {
                   : "\n--verbose shows where."),
           verbose ? e : null);
       return FAILED;
+    } finally {
+      preparation.finish();
     }
   }
 

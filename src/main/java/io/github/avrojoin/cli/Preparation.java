@@ -13,10 +13,12 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.mapred.JobConf;
+import org.xerial.snappy.Snappy;
 
 /** Loads what every run needs, on another core, while the command line is parsed. */
 final class Preparation {
   private final FutureTask<Configuration> work;
+  private boolean isOver;
 
   Preparation(boolean verbose, Runnable beforeWork) {
     work =
@@ -45,9 +47,30 @@ final class Preparation {
   }
 
   void start() {
-    Thread thread = new Thread(work, "avrojoin preparation");
+    Thread thread =
+        new Thread(
+            () -> {
+              work.run();
+              loadSnappy();
+            },
+            "avrojoin preparation");
     thread.setDaemon(true);
     thread.start();
+  }
+
+  /**
+   * Most tables need this library, which is unpacked for each run. A failure stays in its future,
+   * and a table that needs the library meets it again.
+   */
+  private synchronized void loadSnappy() {
+    if (!isOver) {
+      new FutureTask<>(Snappy::getNativeLibraryVersion).run();
+    }
+  }
+
+  /** Sees to it that an exit leaves no half-unpacked library behind. */
+  synchronized void finish() {
+    isOver = true;
   }
 
   /** Hadoop's settings, once all is ready. */

@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
  * Makes a small run of each usual kind, so that the launcher can list the classes that are worth
@@ -80,6 +82,21 @@ public final class WarmUp {
           terminal,
           NoMetrics::install);
     }
+    loadOwnClasses();
     Main.main(new String[] {"inspect", folder + "/sales.csv"});
+  }
+
+  /** Larger tables take ways that these small ones do not. */
+  private static void loadOwnClasses() throws IOException {
+    try (ZipFile jar = new ZipFile(System.getProperty("java.class.path"))) {
+      for (String name :
+          jar.stream()
+              .map(ZipEntry::getName)
+              .filter(entry -> entry.matches("io/github/avrojoin/.*\\.class"))
+              .toList()) {
+        Class.forName(
+            WarmUp.class.getModule(), name.substring(0, name.lastIndexOf('.')).replace('/', '.'));
+      }
+    }
   }
 }

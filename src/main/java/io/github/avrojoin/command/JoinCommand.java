@@ -5,6 +5,8 @@ import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.SpecificRows;
+import io.github.avrojoin.mapreduce.strategy.JoinCounters;
+import io.github.avrojoin.operator.stats.JoinStats;
 import io.github.avrojoin.planner.bind.Binder;
 import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.Join;
@@ -82,7 +84,13 @@ record JoinCommand(Join join) implements Command {
     if (poor
         && hasStatistics(session)
         && steps().get(0).asOf().isEmpty()
-        && steps().get(0).between().isEmpty()) {
+        && steps().get(0).between().isEmpty()
+        && !KeySearch.filterExplains(
+            plan.tables(),
+            steps().get(0),
+            step,
+            draft.stats.find(new JoinCounters.Stats(0)).orElseGet(JoinStats::new),
+            session)) {
       KeySearch.better(plan.tables(), steps().get(0), session)
           .ifPresent(hint -> draft.hint(hint.in(session.terms)));
     }

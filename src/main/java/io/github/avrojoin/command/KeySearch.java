@@ -1,22 +1,31 @@
 package io.github.avrojoin.command;
 
 import io.github.avrojoin.command.discover.KeyFinder;
+import io.github.avrojoin.command.discover.PartnerSearch;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.option.OptionValues;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.key.Key;
+import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.Names;
+import io.github.avrojoin.operator.stats.JoinStats;
+import io.github.avrojoin.operator.stats.KeySample;
+import io.github.avrojoin.planner.bind.KeyBinding;
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.KeyCandidate;
+import io.github.avrojoin.spec.Report;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.storage.table.OpenTable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Asks what two tables join on: for its own sake, or to advise a join that has no key or a poor
@@ -50,6 +59,37 @@ final class KeySearch {
                 Math.max(best.leftMatched(), best.rightMatched()) >= 50
                     && !spelled(best.keys()).equals(spelled(step.keys())))
         .map(best -> Message.of("Few rows match. A better key may be {}.", describe(best)));
+  }
+
+  /**
+   * Whether a side's keys found no partner only because a filter had dropped it, so that the key is
+   * not at fault.
+   */
+  static boolean filterExplains(
+      List<OpenTable> tables, JoinStep step, Report.Step counts, JoinStats found, Session session) {
+    Optional<Side> filtered =
+        Stream.of(Side.values())
+            .filter(side -> side.pick(counts.left(), counts.right()).filtered() > 0)
+            .min(
+                Comparator.comparingLong(
+                    side -> side.pick(tables.get(0), tables.get(1)).source().bytes()));
+    if (filtered.isEmpty()) {
+      return false;
+    }
+    Side side = filtered.get();
+    List<Key> unmatched =
+        found.side(side.other()).unmatchedKeys().entries(entry -> true).stream()
+            .map(KeySample.Entry::key)
+            .toList();
+    try {
+      return PartnerSearch.findsMost(
+          unmatched,
+          side.pick(tables.get(0), tables.get(1)),
+          KeyBinding.of(step, tables.get(0), tables.get(1)).spec(side),
+          session.conf);
+    } catch (Problem computedKeyOrBadRows) {
+      return false;
+    }
   }
 
   private static Set<List<String>> spelled(List<ColumnPair> keys) {

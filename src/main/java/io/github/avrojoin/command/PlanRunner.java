@@ -18,9 +18,11 @@ import io.github.avrojoin.mapreduce.strategy.GroupLogic;
 import io.github.avrojoin.mapreduce.strategy.JoinCounters;
 import io.github.avrojoin.mapreduce.strategy.JoinPass;
 import io.github.avrojoin.mapreduce.strategy.JoinStrategy;
+import io.github.avrojoin.mapreduce.strategy.KeyHashesLogic;
 import io.github.avrojoin.mapreduce.strategy.SortLogic;
 import io.github.avrojoin.mapreduce.strategy.UntouchedFiles;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
+import io.github.avrojoin.operator.group.Latest;
 import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.operator.transform.RowTransform;
@@ -240,10 +242,29 @@ final class PlanRunner {
 
   /** A table from which a job can read a stage's rows. */
   private SourceTable read(Stage stage, Sink sink) throws IOException {
-    Optional<SourceTable> table = stage.asTable();
-    return table.isPresent()
-        ? session.reachable(table.get(), jobs)
-        : handOver(stage, sink, between -> run(stage, between));
+    Optional<SourceTable> table = asTable(stage);
+    return table.isPresent() ? table.get() : handOver(stage, sink, between -> run(stage, between));
+  }
+
+  /**
+   * The table that gives a stage's rows, if no job has to write them. One row of each key needs
+   * none where no key repeats.
+   */
+  private Optional<SourceTable> asTable(Stage stage) throws IOException {
+    if (stage instanceof Stage.RowStage rows) {
+      return asTable(rows.input()).map(rows::applyTo);
+    }
+    if (stage instanceof Stage.GroupByKey group
+        && group.grouping() instanceof Latest latest
+        && latest.order().isEmpty()) {
+      Optional<SourceTable> all = asTable(group.input());
+      return all.isPresent() && KeyHashesLogic.provesUnique(all.get(), latest.key(), jobs)
+          ? all
+          : Optional.empty();
+    }
+    return stage.asTable().isPresent()
+        ? Optional.of(session.reachable(stage.asTable().get(), jobs))
+        : Optional.empty();
   }
 
   private SourceTable handOver(Stage stage, Sink sink, Jobs writers) throws IOException {

@@ -37,7 +37,7 @@ public final class KeyFinder {
   private static final int MOST_COMBINED = 5;
   private static final int MOST_SHOWN = 8;
   private static final int MOST_SCANNED = 4;
-  private static final long MOST_SCANNED_BYTES = 256 << 20;
+  static final long MOST_SCANNED_BYTES = 256 << 20;
   private static final double LEAST_SCORE = 0.12;
 
   private static final List<UnaryOperator<JoinStep>> OPTIONS =

@@ -101,15 +101,14 @@ final class Hints {
     Map<KeyNormalization, Gain> gains = new HashMap<>();
     for (Side side : Side.values()) {
       KeySample unmatched = joinStats.side(side).unmatchedKeys();
-      Map<Key, List<Partner>> partners = partnersOf(side);
+      Map<Long, List<Partner>> partners = partnersOf(side);
       unmatched
-          .rows()
+          .entries(entry -> partners.containsKey(entry.hash()))
           .forEach(
-              (key, rows) -> {
-                List<Partner> near =
-                    partners.getOrDefault(normalize(key, KeyNormalization.LOOSEST), List.of());
-                for (KeyNormalization remedy :
-                    near.isEmpty() ? List.<KeyNormalization>of() : REMEDIES) {
+              entry -> {
+                Key key = entry.key();
+                List<Partner> near = requireNonNull(partners.get(entry.hash()));
+                for (KeyNormalization remedy : REMEDIES) {
                   Optional<Partner> found =
                       near.stream()
                           .filter(
@@ -124,7 +123,7 @@ final class Hints {
                     // that.
                     gain.rows.merge(
                         side,
-                        rows * Math.max(unmatched.weight(), found.get().weight()),
+                        entry.rows() * Math.max(unmatched.weight(), found.get().weight()),
                         Double::sum);
                     gain.exact &= unmatched.isComplete() && found.get().complete();
                     gain.example =
@@ -146,20 +145,20 @@ final class Hints {
     }
   }
 
-  /** The other side's sampled keys, by their most normalized form. */
-  private Map<Key, List<Partner>> partnersOf(Side side) {
-    Map<Key, List<Partner>> partners = new HashMap<>();
+  /**
+   * The other side's sampled keys that an option may make equal to an unmatched one of this side,
+   * by the hash that such keys share.
+   */
+  private Map<Long, List<Partner>> partnersOf(Side side) {
+    Map<Long, List<Partner>> partners = new HashMap<>();
+    Set<Long> own = joinStats.side(side).unmatchedKeys().hashes();
     for (KeySample sample :
         List.of(joinStats.matchedKeys(), joinStats.side(side.other()).unmatchedKeys())) {
-      sample
-          .rows()
-          .keySet()
-          .forEach(
-              key ->
-                  partners
-                      .computeIfAbsent(
-                          normalize(key, KeyNormalization.LOOSEST), absent -> new ArrayList<>())
-                      .add(new Partner(key, sample.weight(), sample.isComplete())));
+      for (KeySample.Entry entry : sample.entries(each -> own.contains(each.hash()))) {
+        partners
+            .computeIfAbsent(entry.hash(), absent -> new ArrayList<>())
+            .add(new Partner(entry.key(), sample.weight(), sample.isComplete()));
+      }
     }
     return partners;
   }
@@ -200,18 +199,17 @@ final class Hints {
       return;
     }
     KeySample unmatched = joinStats.side(side).unmatchedKeys();
-    Map<Key, Long> spaced = unmatched.rows();
-    spaced.keySet().removeIf(key -> normalize(key, REMEDIES.get(0)).equals(key));
+    List<KeySample.Entry> spaced =
+        unmatched.entries(entry -> !normalize(entry.key(), REMEDIES.get(0)).equals(entry.key()));
     if (!spaced.isEmpty()) {
       long rows =
-          Math.round(
-              unmatched.weight() * spaced.values().stream().mapToLong(Long::longValue).sum());
+          Math.round(unmatched.weight() * spaced.stream().mapToLong(KeySample.Entry::rows).sum());
       hints.add(
           Message.of(
               "--trim-keys may match {}{} with spaces around the key, such as {}.",
               Display.count(rows, Display.of(side) + " row"),
               unmatched.isComplete() ? "" : " (an estimate from a sample)",
-              quote(spaced.keySet().iterator().next())));
+              quote(spaced.get(0).key())));
     }
   }
 
@@ -226,14 +224,14 @@ final class Hints {
       }
       long rows = 0;
       String example = "";
-      for (Map.Entry<Key, Long> sampled : unmatched.rows().entrySet()) {
-        ByteSlice key = sampled.getKey().slice();
+      for (KeySample.Entry sampled : unmatched.entries(entry -> true)) {
+        ByteSlice key = sampled.key().slice();
         int at = KeyBytes.prefix(key, part, new ByteSlice()).to;
         if (KeyBytes.isText(key.array, at) && spec.domains().get(part) != KeyDomain.BYTES) {
           String text = KeyBytes.describePart(key.array, at, KeyDomain.TEXT);
           if (!NullWords.contains(text)) {
             example = rows == 0 ? text : example;
-            rows += sampled.getValue();
+            rows += sampled.rows();
           }
         }
       }
@@ -266,13 +264,15 @@ final class Hints {
 
   private void addNullWord(Side side) {
     Map<Key, String> counts = new LinkedHashMap<>();
-    joinStats.side(side).unmatchedKeys().rows().entrySet().stream()
-        .filter(entry -> isNullWord(entry.getKey()))
+    joinStats
+        .side(side)
+        .unmatchedKeys()
+        .entries(entry -> isNullWord(entry.key()))
         .forEach(
             entry ->
                 counts.put(
-                    entry.getKey(),
-                    Display.count(entry.getValue(), "unmatched " + Display.of(side) + " row")));
+                    entry.key(),
+                    Display.count(entry.rows(), "unmatched " + Display.of(side) + " row")));
     joinStats
         .side(side)
         .frequentUngrouped()

@@ -136,10 +136,13 @@ public final class JoinReporter {
                     entry.key(), new Report.KeyCount(describe(entry.key()), entry.count(), false)));
     found
         .unmatchedKeys()
-        .rows()
+        .mostFrequent()
+        .entries()
         .forEach(
-            (key, rows) ->
-                counts.put(key, new Report.KeyCount(describe(key), rows, found.sawAllRows())));
+            entry ->
+                counts.put(
+                    entry.key(),
+                    new Report.KeyCount(describe(entry.key()), entry.count(), found.sawAllRows())));
     found
         .repeated()
         .entries()
@@ -161,10 +164,7 @@ public final class JoinReporter {
   }
 
   private List<String> unmatchedKeys(JoinStats.SideStats found) {
-    return found.unmatchedKeys().rows().keySet().stream()
-        .limit(TopKeys.SIZE)
-        .map(this::describe)
-        .toList();
+    return found.unmatchedKeys().first().stream().map(this::describe).toList();
   }
 
   private String describe(Key key) {

@@ -12,7 +12,6 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What tells one content of a file from another without reading it. A rename keeps all of it.
@@ -29,20 +28,6 @@ public record FileVersion(long length, long modified, String identity) implement
   /** For an object of a store, which gets a new time whenever it is committed or renamed. */
   static FileVersion ofLength(long length) {
     return new FileVersion(length, ANY_TIME, "");
-  }
-
-  // Written out, since a record's own would be linked at run time, which slows the start.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof FileVersion that
-        && length == that.length
-        && modified == that.modified
-        && identity.equals(that.identity);
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(length ^ modified);
   }
 
   public static FileVersion of(Path path, Configuration conf) throws IOException {

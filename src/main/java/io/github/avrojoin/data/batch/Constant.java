@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Constant implements Vector {
   private final Flat value;
   private final Flat repeated = new Flat();
+  private int[] zeros = {};
   private int size;
 
   /** {@code value} has one row, and never changes. */
@@ -55,7 +56,8 @@ public final class Constant implements Vector {
   @Override
   public Flat flat() {
     if (repeated.size() != size || size == 0) {
-      repeated.gather(value, new int[size], size);
+      zeros = zeros.length < size ? new int[size] : zeros;
+      repeated.gather(value, zeros, size);
     }
     return repeated;
   }

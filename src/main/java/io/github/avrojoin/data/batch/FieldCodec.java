@@ -8,6 +8,7 @@ import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.MalformedRowException;
 import io.github.avrojoin.data.row.PackedBytes;
 import io.github.avrojoin.data.row.Types;
+import java.util.Arrays;
 import org.apache.avro.Schema;
 
 /**
@@ -237,85 +238,136 @@ public final class FieldCodec {
 
   /** Fills a vector of bytes with the encoding of each value. */
   public Flat encode(Flat values, Flat into) {
-    int count = values.size();
+    return encode(new FieldCodec[] {this}, new Flat[] {values}, 0, 1, into);
+  }
+
+  /**
+   * Fills a vector of bytes with the encodings of neighbouring columns. Each row gets room for the
+   * most that it can take, so that one column after another is written straight into its place.
+   */
+  static Flat encode(FieldCodec[] codecs, Flat[] columns, int from, int to, Flat into) {
+    int count = columns[from].size();
     into.reset(count, false);
-    boolean hasStrayNulls = values.hasNulls && nullBranch == NO_BRANCH;
-    if (form == Form.SIZED && !hasStrayNulls) {
-      return encodeSized(values, into);
-    }
-    if (form == Form.VARINT && !hasStrayNulls) {
-      return encodeVarints(values, into);
-    }
-    if (form == Form.DECIMAL && width == 0 && values.inLongs() && !hasStrayNulls) {
-      return encodeDecimals(values, into);
-    }
-    if (count > 0) {
-      ByteBuilder out = into.start(0);
-      for (int i = 0; i < count; i++) {
-        into.starts[i] = out.length();
-        encode(values, i, out);
-        into.ends[i] = out.length();
+    int[] places = into.ends;
+    int fixedRoom = Flat.SPARE_BYTES;
+    Arrays.fill(places, 0, count, 0);
+    for (int i = from; i < to; i++) {
+      fixedRoom += MOST_NUMBER_BYTES + codecs[i].width;
+      if (!columns[i].inLongs()) {
+        addLengths(columns[i], places);
       }
-      into.end(count - 1);
+    }
+    byte[] bytes = into.ownBytes(Math.toIntExact(layOut(fixedRoom, count, into.starts, places)));
+    for (int i = from; i < to; i++) {
+      codecs[i].append(columns[i], bytes, places);
     }
     return into;
   }
 
-  private Flat encodeVarints(Flat values, Flat into) {
-    int count = values.size();
-    byte[] to = into.ownBytes(count * MOST_NUMBER_BYTES);
-    int at = 0;
-    for (int i = 0; i < count; i++) {
-      into.starts[i] = at;
-      at = encodeBranch(values.nulls[i], to, at);
-      if (!values.nulls[i]) {
-        at = PackedBytes.setLong(to, at, values.longs[i]);
-      }
-      into.ends[i] = at;
+  private static void addLengths(Flat values, int[] sizes) {
+    int[] starts = values.starts;
+    int[] ends = values.ends;
+    for (int i = 0, count = values.size(); i < count; i++) {
+      sizes[i] += ends[i] - starts[i];
     }
-    return into;
   }
 
-  private Flat encodeDecimals(Flat values, Flat into) {
-    int count = values.size();
-    byte[] to = into.ownBytes(count * MOST_NUMBER_BYTES);
-    int at = 0;
+  /** Turns the rows' sizes into their starts, and gives the size of all. */
+  private static long layOut(int fixedRoom, int count, int[] starts, int[] sizes) {
+    long at = 0;
     for (int i = 0; i < count; i++) {
-      into.starts[i] = at;
-      at = encodeBranch(values.nulls[i], to, at);
-      if (!values.nulls[i]) {
-        int size = Decimals.sizeOf(values.longs[i]);
-        to[at] = (byte) (2 * size);
-        PackedBytes.set(
-            to, at + 1, Long.reverseBytes(values.longs[i] << (Long.SIZE - Byte.SIZE * size)));
-        at += 1 + size;
-      }
-      into.ends[i] = at;
+      starts[i] = (int) at;
+      at += (long) fixedRoom + sizes[i];
+      sizes[i] = starts[i];
     }
-    return into;
+    return at;
+  }
+
+  /** Writes each value at its row's place, and moves that on. */
+  private void append(Flat values, byte[] to, int[] places) {
+    if (values.hasNulls && valueBranch == NO_BRANCH) {
+      appendEach(values, to, places);
+      return;
+    }
+    switch (form) {
+      case VARINT -> appendVarints(values, to, places);
+      case LITTLE_ENDIAN -> appendLittleEndian(values, to, places);
+      case SIZED, FIXED, ENCODED -> appendRanges(values, to, places);
+      case DECIMAL -> {
+        if (width == 0 && values.inLongs()) {
+          appendDecimals(values, to, places);
+        } else {
+          appendEach(values, to, places);
+        }
+      }
+    }
+  }
+
+  private void appendEach(Flat values, byte[] to, int[] places) {
+    ByteBuilder one = new ByteBuilder();
+    for (int i = 0; i < values.size(); i++) {
+      one.clear();
+      encode(values, i, one);
+      System.arraycopy(one.array(), 0, to, places[i], one.length());
+      places[i] += one.length();
+    }
+  }
+
+  private void appendVarints(Flat values, byte[] to, int[] places) {
+    long[] numbers = values.longs;
+    boolean[] nulls = values.nulls;
+    for (int i = 0, count = values.size(); i < count; i++) {
+      int at = appendBranch(nulls[i], to, places[i]);
+      places[i] = nulls[i] ? at : PackedBytes.setLong(to, at, numbers[i]);
+    }
+  }
+
+  private void appendLittleEndian(Flat values, byte[] to, int[] places) {
+    long[] numbers = values.longs;
+    boolean[] nulls = values.nulls;
+    for (int i = 0, count = values.size(); i < count; i++) {
+      int at = appendBranch(nulls[i], to, places[i]);
+      PackedBytes.set(to, at, numbers[i]);
+      places[i] = nulls[i] ? at : at + width;
+    }
+  }
+
+  private void appendDecimals(Flat values, byte[] to, int[] places) {
+    long[] numbers = values.longs;
+    boolean[] nulls = values.nulls;
+    for (int i = 0, count = values.size(); i < count; i++) {
+      int at = appendBranch(nulls[i], to, places[i]);
+      int size = Decimals.sizeOf(numbers[i]);
+      to[at] = (byte) (2 * size);
+      PackedBytes.set(to, at + 1, Long.reverseBytes(numbers[i] << (Long.SIZE - Byte.SIZE * size)));
+      places[i] = nulls[i] ? at : at + 1 + size;
+    }
   }
 
   /** Writes the index of a union's branch, if the type has one, and gives the place after it. */
-  private int encodeBranch(boolean isNull, byte[] to, int at) {
+  private int appendBranch(boolean isNull, byte[] to, int at) {
     to[at] = (byte) (2 * (isNull ? nullBranch : valueBranch));
     return valueBranch == NO_BRANCH ? at : at + 1;
   }
 
-  private Flat encodeSized(Flat values, Flat into) {
-    int count = values.size();
-    byte[] to = into.ownBytes(Math.toIntExact(Pieces.bytesOf(values) + 6L * count));
-    int at = 0;
-    for (int i = 0; i < count; i++) {
-      into.starts[i] = at;
-      at = encodeBranch(values.nulls[i], to, at);
-      if (!values.nulls[i]) {
-        int length = values.ends[i] - values.starts[i];
-        at =
-            Pieces.copy(
-                values.bytes, values.starts[i], length, to, PackedBytes.setLength(to, at, length));
-      }
-      into.ends[i] = at;
+  private void appendRanges(Flat values, byte[] to, int[] places) {
+    byte[] from = values.bytes;
+    int[] starts = values.starts;
+    int[] ends = values.ends;
+    boolean[] nulls = values.nulls;
+    boolean isSized = form == Form.SIZED;
+    for (int i = 0, count = values.size(); i < count; i++) {
+      int at = appendBranch(nulls[i], to, places[i]);
+      int length = ends[i] - starts[i];
+      places[i] =
+          nulls[i]
+              ? at
+              : Pieces.copy(
+                  from,
+                  starts[i],
+                  length,
+                  to,
+                  isSized ? PackedBytes.setLength(to, at, length) : at);
     }
-    return into;
   }
 }

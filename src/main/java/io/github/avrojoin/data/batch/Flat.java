@@ -274,17 +274,40 @@ public final class Flat implements Vector {
   private Flat gatherOrNull(Flat from, int[] positions, int count) {
     reset(count, from.inLongs);
     bytes = from.bytes;
-    for (int i = 0; i < count; i++) {
-      int row = positions[i];
-      if (row < 0 || from.nulls[row]) {
+    hasNulls = true;
+    if (from.size == 0) {
+      for (int i = 0; i < count; i++) {
         setNull(i);
-      } else if (inLongs) {
-        longs[i] = from.longs[row];
-      } else {
-        starts[i] = from.starts[row];
-        ends[i] = from.ends[row];
       }
+      return this;
     }
+    if (inLongs) {
+      gatherOrZero(from.longs, positions, count, longs);
+    } else {
+      gatherOrZero(from.starts, positions, count, starts);
+      gatherOrZero(from.ends, positions, count, ends);
+    }
+    gatherOrTrue(from.nulls, positions, count, nulls);
     return this;
+  }
+
+  private static void gatherOrZero(long[] from, int[] positions, int count, long[] to) {
+    for (int i = 0; i < count; i++) {
+      int present = ~positions[i] >> 31;
+      to[i] = from[positions[i] & present] & present;
+    }
+  }
+
+  private static void gatherOrZero(int[] from, int[] positions, int count, int[] to) {
+    for (int i = 0; i < count; i++) {
+      int present = ~positions[i] >> 31;
+      to[i] = from[positions[i] & present] & present;
+    }
+  }
+
+  private static void gatherOrTrue(boolean[] from, int[] positions, int count, boolean[] to) {
+    for (int i = 0; i < count; i++) {
+      to[i] = positions[i] < 0 || from[positions[i]];
+    }
   }
 }

@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 public final class RowEncoder {
   private final Schema record;
   private final FieldWriter[] fields;
+
+  /** Each is made when its field is first encoded. */
+  private final FieldCodec[] codecs;
+
+  private final Flat[] columns;
   private final Pieces pieces = new Pieces();
   private final Flat rows = new Flat();
   private @Nullable Row view;
@@ -24,7 +29,7 @@ public final class RowEncoder {
     final Schema type;
     final Flat piece = new Flat();
     final Flat prefixes = new Flat();
-    @Nullable FieldCodec codec;
+
     @Nullable EncodedRows source;
     int sourceField;
     byte @Nullable [] prefix;
@@ -48,13 +53,6 @@ public final class RowEncoder {
       }
       return prefix;
     }
-
-    Flat encode(Vector column) {
-      if (codec == null) {
-        codec = new FieldCodec(type);
-      }
-      return codec.encode(column.flat(), piece);
-    }
   }
 
   public RowEncoder(Schema record) {
@@ -63,6 +61,8 @@ public final class RowEncoder {
         record.getFields().stream()
             .map(field -> new FieldWriter(field.schema()))
             .toArray(FieldWriter[]::new);
+    codecs = new FieldCodec[fields.length];
+    columns = new Flat[fields.length];
   }
 
   /** The encoded rows, as the values of a vector that may share the batch's bytes. */
@@ -103,7 +103,10 @@ public final class RowEncoder {
       to = from + 1;
       byte[] prefix = fields[from].prefixOf(batch.column(from));
       if (prefix == null) {
-        last = fields[from].encode(batch.column(from));
+        while (to < fields.length && fields[to].prefixOf(batch.column(to)) == null) {
+          to++;
+        }
+        last = encodeColumns(batch, from, to);
       } else {
         while (to < fields.length && continuesRun(batch, to)) {
           to++;
@@ -119,6 +122,14 @@ public final class RowEncoder {
       pieces.add(last);
     }
     return count == 1 ? last : null;
+  }
+
+  private Flat encodeColumns(Batch batch, int from, int to) {
+    for (int field = from; field < to; field++) {
+      codecs[field] = codecs[field] == null ? new FieldCodec(fields[field].type) : codecs[field];
+      columns[field] = batch.column(field).flat();
+    }
+    return FieldCodec.encode(codecs, columns, from, to, fields[from].piece);
   }
 
   private boolean continuesRun(Batch batch, int field) {

@@ -17,6 +17,7 @@ final class ColumnKeys {
   private final Flat encoded = new Flat();
   private final ByteSlice value = new ByteSlice();
   private final Consumer<Flat> encoder;
+  private boolean mayHaveNulls;
 
   /** For a column whose values {@code any} takes in their encoding. */
   ColumnKeys(Schema type, PartEncoder any) {
@@ -52,23 +53,34 @@ final class ColumnKeys {
   /** The parts, one after another from the start of the vector's bytes. */
   Flat encode(Vector values) {
     parts.reset(values.size(), false);
+    mayHaveNulls = true;
     encoder.accept(values.flat());
     return parts;
+  }
+
+  /** False if none of the last parts is null. */
+  boolean mayHaveNulls() {
+    return mayHaveNulls;
   }
 
   private void addNumbers(Flat values, long factor) {
     int count = values.size();
     byte[] to = parts.ownBytes(count * KeyBytes.MOST_WHOLE_BYTES);
+    int[] starts = parts.starts;
+    int[] ends = parts.ends;
+    long[] numbers = values.longs;
+    boolean[] nulls = values.nulls;
     int at = 0;
     for (int i = 0; i < count; i++) {
-      parts.starts[i] = at;
-      if (values.nulls[i]) {
+      starts[i] = at;
+      if (nulls[i]) {
         to[at++] = KeyBytes.NULL;
       } else {
-        at = KeyBytes.setWhole(values.longs[i] * factor, to, at);
+        at = KeyBytes.setWhole(numbers[i] * factor, to, at);
       }
-      parts.ends[i] = at;
+      ends[i] = at;
     }
+    mayHaveNulls = values.hasNulls;
   }
 
   /**
@@ -97,6 +109,7 @@ final class ColumnKeys {
       }
       parts.ends[i] = at;
     }
+    mayHaveNulls = values.hasNulls;
     return true;
   }
 

@@ -1,5 +1,6 @@
 package io.github.avrojoin.data.key;
 
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.PackedBytes;
 import java.util.Arrays;
@@ -9,6 +10,9 @@ import org.apache.commons.codec.digest.MurmurHash3;
 public final class Hashes {
   private static final long ODD = 0x9E3779B97F4A7C15L;
 
+  private static final long OTHER_ODD = 0xC2B2AE3D27D4EB4FL;
+  private static final int STEP = 2 * Long.BYTES;
+
   private Hashes() {}
 
   /**
@@ -16,25 +20,34 @@ public final class Hashes {
    * ones.
    */
   public static long of(ByteSlice key) {
-    return key.to + Long.BYTES <= key.array.length
+    return key.to + STEP <= key.array.length
         ? of(key.array, key.from, key.to)
-        : of(Arrays.copyOfRange(key.array, key.from, key.to + Long.BYTES), 0, key.length());
+        : of(Arrays.copyOfRange(key.array, key.from, key.to + STEP), 0, key.length());
   }
 
-  /** The same for ranges of an array that has a word to spare. */
-  public static void ofAll(byte[] bytes, int[] starts, int[] ends, int count, long[] hashes) {
+  /** The same for ranges of an array that has two words to spare. */
+  static void ofAll(byte[] bytes, int[] starts, int[] ends, int count, long[] hashes, int first) {
     for (int i = 0; i < count; i++) {
-      hashes[i] = of(bytes, starts[i], ends[i]);
+      hashes[first + i] = of(bytes, starts[i], ends[i]);
     }
   }
 
+  /** Most keys take one step, whatever their length. */
   private static long of(byte[] bytes, int from, int to) {
-    long hash = (long) to - from;
+    long hash = (to - from) * ODD;
     int at = from;
-    for (; at + Long.BYTES <= to; at += Long.BYTES) {
-      hash = mix(hash + PackedBytes.get(bytes, at));
+    for (; to - at > STEP; at += STEP) {
+      hash = step(hash, PackedBytes.get(bytes, at), PackedBytes.get(bytes, at + Long.BYTES));
     }
-    return mix(hash * ODD + (PackedBytes.get(bytes, at) & ((1L << (Byte.SIZE * (to - at))) - 1)));
+    return step(
+        hash,
+        PackedBytes.get(bytes, at) & PackedBytes.first(to - at),
+        PackedBytes.get(bytes, at + Long.BYTES) & PackedBytes.first(to - at - Long.BYTES));
+  }
+
+  private static long step(long hash, long first, long second) {
+    long product = (hash ^ first) * ODD;
+    return mix((product ^ (product >>> Integer.SIZE)) + second * OTHER_ODD);
   }
 
   /** The finalizer of SplitMix64. */
@@ -53,5 +66,10 @@ public final class Hashes {
   public static int storedBucket(ByteSlice key, int buckets) {
     return (MurmurHash3.hash32x86(key.array, key.from, key.length(), 0) & Integer.MAX_VALUE)
         % buckets;
+  }
+
+  /** The same for the values of a vector, from a place in {@code hashes} on. */
+  public static void ofAll(Flat keys, long[] hashes, int first) {
+    ofAll(keys.bytes, keys.starts, keys.ends, keys.size(), hashes, first);
   }
 }

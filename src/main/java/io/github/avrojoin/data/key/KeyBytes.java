@@ -39,6 +39,8 @@ public final class KeyBytes {
 
   static final int MOST_WHOLE_BYTES = 2 + Long.BYTES;
 
+  public static final long NOT_WHOLE = Long.MIN_VALUE;
+
   private KeyBytes() {}
 
   static void addNumber(long value, ByteBuilder out) {
@@ -273,21 +275,46 @@ public final class KeyBytes {
   }
 
   /**
-   * Writes a text between arrays with a word to spare, and gives the place after it; -1 if it has a
-   * zero.
+   * Writes a text between arrays with two words to spare, and gives the place after it; -1 if it
+   * has a zero.
    */
   static int setPlainText(byte[] from, int start, int length, byte[] to, int at) {
     to[at] = TEXT;
-    for (int done = 0; done < length; done += Long.BYTES) {
-      long word = PackedBytes.get(from, start + done);
-      if (Long.numberOfTrailingZeros(PackedBytes.find(word, 0)) >>> 3
-          < Math.min(Long.BYTES, length - done)) {
-        return -1;
-      }
-      PackedBytes.set(to, at + 1 + done, word);
+    long zeros = copyWords(from, start, length, to, at + 1);
+    for (int done = 2 * Long.BYTES; done < length; done += 2 * Long.BYTES) {
+      zeros |= copyWords(from, start + done, length - done, to, at + 1 + done);
     }
     to[at + 1 + length] = 0;
     to[at + 2 + length] = 0;
-    return at + length + 3;
+    return zeros == 0 ? at + length + 3 : -1;
+  }
+
+  /** Copies two words, and marks the zeros among their first so many bytes. */
+  private static long copyWords(byte[] from, int start, int length, byte[] to, int at) {
+    long low = PackedBytes.get(from, start);
+    long high = PackedBytes.get(from, start + Long.BYTES);
+    PackedBytes.set(to, at, low);
+    PackedBytes.set(to, at + Long.BYTES, high);
+    return (PackedBytes.find(low, 0) & PackedBytes.first(length))
+        | (PackedBytes.find(high, 0) & PackedBytes.first(length - Long.BYTES));
+  }
+
+  /**
+   * The value of a key that is one whole number, in an array with a word to spare; else {@link
+   * #NOT_WHOLE}.
+   */
+  public static long whole(byte[] key, int from, int to) {
+    int size = to - from - 2;
+    int tag = key[from];
+    if (size < 0 || size > Long.BYTES || (tag != ZERO + size && tag != MINUS_ONE - size)) {
+      return NOT_WHOLE;
+    }
+    // Each shift is made in halves, since one of 64 places would move nothing.
+    int half = size * Byte.SIZE / 2;
+    long sign = (tag - ZERO) >> 31;
+    return Long.reverseBytes(PackedBytes.get(key, from + 1))
+            >>> (Integer.SIZE - half)
+            >>> (Integer.SIZE - half)
+        | sign << half << half;
   }
 }

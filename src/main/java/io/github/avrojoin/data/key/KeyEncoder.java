@@ -81,7 +81,8 @@ public final class KeyEncoder {
     keys.of(columns.length == 1 ? parts[0] : pieces.concatenate(whole));
     for (int i = 0; i < columns.length; i++) {
       // A null point lies nowhere, while a null end of a range is open.
-      if (i < equalParts ? !nullsMatch : columns.length == equalParts + 1) {
+      if (columns[i].mayHaveNulls()
+          && (i < equalParts ? !nullsMatch : columns.length == equalParts + 1)) {
         keys.ruleOutNulls(parts[i]);
       }
     }

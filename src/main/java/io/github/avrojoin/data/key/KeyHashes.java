@@ -1,5 +1,6 @@
 package io.github.avrojoin.data.key;
 
+import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.row.Mergeable;
 
 /**
@@ -29,6 +30,17 @@ public final class KeyHashes implements Mergeable<KeyHashes> {
     if (++size > slots.length / 2) {
       grow();
     }
+  }
+
+  public void addAll(long[] hashes, Selection rows) {
+    for (int i = 0; i < rows.size(); i++) {
+      add(hashes[rows.positions()[i]]);
+    }
+  }
+
+  /** How many different hashes it has. */
+  public int size() {
+    return size;
   }
 
   private void grow() {

@@ -8,7 +8,6 @@ import java.io.Serializable;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** The ways in which two texts may differ and still be the same key. */
 public record KeyNormalization(boolean trim, boolean ignoreCase, boolean numeric, boolean normalize)
@@ -114,20 +113,5 @@ public record KeyNormalization(boolean trim, boolean ignoreCase, boolean numeric
   /** Whether {@link #unwrapped} could narrow a text. */
   static boolean mayBeWrapped(byte[] bytes, int from, int length) {
     return (bytes[from] == (byte) 0xEF || bytes[from] == '=') && length >= 3;
-  }
-
-  /** Written out, since linking a record's own costs every start several milliseconds. */
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof KeyNormalization that
-        && trim == that.trim
-        && ignoreCase == that.ignoreCase
-        && numeric == that.numeric
-        && normalize == that.normalize;
-  }
-
-  @Override
-  public int hashCode() {
-    return (trim ? 1 : 0) | (ignoreCase ? 2 : 0) | (numeric ? 4 : 0) | (normalize ? 8 : 0);
   }
 }

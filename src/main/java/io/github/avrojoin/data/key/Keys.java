@@ -72,7 +72,7 @@ public final class Keys {
   public long[] hashes() {
     if (!isHashed) {
       hashes = hashes.length < size() ? new long[size()] : hashes;
-      Hashes.ofAll(whole.bytes, whole.starts, equalEnds, size(), hashes);
+      Hashes.ofAll(whole.bytes, whole.starts, equalEnds, size(), hashes, 0);
       isHashed = true;
     }
     return hashes;

@@ -71,6 +71,9 @@ public record AbsentFields(List<List<String>> paths) {
 
   /** Takes them off the front of some bytes, up to their end or a zero. */
   public static AbsentFields read(ByteSlice in) {
+    if (in.isEmpty()) {
+      return NONE;
+    }
     List<List<String>> paths = new ArrayList<>();
     for (int names; !in.isEmpty() && (names = in.takeInt()) > 0; ) {
       List<String> path = new ArrayList<>();

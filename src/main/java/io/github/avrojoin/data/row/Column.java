@@ -157,15 +157,4 @@ public record Column(String name, Schema.Field field) {
     return Types.branches(type).stream()
         .anyMatch(branch -> branch.getType() == Schema.Type.RECORD && !branch.hasFields());
   }
-
-  /** Written out, since linking a record's own costs every start several milliseconds. */
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Column that && name.equals(that.name) && field.equals(that.field);
-  }
-
-  @Override
-  public int hashCode() {
-    return name.hashCode();
-  }
 }

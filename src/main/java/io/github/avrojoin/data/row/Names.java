@@ -46,7 +46,10 @@ public final class Names {
     name.codePoints()
         .filter(c -> c != '_' && !Character.isWhitespace(c) && !Character.isSpaceChar(c))
         .forEach(loose::appendCodePoint);
-    return Normalizer.normalize(loose, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    // The normalizer is slow to start.
+    boolean isAscii = loose.chars().allMatch(c -> c < 128);
+    return (isAscii ? loose.toString() : Normalizer.normalize(loose, Normalizer.Form.NFC))
+        .toLowerCase(Locale.ROOT);
   }
 
   /**

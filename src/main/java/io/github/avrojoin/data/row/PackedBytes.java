@@ -8,8 +8,29 @@ import java.nio.ByteOrder;
 public final class PackedBytes {
   public static final long HIGH_BITS = 0x8080808080808080L;
   public static final long ONES = 0x0101010101010101L;
+  private static final int ONE_BYTE_LENGTHS = 64;
   private static final VarHandle VIEW =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private static final long[] FIRST_BYTES = {
+    0,
+    0,
+    0,
+    0,
+    0,
+    0,
+    0,
+    0,
+    0,
+    0xFFL,
+    0xFFFFL,
+    0xFF_FFFFL,
+    0xFFFF_FFFFL,
+    0xFF_FFFF_FFFFL,
+    0xFFFF_FFFF_FFFFL,
+    0xFF_FFFF_FFFF_FFFFL,
+    -1
+  };
 
   private PackedBytes() {}
 
@@ -66,11 +87,10 @@ public final class PackedBytes {
 
   /** Writes a length as Avro does, and gives the place after it. */
   public static int setLength(byte[] bytes, int at, int length) {
-    long bits = 2L * length;
-    for (; bits > 0x7F; bits >>>= 7) {
-      bytes[at++] = (byte) (bits | 0x80);
+    if (length >= ONE_BYTE_LENGTHS) {
+      return setLong(bytes, at, length);
     }
-    bytes[at] = (byte) bits;
+    bytes[at] = (byte) (2 * length);
     return at + 1;
   }
 
@@ -83,5 +103,30 @@ public final class PackedBytes {
     int second =
         Long.numberOfTrailingZeros(get(a, aFrom + Long.BYTES) ^ get(b, bFrom + Long.BYTES));
     return first + (second & -(first >>> 6)) >= Byte.SIZE * length;
+  }
+
+  /**
+   * The mask of a word's first so many bytes. The number may be as low as -8, and any above 8 gives
+   * all.
+   */
+  public static long first(int count) {
+    return FIRST_BYTES[Math.min(count, Long.BYTES) + Long.BYTES];
+  }
+
+  /**
+   * The content of the Avro string at a place: its start in the high half, and its end in the low
+   * one. No branch tells lengths of one byte from those of two.
+   */
+  public static long sized(byte[] bytes, int at) {
+    int first = bytes[at];
+    int more = first >> 31;
+    int second = bytes[at + 1] & more;
+    if (second < 0) {
+      ByteSlice rest = new ByteSlice().set(bytes, at, bytes.length);
+      int length = rest.takeInt();
+      return (long) rest.from << Integer.SIZE | (rest.from + length);
+    }
+    int start = at + 1 - more;
+    return (long) start << Integer.SIZE | (start + (((first & 0x7F) | second << 7) >> 1));
   }
 }

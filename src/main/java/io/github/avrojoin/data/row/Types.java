@@ -69,6 +69,13 @@ public final class Types {
 
   /** The type without its null branch. */
   public static Schema valueType(Schema type) {
+    if (!type.isUnion()) {
+      return type;
+    }
+    List<Schema> branches = type.getTypes();
+    if (branches.size() == 2 && branches.get(0).getType() == Schema.Type.NULL) {
+      return branches.get(1);
+    }
     List<Schema> values = valueBranches(type);
     return values.isEmpty()
         ? NULL

@@ -1,6 +1,7 @@
 package io.github.avrojoin.mapreduce.strategy;
 
 import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.data.batch.RowCodec;
 import io.github.avrojoin.data.key.ColumnRange;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.mapreduce.job.JobRequest;
@@ -9,10 +10,13 @@ import io.github.avrojoin.mapreduce.job.JobRunner;
 import io.github.avrojoin.mapreduce.shuffle.PageSender;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
 import io.github.avrojoin.operator.match.JoinSpec;
+import io.github.avrojoin.operator.match.SideSpec;
+import io.github.avrojoin.operator.match.SplicedRows;
 import io.github.avrojoin.operator.stats.JoinStats;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.planner.physical.StepPlan;
 import io.github.avrojoin.spec.Sides;
+import io.github.avrojoin.storage.format.WriteSpec;
 import io.github.avrojoin.storage.table.SourceTable;
 import io.github.avrojoin.storage.table.TableScan;
 import java.io.IOException;
@@ -46,9 +50,15 @@ final class BroadcastStrategy implements JoinStrategy {
       JoinSpec spec = plan.spec();
       SourceTable table = plan.buildSide().pick(pass.left(), pass.rights().get(steps.size()));
       long budget = runner.capacity().broadcastBudget() - heapBytes;
+      RowCodec codec =
+          codecOf(
+              plan,
+              steps.size() + 1 == pass.steps().size() ? pass.sink().soleWriter() : Optional.empty(),
+              budget);
       JobResult loaded =
           runner.run(
-              new JobRequest("load " + table.name(), new BuildLogic(spec, plan.buildSide(), budget))
+              new JobRequest(
+                      "load " + table.name(), new BuildLogic(spec, plan.buildSide(), codec, budget))
                   .reading(JoinPass.input(spec, plan.buildSide()), table)
                   .writing(pass.sink()));
       if (loaded.stats().count(BuildLogic.Size.HEAP_BYTES) > budget) {
@@ -64,6 +74,7 @@ final class BroadcastStrategy implements JoinStrategy {
           new ProbeLogic.Step(
               spec,
               plan.buildSide(),
+              codec,
               held.orElse(new BroadcastTable.InFiles(firstFile, files.size()))));
       all.add(loaded);
     }
@@ -139,5 +150,35 @@ final class BroadcastStrategy implements JoinStrategy {
             .isEmpty()
         && scan.predicates().isEmpty()
         && scan.transforms().isEmpty();
+  }
+
+  /**
+   * A held row that goes nowhere but to a writer, beside its partners, is held as that would write
+   * it.
+   */
+  private static RowCodec codecOf(StepPlan plan, Optional<WriteSpec> writer, long budget) {
+    JoinSpec spec = plan.spec();
+    SideSpec side = spec.side(plan.buildSide());
+    RowCodec usual = new RowCodec.Avro(side.payload());
+    // Numbers take more room as text than the estimate has counted.
+    boolean hasRoom = plan.estimate(plan.buildSide()).heapBytes() <= budget / 3;
+    if (writer.isEmpty()
+        || !hasRoom
+        || !spec.emitsPairs()
+        || spec.emitsUnmatched(plan.buildSide())
+        || side.keepsUnmatched()
+        || !(spec.rows() instanceof SplicedRows spliced)) {
+      return usual;
+    }
+    return spliced
+        .stretchOf(spec, plan.buildSide())
+        .flatMap(
+            stretch ->
+                writer
+                    .get()
+                    .format()
+                    .writingAhead(
+                        writer.get(), stretch.first(), stretch.fields(), side.carried().size()))
+        .orElse(usual);
   }
 }

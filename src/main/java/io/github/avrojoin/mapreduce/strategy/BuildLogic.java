@@ -1,7 +1,11 @@
 package io.github.avrojoin.mapreduce.strategy;
 
+import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.batch.BatchSink;
+import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.RowCodec;
 import io.github.avrojoin.data.key.Side;
+import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.mapreduce.task.Task;
 import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
@@ -14,10 +18,10 @@ import io.github.avrojoin.operator.sort.PageWriter;
 import io.github.avrojoin.operator.stats.TaskStats;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** Packs the keys and payloads of a table to be broadcast into pages, ready to be indexed. */
-record BuildLogic(JoinSpec spec, Side side, long budget) implements TaskLogic {
+record BuildLogic(JoinSpec spec, Side side, RowCodec codec, long budget) implements TaskLogic {
   static final String PAGES = "pages";
   private static final int HELD_PAGE_BYTES = 1 << 20;
 
@@ -32,18 +36,7 @@ record BuildLogic(JoinSpec spec, Side side, long budget) implements TaskLogic {
   }
 
   /** The bounds of a step's keys. */
-  record Bounds(int step) implements TaskStats.Statistic<KeyBounds> {
-    // Written out, since a record's own would be linked at run time, which slows the start.
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Bounds that && step == that.step;
-    }
-
-    @Override
-    public int hashCode() {
-      return step;
-    }
-  }
+  record Bounds(int step) implements TaskStats.Statistic<KeyBounds> {}
 
   @Override
   public void map(Task task) throws IOException {
@@ -56,13 +49,15 @@ record BuildLogic(JoinSpec spec, Side side, long budget) implements TaskLogic {
         task.sharesHeap()
             ? (int) Math.max(1, Math.min(HELD_PAGE_BYTES, budget / 64))
             : task.spill().pageBytes();
+    ByteBuilder room = new ByteBuilder();
+    Function<Batch, Flat> encoder = codec.encoder();
     while (task.nextSplit()) {
       PageSink kept =
           task.sharesHeap()
               ? page -> held.add(task.index(), page.copy())
               : PageSink.into(task.outputs().create(PAGES));
-      try (PageWriter pages = new PageWriter(weighing(kept, task), pageBytes)) {
-        BatchSink encoding = operator.encoding(side, pages);
+      try (PageWriter pages = new PageWriter(weighing(kept, task), pageBytes, room)) {
+        BatchSink encoding = operator.encoding(side, encoder, pages);
         task.scanSplit(
             rows -> {
               bounds.add(rows);

@@ -1,7 +1,9 @@
 package io.github.avrojoin.mapreduce.strategy;
 
 import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.batch.BatchSink;
+import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
@@ -72,15 +74,16 @@ final class JoinOperator {
   }
 
   /**
-   * Hands each row of a side to {@code sink} in its encoding, but those with a null key, which go
-   * no further.
+   * Hands each row of a side to {@code sink} as {@code encoder} gives it, but those with a null
+   * key, which go no further.
    */
-  BatchSink encoding(Side side, KeyedSink sink) {
+  BatchSink encoding(Side side, Function<Batch, Flat> encoder, KeyedSink sink) {
     KeyExtractor extractor = extractor(side);
     Selection matchable = new Selection();
     return rows -> {
       Keys keys = extractor.keys(rows);
-      sink.acceptAll(keys.values(), extractor.encodedPayloads(rows), keys.matchable(matchable));
+      sink.acceptAll(
+          keys.values(), encoder.apply(extractor.payloads(rows)), keys.matchable(matchable));
       emitter.nullKeys(side, keys, extractor.payloads(rows));
     };
   }

@@ -1,6 +1,7 @@
 package io.github.avrojoin.mapreduce.strategy;
 
 import io.github.avrojoin.data.batch.BatchSink;
+import io.github.avrojoin.data.batch.RowCodec;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
@@ -46,7 +47,8 @@ record ProbeLogic(List<Step> steps, boolean provesByOrder, int reducers, int par
   private static final int UNGROUPED_KEYS = 1;
 
   /** A step and its table. */
-  record Step(JoinSpec spec, Side buildSide, BroadcastTable table) implements Serializable {
+  record Step(JoinSpec spec, Side buildSide, RowCodec codec, BroadcastTable table)
+      implements Serializable {
     RowIndex index(Task task) throws IOException {
       return task.shared(
           "table " + spec.step(), RowIndex.class, () -> RowIndex.of(spec, table.pages(task)));
@@ -83,7 +85,7 @@ record ProbeLogic(List<Step> steps, boolean provesByOrder, int reducers, int par
               ? task.outputs().result()
               : chain[i + 1].probingAfterStep(joins[i + 1]);
       chain[i] = new JoinOperator(task, step.spec(), HotKeys.NONE, next, any -> unmatched);
-      joins[i] = new IndexJoin(step.index(task), step.buildSide(), chain[i].emitter);
+      joins[i] = new IndexJoin(step.index(task), step.buildSide(), step.codec(), chain[i].emitter);
     }
     BatchSink probe = chain[0].probing(probeSide, joins[0]);
     while (task.nextSplit()) {
@@ -120,7 +122,7 @@ record ProbeLogic(List<Step> steps, boolean provesByOrder, int reducers, int par
     for (int i = 0; i < steps.size(); i++) {
       Step step = steps.get(i);
       JoinOperator own = JoinOperator.grouped(task, step.spec());
-      IndexJoin join = new IndexJoin(step.index(task), step.buildSide(), own.emitter);
+      IndexJoin join = new IndexJoin(step.index(task), step.buildSide(), step.codec(), own.emitter);
       UngroupedKeys ungrouped = new UngroupedKeys(task.spill());
       for (int partition = -1;
           page != null && page.partition() / partitions == i;

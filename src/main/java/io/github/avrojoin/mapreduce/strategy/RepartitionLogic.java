@@ -3,6 +3,7 @@ package io.github.avrojoin.mapreduce.strategy;
 import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.batch.BatchSink;
 import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.RowEncoder;
 import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.BloomFilter;
 import io.github.avrojoin.data.key.Hashes;
@@ -62,7 +63,10 @@ record RepartitionLogic(JoinSpec spec, Side buildSide, StepPlan.Shuffling plan, 
       Side side = task.slices().get(0).input().side();
       if (plan.keyOrder()) {
         task.scanSplit(
-            operator.encoding(side, UnionRows.sender(task.shuffle(), side, task.index())));
+            operator.encoding(
+                side,
+                new RowEncoder(spec.side(side).payload())::encode,
+                UnionRows.sender(task.shuffle(), side, task.index())));
         continue;
       }
       if (router == null || router.side != side) {

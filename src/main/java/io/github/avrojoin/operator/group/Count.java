@@ -13,10 +13,12 @@ import java.util.Arrays;
  */
 final class Count implements Accumulator {
   private final Term term;
+  private final boolean isNeverNull;
   private long[] nulls = {};
 
   Count(Term term) {
     this.term = term;
+    isNeverNull = term.constant() && !term.evaluate(new Batch(0).reset(1)).flat().nulls[0];
   }
 
   @Override
@@ -26,7 +28,9 @@ final class Count implements Accumulator {
 
   @Override
   public void add(Batch rows, int[] groups) {
-    counted(rows, groups);
+    if (!isNeverNull) {
+      counted(rows, groups);
+    }
   }
 
   /** Counts the values of some rows, and gives them. */

@@ -37,7 +37,7 @@ final class KeyNumbers {
   void number(Flat batch, int[] numbers) {
     int count = batch.size();
     hashes = hashes.length < count ? new long[count] : hashes;
-    Hashes.ofAll(batch.bytes, batch.starts, batch.ends, count, hashes);
+    Hashes.ofAll(batch, hashes, 0);
     for (int i = 0; i < count; i++) {
       numbers[i] = number((int) hashes[i], batch.bytes, batch.starts[i], batch.ends[i]);
     }

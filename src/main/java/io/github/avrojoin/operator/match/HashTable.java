@@ -6,9 +6,10 @@ import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.PackedBytes;
 import io.github.avrojoin.operator.sort.Page;
-import io.github.avrojoin.operator.sort.PageCursor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A flat hash table with linear probing: no object for a row, so the garbage collector has nothing
@@ -17,9 +18,7 @@ import java.util.List;
  * whose waits overlap.
  */
 final class HashTable extends RowIndex {
-  private static final int GROUP = 256;
-  private static final int CACHE_LINE = 64;
-  private static final int TOUCHED_FOLLOWERS = 4;
+  private static final int ROWS_AT_ONCE = 512;
 
   /** So many that chance cannot fill one. */
   private static final int LEAST_REGION_SLOTS = 1 << 16;
@@ -27,7 +26,7 @@ final class HashTable extends RowIndex {
   /**
    * The upper bits of a key's hash, so that another key is mostly told apart without touching its
    * row. Then, for its first row: the page, the offset there, and its place among that page's rows
-   * plus one.
+   * plus one. That row's number before regrouping is the key's group.
    */
   private final long[] slots;
 
@@ -36,17 +35,13 @@ final class HashTable extends RowIndex {
   private final long tagMask;
   private final int regionMask;
 
-  /**
-   * For each row the next of its key plus one, and whether it is such a one. Empty while every key
-   * has one row.
-   */
-  private int[] links = {};
-
-  private boolean[] followers = {};
-  private volatile boolean hasLinks;
+  /** The group of each row, from the first key that repeats until the table is filled. */
+  private int @Nullable [] groups;
 
   HashTable(List<Page> pages) {
     super(pages);
+    long[] hashes = new long[size()];
+    walk((firstRow, keys) -> Hashes.ofAll(keys, hashes, firstRow));
     int mostRows = 0;
     int lastOffset = 0;
     for (int page = 0; page < pages.size(); page++) {
@@ -56,39 +51,16 @@ final class HashTable extends RowIndex {
     }
     placeBits = bitsOf(mostRows);
     offsetBits = bitsOf(lastOffset);
-    // Entries start within the first MiB of their pages, which leaves bits for the tag in any
-    // heap.
+    // Entries start within the first MiB of their pages, which leaves bits for the tag in any heap.
     tagMask = -1L << (bitsOf(pages.size()) + offsetBits + placeBits);
     slots = new long[Integer.highestOneBit(Math.max(2, Math.addExact(size(), size() / 3))) * 2];
     int regions = Math.max(1, Math.min(cores(), slots.length / LEAST_REGION_SLOTS));
     regionMask = slots.length / regions - 1;
-    long[] hashes = new long[size()];
-    inParallel(
-        regions,
-        part -> {
-          int end = (int) (size() * (part + 1L) / regions);
-          Flat keys = new Flat();
-          Flat payloads = new Flat();
-          long[] group = new long[GROUP];
-          for (int from = (int) ((long) size() * part / regions), count;
-              from < end;
-              from += count) {
-            count = Math.min(GROUP, Math.min(end, endOfPage(from)) - from);
-            take(from, count, keys, payloads);
-            Hashes.ofAll(keys.bytes, keys.starts, keys.ends, count, group);
-            System.arraycopy(group, 0, hashes, from, count);
-          }
-        });
-    inParallel(
-        regions,
-        region -> {
-          Lookup room = new Lookup();
-          room.makeRoom(GROUP);
-          // Backwards, so that each key's rows end up linked in their own order.
-          for (int to = size(); to > 0; to -= GROUP) {
-            fill(region * (regionMask + 1), hashes, Math.max(0, to - GROUP), to, room);
-          }
-        });
+    inParallel(regions, region -> fill(region * (regionMask + 1), hashes));
+    if (groups != null) {
+      regroup(groups, size());
+      groups = null;
+    }
   }
 
   private static int bitsOf(int greatest) {
@@ -106,8 +78,8 @@ final class HashTable extends RowIndex {
     return (int) ((slot & ~tagMask) >>> (offsetBits + placeBits));
   }
 
-  /** The row of a slot, or -1 for an empty one. */
-  private int rowIn(long slot) {
+  /** The group of a slot, or -1 for an empty one. */
+  private int groupIn(long slot) {
     return firstRows[pageIn(slot)] + ((int) slot & ((1 << placeBits) - 1)) - 1;
   }
 
@@ -116,71 +88,96 @@ final class HashTable extends RowIndex {
     return (long) pageIn(slot) << 32 | (slot >>> placeBits & ((1L << offsetBits) - 1));
   }
 
-  /** Enters those of some rows that belong to the region which starts at this slot. */
-  private void fill(int region, long[] hashes, int fromRow, int toRow, Lookup room) {
-    int regionBits = (slots.length - 1) & ~regionMask;
-    int[] rows = room.found;
-    int count = 0;
-    for (int row = toRow - 1; row >= fromRow; row--) {
-      rows[count] = row;
-      count += ((int) hashes[row] & regionBits) == region ? 1 : 0;
+  /** Enters the rows that belong to the region which starts at this slot. */
+  private void fill(int region, long[] hashes) {
+    Lookup room = new Lookup();
+    room.makeRoom(Math.min(size(), ROWS_AT_ONCE));
+    for (int from = 0; from < size(); from += ROWS_AT_ONCE) {
+      int count = choose(region, hashes, from, Math.min(size(), from + ROWS_AT_ONCE), room.found);
+      room.touched = touchSlots(hashes, room.found, count);
+      int left = enterNew(hashes, room, count);
+      if (left > 0) {
+        room.touched += touch(room.addresses, left);
+        enterOthers(hashes, room, left);
+      }
     }
+  }
+
+  private int choose(int region, long[] hashes, int fromRow, int toRow, int[] rows) {
+    int regionBits = (slots.length - 1) & ~regionMask;
+    int count = 0;
+    for (int row = fromRow; row < toRow; row++) {
+      rows[count] = row;
+      count += ((((int) hashes[row] & regionBits) ^ region) - 1) >>> 31;
+    }
+    return count;
+  }
+
+  private long touchSlots(long[] hashes, int[] rows, int count) {
+    long[] table = slots;
     long sum = 0;
     for (int i = 0; i < count; i++) {
-      sum += slots[(int) hashes[rows[i]] & (slots.length - 1)];
+      sum += table[(int) hashes[rows[i]] & (table.length - 1)];
     }
-    room.touched = sum;
+    return sum;
+  }
+
+  /**
+   * Enters the rows whose tag is new. It lists the others, each with the row that probably has its
+   * key.
+   */
+  private int enterNew(long[] hashes, Lookup room, int count) {
+    long[] table = slots;
+    int[] rows = room.found;
+    int left = 0;
     for (int i = 0; i < count; i++) {
       long hash = hashes[rows[i]];
-      int slot = slotOfTag(hash);
-      if (slots[slot] != 0) {
-        slot = link(rows[i], hash, room.cursor);
+      int slot = (int) hash & (table.length - 1);
+      while (table[slot] != 0 && ((table[slot] ^ hash) & tagMask) != 0) {
+        slot = after(slot, 1);
       }
-      slots[slot] = slotFor(rows[i], hash);
-    }
-  }
-
-  /** Puts a row before the others of its key, if there are any, and gives the key's slot. */
-  private int link(int row, long hash, PageCursor cursor) {
-    int slot = slotOf(new ByteSlice().set(read(row, cursor).key), hash, cursor);
-    if (slots[slot] != 0) {
-      if (!hasLinks) {
-        makeLinks();
+      if (table[slot] == 0) {
+        table[slot] = slotFor(rows[i], hash);
+      } else {
+        room.addresses[left] = addressIn(table[slot]);
+        rows[left++] = rows[i];
       }
-      links[row] = rowIn(slots[slot]) + 1;
-      followers[links[row] - 1] = true;
     }
-    return slot;
+    return left;
   }
 
-  private synchronized void makeLinks() {
-    if (!hasLinks) {
-      followers = new boolean[size()];
-      links = new int[size()];
-      hasLinks = true;
+  private void enterOthers(long[] hashes, Lookup room, int count) {
+    int[] known = null;
+    for (int i = 0; i < count; i++) {
+      int row = room.found[i];
+      ByteSlice key = read(row, room.cursor).key;
+      int slot = slotOf(hashes[row], key.array, key.from, key.length());
+      if (slots[slot] == 0) {
+        slots[slot] = slotFor(row, hashes[row]);
+      } else {
+        known = known == null ? groups() : known;
+        known[row] = groupIn(slots[slot]);
+      }
     }
   }
 
-  private int after(int slot) {
-    return (slot & ~regionMask) | ((slot + 1) & regionMask);
+  private synchronized int[] groups() {
+    if (groups == null) {
+      groups = IntStream.range(0, size()).toArray();
+    }
+    return groups;
   }
 
-  /** The first slot that is empty or has this hash's tag. */
-  private int slotOfTag(long hash) {
-    int slot = (int) hash & (slots.length - 1);
-    while (slots[slot] != 0 && ((slots[slot] ^ hash) & tagMask) != 0) {
-      slot = after(slot);
-    }
-    return slot;
+  private int after(int slot, int steps) {
+    return (slot & ~regionMask) | ((slot + steps) & regionMask);
   }
 
   /** The key's slot, or the empty one where it belongs. */
-  private int slotOf(ByteSlice key, long hash, PageCursor cursor) {
-    for (int slot = (int) hash & (slots.length - 1); ; slot = after(slot)) {
+  private int slotOf(long hash, byte[] key, int start, int length) {
+    for (int slot = (int) hash & (slots.length - 1); ; slot = after(slot, 1)) {
       long held = slots[slot];
       if (held == 0
-          || (((held ^ hash) & tagMask) == 0
-              && read(rowIn(held), cursor).key.sameAs(key.array, key.from, key.to))) {
+          || (((held ^ hash) & tagMask) == 0 && hasKey(addressIn(held), key, start, length))) {
         return slot;
       }
     }
@@ -196,13 +193,23 @@ final class HashTable extends RowIndex {
     }
     long[] hashes = keys.hashes();
     loadSlots(hashes, count, lookup.loaded);
-    probeOn(hashes, lookup, collisions(hashes, lookup, count));
-    unpack(lookup, count);
-    lookup.touched = touchEntries(lookup.addresses, count);
-    verify(keys, lookup);
-    if (links.length > 0) {
-      touchFollowers(lookup, count);
+    for (int steps = 1, left = collisions(hashes, lookup, count); left > 0; steps++) {
+      left = probeOn(hashes, lookup, left, steps);
     }
+    unpack(lookup, count);
+    lookup.touched = touch(lookup.addresses, count);
+    verify(keys.values(), hashes, lookup);
+    if (isRegrouped()) {
+      findRows(lookup, count);
+    }
+  }
+
+  /** The group of one key, in any array, or -1. */
+  int groupOf(ByteSlice key) {
+    boolean hasRoom = key.to + Flat.SPARE_BYTES <= key.array.length;
+    byte[] bytes =
+        hasRoom ? key.array : Arrays.copyOfRange(key.array, key.from, key.to + Flat.SPARE_BYTES);
+    return groupIn(slots[slotOf(Hashes.of(key), bytes, hasRoom ? key.from : 0, key.length())]);
   }
 
   private void loadSlots(long[] hashes, int count, long[] loaded) {
@@ -212,116 +219,87 @@ final class HashTable extends RowIndex {
     }
   }
 
-  /**
-   * Lists the keys whose first slot is another's, with no branch that the processor could guess
-   * wrong.
-   */
+  /** Lists the keys whose first slot is another's. */
   private int collisions(long[] hashes, Lookup lookup, int count) {
     long[] loaded = lookup.loaded;
     int[] pending = lookup.pending;
     int listed = 0;
     for (int i = 0; i < count; i++) {
-      long otherTag = (loaded[i] ^ hashes[i]) & tagMask;
       pending[listed] = i;
-      listed += (int) (((otherTag | -otherTag) & (loaded[i] | -loaded[i])) >>> 63);
+      listed += isAnothers(loaded[i], hashes[i]);
     }
     return listed;
   }
 
-  private void probeOn(long[] hashes, Lookup lookup, int count) {
-    for (int i = 0; i < count; i++) {
-      int key = lookup.pending[i];
-      lookup.loaded[key] = slots[slotOfTag(hashes[key])];
-    }
+  /** One or zero, with no branch that the processor could guess wrong. */
+  private int isAnothers(long slot, long hash) {
+    long otherTag = (slot ^ hash) & tagMask;
+    return (int) (((otherTag | -otherTag) & (slot | -slot)) >>> 63);
   }
 
-  /** Gives the row that each key probably has, without reading any row. */
+  /**
+   * Takes each listed key so many steps past its first slot, and lists those that must go further.
+   */
+  private int probeOn(long[] hashes, Lookup lookup, int count, int steps) {
+    long[] table = slots;
+    long[] loaded = lookup.loaded;
+    int[] pending = lookup.pending;
+    int listed = 0;
+    for (int i = 0; i < count; i++) {
+      int key = pending[i];
+      long slot = table[after((int) hashes[key] & (table.length - 1), steps)];
+      loaded[key] = slot;
+      pending[listed] = key;
+      listed += isAnothers(slot, hashes[key]);
+    }
+    return listed;
+  }
+
+  /** Gives the group that each key probably has, without reading any row. */
   private void unpack(Lookup lookup, int count) {
     long[] loaded = lookup.loaded;
-    for (int i = 0; i < count; i++) {
-      lookup.found[i] = rowIn(loaded[i]);
-      lookup.addresses[i] = addressIn(loaded[i]);
-    }
-  }
-
-  /** Brings keys, and the payloads behind them, into the processor's cache. */
-  private int touchEntries(long[] places, int count) {
-    int reach = Math.min(CACHE_LINE, entryBytes);
-    int sum = 0;
-    for (int i = 0; i < count; i++) {
-      byte[] page = pages[(int) (places[i] >>> 32)];
-      sum += page[(int) places[i]] + page[Math.min(page.length - 1, (int) places[i] + reach)];
-    }
-    return sum;
-  }
-
-  /** Brings the next few rows of each key into the cache, a step along every chain at a time. */
-  private void touchFollowers(Lookup lookup, int count) {
-    System.arraycopy(lookup.found, 0, lookup.pending, 0, count);
-    for (int step = 0; step < TOUCHED_FOLLOWERS && count > 0; step++) {
-      count = follow(lookup.pending, count);
-      loadAddresses(lookup.pending, count, lookup.loaded);
-      lookup.touched += touchEntries(lookup.loaded, count);
-    }
-  }
-
-  /** Replaces each row by the next of its key, and gives the number of those that have one. */
-  private int follow(int[] rows, int count) {
-    int[] nexts = links;
-    for (int i = 0; i < count; i++) {
-      rows[i] = (nexts[Math.max(0, rows[i])] - 1) | (rows[i] >> 31);
-    }
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      rows[kept] = rows[i];
-      kept += ~rows[i] >>> 31;
-    }
-    return kept;
-  }
-
-  private void loadAddresses(int[] rows, int count, long[] loaded) {
-    for (int i = 0; i < count; i++) {
-      loaded[i] = addresses[rows[i]];
-    }
-  }
-
-  private void verify(Keys keys, Lookup lookup) {
-    Flat values = keys.values();
     int[] found = lookup.found;
-    for (int i = 0; i < values.size(); i++) {
-      if (found[i] < 0) {
-        lookup.addresses[i] = -1;
-      } else if (!hasKey(
-          lookup.addresses[i], values.bytes, values.starts[i], values.ends[i] - values.starts[i])) {
-        found[i] = find(keys.key(i, new ByteSlice()), lookup.cursor);
-        lookup.addresses[i] = addressOf(found[i]);
+    long[] entries = lookup.addresses;
+    for (int i = 0; i < count; i++) {
+      found[i] = groupIn(loaded[i]);
+      entries[i] = addressIn(loaded[i]) | (found[i] >> 31);
+    }
+  }
+
+  private void verify(Flat keys, long[] hashes, Lookup lookup) {
+    byte[] bytes = keys.bytes;
+    int[] starts = keys.starts;
+    int[] ends = keys.ends;
+    long[] entries = lookup.addresses;
+    for (int i = 0, count = keys.size(); i < count; i++) {
+      if (entries[i] >= 0 && !hasKey(entries[i], bytes, starts[i], ends[i] - starts[i])) {
+        long slot = slots[slotOf(hashes[i], bytes, starts[i], ends[i] - starts[i])];
+        lookup.found[i] = groupIn(slot);
+        entries[i] = slot == 0 ? -1 : addressIn(slot);
       }
     }
   }
 
   private boolean hasKey(long address, byte[] key, int start, int length) {
     byte[] page = pages[(int) (address >>> 32)];
-    int at = (int) address + 1;
+    int at = (int) address;
     if (length > Flat.SPARE_BYTES) {
-      ByteSlice own = new ByteSlice().set(page, at - 1, page.length);
-      return own.takeInt() == length
-          && Arrays.equals(page, own.from, own.from + length, key, start, start + length);
+      long own = PackedBytes.sized(page, at);
+      return Arrays.equals(page, (int) (own >>> 32), (int) own, key, start, start + length);
     }
-    return page[at - 1] == 2 * length && PackedBytes.areEqual(page, at, key, start, length);
+    return page[at] == 2 * length && PackedBytes.areEqual(page, at + 1, key, start, length);
   }
 
+  /** The one row of each key is at hand from comparing that key. */
   @Override
-  int find(ByteSlice key, PageCursor cursor) {
-    return rowIn(slots[slotOf(key, Hashes.of(key), cursor)]);
-  }
-
-  @Override
-  int next(int row) {
-    return links.length == 0 ? -1 : links[row] - 1;
-  }
-
-  @Override
-  boolean isFirst(int row) {
-    return links.length == 0 || !followers[row];
+  void fetch(Lookup lookup, int[] keys, int[] rows, int count, long[] entries) {
+    if (isRegrouped()) {
+      super.fetch(lookup, keys, rows, count, entries);
+      return;
+    }
+    long[] verified = lookup.addresses;
+    for (int i = 0; i < count; i++) {
+      entries[i] = verified[keys[i]] | (rows[i] >> 31);
+    }
   }
 }

@@ -12,7 +12,6 @@ public final class HotKeys {
   public static final HotKeys NONE = new HotKeys(List.of());
 
   private final HashTable table;
-  private final PageCursor cursor = new PageCursor();
 
   public HotKeys(List<Key> keys) {
     ByteBuilder page = new ByteBuilder();
@@ -22,7 +21,7 @@ public final class HotKeys {
 
   /** The key's number among them, or -1. */
   public int find(ByteSlice key) {
-    return table.size() == 0 ? -1 : table.find(key, cursor);
+    return table.size() == 0 ? -1 : table.groupOf(key);
   }
 
   boolean contains(ByteSlice key) {

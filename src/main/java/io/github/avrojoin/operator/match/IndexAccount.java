@@ -6,6 +6,7 @@ import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.operator.sort.PageCursor;
+import io.github.avrojoin.operator.stats.KeyObserver;
 import java.io.IOException;
 
 /** Accounts for the rows of an index, once the other side has passed. */
@@ -16,7 +17,7 @@ final class IndexAccount {
   private final JoinEmitter emitter;
   private final PageCursor entry = new PageCursor();
   private final Flat keyBytes = new Flat();
-  private final Flat payloads = new Flat();
+
   private final Keys keys = new Keys();
 
   /** The rows that have partners and share their key with no other, which most rows do. */
@@ -24,6 +25,10 @@ final class IndexAccount {
 
   private final Selection others = new Selection();
   private final long[] partners;
+  private final long[] entries;
+
+  /** Storing what was read ahead makes those reads happen. */
+  int touched;
 
   IndexAccount(RowIndex index, Hits hits, Side side, JoinEmitter emitter) {
     this.index = index;
@@ -31,16 +36,25 @@ final class IndexAccount {
     this.side = side;
     this.emitter = emitter;
     partners = new long[Math.min(index.size(), Batch.MOST_ROWS)];
+    entries = new long[partners.length];
   }
 
-  /** Takes the keys whose first rows are among these neighbours of one page. */
+  /** Takes the keys whose first rows are among these neighbours. */
   void add(int firstRow, int count) throws IOException {
     long mostPartners = divide(firstRow, count, emitter.onlyCountsMatches(side));
     emitter.joinStats().side(side).countMatched(sole.size());
-    if (sole.size() > 0 && emitter.keyObserver().needsMatchedKeys(mostPartners)) {
-      index.take(firstRow, count, keyBytes, payloads);
-      emitter.keyObserver().matched(side, keys.of(keyBytes), sole, partners);
+    KeyObserver observer = emitter.keyObserver();
+    if (sole.size() > 0 && observer.samplesMatchedKeys()) {
+      System.arraycopy(index.addresses, firstRow, entries, 0, count);
+      observer.sampleMatched(keys.of(index.keysAt(entries, count, keyBytes)), sole);
     }
+    if (mostPartners > 1) {
+      observer.matched(side, sole, partners, row -> index.read(firstRow + row, entry).key);
+    }
+    for (int i = 0; i < others.size(); i++) {
+      entries[i] = index.addresses[firstRow + others.positions()[i]];
+    }
+    touched = index.touch(entries, others.size());
     for (int i = 0; i < others.size(); i++) {
       addKey(firstRow + others.positions()[i], partners[others.positions()[i]]);
     }

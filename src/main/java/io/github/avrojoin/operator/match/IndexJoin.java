@@ -1,12 +1,14 @@
 package io.github.avrojoin.operator.match;
 
 import io.github.avrojoin.data.batch.Batch;
-import io.github.avrojoin.data.batch.EncodedRows;
 import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.RowCodec;
 import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
+import io.github.avrojoin.data.row.ByteSlice;
 import java.io.IOException;
+import java.util.function.Function;
 
 /**
  * Streams the batches of one side past an index of the other, and counts the hits of each indexed
@@ -24,18 +26,22 @@ public final class IndexJoin {
   private final Selection probePicks = new Selection();
   private final Selection partnerPicks = new Selection();
   private final Flat payloads = new Flat();
-  private final EncodedRows partners;
+  private final Function<Flat, Batch> partners;
 
-  /** The pairs that wait to be emitted: a row of the batch, and an address in the index or -1. */
+  /** The pairs that wait to be emitted: a row of the batch, and one of the index or -1. */
   private final int[] probeRows;
 
-  private final long[] buildRows;
-  private final int[] payloadStarts;
-  private final int[] payloadEnds;
+  private final int[] buildRows;
+  private final long[] entries;
+  private final ByteSlice key = new ByteSlice();
   private RowIndex index;
   private Hits hits;
 
-  public IndexJoin(RowIndex index, Side buildSide, JoinEmitter emitter) {
+  /**
+   * {@code codec} is that of the index's payloads. Only Avro's lets one be written without a
+   * partner.
+   */
+  public IndexJoin(RowIndex index, Side buildSide, RowCodec codec, JoinEmitter emitter) {
     this.index = index;
     this.buildSide = buildSide;
     this.emitter = emitter;
@@ -43,11 +49,10 @@ public final class IndexJoin {
     emitsPairs = emitter.spec().emitsPairs();
     emitsMatched = emitter.emitsAlone(probeSide, true);
     emitsUnmatched = emitter.emitsAlone(probeSide, false);
-    partners = new EncodedRows(emitter.spec().side(buildSide).payload());
+    partners = codec.decoder();
     probeRows = new int[emitter.spec().pairsInBatch()];
-    buildRows = new long[probeRows.length];
-    payloadStarts = new int[probeRows.length];
-    payloadEnds = new int[probeRows.length];
+    buildRows = new int[probeRows.length];
+    entries = new long[probeRows.length];
     hits = new Hits(index.size());
   }
 
@@ -61,31 +66,32 @@ public final class IndexJoin {
   public void probe(Keys keys, Batch rows) throws IOException {
     lookup.makeRoom(rows.size());
     index.find(keys, lookup);
-    countHits(rows.size());
+    listUnmatched(rows.size());
     if (unmatched.size() == rows.size()) {
       emitter.unmatched(probeSide, keys, rows, unmatched);
       return;
     }
-    if (emitsPairs || emitsMatched || emitsUnmatched) {
-      pair(keys, rows);
+    hits.countAll(lookup.found, rows.size());
+    if (emitsPairs && (index.isRegrouped() || index.findsOthers())) {
+      pairWithAll(keys, rows);
+    } else if (emitsPairs || emitsMatched || emitsUnmatched) {
+      for (int from = 0; from < rows.size(); from += probeRows.length) {
+        emit(rows, pairWithOne(from, Math.min(rows.size(), from + probeRows.length)));
+      }
     }
-    if (!emitsPairs) {
+    if (!emitsPairs && index.findsOthers()) {
       countOtherHits(keys);
     }
     emitter.probed(probeSide, keys, rows, unmatched);
   }
 
-  private void countHits(int count) {
+  private void listUnmatched(int count) {
     int[] found = lookup.found;
     int[] missed = unmatched.reset(count);
-    Hits counts = hits;
     int misses = 0;
     for (int i = 0; i < count; i++) {
-      if (found[i] < 0) {
-        missed[misses++] = i;
-      } else {
-        counts.count(found[i]);
-      }
+      missed[misses] = i;
+      misses += found[i] >>> 31;
     }
     unmatched.setSize(misses, false);
   }
@@ -99,45 +105,58 @@ public final class IndexJoin {
     }
   }
 
-  private void pair(Keys keys, Batch rows) throws IOException {
+  /** Lists the pairs of some rows that each give one at most, and says how many they are. */
+  private int pairWithOne(int from, int to) {
     int[] found = lookup.found;
+    int[] probing = probeRows;
+    int[] built = buildRows;
+    int hidden = emitsPairs ? 0 : -1;
+    int ifFound = emitsPairs || emitsMatched ? 1 : 0;
+    int ifNot = emitsUnmatched ? 1 : 0;
+    int waiting = 0;
+    for (int i = from; i < to; i++) {
+      int none = found[i] >> 31;
+      probing[waiting] = i;
+      built[waiting] = found[i] | hidden;
+      waiting += (ifFound & ~none) | (ifNot & none);
+    }
+    return waiting;
+  }
+
+  private void pairWithAll(Keys keys, Batch rows) throws IOException {
     int waiting = 0;
     for (int i = 0, count = rows.size(); i < count; i++) {
-      int first = found[i];
-      if (waiting == probeRows.length) {
-        waiting = emit(rows, waiting);
+      int found = lookup.found[i];
+      if (found < 0) {
+        waiting = emitsUnmatched ? add(rows, i, -1, 1, waiting) : waiting;
+        continue;
       }
-      probeRows[waiting] = i;
-      buildRows[waiting] = emitsPairs ? lookup.addresses[i] : -1;
-      waiting += (first < 0 ? emitsUnmatched : emitsPairs || emitsMatched) ? 1 : 0;
-      if (first >= 0 && emitsPairs && index.mayHaveMore(first)) {
-        waiting = pairWithOthers(keys, rows, i, waiting);
+      int neighbours = index.isRegrouped() ? lookup.partners[i] : 1;
+      if (neighbours > 1) {
+        emitter.repeats(buildSide, keys.key(i, key));
+      }
+      waiting = add(rows, i, found, neighbours, waiting);
+      while ((found = index.findAnother(found, keys, i, lookup.cursor)) >= 0) {
+        hits.count(found);
+        waiting = add(rows, i, found, 1, waiting);
       }
     }
     emit(rows, waiting);
   }
 
-  /** Pairs a row with its partners after the first. */
-  private int pairWithOthers(Keys keys, Batch rows, int row, int waiting) throws IOException {
-    if (index.next(lookup.found[row]) >= 0) {
-      emitter.repeats(buildSide, keys, row);
-    }
-    for (int found = lookup.found[row], partner = found; ; ) {
-      partner = index.next(partner);
-      if (partner < 0) {
-        found = index.findAnother(found, keys, row, lookup.cursor);
-        if (found < 0) {
-          return waiting;
-        }
-        hits.count(found);
-        partner = found;
-      }
+  /**
+   * Pairs a row with so many neighbours in the index, and gives the number of pairs that then wait.
+   */
+  private int add(Batch rows, int row, int firstPartner, int count, int waiting)
+      throws IOException {
+    for (int i = 0; i < count; i++) {
       if (waiting == probeRows.length) {
         waiting = emit(rows, waiting);
       }
       probeRows[waiting] = row;
-      buildRows[waiting++] = index.addressOf(partner);
+      buildRows[waiting++] = firstPartner + i;
     }
+    return waiting;
   }
 
   /** Emits the pairs that wait, and says that none are left. */
@@ -147,20 +166,14 @@ public final class IndexJoin {
         hasRepeats(waiting)
             ? (int) Math.max(1, 16L * Batch.MOST_BYTES / (rows.longestRow() + 1))
             : waiting;
-    index.locate(buildRows, waiting, payloadStarts, payloadEnds);
+    index.fetch(lookup, probeRows, buildRows, waiting, entries);
     for (int from = 0, to; from < waiting; from = to) {
       to =
           index.gather(
-              buildRows,
-              payloadStarts,
-              payloadEnds,
-              from,
-              (int) Math.min(waiting, (long) from + most),
-              payloads,
-              partnerPicks);
+              entries, from, (int) Math.min(waiting, (long) from + most), payloads, partnerPicks);
       System.arraycopy(probeRows, from, probePicks.reset(to - from), 0, to - from);
       probePicks.setSize(to - from, false);
-      emitter.emit(probeSide, rows, probePicks, partners.of(payloads), partnerPicks);
+      emitter.emit(probeSide, rows, probePicks, partners.apply(payloads), partnerPicks);
     }
     return 0;
   }
@@ -180,15 +193,15 @@ public final class IndexJoin {
    * before finishing.
    */
   public Hits hits() {
+    hits.settle();
     return hits;
   }
 
   /** Accounts for the keys whose first row lies in this range, once no more hits can come. */
   public void finish(int fromRow, int toRow) throws IOException {
-    IndexAccount account = new IndexAccount(index, hits, buildSide, emitter);
-    for (int row = fromRow, end; row < toRow; row = end) {
-      end = (int) Math.min(Math.min(toRow, index.endOfPage(row)), (long) row + Batch.MOST_ROWS);
-      account.add(row, end - row);
+    IndexAccount account = new IndexAccount(index, hits(), buildSide, emitter);
+    for (int row = fromRow; row < toRow; row += Batch.MOST_ROWS) {
+      account.add(row, Math.min(Batch.MOST_ROWS, toRow - row));
     }
   }
 }

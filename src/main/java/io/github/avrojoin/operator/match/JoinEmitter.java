@@ -185,12 +185,6 @@ public final class JoinEmitter {
   }
 
   /** A key has several rows on one side, which are about to be paired. */
-  void repeats(Side side, Keys rowKeys, int row) {
-    if (needsUniqueKeys) {
-      repeats(side, rowKeys.key(row, new ByteSlice()));
-    }
-  }
-
   void repeats(Side side, ByteSlice key) {
     // With a wrong key, the pairs could take hours before the counts showed it.
     if (needsUniqueKeys) {

@@ -7,8 +7,11 @@ final class Lookup {
   /** For each key, the first of its partners or -1. */
   int[] found = {};
 
-  /** The address of each of those, or -1. */
+  /** The address of a row that has the key, or -1, where finding it has read one. */
   long[] addresses = {};
+
+  /** How many partners each key has, where an index has repeated keys. */
+  int[] partners = {};
 
   /** What one step of the search has loaded for the next. */
   long[] loaded = {};
@@ -27,6 +30,7 @@ final class Lookup {
       addresses = new long[keys];
       loaded = new long[keys];
       pending = new int[keys];
+      partners = new int[keys];
     }
   }
 }

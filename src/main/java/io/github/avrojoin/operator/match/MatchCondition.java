@@ -47,7 +47,8 @@ public sealed interface MatchCondition extends Serializable
 
     @Override
     public RowIndex index(JoinSpec spec, List<Page> pages) {
-      return new HashTable(pages);
+      RowIndex numbers = NumberIndex.of(pages);
+      return numbers != null ? numbers : new HashTable(pages);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.github.avrojoin.operator.match;
 
 import io.github.avrojoin.data.key.KeyBytes;
+import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
@@ -19,6 +20,7 @@ abstract class OrderedIndex extends RowIndex {
 
   OrderedIndex(JoinSpec spec, List<Page> pages) {
     super(pages);
+    walk((firstRow, keys) -> {});
     sortedParts = spec.equalParts() + 1;
     PageCursor a = new PageCursor();
     PageCursor b = new PageCursor();
@@ -58,12 +60,13 @@ abstract class OrderedIndex extends RowIndex {
   }
 
   @Override
-  public final int next(int row) {
-    return -1;
+  final void find(Keys keys, Lookup lookup) {
+    ByteSlice key = new ByteSlice();
+    for (int i = 0; i < keys.size(); i++) {
+      lookup.found[i] = keys.canMatch(i) ? find(keys.key(i, key), lookup.cursor) : -1;
+    }
   }
 
-  @Override
-  public final boolean isFirst(int row) {
-    return true;
-  }
+  /** The first of the key's partners, or -1. */
+  abstract int find(ByteSlice key, PageCursor cursor);
 }

@@ -2,6 +2,7 @@ package io.github.avrojoin.operator.match;
 
 import io.github.avrojoin.data.batch.EncodedRows;
 import io.github.avrojoin.data.batch.Flat;
+import io.github.avrojoin.data.batch.RowCodec;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteBuilder;
@@ -40,7 +41,12 @@ public final class PartitionJoin {
     this.buildSide = buildSide;
     this.emitter = emitter;
     this.spill = spill;
-    indexed = new IndexJoin(RowIndex.of(emitter.spec(), List.of()), buildSide, emitter);
+    indexed =
+        new IndexJoin(
+            RowIndex.of(emitter.spec(), List.of()),
+            buildSide,
+            new RowCodec.Avro(emitter.spec().side(buildSide).payload()),
+            emitter);
     payloads = new EncodedRows(emitter.spec().side(buildSide.other()).payload());
   }
 

@@ -74,7 +74,7 @@ final class RangeIndex extends OrderedIndex {
   }
 
   @Override
-  boolean mayHaveMore(int found) {
+  boolean findsOthers() {
     return true;
   }
 }

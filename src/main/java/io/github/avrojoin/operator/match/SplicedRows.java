@@ -12,8 +12,11 @@ import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.Widening;
 import io.github.avrojoin.spec.JoinType;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
 /**
@@ -40,12 +43,47 @@ public record SplicedRows(List<JoinSpec.Source> fields) implements ResultRows {
     };
   }
 
+  /** Neighbouring fields of the result, and the field of a payload that each of them is. */
+  public record Stretch(int first, List<Integer> fields) {}
+
+  /** Where the result has a side's payload, if it has that in one place and unconverted. */
+  public Optional<Stretch> stretchOf(JoinSpec spec, Side side) {
+    List<Integer> places =
+        IntStream.range(0, fields.size())
+            .filter(
+                place ->
+                    side == Side.LEFT
+                        ? fields.get(place).left() >= 0
+                        : fields.get(place).right() >= 0
+                            && (fields.get(place).left() < 0 || spec.emitsUnmatched(Side.RIGHT)))
+            .boxed()
+            .toList();
+    List<Integer> taken = new ArrayList<>();
+    for (int place : places) {
+      JoinSpec.Source source = fields.get(place);
+      int field = side.pick(source.left(), source.right());
+      if (place != places.get(0) + taken.size()
+          || isSharedKey(spec, source)
+          || !Recast.isFree(
+              Types.nullable(spec.side(side).payload().getFields().get(field).schema()),
+              Types.nullable(spec.result().getFields().get(place).schema()))) {
+        return Optional.empty();
+      }
+      taken.add(field);
+    }
+    return places.stream().findFirst().map(first -> new Stretch(first, taken));
+  }
+
+  private static boolean isSharedKey(JoinSpec spec, JoinSpec.Source source) {
+    return source.left() >= 0 && source.right() >= 0 && spec.emitsUnmatched(Side.RIGHT);
+  }
+
   private static Function<Pairs, Vector> column(
       JoinSpec spec, JoinSpec.Source source, Schema type) {
     if (source.left() < 0 && source.right() < 0) {
       return indicator(spec.type() == JoinType.SEMI);
     }
-    if (source.left() >= 0 && source.right() >= 0 && spec.emitsUnmatched(Side.RIGHT)) {
+    if (isSharedKey(spec, source)) {
       return sharedKey(spec, source, type);
     }
     Side side = source.left() >= 0 ? Side.LEFT : Side.RIGHT;

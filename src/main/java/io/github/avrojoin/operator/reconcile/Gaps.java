@@ -60,6 +60,7 @@ public record Gaps(Map<Integer, Origin> origins, @Nullable Expression deleteWhen
   /** Each path that it gives starts with the name of a change's column. */
   public static final class Finder implements PartialRows.Reader {
     private final Map<Integer, Origin> origins;
+    private final int[] taken;
     private final List<Column> columns;
     private final @Nullable Filter deletes;
     private final @Nullable Filter deletesAlone;
@@ -72,6 +73,7 @@ public record Gaps(Map<Integer, Origin> origins, @Nullable Expression deleteWhen
 
     private Finder(Gaps gaps, Schema rows) {
       origins = new TreeMap<>(gaps.origins);
+      taken = origins.keySet().stream().mapToInt(Integer::intValue).toArray();
       columns = Column.of(rows);
       deletes = gaps.deleteWhen == null ? null : gaps.deleteWhen.filter(columns);
       deletesAlone = gaps.deleteWhen == null ? null : gaps.deleteWhen.filter(columns);
@@ -96,6 +98,9 @@ public record Gaps(Map<Integer, Origin> origins, @Nullable Expression deleteWhen
     @Override
     public AbsentFields gaps(Row change) {
       AbsentFields stored = AbsentFields.read(hidden(change));
+      if (stored.paths().isEmpty() && !hasUnavailable(change)) {
+        return AbsentFields.NONE;
+      }
       List<List<String>> gaps = new ArrayList<>();
       origins.forEach(
           (field, origin) -> {
@@ -119,6 +124,15 @@ public record Gaps(Map<Integer, Origin> origins, @Nullable Expression deleteWhen
           });
       // A delete leaves nothing to the changes before it.
       return gaps.isEmpty() || deletes(change) ? AbsentFields.NONE : new AbsentFields(gaps);
+    }
+
+    private boolean hasUnavailable(Row change) {
+      for (int field : taken) {
+        if (isUnavailable(change, field)) {
+          return true;
+        }
+      }
+      return false;
     }
 
     boolean isUnavailable(Row change, int field) {

@@ -3,6 +3,7 @@ package io.github.avrojoin.operator.sort;
 import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.PackedBytes;
 import java.io.IOException;
 
 /**
@@ -64,15 +65,10 @@ public final class PageCursor {
     rest.from = at;
   }
 
-  private int takeRange(byte[] page, int at, Flat into, int place) {
-    int length = page[at++] >> 1;
-    if (length < 0) {
-      rest.from = at - 1;
-      length = rest.takeInt();
-      at = rest.from;
-    }
-    into.starts[place] = at;
-    into.ends[place] = at + length;
-    return at + length;
+  private static int takeRange(byte[] page, int at, Flat into, int place) {
+    long range = PackedBytes.sized(page, at);
+    into.starts[place] = (int) (range >>> Integer.SIZE);
+    into.ends[place] = (int) range;
+    return (int) range;
   }
 }

@@ -18,10 +18,16 @@ public final class PageWriter implements KeyedSink, Closeable {
 
   private final int pageBytes;
   private final PageSink out;
-  private final ByteBuilder page = new ByteBuilder();
+  private final ByteBuilder page;
   private int rows;
 
   public PageWriter(PageSink out, int pageBytes) {
+    this(out, pageBytes, new ByteBuilder());
+  }
+
+  /** {@code room} is empty, and is so again once the writer is closed. */
+  public PageWriter(PageSink out, int pageBytes, ByteBuilder room) {
+    page = room;
     this.pageBytes = pageBytes;
     this.out = out;
   }

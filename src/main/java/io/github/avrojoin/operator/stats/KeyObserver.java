@@ -8,6 +8,7 @@ import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.LooseHash;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteSlice;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
 /**
@@ -125,15 +126,18 @@ public final class KeyObserver {
     }
   }
 
-  /** Whether {@link #matched} has anything to learn from keys with at most so many partners. */
-  public boolean needsMatchedKeys(long mostPartners) {
-    return enabled && (hasText || mostPartners > 1);
+  public boolean samplesMatchedKeys() {
+    return enabled && hasText;
+  }
+
+  public void sampleMatched(Keys keys, Selection rows) {
+    sample(joinStats.matchedKeys, keys, rows);
   }
 
   /** Takes keys that each have one row on this side, and some partners. */
-  public void matched(Side side, Keys keys, Selection rows, long[] partners) {
-    if (hasText) {
-      sample(joinStats.matchedKeys, keys, rows);
+  public void matched(Side side, Selection rows, long[] partners, IntFunction<ByteSlice> keys) {
+    if (!enabled) {
+      return;
     }
     JoinStats.SideStats other = joinStats.side(side.other());
     int[] positions = rows.positions();
@@ -142,7 +146,7 @@ public final class KeyObserver {
     for (int i = 0, count = rows.size(); i < count; i++) {
       long own = partners[positions[i]];
       if (own >= worthOffering) {
-        repeats(other, keys.key(positions[i], scratch), own);
+        repeats(other, keys.apply(positions[i]), own);
       } else {
         repeated += (1 - own) >>> 63;
       }

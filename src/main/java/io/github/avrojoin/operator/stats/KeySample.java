@@ -1,12 +1,15 @@
 package io.github.avrojoin.operator.stats;
 
 import io.github.avrojoin.data.key.Key;
+import io.github.avrojoin.data.key.KeyBytes;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The keys whose hash ends in enough zeros, with their rows. More zeros are asked for whenever it
@@ -20,9 +23,6 @@ public final class KeySample implements Serializable {
   private final HashMap<Key, long[]> hashAndRows = new HashMap<>();
   private long mask;
 
-  /** Kept until the sample changes, since each hint asks for it. */
-  private transient @Nullable TreeMap<Key, Long> sorted;
-
   /** Whether some keys were too long, or were never read. */
   boolean lacksKeys;
 
@@ -35,7 +35,7 @@ public final class KeySample implements Serializable {
       return;
     }
     long[] entry = hashAndRows.computeIfAbsent(new Key(key), absent -> new long[2]);
-    sorted = null;
+
     entry[0] = hash;
     entry[1] += rows;
     while (hashAndRows.size() > MOST_KEYS && mask != -1) {
@@ -44,7 +44,7 @@ public final class KeySample implements Serializable {
   }
 
   private void narrow(long narrower) {
-    sorted = null;
+
     mask = narrower;
     hashAndRows.values().removeIf(entry -> (entry[0] & mask) != 0);
   }
@@ -55,14 +55,46 @@ public final class KeySample implements Serializable {
     other.hashAndRows.forEach((key, entry) -> add(entry[0], key.slice(), entry[1]));
   }
 
-  /** Each sampled key with all its rows, in key order. */
-  public Map<Key, Long> rows() {
-    if (sorted == null) {
-      TreeMap<Key, Long> rows = new TreeMap<>();
-      hashAndRows.forEach((key, entry) -> rows.put(key, entry[1]));
-      sorted = rows;
-    }
-    return new TreeMap<>(sorted);
+  /** A sampled key, the hash by which it was sampled, and all its rows. */
+  public record Entry(Key key, long hash, long rows) {}
+
+  /** Those that pass a test, in key order. */
+  public List<Entry> entries(Predicate<Entry> wanted) {
+    List<Entry> entries = new ArrayList<>();
+    hashAndRows.forEach(
+        (key, held) -> {
+          Entry entry = new Entry(key, held[0], held[1]);
+          if (wanted.test(entry)) {
+            entries.add(entry);
+          }
+        });
+    entries.sort((a, b) -> a.key.compareTo(b.key));
+    return entries;
+  }
+
+  public Set<Long> hashes() {
+    Set<Long> hashes = new HashSet<>();
+    hashAndRows.values().forEach(held -> hashes.add(held[0]));
+    return hashes;
+  }
+
+  /** The first few in key order. */
+  public List<Key> first() {
+    TopKeys first = new TopKeys();
+    hashAndRows.keySet().forEach(key -> first.offer(key.slice(), 0));
+    return first.entries().stream().map(TopKeys.Entry::key).toList();
+  }
+
+  /** The few with the most rows, among those with no null. */
+  public TopKeys mostFrequent() {
+    TopKeys top = new TopKeys();
+    hashAndRows.forEach(
+        (key, held) -> {
+          if (held[1] >= Math.max(2, top.leastCount()) && !KeyBytes.hasNull(key.slice())) {
+            top.offer(key.slice(), held[1]);
+          }
+        });
+    return top;
   }
 
   /** How many keys each sampled one stands for. */

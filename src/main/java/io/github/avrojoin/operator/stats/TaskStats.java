@@ -4,7 +4,6 @@ import io.github.avrojoin.data.row.Mergeable;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The counts and statistics that tasks tell the driver, each under a key that has its type. */
 public final class TaskStats implements Mergeable<TaskStats> {
@@ -18,18 +17,7 @@ public final class TaskStats implements Mergeable<TaskStats> {
   public interface Statistic<T extends Mergeable<T>> extends Serializable {}
 
   /** The rows written to a channel. */
-  public record RowsWritten(String channel) implements Counter {
-    /** Written out, since linking a record's own costs every start several milliseconds. */
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof RowsWritten that && channel.equals(that.channel);
-    }
-
-    @Override
-    public int hashCode() {
-      return channel.hashCode();
-    }
-  }
+  public record RowsWritten(String channel) implements Counter {}
 
   /** The counts that any job has. */
   public enum Common implements Counter {

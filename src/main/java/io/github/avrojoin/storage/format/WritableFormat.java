@@ -1,7 +1,9 @@
 package io.github.avrojoin.storage.format;
 
+import io.github.avrojoin.data.batch.RowCodec;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Optional;
 
 /** A format that results can be written in. */
@@ -44,5 +46,18 @@ public interface WritableFormat extends FileFormat {
    */
   default long partBytes() {
     return 4 << 20;
+  }
+
+  /**
+   * A way to hold rows as its files will have them, so that one which many rows of the result show
+   * is written out once. Empty if it has none.
+   *
+   * @param first the first of the result's neighbouring fields that show such a row
+   * @param fields the field of the row that each of them shows
+   * @param width the number of the row's fields
+   */
+  default Optional<RowCodec> writingAhead(
+      WriteSpec spec, int first, List<Integer> fields, int width) {
+    return Optional.empty();
   }
 }

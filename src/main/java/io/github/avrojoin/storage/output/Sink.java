@@ -9,6 +9,7 @@ import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -84,5 +85,17 @@ public record Sink(
   /** Whether the parts of some channel stay files of their own that the user sees. */
   public boolean writesFolders() {
     return channels.values().stream().anyMatch(Channel::isFolder);
+  }
+
+  /**
+   * How the result is written, if one writer gets its rows as they are and nothing else sees them.
+   */
+  public Optional<WriteSpec> soleWriter() {
+    return pipe == null
+            && transforms.isEmpty()
+            && !channels.containsKey(Channel.TEXT)
+            && result().partitionBy().isEmpty()
+        ? Optional.of(result().format())
+        : Optional.empty();
   }
 }

@@ -74,6 +74,11 @@ final class ChunkCopy {
    */
   private static boolean areAlike(
       SchemaElement stored, SchemaElement wanted, boolean sameCalendars) {
+    if (sameCalendars
+        && stored.equals(wanted)
+        && !(stored.isSetLogicalType() && stored.getLogicalType().isSetUNKNOWN())) {
+      return true;
+    }
     Schema type = AvroSchema.of(stored);
     Kind kind = Kind.of(type);
     boolean isTime = kind == Kind.TIME || kind == Kind.TIMESTAMP || kind == Kind.LOCAL_TIMESTAMP;

@@ -22,10 +22,12 @@ sealed interface Nesting {
       implements Nesting {
     /** Its dotted path, without the levels that only wrap the values of a list or a map. */
     String name() {
-      return String.join(".", path)
-          .replaceAll(
-              "\\.(list\\.(element|item)|(key_value|map)\\.value|bag\\.array(_element)?)(?=\\.|$)",
-              "");
+      return path.size() == 1
+          ? path.get(0)
+          : String.join(".", path)
+              .replaceAll(
+                  "\\.(list\\.(element|item)|(key_value|map)\\.value|bag\\.array(_element)?)(?=\\.|$)",
+                  "");
     }
 
     @Override

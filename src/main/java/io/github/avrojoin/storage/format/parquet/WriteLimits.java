@@ -1,7 +1,5 @@
 package io.github.avrojoin.storage.format.parquet;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * How a writer divides its memory. Half is for the finished pages of a row group, and the columns
  * share the rest evenly.
@@ -17,20 +15,6 @@ record WriteLimits(long groupBytes, int pageBytes, int dictionaryBytes) {
         clamp(memory / 2, 64 << 10, 32 << 20),
         clamp(share / 12, 128, 256 << 10),
         clamp(share / 4, 512, 2 << 20));
-  }
-
-  // Written out, since a record's own would be linked at run time, which slows the start.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof WriteLimits that
-        && groupBytes == that.groupBytes
-        && pageBytes == that.pageBytes
-        && dictionaryBytes == that.dictionaryBytes;
-  }
-
-  @Override
-  public int hashCode() {
-    return pageBytes;
   }
 
   private static int clamp(long bytes, int least, int most) {

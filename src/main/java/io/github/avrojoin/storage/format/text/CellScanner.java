@@ -1,7 +1,6 @@
 package io.github.avrojoin.storage.format.text;
 
 import io.github.avrojoin.data.batch.Flat;
-import io.github.avrojoin.data.row.PackedBytes;
 import java.util.Arrays;
 
 /**
@@ -11,7 +10,7 @@ import java.util.Arrays;
  */
 final class CellScanner {
   /** It looks at most this far past its limit. */
-  static final int BLOCK = Long.SIZE;
+  static final int BLOCK = BlockMarks.BLOCK;
 
   /** A column has a cell in quotes. */
   static final int QUOTED = 1;
@@ -22,17 +21,12 @@ final class CellScanner {
   /** A column has a backslash, and so perhaps the null of Hive. */
   static final int BACKSLASH = 4;
 
-  private static final long LOW_BITS = ~PackedBytes.HIGH_BITS;
-
-  private static final long LINE_FEEDS = PackedBytes.ONES * '\n';
-  private static final long RETURNS = PackedBytes.ONES * '\r';
-  private static final long BACKSLASHES = PackedBytes.ONES * '\\';
   private static final int NO_QUOTE = 256;
 
   private final byte delimiter;
   private final int quote;
-  private final long delimiters;
-  private final long quotes;
+
+  private final BlockMarks blocks;
 
   private byte[] text = {};
 
@@ -50,8 +44,7 @@ final class CellScanner {
   CellScanner(Dialect dialect) {
     delimiter = (byte) dialect.delimiter().charAt(0);
     quote = dialect.quote().isEmpty() ? NO_QUOTE : dialect.quote().charAt(0);
-    delimiters = PackedBytes.ONES * delimiter;
-    quotes = quote == NO_QUOTE ? RETURNS : PackedBytes.ONES * quote;
+    blocks = new BlockMarks(delimiter, quote == NO_QUOTE ? '\r' : quote);
   }
 
   static boolean reads(Dialect dialect) {
@@ -80,31 +73,25 @@ final class CellScanner {
     bounds[0] = from - 1;
     int found = 0;
     int rows = 0;
-    for (int at = from; at < limit && found < mostCells; at += BLOCK) {
-      long counts = scanBlock(at, found, rows);
-      found = (int) counts;
-      rows = (int) (counts >>> Integer.SIZE);
+    for (int at = from; at < limit && found < mostCells; ) {
+      int count = Math.min(BlockMarks.MOST_BLOCKS, (limit - at + BLOCK - 1) / BLOCK);
+      blocks.mark(bytes, at, count);
+      for (int block = 0; block < count && at < limit && found < mostCells; block++, at += BLOCK) {
+        long counts = scanBlock(block, at, found, rows);
+        found = (int) counts;
+        rows = (int) (counts >>> Integer.SIZE);
+      }
     }
     return Math.min(rows, mostRows);
   }
 
   /** Goes on from so many cells and rows, and gives the new numbers: the rows in the high half. */
-  private long scanBlock(int at, int found, int rows) {
-    byte[] bytes = text;
-    long ends = 0;
-    long lineFeeds = 0;
-    long usual = -1;
-    long all = 0;
-    for (int i = 0; i < BLOCK; i += Long.BYTES) {
-      long word = PackedBytes.get(bytes, at + i);
-      ends |= zeroBits(differing(word, delimiters)) << i;
-      lineFeeds |= zeroBits(differing(word, LINE_FEEDS)) << i;
-      usual &= differing(word, quotes) & differing(word, RETURNS) & differing(word, BACKSLASHES);
-      all |= word;
-    }
-    isAscii &= (all & PackedBytes.HIGH_BITS) == 0;
-    ends |= lineFeeds;
-    if ((~usual & PackedBytes.HIGH_BITS) != 0 || inQuotes) {
+  private long scanBlock(int block, int at, int found, int rows) {
+    blocks.select(block);
+    isAscii &= blocks.isAscii();
+    long lineFeeds = blocks.lineFeedBits;
+    long ends = blocks.delimiterBits | lineFeeds;
+    if (!blocks.isPlain() || inQuotes) {
       ends = outsideQuotes(at, ends, lineFeeds, found);
       lineFeeds &= ends;
     }
@@ -123,31 +110,14 @@ final class CellScanner {
     return (long) rows << Integer.SIZE | found;
   }
 
-  /** Sets the high bit of each byte that differs from that of an ASCII pattern. */
-  private static long differing(long word, long pattern) {
-    return (((word & LOW_BITS) ^ pattern) + LOW_BITS) | word;
-  }
-
-  /** A bit for each of eight bytes whose high bit is clear. */
-  private static long zeroBits(long word) {
-    return ((~word & PackedBytes.HIGH_BITS) * 0x0002040810204081L) >>> 56;
-  }
-
   /**
    * Those ends of a block that are not within quotes. It marks the columns, and lowers the limit to
    * anything irregular.
    */
   private long outsideQuotes(int at, long ends, long lineFeeds, int found) {
-    long quoteBits = 0;
-    long returns = 0;
-    long backslashes = 0;
-    for (int i = 0; i < BLOCK; i += Long.BYTES) {
-      long word = PackedBytes.get(text, at + i);
-      quoteBits |= zeroBits(differing(word, quotes)) << i;
-      returns |= zeroBits(differing(word, RETURNS)) << i;
-      backslashes |= zeroBits(differing(word, BACKSLASHES)) << i;
-    }
-    quoteBits = quote == NO_QUOTE ? 0 : quoteBits;
+    long quoteBits = quote == NO_QUOTE ? 0 : blocks.bitsOf(BlockMarks.QUOTE);
+    long returns = blocks.bitsOf(BlockMarks.RETURN);
+    long backslashes = blocks.bitsOf(BlockMarks.BACKSLASH);
     long inside = inQuotes ? ~parity(quoteBits) : parity(quoteBits);
     inQuotes = inside < 0;
     long outside = ends & ~inside;

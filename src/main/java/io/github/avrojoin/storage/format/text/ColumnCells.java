@@ -34,19 +34,28 @@ final class ColumnCells {
     this.cells = cells;
     values = new ColumnPrinter(type, style.decimalComma());
     Kind kind = Kind.of(Types.valueType(type));
-    boolean simple =
-        switch (kind) {
-          case BOOLEAN, INT, LONG, FLOAT, DOUBLE, DECIMAL, DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP ->
-              true;
-          default -> false;
-        };
+    boolean simple = isSimple(kind);
     isBare =
         simple
             && style.nullText().isEmpty()
             && !style.spreadsheetSafe()
             && (style.decimalComma() ? ";|\t" : ",;|\t")
                 .contains(style.delimiter().substring(0, 1));
-    printsEntries = simple || kind == Kind.STRING;
+    printsEntries = cannotFail(type);
+  }
+
+  private static boolean isSimple(Kind kind) {
+    return switch (kind) {
+      case BOOLEAN, INT, LONG, FLOAT, DOUBLE, DECIMAL, DATE, TIME, TIMESTAMP, LOCAL_TIMESTAMP ->
+          true;
+      default -> false;
+    };
+  }
+
+  /** Whether every value of a type can be printed. */
+  static boolean cannotFail(Schema type) {
+    Kind kind = Kind.of(Types.valueType(type));
+    return isSimple(kind) || kind == Kind.STRING;
   }
 
   /** The cells, valid until the next call. */

@@ -25,6 +25,11 @@ final class DelimitedPrinter implements LinePrinter {
   private final TextStyle style;
   private final byte[] delimiter;
   private final byte[] lineEnd;
+
+  /** The length of a line with nothing but delimiters; -1 if it prints only some cells of each. */
+  private final int blank;
+
+  private final boolean startsLines;
   private final ColumnCells[] columns;
 
   /** The columns whose cells can be copied from text. */
@@ -42,10 +47,22 @@ final class DelimitedPrinter implements LinePrinter {
   private boolean sourceIsInStyle;
 
   DelimitedPrinter(Schema record, TextStyle style) {
+    this(record, style, 0, record.getFields().size(), true);
+  }
+
+  /** For rows that have only a range of a line's fields. It prints no line end. */
+  static DelimitedPrinter ofCells(Schema line, TextStyle style, int from, int to) {
+    return new DelimitedPrinter(line, style, from, to, false);
+  }
+
+  private DelimitedPrinter(Schema line, TextStyle style, int from, int to, boolean endsLines) {
     this.style = style;
     delimiter = style.delimiter().getBytes(UTF_8);
-    lineEnd = style.lineEnd().getBytes(UTF_8);
-    int width = record.getFields().size();
+    lineEnd = endsLines ? style.lineEnd().getBytes(UTF_8) : new byte[0];
+    int width = to - from;
+    boolean alone = line.getFields().size() == 1;
+    blank = endsLines ? (width - 1) * delimiter.length : -1;
+    startsLines = from == 0;
     Formulas formulas = formulas(style);
     columns = new ColumnCells[width];
     copyable = new boolean[width];
@@ -54,10 +71,10 @@ final class DelimitedPrinter implements LinePrinter {
     starts = new int[width][];
     ends = new int[width][];
     for (int i = 0; i < width; i++) {
-      Schema type = record.getFields().get(i).schema();
+      Schema type = line.getFields().get(from + i).schema();
       columns[i] =
-          new ColumnCells(type, style, new CellPrinter(style, formulas, i == 0, width == 1));
-      copyable[i] = width > 1 && formulas == null && Kind.of(Types.valueType(type)) == Kind.STRING;
+          new ColumnCells(type, style, new CellPrinter(style, formulas, from + i == 0, alone));
+      copyable[i] = !alone && formulas == null && Kind.of(Types.valueType(type)) == Kind.STRING;
       runs[i] = new Flat();
     }
   }
@@ -87,7 +104,10 @@ final class DelimitedPrinter implements LinePrinter {
       to = from + 1;
       Flat piece;
       TextCells cells = copiedFrom(rows, from);
-      if (cells == null) {
+      if (rows.column(from) instanceof Span span && span.source() instanceof PrintedCells printed) {
+        to = from + printed.cells();
+        piece = printed.run(span);
+      } else if (cells == null) {
         piece = columns[from].print(rows.column(from));
       } else {
         while (to < columns.length && continuesRun(rows, to)) {
@@ -122,7 +142,7 @@ final class DelimitedPrinter implements LinePrinter {
     Selection selected = span.rows();
     return sourceIsInStyle
             && (selected == null || !selected.hasAbsent())
-            && cells.standsAsPrinted(span.field(), column == 0)
+            && cells.standsAsPrinted(span.field(), startsLines && column == 0)
         ? cells
         : null;
   }
@@ -138,7 +158,7 @@ final class DelimitedPrinter implements LinePrinter {
   private void concatenate(int rows, int pieces, byte[] to) {
     int[] lineStarts = lines.starts;
     int[] lineEnds = lines.ends;
-    int blank = (columns.length - 1) * delimiter.length;
+
     int at = 0;
     for (int row = 0; row < rows; row++) {
       int start = at;
@@ -161,7 +181,7 @@ final class DelimitedPrinter implements LinePrinter {
   private static int put(byte[] mark, byte[] to, int at) {
     if (mark.length == 1) {
       to[at] = mark[0];
-    } else {
+    } else if (mark.length > 0) {
       System.arraycopy(mark, 0, to, at, mark.length);
     }
     return at + mark.length;

@@ -2,6 +2,7 @@ package io.github.avrojoin.storage.format.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.data.batch.RowCodec;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.HiddenColumn;
 import io.github.avrojoin.data.row.SpecificRows;
@@ -16,6 +17,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 import org.apache.avro.Schema;
@@ -146,5 +148,17 @@ public abstract class LineFormat implements WritableFormat {
         Column.names(Column.of(HiddenColumn.TEXT.cutFrom(spec.schema()))),
         spec.style(),
         EditPrinter.headOf(spec.schema()));
+  }
+
+  @Override
+  public Optional<RowCodec> writingAhead(
+      WriteSpec spec, int first, List<Integer> fields, int width) {
+    boolean printsCells =
+        delimiter.isPresent() && spec.lines() == null && !HiddenColumn.TEXT.ends(spec.schema());
+    return printsCells
+            && spec.schema().getFields().subList(first, first + fields.size()).stream()
+                .allMatch(field -> ColumnCells.cannotFail(field.schema()))
+        ? Optional.of(new PrintedCells.Codec(spec.schema(), spec.style(), first, fields, width))
+        : Optional.empty();
   }
 }

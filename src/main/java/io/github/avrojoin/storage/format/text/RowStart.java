@@ -1,8 +1,7 @@
 package io.github.avrojoin.storage.format.text;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.github.avrojoin.data.row.ByteBuilder;
+import io.github.avrojoin.data.row.PackedBytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -14,13 +13,16 @@ import org.apache.hadoop.fs.FSDataInputStream;
 final class RowStart {
   private static final int QUOTE_SEARCH_BYTES = 256 << 10;
 
+  private static final int PIECE_BYTES = 16 << 10;
+
   private RowStart() {}
 
   static long guess(FSDataInputStream in, long from, TextLayout layout) throws IOException {
     Dialect dialect = layout.dialect();
     Tokenizer lines = at(in, from - 1, Dialect.LINES);
     long lineStart = lines.next() ? lines.nextOffset() : from;
-    if (dialect.quote().isEmpty()) {
+    in.seek(lineStart);
+    if (dialect.quote().isEmpty() || !isAhead(dialect.quote().charAt(0), in)) {
       return lineStart;
     }
 
@@ -31,12 +33,6 @@ final class RowStart {
     in.seek(lineStart);
     int ahead = in.readNBytes(reopened.array(), opening, QUOTE_SEARCH_BYTES);
     reopened.setLength(opening + ahead);
-    // A string's search for a character is far quicker than the tokenizer, and most files have no
-    // quote.
-    if (new String(reopened.array(), opening, ahead, ISO_8859_1).indexOf(reopened.array()[0] & 0xFF)
-        < 0) {
-      return lineStart;
-    }
     Tokenizer inside =
         new Tokenizer(
             new ByteArrayInputStream(reopened.array(), 0, reopened.length()),
@@ -66,6 +62,24 @@ final class RowStart {
   private static Tokenizer at(FSDataInputStream in, long offset, Dialect dialect)
       throws IOException {
     in.seek(offset);
-    return new Tokenizer(in, offset, dialect);
+    return new Tokenizer(in, offset, dialect, PIECE_BYTES);
+  }
+
+  /**
+   * Whether a character is in the next bytes. Most files have no quote, and need no more than this
+   * look.
+   */
+  private static boolean isAhead(char wanted, FSDataInputStream in) throws IOException {
+    byte[] piece = new byte[PIECE_BYTES];
+    for (int left = QUOTE_SEARCH_BYTES, size;
+        left > 0 && (size = in.readNBytes(piece, 0, PIECE_BYTES)) > 0;
+        left -= size) {
+      for (int at = 0; at < size; at += Long.BYTES) {
+        if (PackedBytes.find(PackedBytes.get(piece, at), wanted) != 0) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }
