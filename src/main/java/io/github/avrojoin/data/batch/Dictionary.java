@@ -13,16 +13,27 @@ public final class Dictionary implements Vector {
   private int size;
   private final Flat values = new Flat();
   private boolean isDecoded;
+  private boolean mayHaveNulls;
 
   /** Makes it ready for so many rows, and gives the array for their codes. */
   public int[] reset(Flat entries, int rows) {
     this.entries = entries;
     size = rows;
     isDecoded = false;
+    mayHaveNulls = entries.hasNulls;
     if (codes.length < rows) {
       codes = new int[rows];
     }
     return codes;
+  }
+
+  /** Says that no row has a null entry, which spares looking. */
+  public void ruleOutNulls() {
+    mayHaveNulls = false;
+  }
+
+  public boolean mayHaveNulls() {
+    return mayHaveNulls;
   }
 
   public Flat entries() {
@@ -41,7 +52,7 @@ public final class Dictionary implements Vector {
   @Override
   public Flat flat() {
     if (!isDecoded) {
-      values.gather(entries, codes, size);
+      values.gather(entries, codes, size, mayHaveNulls);
       isDecoded = true;
     }
     return values;
@@ -54,6 +65,7 @@ public final class Dictionary implements Vector {
     }
     Dictionary into = reuse instanceof Dictionary earlier ? earlier : new Dictionary();
     Flat.gatherInts(codes, rows.positions(), rows.size(), into.reset(entries, rows.size()));
+    into.mayHaveNulls = mayHaveNulls;
     return into;
   }
 }

@@ -238,6 +238,10 @@ public final class Flat implements Vector {
 
   /** Takes on the values at some positions of another vector, whose bytes it shares. */
   public Flat gather(Flat from, int[] positions, int count) {
+    return gather(from, positions, count, from.hasNulls);
+  }
+
+  Flat gather(Flat from, int[] positions, int count, boolean mayHaveNulls) {
     reset(count, from.inLongs);
     if (inLongs) {
       gatherLongs(from.longs, positions, count, longs);
@@ -246,7 +250,7 @@ public final class Flat implements Vector {
       gatherInts(from.starts, positions, count, starts);
       gatherInts(from.ends, positions, count, ends);
     }
-    hasNulls = from.hasNulls && gatherNulls(from.nulls, positions, count, nulls);
+    hasNulls = mayHaveNulls && gatherNulls(from.nulls, positions, count, nulls);
     return this;
   }
 

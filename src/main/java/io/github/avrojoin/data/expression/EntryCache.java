@@ -7,6 +7,7 @@ import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.Vector;
 import java.time.DateTimeException;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,9 @@ final class EntryCache implements Function<Batch, Vector> {
   private @Nullable Flat entries;
   private @Nullable Flat results;
   private long rowsSeen;
+
+  /** Whether only a null entry has a null among the results. */
+  private boolean keepsNulls;
 
   EntryCache(int field, Function<Batch, Vector> function) {
     this.field = field;
@@ -44,6 +48,9 @@ final class EntryCache implements Function<Batch, Vector> {
       Flat known = resultsFor(column.entries(), rows);
       if (known != null) {
         System.arraycopy(column.codes(), 0, result.reset(known, rows.size()), 0, rows.size());
+        if (keepsNulls && !column.mayHaveNulls()) {
+          result.ruleOutNulls();
+        }
         return result;
       }
     }
@@ -62,7 +69,11 @@ final class EntryCache implements Function<Batch, Vector> {
       Batch all = new Batch(rows.width()).reset(current.size());
       all.set(field, current);
       try {
-        results = copyOf(function.apply(all).flat());
+        Flat made = copyOf(function.apply(all).flat());
+        keepsNulls =
+            IntStream.range(0, made.size())
+                .noneMatch(entry -> made.nulls[entry] && !current.nulls[entry]);
+        results = made;
       } catch (ValueFault | Problem | ArithmeticException | DateTimeException e) {
         // Perhaps no row has the entry that fails.
         return null;

@@ -16,6 +16,7 @@ import io.github.avrojoin.storage.publish.PartCombiner;
 import io.github.avrojoin.storage.table.Extent;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -72,6 +73,14 @@ final class JobAudit {
           TaskOutputs.taskName(true, split),
           splits.get(split),
           reads.getOrDefault(split, new ArrayList<>()));
+    }
+    if (request.groups != null) {
+      // A file's slices may then lie in any splits.
+      extents
+          .values()
+          .forEach(
+              read ->
+                  read.sort(Comparator.comparing(Extent::file).thenComparingLong(Extent::from)));
     }
     parts.values().forEach(part -> total.add(part.getKey(), part.getValue()));
     request.resultPipe().ifPresent(pipe -> rowsInFiles.put(Channel.RESULT, pipe.rowsOfAttempt()));

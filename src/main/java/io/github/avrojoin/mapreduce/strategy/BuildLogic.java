@@ -13,6 +13,7 @@ import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.match.KeyBounds;
 import io.github.avrojoin.operator.match.RowIndex;
 import io.github.avrojoin.operator.sort.Page;
+import io.github.avrojoin.operator.sort.PagePool;
 import io.github.avrojoin.operator.sort.PageSink;
 import io.github.avrojoin.operator.sort.PageWriter;
 import io.github.avrojoin.operator.stats.TaskStats;
@@ -23,7 +24,6 @@ import java.util.function.Function;
 /** Packs the keys and payloads of a table to be broadcast into pages, ready to be indexed. */
 record BuildLogic(JoinSpec spec, Side side, RowCodec codec, long budget) implements TaskLogic {
   static final String PAGES = "pages";
-  private static final int HELD_PAGE_BYTES = 1 << 20;
 
   /** What the table would take in a mapper. */
   enum Size implements TaskStats.Counter {
@@ -43,12 +43,7 @@ record BuildLogic(JoinSpec spec, Side side, RowCodec codec, long budget) impleme
     KeyBounds bounds = new KeyBounds(spec, side);
     JoinOperator operator = JoinOperator.grouped(task, spec);
     BroadcastTable.InPlace held = new BroadcastTable.InPlace();
-    // A probe reads the length of each array that it touches, so an index is quicker over few large
-    // ones.
-    int pageBytes =
-        task.sharesHeap()
-            ? (int) Math.max(1, Math.min(HELD_PAGE_BYTES, budget / 64))
-            : task.spill().pageBytes();
+    int pageBytes = task.sharesHeap() ? PagePool.pageBytes(budget) : task.spill().pageBytes();
     ByteBuilder room = new ByteBuilder();
     Function<Batch, Flat> encoder = codec.encoder();
     while (task.nextSplit()) {

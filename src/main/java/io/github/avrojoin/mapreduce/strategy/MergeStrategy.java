@@ -13,14 +13,23 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Reads two tables that are sorted in buckets by their keys side by side: no shuffle, and little
- * memory. A group is one bucket of the table that has fewer, with all those of the other that can
- * hold its keys.
+ * Reads two tables that are sorted by their keys side by side: no shuffle, and little memory. A
+ * group is a range of keys or, with buckets, it is one bucket of the table that has fewer, with all
+ * those of the other that can hold its keys.
  */
 final class MergeStrategy implements JoinStrategy {
   @Override
   public JobResult run(JoinPass pass) throws IOException {
     JoinSpec spec = pass.first().spec();
+    if (!pass.first().ranges().isEmpty()) {
+      RangeLogic ranges =
+          new RangeLogic(
+              spec,
+              pass.first().buildSide(),
+              pass.first().ranges(),
+              pass.runner().capacity().rangeBudget());
+      return pass.runner().run(pass.job("merge", ranges).inGroups(ranges.groups()));
+    }
     int count =
         Math.min(pass.table(Side.LEFT).files().size(), pass.table(Side.RIGHT).files().size());
     List<List<InputSlice>> groups =

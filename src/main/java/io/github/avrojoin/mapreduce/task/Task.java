@@ -19,6 +19,7 @@ import io.github.avrojoin.storage.output.Channel;
 import io.github.avrojoin.storage.output.OutputFile;
 import io.github.avrojoin.storage.output.TaskOutputs;
 import io.github.avrojoin.storage.table.Extent;
+import io.github.avrojoin.storage.table.ScanReader;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -165,9 +166,32 @@ public final class Task {
   /** Feeds the rows of the current split to a pipeline. */
   public void scanSplit(BatchSink pipeline) throws IOException {
     for (InputSlice slice : slices) {
-      SliceReader reader = open(slice);
+      scan(slice, pipeline);
+    }
+  }
+
+  /** The same for one of its slices. */
+  public void scan(InputSlice slice, BatchSink pipeline) throws IOException {
+    SliceReader reader = open(slice);
+    for (Batch rows = reader.next(); rows != null; rows = reader.next()) {
+      pipeline.accept(rows);
+    }
+  }
+
+  /** The same for a slice of another split, which counts its rows and has its rejects. */
+  public void scanUncounted(InputSlice slice, BatchSink pipeline) throws IOException {
+    try (ScanReader reader =
+        new ScanReader(
+            requireNonNull(spec.inputs().get(slice.input())),
+            slice.slice(),
+            conf(),
+            RejectSink.DISCARD)) {
       for (Batch rows = reader.next(); rows != null; rows = reader.next()) {
-        pipeline.accept(rows);
+        tick();
+        Batch kept = reader.transformed(rows);
+        if (kept.size() > 0) {
+          pipeline.accept(kept);
+        }
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.github.avrojoin.operator.match;
 
+import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.batch.EncodedRows;
 import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.RowCodec;
@@ -66,6 +67,18 @@ public final class PartitionJoin {
         }
       }
     }
+  }
+
+  /** Whether the build side has fitted so far. If not, no page is kept. */
+  public boolean fitsMemory() {
+    return sorter == null;
+  }
+
+  /**
+   * Takes rows of the other side as they were read, if the whole build side {@link #fitsMemory}.
+   */
+  public void probe(Keys rowKeys, Batch rows) throws IOException {
+    indexed().probe(rowKeys, rows);
   }
 
   private void probe(Page page) throws IOException {

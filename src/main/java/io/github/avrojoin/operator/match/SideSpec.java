@@ -23,4 +23,9 @@ public record SideSpec(
     Schema payload,
     boolean unique,
     boolean keepsUnmatched)
-    implements Serializable {}
+    implements Serializable {
+  /** The field of the input that holds the first part of the key. */
+  public int firstKeyField() {
+    return key.columns().get(0).path().get(0);
+  }
+}

@@ -34,4 +34,9 @@ public record Capacity(
     long waves = 1 + shuffledBytes / Math.min(EMBEDDED_REDUCER_BYTES, reduceHeap / 5) / slots;
     return (int) Math.min(64, waves) * slots;
   }
+
+  /** The heap that a task may fill with the build side of its own range of keys. */
+  public long rangeBudget() {
+    return broadcastBudget / slots;
+  }
 }

@@ -76,7 +76,36 @@ public final class Planner {
     if (merge.verdict() != MergeChoice.Verdict.YES && mayBroadcast(first)) {
       glance(left, first);
     }
-    return planPass(estimate(left, first.spec().left(), merge), steps, merge);
+    Estimate ofLeft = estimate(left, first.spec().left(), merge);
+    Optional<StepPlan> byRanges =
+        isAuto(first.options()) && merge.verdict() == MergeChoice.Verdict.NO
+            ? mergeRanges(left, ofLeft, first)
+            : Optional.empty();
+    return byRanges.isPresent() ? List.of(byRanges.get()) : planPass(ofLeft, steps, merge);
+  }
+
+  private Optional<StepPlan> mergeRanges(SourceTable table, Estimate left, Step step)
+      throws IOException {
+    Estimate right = estimate(step.right(), step.spec().right(), MergeChoice.NONE);
+    Side smaller = buildSide(step, left, right);
+    List<KeyRange> ranges =
+        RangePlanner.plan(
+            step.spec(),
+            side -> side.pick(table, step.right()),
+            smaller,
+            smaller.pick(left, right).heapBytes(),
+            capacity,
+            conf);
+    Message reason =
+        Message.plain(
+            "both tables are stored in the order of their keys, so they are merged in "
+                + Display.count(ranges.size(), "range")
+                + " with no shuffle");
+    return ranges.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new StepPlan(
+                step.spec(), Strategy.MERGE, smaller, left, right, null, ranges, List.of(reason)));
   }
 
   /** The same for a left side that has not been written yet. */
@@ -111,6 +140,7 @@ public final class Planner {
               plan.left().joinedWith(plan.right()),
               right,
               null,
+              List.of(),
               reasons);
       pass.add(plan);
     }
@@ -185,12 +215,12 @@ public final class Planner {
     MergeChoice merge = byFiles.given(fits);
     if (merge.verdict() == MergeChoice.Verdict.YES) {
       merge.reason().ifPresent(reasons::add);
-      return new StepPlan(spec, Strategy.MERGE, smaller, left, right, null, reasons);
+      return new StepPlan(spec, Strategy.MERGE, smaller, left, right, null, List.of(), reasons);
     }
     if (fits || options.strategy() == Strategy.BROADCAST) {
       reasons.add(Message.plain((auto ? "" : "as asked; ") + fits(smaller, build, budget)));
       merge.reason().ifPresent(reasons::add);
-      return new StepPlan(spec, Strategy.BROADCAST, smaller, left, right, null, reasons);
+      return new StepPlan(spec, Strategy.BROADCAST, smaller, left, right, null, List.of(), reasons);
     }
     reasons.add(
         Message.plain(
@@ -205,7 +235,8 @@ public final class Planner {
     StepPlan.Shuffling shuffle =
         new ShufflePlanner(options, spec, capacity, build, smaller.pick(right, left), reasons)
             .plan();
-    return new StepPlan(spec, Strategy.REPARTITION, smaller, left, right, shuffle, reasons);
+    return new StepPlan(
+        spec, Strategy.REPARTITION, smaller, left, right, shuffle, List.of(), reasons);
   }
 
   private static String fits(Side side, Estimate estimate, long budget) {

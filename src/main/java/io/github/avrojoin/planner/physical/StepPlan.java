@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param buildSide the side that is kept: broadcast, indexed by hash partition, or buffered by key
  * @param shuffle the details of a repartition
+ * @param ranges those of a merge of tables that have no buckets
  * @param reasons the main one first
  */
 public record StepPlan(
@@ -23,6 +24,7 @@ public record StepPlan(
     Estimate left,
     Estimate right,
     @Nullable Shuffling shuffle,
+    List<KeyRange> ranges,
     List<Message> reasons) {
   /**
    * How the rows of a repartition travel.

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.avro.Schema;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,5 +91,13 @@ public interface FileLayout extends Serializable {
    */
   default Map<String, String> units() {
     return Map.of();
+  }
+
+  /**
+   * The zones of a column of whole numbers, dates or times, which together are the whole file; none
+   * if it has no statistics.
+   */
+  default List<Zone> zones(DataFile file, int column, Configuration conf) throws IOException {
+    return List.of();
   }
 }

@@ -3,6 +3,8 @@ package io.github.avrojoin.storage.table;
 import io.github.avrojoin.data.key.ColumnRange;
 import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.value.ValueFormat;
+import io.github.avrojoin.operator.transform.ExpressionFilter;
+import io.github.avrojoin.operator.transform.RowProjection;
 import io.github.avrojoin.operator.transform.RowTransform;
 import java.io.Serializable;
 import java.util.List;
@@ -59,5 +61,17 @@ public record TableScan(
     return transforms.isEmpty()
         ? Records.project(schema, columns)
         : transforms.get(transforms.size() - 1).output();
+  }
+
+  /** The table's column whose values a field of the output has unchanged, or -1. */
+  public int storedColumn(int field) {
+    for (int i = transforms.size() - 1; i >= 0 && field >= 0; i--) {
+      RowTransform transform = transforms.get(i);
+      field =
+          transform instanceof RowProjection projection
+              ? projection.fields().get(field)
+              : transform instanceof ExpressionFilter ? field : -1;
+    }
+    return field < 0 ? -1 : columns.get(field);
   }
 }

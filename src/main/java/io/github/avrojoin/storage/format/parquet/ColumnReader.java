@@ -192,6 +192,9 @@ final class ColumnReader implements Closeable {
           Nulls.spread(codes, defined, definitions, leaf.definition(), count, entries.size);
         }
         System.arraycopy(codes, 0, coded.reset(entries.entries, count), 0, count);
+        if (defined == count && !entries.hasNullValues) {
+          coded.ruleOutNulls();
+        }
         return coded;
       }
       Arrays.fill(codes, defined, count, 0);

@@ -23,6 +23,9 @@ final class PageDictionary {
    */
   final boolean isConverted;
 
+  /** Whether a stored value is read as null, as those of the null type are. */
+  final boolean hasNullValues;
+
   final int longest;
   private final int average;
 
@@ -40,6 +43,7 @@ final class PageDictionary {
     content.from = from;
     isConverted = converted != null;
     entries = converted != null ? converted : read(leaf, page);
+    hasNullValues = entries.hasNulls;
     if (leaf.definition() > 0) {
       entries.setNull(size);
     }

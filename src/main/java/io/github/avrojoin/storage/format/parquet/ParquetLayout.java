@@ -1,27 +1,34 @@
 package io.github.avrojoin.storage.format.parquet;
 
 import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.data.key.ValueRange;
 import io.github.avrojoin.spec.Codec;
 import io.github.avrojoin.storage.format.BatchReader;
+import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.FileLayout;
 import io.github.avrojoin.storage.format.InputFile;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.format.StoredForm;
+import io.github.avrojoin.storage.format.Zone;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the driver keeps of a footer. Each task reads the rest for itself.
@@ -139,5 +146,42 @@ record ParquetLayout(
   @Override
   public Map<String, String> units() {
     return details.units;
+  }
+
+  @Override
+  public List<Zone> zones(DataFile file, int column, Configuration conf) throws IOException {
+    ParquetFile footer;
+    try (FSDataInputStream in = file.open(conf)) {
+      footer = ParquetFile.of(file, details, in);
+    }
+    Optional<ColumnStatistics> statistics = ColumnStatistics.of(column, schema, footer);
+    if (statistics.isEmpty()
+        || !footer.groups.stream().map(ParquetFile.Group::start).toList().equals(splitPoints)) {
+      return List.of();
+    }
+    List<Zone> zones = new ArrayList<>();
+    for (int i = 0; i < splitPoints.size(); i++) {
+      ValueRange values = statistics.get().in(footer.groups.get(i));
+      Slice slice =
+          new Slice(
+              file,
+              i == 0 ? dataStart() : splitPoints.get(i),
+              i + 1 < splitPoints.size() ? splitPoints.get(i + 1) : file.length());
+      long rows = footer.groups.get(i).rows();
+      zones.add(
+          values.mayHaveValues()
+              ? new Zone(
+                  slice,
+                  rows,
+                  valueOr(values.least(), Long.MIN_VALUE),
+                  valueOr(values.greatest(), Long.MAX_VALUE),
+                  values.mayHaveNulls())
+              : new Zone(slice, rows, Long.MAX_VALUE, Long.MIN_VALUE, true));
+    }
+    return zones;
+  }
+
+  private static long valueOr(ValueRange.@Nullable Bound bound, long unbounded) {
+    return bound == null ? unbounded : bound.value().slice().takeLong();
   }
 }

@@ -10,6 +10,7 @@ import io.github.avrojoin.storage.format.Slice;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ final class ParquetReader implements BatchReader {
   private final FSDataInputStream in;
   private final Schema schema;
   private final GroupRows rows;
-  private final List<RowGroupFilter> filters;
+  private final List<Predicate<ParquetFile.Group>> filters;
   private final Iterator<ParquetFile.Group> groups;
   private ParquetFile.@Nullable Group group;
   private long groupBytes;
@@ -33,7 +34,7 @@ final class ParquetReader implements BatchReader {
     this.in = in;
     Schema whole = slice.file().layout().schema();
     schema = Records.project(whole, request.columns());
-    filters = RowGroupFilter.of(request.predicates(), whole, footer);
+    filters = ColumnStatistics.rulingOut(request.predicates(), whole, footer);
     rows = new GroupRows(slice.file(), footer, request.columns(), in);
     groups =
         footer.groups.stream()
@@ -53,7 +54,7 @@ final class ParquetReader implements BatchReader {
       group = next;
       groupBytes = next.bytes();
       bytesBegun += groupBytes;
-      if (next.rows() > 0 && filters.stream().noneMatch(filter -> filter.rulesOut(next))) {
+      if (next.rows() > 0 && filters.stream().noneMatch(filter -> filter.test(next))) {
         rows.start(next);
         return true;
       }

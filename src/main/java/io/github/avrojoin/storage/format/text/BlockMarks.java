@@ -55,7 +55,9 @@ final class BlockMarks {
         .asLongBuffer()
         .get(words, 0, blocks * WORDS);
     markUsual(words, blocks * WORDS, delimiters, kinds);
-    markRare(words, blocks * WORDS, quotes, kinds);
+    add(words, blocks * WORDS, quotes, QUOTE, kinds);
+    add(words, blocks * WORDS, RETURNS, RETURN, kinds);
+    add(words, blocks * WORDS, BACKSLASHES, BACKSLASH, kinds);
     transpose(kinds, blocks * WORDS);
   }
 
@@ -70,13 +72,10 @@ final class BlockMarks {
     }
   }
 
-  private static void markRare(long[] words, int count, long quotes, long[] kinds) {
+  private static void add(long[] words, int count, long pattern, int kind, long[] kinds) {
+    int shift = 7 - kind;
     for (int i = 0; i < count; i++) {
-      long word = words[i];
-      kinds[i] |=
-          unlike(word, quotes) >>> (7 - QUOTE)
-              | unlike(word, RETURNS) >>> (7 - RETURN)
-              | unlike(word, BACKSLASHES) >>> (7 - BACKSLASH);
+      kinds[i] |= unlike(words[i], pattern) >>> shift;
     }
   }
 

@@ -14,22 +14,23 @@ import io.github.avrojoin.data.row.Types;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
-/** Tells by its statistics that no row of a row group can meet a condition. */
-final class RowGroupFilter {
-  private final ValueRange wanted;
+/** What a file's footer says of one column's values in each row group. */
+final class ColumnStatistics {
   private final Nesting.Leaf leaf;
   private final Schema type;
   private final ValueDecoders.Decoder decoder;
   private final boolean ordered;
 
-  private RowGroupFilter(ValueRange wanted, Nesting.Leaf leaf, Schema type, ParquetFile file) {
-    this.wanted = wanted;
+  private ColumnStatistics(Nesting.Leaf leaf, Schema type, ParquetFile file) {
     this.leaf = leaf;
     this.type = type;
     decoder = ValueDecoders.of(leaf.type(), leaf.name(), type, file.calendars);
@@ -40,38 +41,37 @@ final class RowGroupFilter {
                 .contains(Kind.of(type));
   }
 
-  /** The filters for those predicates that are on plain columns. */
-  static List<RowGroupFilter> of(List<ColumnRange> predicates, Schema schema, ParquetFile file) {
-    List<RowGroupFilter> filters = new ArrayList<>();
-    for (ColumnRange predicate : predicates) {
-      int field = Column.names(Column.of(schema)).indexOf(predicate.column());
-      Nesting part = file.root.parts().get(field);
-      if ((part instanceof Nesting.Maybe maybe ? maybe.value() : part)
-          instanceof Nesting.Leaf leaf) {
-        filters.add(
-            new RowGroupFilter(
-                predicate.values(),
-                leaf,
-                Types.valueType(schema.getFields().get(field).schema()),
-                file));
-      }
-    }
-    return filters;
+  /** Empty for a nested column. */
+  static Optional<ColumnStatistics> of(int field, Schema schema, ParquetFile file) {
+    Nesting part = file.root.parts().get(field);
+    return (part instanceof Nesting.Maybe maybe ? maybe.value() : part) instanceof Nesting.Leaf leaf
+        ? Optional.of(
+            new ColumnStatistics(
+                leaf, Types.valueType(schema.getFields().get(field).schema()), file))
+        : Optional.empty();
   }
 
-  boolean rulesOut(ParquetFile.Group group) {
-    Statistics statistics = group.chunk(leaf).getStatistics();
-    if (statistics == null) {
-      return false;
+  /** Tests that each tell that no row of a row group can meet one of some predicates. */
+  static List<Predicate<ParquetFile.Group>> rulingOut(
+      List<ColumnRange> predicates, Schema schema, ParquetFile file) {
+    List<Predicate<ParquetFile.Group>> tests = new ArrayList<>();
+    for (ColumnRange predicate : predicates) {
+      of(Column.names(Column.of(schema)).indexOf(predicate.column()), schema, file)
+          .ifPresent(column -> tests.add(group -> !column.in(group).overlaps(predicate.values())));
     }
+    return tests;
+  }
+
+  ValueRange in(ParquetFile.Group group) {
+    Statistics statistics =
+        Objects.requireNonNullElseGet(group.chunk(leaf).getStatistics(), Statistics::new);
     long nulls = statistics.isSetNull_count() ? statistics.getNull_count() : -1;
-    return !ValueRange.ofStatistics(
-            type,
-            decode(statistics.getMin_value()),
-            decode(statistics.getMax_value()),
-            nulls != 0,
-            nulls != group.rows())
-        .overlaps(wanted);
+    return ValueRange.ofStatistics(
+        type,
+        decode(statistics.getMin_value()),
+        decode(statistics.getMax_value()),
+        nulls != 0,
+        nulls != group.rows());
   }
 
   /** A bound in Avro's encoding; null if there is none, or none that the type can hold. */
