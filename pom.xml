@@ -19,6 +19,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <avro.version>1.12.2</avro.version>
+    <build.tools>${project.build.directory}/build-classes</build.tools>
     <delta.version>4.4.1</delta.version>
     <hadoop.version>3.4.3</hadoop.version>
     <hadoop.defaults>${project.build.directory}/hadoop-defaults</hadoop.defaults>
@@ -269,6 +270,14 @@
     </dependency>
 
     <dependency>
+      <!-- For src/build. -->
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.11</version>
+      <scope>provided</scope>
+    </dependency>
+
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.2</version>
@@ -355,6 +364,19 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+        <executions>
+          <execution>
+            <id>build-tools</id>
+            <phase>process-sources</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>${project.basedir}/src/build/java</compileSourceRoots>
+              <outputDirectory>${build.tools}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -402,6 +424,22 @@
                 <copy todir="${project.build.testOutputDirectory}">
                   <fileset dir="${hadoop.defaults}"/>
                 </copy>
+              </target>
+            </configuration>
+          </execution>
+          <execution>
+            <id>desugar</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <java classname="io.github.avrojoin.build.Desugar" fork="true" failonerror="true">
+                  <classpath path="${build.tools}"/>
+                  <classpath refid="maven.compile.classpath"/>
+                  <arg file="${project.build.outputDirectory}"/>
+                </java>
               </target>
             </configuration>
           </execution>
@@ -764,6 +802,14 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=io.github.avrojoin -XepOpt:NullAway:UnannotatedSubPackages=io.github.avrojoin.example.avro</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>build-tools</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=io.github.avrojoin</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

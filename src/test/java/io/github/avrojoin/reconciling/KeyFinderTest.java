@@ -47,6 +47,25 @@ class KeyFinderTest extends Sandbox {
   }
 
   @Test
+  void aFilterHidesNoWrongKeyAndCastsNoDoubtOnARightOne() throws IOException {
+    table("a.csv", "id,code,part", 200, row -> row + ",c" + row + "," + row % 2);
+    table(
+        "b.csv",
+        "ref,tag,share",
+        200,
+        row -> (row + 3) + ",c" + row + "," + (row < 8 ? 0 : 1 - (row + 3) % 2));
+
+    assertThat(
+            run("join @a.csv @b.csv --on id=ref --filter part=0 --filter share=0").succeeds().err())
+        .doesNotContain("better key");
+    assertThat(
+            run("join @a.csv @b.csv --on code=ref --filter part=0 --filter share=0")
+                .succeeds()
+                .err())
+        .contains("A better key may be --on code=tag");
+  }
+
+  @Test
   void twoLargeTablesWhoseSamplesDoNotMeetAreEstimated() throws IOException {
     String padding = "," + "x".repeat(90);
     table("lines.csv", "ref,note", 300_000, row -> 1000 + 5 * (row / 3) + padding);

@@ -180,4 +180,18 @@ class UpsertTest extends Sandbox {
     assertThat(read("b.jsonl").replace('"', '\''))
         .isEqualTo("{'id':1,'p':1.5,'n':12.125,'x':null,'o':{'t':[]}}\n");
   }
+
+  @Test
+  void changesAreGroupedOnlyIfAKeyRepeats() throws IOException {
+    write("base.csv", "id,v", "1,a", "2,b");
+    write("once.csv", "id,v", "2,c", "3,d");
+    write("twice.csv", "id,v", "2,c", "3,d", "2,c");
+    run("upsert @base.csv @once.csv --on id --report @once.json")
+        .prints("id,v", "1,a", "2,c", "3,d");
+    run("upsert @base.csv @twice.csv --on id --report @twice.json")
+        .prints("id,v", "1,a", "2,c", "3,d");
+    assertThat(json("once.json").get("stages").findValuesAsText("name"))
+        .noneMatch(name -> name.startsWith("one row of each key"));
+    assertThat(json("twice.json").at("/upsert/superseded").asInt()).isOne();
+  }
 }

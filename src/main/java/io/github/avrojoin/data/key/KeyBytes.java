@@ -311,7 +311,7 @@ public final class KeyBytes {
     }
     // Each shift is made in halves, since one of 64 places would move nothing.
     int half = size * Byte.SIZE / 2;
-    long sign = (tag - ZERO) >> 31;
+    long sign = tag < ZERO ? -1 : 0;
     return Long.reverseBytes(PackedBytes.get(key, from + 1))
             >>> (Integer.SIZE - half)
             >>> (Integer.SIZE - half)

@@ -32,7 +32,7 @@ final class BlockMarks {
 
   private static final long EVEN_BYTES = 0x00FF00FF00FF00FFL;
 
-  /* Those of the block that was {@link #select selected}. */
+  /* Those of the selected block. */
   long delimiterBits;
   long lineFeedBits;
   private long kindsInAll;
