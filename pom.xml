@@ -27,7 +27,7 @@
     <slf4j.version>2.0.17</slf4j.version>
     <main.class>io.github.avrojoin.cli.Main</main.class>
     <relocated>io.github.avrojoin.relocated</relocated>
-    <excluded.tags>cluster</excluded.tags>
+    <excluded.tags>cluster,peers</excluded.tags>
   </properties>
 
   <dependencies>
@@ -228,6 +228,39 @@
       <version>1.6.23</version>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.13</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.9</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.53.4.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
       <version>${hadoop.version}</version>
@@ -382,6 +415,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.3</version>
         <configuration>
+          <excludedGroups>${excluded.tags}</excludedGroups>
           <forkCount>2</forkCount>
           <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1</argLine>
         </configuration>
@@ -608,6 +642,14 @@
                   <pattern>org.locationtech.jts</pattern>
                   <shadedPattern>${relocated}.jts</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.postgresql</pattern>
+                  <shadedPattern>${relocated}.postgresql</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.mariadb</pattern>
+                  <shadedPattern>${relocated}.mariadb</shadedPattern>
+                </relocation>
               </relocations>
             </configuration>
           </execution>
@@ -830,14 +872,21 @@
       <!-- Adds the tests that start a real HDFS and YARN; -Dcluster.hadoop picks its version. -->
       <id>cluster</id>
       <properties>
-        <excluded.tags>slow</excluded.tags>
+        <excluded.tags>slow,peers</excluded.tags>
       </properties>
     </profile>
     <profile>
       <!-- The same with the slowest of them, which CI leaves out. -->
       <id>cluster-all</id>
       <properties>
-        <excluded.tags>none</excluded.tags>
+        <excluded.tags>peers</excluded.tags>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Adds the tests that need other programs: database servers, and other readers of tables. -->
+      <id>peers</id>
+      <properties>
+        <excluded.tags>cluster</excluded.tags>
       </properties>
     </profile>
     <profile>
