@@ -23,6 +23,7 @@
     <delta.version>4.4.1</delta.version>
     <hadoop.version>3.4.3</hadoop.version>
     <hadoop.defaults>${project.build.directory}/hadoop-defaults</hadoop.defaults>
+    <iceberg.version>1.12.0</iceberg.version>
     <parquet.version>1.18.2</parquet.version>
     <slf4j.version>2.0.17</slf4j.version>
     <main.class>io.github.avrojoin.cli.Main</main.class>
@@ -206,12 +207,8 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-core</artifactId>
-      <version>1.12.0</version>
+      <version>${iceberg.version}</version>
       <exclusions>
-        <exclusion>
-          <groupId>org.apache.httpcomponents.client5</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
         <exclusion>
           <groupId>com.google.errorprone</groupId>
           <artifactId>*</artifactId>
@@ -345,6 +342,26 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Iceberg's own REST catalog, and the next a server for it. -->
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg.version}</version>
+      <classifier>tests</classifier>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <version>12.0.25</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>
@@ -629,6 +646,10 @@
                 <relocation>
                   <pattern>org.apache.iceberg</pattern>
                   <shadedPattern>${relocated}.iceberg</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>${relocated}.hc</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.roaringbitmap</pattern>
