@@ -80,7 +80,10 @@ final class Summary {
         + IntStream.range(0, counts.length)
             .filter(i -> i < 4 || counts[i] > 0)
             .mapToObj(i -> Display.number(counts[i]) + " " + names.get(i))
-            .collect(Collectors.joining(", "));
+            .collect(Collectors.joining(", "))
+        + (done.missing() > 0
+            ? "; " + Display.count(done.missing(), "missing key") + " deleted"
+            : "");
   }
 
   private static List<String> joins(Report report) {

@@ -22,7 +22,7 @@ import io.github.avrojoin.mapreduce.strategy.KeyHashesLogic;
 import io.github.avrojoin.mapreduce.strategy.SortLogic;
 import io.github.avrojoin.mapreduce.strategy.UntouchedFiles;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
-import io.github.avrojoin.operator.group.Latest;
+import io.github.avrojoin.operator.group.Gathering;
 import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.operator.transform.RowTransform;
@@ -254,11 +254,10 @@ final class PlanRunner {
     if (stage instanceof Stage.RowStage rows) {
       return asTable(rows.input()).map(rows::applyTo);
     }
-    if (stage instanceof Stage.GroupByKey group
-        && group.grouping() instanceof Latest latest
-        && latest.order().isEmpty()) {
+    if (stage instanceof Stage.GroupByKey group && group.grouping().keepsUnique().isPresent()) {
       Optional<SourceTable> all = asTable(group.input());
-      return all.isPresent() && KeyHashesLogic.provesUnique(all.get(), latest.key(), jobs)
+      return all.isPresent()
+              && KeyHashesLogic.provesUnique(all.get(), group.grouping().keepsUnique().get(), jobs)
           ? all
           : Optional.empty();
     }
@@ -284,14 +283,26 @@ final class PlanRunner {
   }
 
   private JobResult runJoins(List<Stage.Join> chain, Sink sink) throws IOException {
-    SourceTable left = read(chain.get(0).left(), sink);
+    Stage first = chain.get(0).left();
+    // The files that stay are known by their names, so they are found before rows are gathered.
+    Stage.GroupByKey gathering =
+        !mayStay.isEmpty()
+                && first instanceof Stage.GroupByKey group
+                && group.grouping() instanceof Gathering
+            ? group
+            : null;
+    SourceTable left = read(gathering == null ? first : gathering.input(), sink);
     List<Planner.Step> steps = new ArrayList<>();
     for (Stage.Join join : chain) {
       steps.add(new Planner.Step(join.options(), join.spec(), read(join.right(), sink)));
     }
     UntouchedFiles untouched =
-        UntouchedFiles.find(steps.get(0).spec(), left, steps.get(0).right(), mayStay, jobs);
+        UntouchedFiles.find(
+            steps.get(0).spec(), left, steps.get(0).right(), mayStay, gathering == null, jobs);
     left = untouched.cutFrom(left);
+    if (gathering != null) {
+      left = gather(gathering, left, untouched.rows(), sink);
+    }
     for (int done = 0; ; ) {
       List<Planner.Step> rest = steps.subList(done, steps.size());
       List<StepPlan> pass = planner.planPass(left, rest);
@@ -308,6 +319,21 @@ final class PlanRunner {
         fallBack(chain.get(done + failed), pass.get(failed));
       }
     }
+  }
+
+  /** Gathers the rows of a table, from which files with so many rows have been cut. */
+  private SourceTable gather(Stage.GroupByKey stage, SourceTable table, long cutRows, Sink sink)
+      throws IOException {
+    SourceTable gathered = handOver(stage, sink, between -> runJob(stage, table, between));
+    Accounts.JobCounts job = requireNonNull(counts.get(stage));
+    counts.put(
+        stage,
+        new Accounts.JobCounts(
+            new TaskStats.ScanCounts(
+                job.read().rows() + cutRows, job.read().rejected(), job.read().filtered()),
+            job.made() + cutRows,
+            job.dropped()));
+    return gathered;
   }
 
   private JobResult runPass(

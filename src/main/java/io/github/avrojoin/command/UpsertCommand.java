@@ -5,6 +5,7 @@ import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.operator.reconcile.HistoryRows;
 import io.github.avrojoin.operator.reconcile.UpsertRows;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.planner.bind.UpsertBinder;
@@ -99,6 +100,10 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
               Display.visible(changes.name()),
               Display.count(changes.nullKeys(), "change")));
     }
+    if (upsert.deleteMissing()) {
+      requireWhole(changes);
+    }
+    stats.find(HistoryRows.Seen.TIMES).ifPresent(order -> order.requireOneKind("at"));
     for (int column = 0; column < upsert.orderBy().size(); column++) {
       stats.find(new UpsertRows.Order(column)).ifPresent(order -> order.requireOneKind("order-by"));
     }
@@ -113,24 +118,48 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
             stats.count(UpsertRows.Outcome.UNCHANGED),
             stats.count(UpsertRows.Outcome.DELETED),
             stats.count(UpsertRows.Outcome.STALE),
-            changes.superseded(),
-            stats.count(UpsertRows.Outcome.ABSENT));
+            changes.superseded() + stats.count(UpsertRows.Outcome.SUPERSEDED),
+            stats.count(UpsertRows.Outcome.ABSENT),
+            stats.count(UpsertRows.Missing.KEYS));
+    // A history loses no row, and gains one by each update.
+    long gained =
+        done.inserted()
+            + (upsert.history().isPresent() ? done.updated() : -done.deleted() - done.missing());
     JoinReporter.requireAll(
-        base.name(),
-        base.matched() + base.unmatched(),
-        draft.rowsWritten() - done.inserted() + done.deleted());
+        base.name(), base.matched() + base.unmatched(), draft.rowsWritten() - gained);
     draft.upsert = Optional.of(done);
+  }
+
+  /** Refuses changes that cannot stand for the whole table. */
+  private static void requireWhole(Report.Counts changes) {
+    if (changes.rejected() > 0) {
+      throw Problem.badData(
+          Message.of(
+              "{} has {}, and --delete-missing would delete their keys. Mend them first: without"
+                  + " --rejects, the run names the first.",
+              Display.visible(changes.name()),
+              Display.count(changes.rejected(), "bad row")));
+    }
+    if (changes.matched() + changes.unmatched() == 0) {
+      throw Problem.badData(
+          Message.of(
+              "{} has no rows, so --delete-missing would delete every key.",
+              Display.visible(changes.name())));
+    }
   }
 
   @Override
   public Optional<Original> original(List<OpenTable> tables, Outputs outputs) {
     OpenTable base = tables.get(0);
     List<String> changed =
-        Stream.concat(
+        Stream.of(
                 Column.names(tables.get(1).source().columns()).stream(),
                 tables.stream()
                     .flatMap(table -> table.request().add().stream())
-                    .map(NamedExpression::name))
+                    .map(NamedExpression::name),
+                upsert.history().stream()
+                    .flatMap(history -> Stream.of(history.from(), history.to())))
+            .flatMap(names -> names)
             .toList();
     return Optional.of(
         new Original(
@@ -150,6 +179,7 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
             && !base.allStrings()
             && base.prefix().isEmpty();
     return !sameColumns
+        || upsert.deleteMissing()
         || output.textOutput().isPresent()
         || upsert.step().leftUnmatched().isPresent()
         || upsert.step().keyOrder();

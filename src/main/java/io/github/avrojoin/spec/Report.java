@@ -104,6 +104,7 @@ public record Report(
    * @param stale it was older than its row
    * @param superseded another change of its key won
    * @param absent it deleted a key that was not there
+   * @param missing no change: a key of the base that was deleted since the changes lack it
    */
   public record Changes(
       long inserted,
@@ -112,7 +113,8 @@ public record Report(
       long deleted,
       long stale,
       long superseded,
-      long absent) {}
+      long absent,
+      long missing) {}
 
   /**
    * The way from the join to the output.

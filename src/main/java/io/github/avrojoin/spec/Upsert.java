@@ -17,6 +17,18 @@ public final class Upsert {
   private static final Options.Key<List<String>> IGNORE = new Options.Key<>("ignore");
   private static final Options.Key<Absent> ABSENT = new Options.Key<>("absent");
 
+  private static final Options.Key<Boolean> DELETE_MISSING = new Options.Key<>("deleteMissing");
+  private static final Options.Key<History> HISTORY = new Options.Key<>("history");
+  private static final Options.Key<String> AT = new Options.Key<>("at");
+
+  /**
+   * The columns of the base that say when each version of a key held.
+   *
+   * @param from its start
+   * @param to its end, which is null for the current version
+   */
+  public record History(String from, String to) {}
+
   private final Options options;
 
   private Upsert(Options options) {
@@ -88,6 +100,33 @@ public final class Upsert {
 
   public Optional<Absent> absent() {
     return options.get(ABSENT);
+  }
+
+  /** Takes the changes for the whole table, and deletes each key of the base that they lack. */
+  public Upsert withDeleteMissing() {
+    return with(DELETE_MISSING, true);
+  }
+
+  public boolean deleteMissing() {
+    return options.get(DELETE_MISSING).orElse(false);
+  }
+
+  /** Keeps every version of a key, as a type 2 dimension does. It needs {@link #withAt}. */
+  public Upsert withHistory(String from, String to) {
+    return with(HISTORY, new History(from, to));
+  }
+
+  public Optional<History> history() {
+    return options.get(HISTORY);
+  }
+
+  /** The time at which a change takes effect in a history, as a SQL expression over the change. */
+  public Upsert withAt(String expression) {
+    return with(AT, expression);
+  }
+
+  public Optional<String> at() {
+    return options.get(AT);
   }
 
   private <T> Upsert with(Options.Key<T> key, T value) {

@@ -11,6 +11,7 @@ import io.github.avrojoin.data.key.KeyBytes;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.mapreduce.strategy.JoinCounters;
 import io.github.avrojoin.operator.match.JoinSpec;
+import io.github.avrojoin.operator.match.ResultRows;
 import io.github.avrojoin.operator.stats.JoinStats;
 import io.github.avrojoin.operator.stats.TaskStats;
 import io.github.avrojoin.operator.stats.TopKeys;
@@ -51,6 +52,11 @@ public final class JoinReporter {
     JoinReporter reporter = new JoinReporter(join, stats, accounts);
     reporter.spec.condition().check(reporter.joinStats.order());
     reporter.joinStats.finish(reporter.spec.observed());
+    for (Side side : Side.values()) {
+      JoinStats.SideStats found = reporter.joinStats.side(side);
+      found.countMatched(stats.count(new ResultRows.Folded(reporter.spec.step(), side, true)));
+      found.countUnmatched(stats.count(new ResultRows.Folded(reporter.spec.step(), side, false)));
+    }
     for (Side side :
         reporter.spec.rows().needsUniqueKeysFor().isPresent() ? Side.values() : new Side[0]) {
       List<TopKeys.Entry> repeated = reporter.joinStats.side(side).repeated().entries();

@@ -66,6 +66,11 @@ final class ReconciliationHtml {
                 "superseded", "Superseded", "another change of its key won", upsert.superseded()),
             new HtmlPage.Fate(
                 "filtered", "Absent", "deletes a key that is not there", upsert.absent())));
+    if (upsert.missing() > 0) {
+      page.add(
+          "<p>Missing from the changes, and so deleted: {}.</p>",
+          Display.count(upsert.missing(), "key"));
+    }
     page.add("</section>");
   }
 }

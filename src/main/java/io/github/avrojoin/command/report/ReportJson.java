@@ -131,6 +131,7 @@ public final class ReportJson {
     json.writeNumberField("stale", upsert.stale());
     json.writeNumberField("superseded", upsert.superseded());
     json.writeNumberField("absent", upsert.absent());
+    json.writeNumberField("missing", upsert.missing());
     json.writeEndObject();
   }
 

@@ -452,7 +452,30 @@ public final class OptionTable {
               Absent.class,
               "What a change means by a JSON key or a column that it leaves out. Default: stop"
                   + " where null would erase a value.",
-              Upsert::withAbsent));
+              Upsert::withAbsent),
+          Option.flag(
+              "delete-missing",
+              "CHANGES is the whole table: delete each key of BASE that it lacks.",
+              Upsert::withDeleteMissing),
+          Option.of(
+              "history",
+              Option.Kind.LIST,
+              "FROM,TO",
+              "Keep every version of a key, with its start and end in these columns of BASE. The"
+                  + " current one has a null TO.",
+              (upsert, columns) -> {
+                if (columns.size() != 2) {
+                  throw new InvalidRequestException(
+                      "--history takes two columns, as in valid_from,valid_to.");
+                }
+                return upsert.withHistory(columns.get(0), columns.get(1));
+              }),
+          Option.one(
+              "at",
+              "EXPR",
+              "When a change takes effect in the history: SQL over its columns, or a constant such"
+                  + " as \"date '2024-03-01'\".",
+              Upsert::withAt));
 
   public static final List<Option<JoinStep>> CHECKING =
       List.of(

@@ -45,7 +45,12 @@ public final class UntouchedFiles {
    * none if the changes' keys are too many for a task's memory.
    */
   public static UntouchedFiles find(
-      JoinSpec spec, SourceTable base, SourceTable changes, Set<String> mayStay, JobRunner runner)
+      JoinSpec spec,
+      SourceTable base,
+      SourceTable changes,
+      Set<String> mayStay,
+      boolean keysAreUnique,
+      JobRunner runner)
       throws IOException {
     if (mayStay.isEmpty()) {
       return NONE;
@@ -77,7 +82,7 @@ public final class UntouchedFiles {
     }
     JoinStats.SideStats keys =
         survey.find(new JoinCounters.Stats(spec.step())).orElseThrow().side(Side.LEFT);
-    if (!survey.find(SurveyLogic.Order.OF_ALL).orElseThrow().areUnique()) {
+    if (keysAreUnique && !survey.find(SurveyLogic.Order.OF_ALL).orElseThrow().areUnique()) {
       keys.replaceRepeats(RepeatsLogic.find(spec, Side.LEFT, base, runner));
     }
     return new UntouchedFiles(names, survey, keys);
@@ -101,7 +106,7 @@ public final class UntouchedFiles {
     }
     TaskStats stats = joined.stats();
     names.forEach(file -> stats.count(new Stays(file), 1));
-    long rows = total(SurveyLogic.Count.ROWS);
+    long rows = rows();
     stats.read(JoinPass.input(spec, Side.LEFT), new TaskStats.ScanCounts(rows, 0, 0));
     stats.count(new TaskStats.RowsWritten(Channel.RESULT), rows);
     JoinStats.SideStats base =
@@ -111,6 +116,11 @@ public final class UntouchedFiles {
     base.replaceRepeats(keys);
     base.replaceUnmatchedKeys(keys);
     return joined;
+  }
+
+  /** How many rows they have. */
+  public long rows() {
+    return total(SurveyLogic.Count.ROWS);
   }
 
   private long total(SurveyLogic.Count count) {

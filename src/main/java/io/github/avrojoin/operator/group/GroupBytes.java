@@ -36,15 +36,26 @@ final class GroupBytes {
   }
 
   void set(int group, ByteSlice value) {
-    int length = value.length();
+    put(group, 0, value);
+  }
+
+  void append(int group, ByteSlice value) {
+    put(group, lengths[group], value);
+  }
+
+  /** Puts a value after the first {@code kept} bytes of a group. */
+  private void put(int group, int kept, ByteSlice value) {
+    int length = kept + value.length();
     if (!has(group) || length > rooms[group]) {
+      int old = starts[group];
       // Room that grows by half bounds what a group leaves unused behind it.
       rooms[group] = Math.max(length, rooms[group] + rooms[group] / 2);
       starts[group] = Math.max(1, bytes.length());
       bytes.reserve(rooms[group] + 1);
       bytes.setLength(starts[group] + rooms[group]);
+      System.arraycopy(bytes.array(), old, bytes.array(), starts[group], kept);
     }
-    System.arraycopy(value.array, value.from, bytes.array(), starts[group], length);
+    System.arraycopy(value.array, value.from, bytes.array(), starts[group] + kept, value.length());
     lengths[group] = length;
   }
 

@@ -1,18 +1,12 @@
 package io.github.avrojoin.operator.group;
 
 import io.github.avrojoin.common.problem.Message;
-import io.github.avrojoin.data.batch.Batch;
-import io.github.avrojoin.data.batch.BatchSink;
-import io.github.avrojoin.data.batch.Flat;
-import io.github.avrojoin.data.batch.Selection;
 import io.github.avrojoin.data.key.KeyDomain;
-import io.github.avrojoin.data.key.KeyEncoder;
 import io.github.avrojoin.data.key.KeySpec;
-import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.OrderColumn;
 import io.github.avrojoin.data.key.UntypedOrder;
-import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -50,50 +44,17 @@ public record Latest(
 
   @Override
   public Grouper bind() {
-    return new Chooser(this, new BestRows(this));
+    BestRows best = new BestRows(this);
+    return new KeyGrouper(output, key, best) {
+      @Override
+      public List<UntypedOrder> orders() {
+        return best.orders();
+      }
+    };
   }
 
-  private static final class Chooser extends Grouper {
-    private final BestRows best;
-    private final KeyEncoder encoder;
-    private final Selection selected = new Selection();
-    private final Batch some;
-    private final Flat someKeys = new Flat();
-
-    Chooser(Latest latest, BestRows best) {
-      super(List.of(best));
-      this.best = best;
-      encoder = new KeyEncoder(latest.output, latest.key);
-      some = new Batch(latest.output.getFields().size());
-    }
-
-    @Override
-    Batch number(Batch rows, KeyNumbers numbers, int[] groups, BatchSink ungrouped)
-        throws IOException {
-      Keys keys = encoder.encode(rows);
-      if (keys.allCanMatch()) {
-        numbers.number(keys.values(), groups);
-        return rows;
-      }
-      ungrouped.accept(select(rows, keys, false));
-      Batch keyed = select(rows, keys, true);
-      numbers.number(keys.values().select(selected, someKeys), groups);
-      return keyed;
-    }
-
-    private Batch select(Batch rows, Keys keys, boolean canMatch) {
-      selected.reset(rows.size());
-      for (int i = 0; i < rows.size(); i++) {
-        if (keys.canMatch(i) == canMatch) {
-          selected.add(i);
-        }
-      }
-      return some.select(rows, selected);
-    }
-
-    @Override
-    public List<UntypedOrder> orders() {
-      return best.orders();
-    }
+  @Override
+  public Optional<KeySpec> keepsUnique() {
+    return order.isEmpty() ? Optional.of(key) : Optional.empty();
   }
 }

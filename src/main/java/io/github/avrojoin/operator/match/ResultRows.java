@@ -1,6 +1,7 @@
 package io.github.avrojoin.operator.match;
 
 import io.github.avrojoin.data.batch.BatchSink;
+import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.operator.stats.TaskStats;
 import java.io.IOException;
 import java.io.Serializable;
@@ -16,6 +17,9 @@ public interface ResultRows extends Serializable {
     /** Hands over whatever it has counted. */
     default void finish(TaskStats stats) {}
   }
+
+  /** Counts the rows that came folded into another of their key, which the join cannot see. */
+  record Folded(int step, Side side, boolean matched) implements TaskStats.Counter {}
 
   Builder bind(JoinSpec spec, BatchSink result);
 

@@ -5,22 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.batch.BatchSink;
 import io.github.avrojoin.data.batch.Selection;
-import io.github.avrojoin.data.key.ContentKey;
-import io.github.avrojoin.data.key.OrderEncoder;
 import io.github.avrojoin.data.key.Side;
-import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.HiddenColumn;
-import io.github.avrojoin.data.row.Recoder;
 import io.github.avrojoin.data.row.Row;
-import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.match.Pairs;
 import io.github.avrojoin.operator.match.ResultRows;
 import io.github.avrojoin.operator.reconcile.UpsertRows.Outcome;
 import io.github.avrojoin.operator.stats.TaskStats;
 import java.io.IOException;
-import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -31,17 +24,11 @@ final class ChangeApplier implements ResultRows.Builder {
   private final RevisedBatch revised;
   private final PickedRows bases;
   private final PickedRows changes;
-  private final Row base;
+  private final BaseRows baseRows;
+  private final Staleness staleness;
   private final Row change;
-  private final Row before;
-  private final Row after;
   private final Gaps.Finder gaps;
   private final ChangedRows changed;
-  private final int baseFields;
-  private final OrderEncoder baseRanks;
-  private final OrderEncoder changeRanks;
-  private final List<Recoder> contents;
-  private final @Nullable TextEdits edits;
 
   /** The pairs that have a change, and the changes among those that are not stale. */
   private final Selection touched = new Selection();
@@ -52,46 +39,31 @@ final class ChangeApplier implements ResultRows.Builder {
   /** For each touched pair. */
   private boolean[] stale = {};
 
-  private final ByteBuilder addedNulls = new ByteBuilder();
   private final long[] outcomes = new long[Outcome.values().length];
-  private final ByteBuilder widened = new ByteBuilder();
-  private final ByteBuilder first = new ByteBuilder();
-  private final ByteBuilder second = new ByteBuilder();
-  private final ByteSlice value = new ByteSlice();
-  private final ByteSlice other = new ByteSlice();
+  private long missing;
 
   ChangeApplier(UpsertRows upsert, JoinSpec spec, BatchSink result) {
     this.upsert = upsert;
     Schema given = spec.right().payload();
-    Schema shown = HiddenColumn.TEXT.cutFrom(spec.result());
     bases = new PickedRows(spec, Side.LEFT);
     changes = new PickedRows(spec, Side.RIGHT);
-    base = new Row(spec.left().payload());
+    baseRows = new BaseRows(upsert, spec);
+    staleness = new Staleness(upsert, spec);
     change = new Row(given);
-    before = new Row(shown);
-    after = new Row(shown);
     liveChanges = new Batch(given.getFields().size());
     gaps = upsert.gaps().bind(given);
     changed = new ChangedRows(upsert, spec, gaps, change);
-    baseFields = HiddenColumn.TEXT.cutFrom(spec.left().payload()).getFields().size();
-    baseRanks = new OrderEncoder(spec.left().payload(), upsert.baseOrder(), "order-by");
-    changeRanks = new OrderEncoder(given, upsert.changeOrder(), "order-by");
-    contents = shown.getFields().stream().map(field -> ContentKey.of(field.schema())).toList();
-    edits =
-        HiddenColumn.TEXT.ends(spec.result())
-            ? new TextEdits(shown, baseFields, upsert.computed())
-            : null;
-    revised = new RevisedBatch(spec, edits, result);
-    shown.getFields().stream()
-        .skip(baseFields)
-        .forEach(field -> addedNulls.add(Types.encodedNull(field.schema())));
+    revised = new RevisedBatch(spec, baseRows.edits(), result);
   }
 
   @Override
   public void emit(Pairs pairs) throws IOException {
     findTouched(pairs.picks(Side.RIGHT));
+    missing += upsert.deletesMissing() ? pairs.size() - touched.size() : 0;
     if (touched.size() == 0) {
-      revised.pass(pairs.side(Side.LEFT));
+      if (!upsert.deletesMissing()) {
+        revised.pass(pairs.side(Side.LEFT));
+      }
       return;
     }
     bases.pick(pairs, touched);
@@ -103,7 +75,7 @@ final class ChangeApplier implements ResultRows.Builder {
     int next = 0;
     for (int i = 0, nthLive = 0, nthDelete = 0; i < touched.size(); i++) {
       int pair = touched.positions()[i];
-      revised.keep(basePicks, next, pair);
+      passUntouched(basePicks, next, pair);
       Outcome outcome = Outcome.STALE;
       if (!stale[i]) {
         if (nthDelete < deletes.size() && deletes.positions()[nthDelete] == nthLive) {
@@ -116,10 +88,19 @@ final class ChangeApplier implements ResultRows.Builder {
         nthLive++;
       }
       outcomes[outcome.ordinal()]++;
-      next = outcome == Outcome.STALE || outcome == Outcome.UNCHANGED ? pair : pair + 1;
+      next = pair + 1;
+      if (outcome == Outcome.STALE || outcome == Outcome.UNCHANGED) {
+        revised.keep(basePicks, pair, next);
+      }
     }
-    revised.keep(basePicks, next, pairs.size());
+    passUntouched(basePicks, next, pairs.size());
     revised.finish(pairs.rows(Side.LEFT));
+  }
+
+  private void passUntouched(Selection basePicks, int from, int to) {
+    if (!upsert.deletesMissing()) {
+      revised.keep(basePicks, from, to);
+    }
   }
 
   private void findTouched(Selection changePicks) {
@@ -140,76 +121,35 @@ final class ChangeApplier implements ResultRows.Builder {
     stale = stale.length < touched.size() ? new boolean[touched.size()] : stale;
     for (int i = 0; i < touched.size(); i++) {
       ByteSlice row = upsert.baseOrder().isEmpty() ? null : bases.get(i);
-      if (row != null) {
-        base.wrap(row);
-        change.wrap(requireNonNull(changes.get(i)));
-      }
-      stale[i] = row != null && isStale();
+      stale[i] = row != null && staleness.isStale(requireNonNull(changes.get(i)), row);
       if (!stale[i]) {
         live.add(changePicks.positions()[touched.positions()[i]]);
       }
     }
   }
 
-  /** The base's row with the result's visible columns. */
-  private ByteSlice widen(ByteSlice row) {
-    base.wrap(row);
-    if (addedNulls.length() == 0 && edits == null) {
-      return row;
-    }
-    widened.clear();
-    widened.add(row.array, row.from, base.from(baseFields, value).from);
-    widened.add(addedNulls);
-    return widened.slice();
-  }
-
   /** Applies a change that is neither stale nor a delete. */
   private Outcome apply(@Nullable ByteSlice stored, ByteSlice winner, int baseRow) {
-    ByteSlice old = stored == null ? null : widen(stored);
+    ByteSlice old = stored == null ? null : baseRows.widen(stored);
     ByteSlice current = old;
     for (ByteSlice earlier : gaps.earlier(change.wrap(winner))) {
       change.wrap(earlier);
-      if (old == null || !isStale()) {
+      if (stored == null || !staleness.isStale(earlier, stored)) {
         current =
             gaps.deletes(change) ? null : ByteSlice.of(changed.build(current, false).toArray());
       }
     }
     change.wrap(winner);
     ByteSlice fresh = changed.build(current, upsert.absent() == null);
-    if (old != null && hasSameContent(old, fresh)) {
+    if (stored == null || old == null) {
+      revised.put(baseRow, baseRows.inserted(fresh));
+      return Outcome.INSERTED;
+    }
+    if (baseRows.haveSameContent(old, fresh)) {
       return Outcome.UNCHANGED;
     }
-    revised.put(
-        baseRow,
-        edits == null
-            ? fresh
-            : old == null ? edits.inserted(fresh) : edits.updated(base, old, fresh));
-    return old == null ? Outcome.INSERTED : Outcome.UPDATED;
-  }
-
-  private boolean isStale() {
-    first.clear();
-    second.clear();
-    baseRanks.encode(base, first);
-    changeRanks.encode(change, second);
-    return value.set(first).compareWith(other.set(second)) < 0;
-  }
-
-  private boolean hasSameContent(ByteSlice old, ByteSlice fresh) {
-    before.wrap(old);
-    after.wrap(fresh);
-    for (int field = 0; field < contents.size(); field++) {
-      if (before.field(field, value).compareWith(after.field(field, other)) != 0) {
-        first.clear();
-        second.clear();
-        contents.get(field).recode(value, first);
-        contents.get(field).recode(other, second);
-        if (!value.set(first).sameAs(second)) {
-          return false;
-        }
-      }
-    }
-    return true;
+    revised.put(baseRow, baseRows.updated(stored, old, fresh));
+    return Outcome.UPDATED;
   }
 
   @Override
@@ -217,9 +157,7 @@ final class ChangeApplier implements ResultRows.Builder {
     for (Outcome outcome : Outcome.values()) {
       stats.count(outcome, outcomes[outcome.ordinal()]);
     }
-    for (int column = 0; column < baseRanks.orders().size(); column++) {
-      stats.add(new UpsertRows.Order(column), baseRanks.orders().get(column));
-      stats.add(new UpsertRows.Order(column), changeRanks.orders().get(column));
-    }
+    stats.count(UpsertRows.Missing.KEYS, missing);
+    staleness.finish(stats);
   }
 }

@@ -8,6 +8,7 @@ import io.github.avrojoin.data.expression.Conversions;
 import io.github.avrojoin.data.expression.ValueFault;
 import io.github.avrojoin.data.key.KeyEncoder;
 import io.github.avrojoin.data.key.Keys;
+import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.AbsentFields;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
@@ -290,11 +291,20 @@ final class ChangedRows {
     }
   }
 
-  /** A change travels with all the columns that are read of it, and so has its key. */
+  /** Gives a column that no change fills this encoded value in each new row. */
+  void setFallback(int field, byte[] encoded) {
+    fields.get(field).fallback = encoded;
+  }
+
   private String describeKey() {
-    RowBatcher alone = new RowBatcher(spec.right().input(), 1);
-    alone.add(change.bytes());
-    Keys keys = new KeyEncoder(spec.right().input(), spec.right().key()).encode(alone.take());
+    return describeKey(spec, Side.RIGHT, change.bytes());
+  }
+
+  /** A row of an upsert travels with all the columns that are read of it, and so has its key. */
+  static String describeKey(JoinSpec spec, Side side, ByteSlice row) {
+    RowBatcher alone = new RowBatcher(spec.side(side).input(), 1);
+    alone.add(row);
+    Keys keys = new KeyEncoder(spec.side(side).input(), spec.side(side).key()).encode(alone.take());
     return Display.quote(spec.describe(keys.key(0, new ByteSlice())));
   }
 }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param baseOrder the base's columns that tell a stale change; none if it lacks them
  * @param changeOrder the same columns of a change
  * @param computed the fields of the result that are not as the base stores them
+ * @param deletesMissing whether a key of the base that has no change is deleted
  */
 public record UpsertRows(
     List<Integer> sources,
@@ -32,7 +33,8 @@ public record UpsertRows(
     @Nullable Absent absent,
     List<OrderColumn> baseOrder,
     List<OrderColumn> changeOrder,
-    Set<Integer> computed)
+    Set<Integer> computed,
+    boolean deletesMissing)
     implements ResultRows {
   /** What a change that has won its key comes to. */
   public enum Outcome implements TaskStats.Counter {
@@ -41,7 +43,14 @@ public record UpsertRows(
     UNCHANGED,
     DELETED,
     STALE,
-    ABSENT
+    ABSENT,
+    /** Another change of a history has the same key and time, and wins. */
+    SUPERSEDED
+  }
+
+  /** Counts the keys of the base that were deleted since no change has them. */
+  public enum Missing implements TaskStats.Counter {
+    KEYS
   }
 
   /** The untyped values of one column of the order, in both tables. */

@@ -13,12 +13,14 @@ import io.github.avrojoin.data.row.HiddenColumn;
 import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.TextEdit;
+import io.github.avrojoin.operator.match.ResultRows;
 import io.github.avrojoin.operator.reconcile.Gaps;
 import io.github.avrojoin.operator.reconcile.UpsertRows;
 import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.Absent;
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.JoinType;
+import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.spec.Upsert;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.table.OpenTable;
@@ -29,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -40,6 +43,7 @@ public final class UpsertBinder {
   private final List<OpenTable> open;
   private final PairedTables tables;
   private final ChangeColumns changes;
+  private final Optional<HistoryBinding> history;
   private final List<UpsertRows.KeyPaths> keys = new ArrayList<>();
   private final List<OrderColumn> baseOrder = new ArrayList<>();
   private final List<OrderColumn> changeOrder = new ArrayList<>();
@@ -60,6 +64,19 @@ public final class UpsertBinder {
           Message.of("The tables of an upsert take no latest or earliest. It has --order-by."));
     }
     changes = new ChangeColumns(open.get(1), tables.right, upsert.ignore());
+    history = HistoryBinding.of(upsert, tables);
+    Table base = upsert.base();
+    Table given = upsert.step().table();
+    StepBinding.refuseIf(
+        upsert.deleteMissing()
+            && !(base.where().containsAll(given.where())
+                && base.filter().containsAll(given.filter())),
+        "delete-missing",
+        Message.of(
+            "--delete-missing would delete every key that a condition leaves out of {}.\n"
+                + "If that is meant, convert the rows that meet it to a table first, and apply"
+                + " that.",
+            Display.visible(tables.right.name())));
   }
 
   /**
@@ -83,8 +100,14 @@ public final class UpsertBinder {
         .pairs
         .entrySet()
         .removeIf(pair -> changes.ignores(pair.getValue()) && !tables.keys.contains(pair.getKey()));
+    history.ifPresent(HistoryBinding::unpair);
     upsert.orderBy().forEach(this::addOrder);
     addColumns();
+    history.ifPresent(
+        binding -> {
+          binding.requireColumns(columns);
+          changes.use(binding.at);
+        });
     Optional<Expression> deleteWhen =
         upsert.deleteWhen().map(text -> Expression.parse(text, ResolvedColumn.scope(tables.right)));
     deleteWhen.ifPresent(changes::use);
@@ -94,6 +117,7 @@ public final class UpsertBinder {
         Stream.of(
                 sources.stream().filter(source -> source >= 0),
                 deleteWhen.stream().flatMap(test -> test.fields().stream()),
+                timeFields().stream(),
                 keys.stream().map(key -> key.change().get(0)),
                 changeOrder.stream().map(order -> order.column().path().get(0)),
                 Stream.of(tables.right.columns().size()))
@@ -106,17 +130,7 @@ public final class UpsertBinder {
     Relation marked =
         withHidden(
             open.get(1), HiddenColumn.ABSENT.beside(ResolvedColumn.plain(tables.right.columns())));
-    Relation winners =
-        new LatestRelation(
-            marked,
-            step.keys.spec(Side.RIGHT),
-            step.keys.domains,
-            changeOrder,
-            "order-by",
-            upsert.orderBy().isEmpty()
-                ? Message.of("Say which of a key's changes is the last with --order-by.")
-                : Message.of("Add a column that tells them apart to --order-by."),
-            gaps);
+
     UpsertRows rows =
         new UpsertRows(
             sources.stream().map(moved::applyAsInt).toList(),
@@ -140,8 +154,12 @@ public final class UpsertBinder {
                 .toList(),
             open.get(0).request().add().stream()
                 .map(added -> Column.names(columns).indexOf(added.name()))
-                .collect(Collectors.toSet()));
-
+                .collect(Collectors.toSet()),
+            upsert.deleteMissing());
+    ResultRows applying =
+        history
+            .<ResultRows>map(binding -> binding.rows(rows, columns, changeOrder, moved))
+            .orElse(rows);
     Relation left = tables.left;
     if (head.isPresent()) {
       Column text = HiddenColumn.TEXT.beside(columns);
@@ -149,17 +167,43 @@ public final class UpsertBinder {
       columns.add(text);
       left = withHidden(open.get(0), text);
     }
-    JoinedRelation join = new JoinedRelation(0, step, left, winners, true);
+    Relation right =
+        history.isPresent()
+            ? GatheredRelation.of(marked, step.keys.spec(Side.RIGHT))
+            : winners(marked, step, gaps);
+    left = history.isPresent() ? GatheredRelation.of(left, step.keys.spec(Side.LEFT)) : left;
+    JoinedRelation join = new JoinedRelation(0, step, left, right, true);
     JoinedRelation.Input base = join.carrying(Side.LEFT, left.all(), true);
+    List<Integer> travelling =
+        Stream.concat(carried.stream(), right.all().stream().skip(marked.columns().size()))
+            .toList();
     Stage.Join stage =
         join.joining(
             base,
-            join.carrying(Side.RIGHT, carried, false),
+            join.carrying(Side.RIGHT, travelling, false),
             Records.like(base.stage().schema(), columns),
-            rows);
+            applying);
     // Faults of the request that tasks would otherwise meet.
-    rows.bind(stage.spec(), row -> {});
+    applying.bind(stage.spec(), row -> {});
     return stage;
+  }
+
+  private Relation winners(Relation marked, StepBinding step, Gaps gaps) {
+    return new LatestRelation(
+        marked,
+        step.keys.spec(Side.RIGHT),
+        step.keys.domains,
+        changeOrder,
+        "order-by",
+        upsert.orderBy().isEmpty()
+            ? Message.of("Say which of a key's changes is the last with --order-by.")
+            : Message.of("Add a column that tells them apart to --order-by."),
+        gaps);
+  }
+
+  /** The columns of the changes that give a history its times. */
+  private Set<Integer> timeFields() {
+    return history.map(binding -> binding.at.fields()).orElse(Set.of());
   }
 
   /** The table's rows with a last column that its scan fills. The others keep their positions. */
@@ -241,6 +285,13 @@ public final class UpsertBinder {
     columns.addAll(ResolvedColumn.plain(tables.left.columns()));
     tables.left.all().forEach(position -> sources.add(tables.pairs.getOrDefault(position, -1)));
     for (String name : upsert.addColumns()) {
+      if (history.isPresent() && history.get().names(name)) {
+        if (Names.find(name, Column.names(columns)) < 0) {
+          sources.add(-1);
+          columns.add(history.get().added(name));
+        }
+        continue;
+      }
       int source = ResolvedColumn.require(name, tables.right.columns(), tables.right.name());
       if (!sources.contains(source)) {
         sources.add(source);
@@ -267,6 +318,7 @@ public final class UpsertBinder {
                 position ->
                     !targets.containsKey(position)
                         && !changes.ignores(position)
+                        && !timeFields().contains(position)
                         && keys.stream().noneMatch(key -> key.change().get(0).equals(position)))
             .map(position -> tables.name(Side.RIGHT, position))
             .toList();
@@ -308,6 +360,7 @@ public final class UpsertBinder {
         (left, right) ->
             incoming.put(
                 tables.name(Side.LEFT, left), tables.right.columns().get(right).column().type()));
+    HistoryBinding.of(upsert, tables).ifPresent(binding -> incoming.putAll(binding.incoming()));
     upsert
         .step()
         .keys()
