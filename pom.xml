@@ -300,6 +300,13 @@
     </dependency>
 
     <dependency>
+      <!-- The annotations on PostgreSQL's driver, without which the compiler warns. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <!-- For src/build. -->
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-commons</artifactId>

@@ -7,6 +7,7 @@ enum Engine {
   SPARK("Spark"),
   DUCKDB("DuckDB"),
   POLARS("Polars"),
+  PSQL("psql"),
   LIMIT("no join"),
   JAVA("empty Java class");
 

@@ -98,6 +98,9 @@ record Call(CommandLine.ParseResult parsed) {
     boolean ownSaysHeader =
         declared.name().endsWith("header")
             && (has("--" + side + "header") || has("--" + side + "no-header"));
-    return own.isPresent() || ownSaysHeader ? own : both;
+    boolean ownSaysSource =
+        declared.name().matches("table|query")
+            && (has("--" + side + "table") || has("--" + side + "query"));
+    return own.isPresent() || ownSaysHeader || ownSaysSource ? own : both;
   }
 }

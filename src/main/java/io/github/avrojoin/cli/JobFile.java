@@ -7,6 +7,7 @@ import io.github.avrojoin.common.display.Suggestions;
 import io.github.avrojoin.common.option.Option;
 import io.github.avrojoin.common.option.OptionTable;
 import io.github.avrojoin.common.option.OptionValues;
+import io.github.avrojoin.spec.DatabaseUrl;
 import io.github.avrojoin.spec.InvalidRequestException;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.JoinStep;
@@ -208,6 +209,14 @@ final class JobFile {
         sources.add(source);
         yield Optional.of(List.of(source));
       }
+      case QUERY ->
+          Optional.of(
+              List.of(
+                  SqlParameters.fillQuery(
+                      plain(section, key, node),
+                      PARAMETER,
+                      name -> parameter(section, key, name),
+                      reason -> section.fault(key, reason))));
       case REPEATED -> Optional.of(texts(section, key));
       case EXPRESSION -> Optional.of(expressions(section, key, node));
       case LIST ->
@@ -320,7 +329,8 @@ final class JobFile {
     if (typed.isEmpty()
         || typed.equals("-")
         || typed.startsWith("/")
-        || SCHEME.matcher(typed).matches()) {
+        || SCHEME.matcher(typed).matches()
+        || DatabaseUrl.in(typed).isPresent()) {
       return typed;
     }
     String local =

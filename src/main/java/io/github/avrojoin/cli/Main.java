@@ -7,6 +7,7 @@ import io.github.avrojoin.common.display.Suggestions;
 import io.github.avrojoin.common.display.Version;
 import io.github.avrojoin.common.option.OptionValues;
 import io.github.avrojoin.spec.AvroJoinException;
+import io.github.avrojoin.spec.DatabaseUrl;
 import io.github.avrojoin.spec.ExpectationException;
 import io.github.avrojoin.spec.InvalidRequestException;
 import java.io.FileDescriptor;
@@ -97,7 +98,7 @@ public final class Main {
       if (arg.contains("\uFFFD") && !wasTyped("\uFFFD")) {
         throw new InvalidRequestException(
             "The argument "
-                + Display.quote(arg)
+                + Display.quote(DatabaseUrl.shown(arg))
                 + " is not "
                 + System.getProperty("sun.jnu.encoding")
                 + " text, which this locale asks for. Set LC_ALL to an installed locale with your"
@@ -195,7 +196,8 @@ public final class Main {
       String message = String.valueOf(e.getMessage()) + ".";
       if (e instanceof CommandLine.UnmatchedArgumentException unmatched
           && !unmatched.getUnmatched().isEmpty()) {
-        String typed = unmatched.getUnmatched().get(0).replaceFirst("=.*", "");
+        String argument = DatabaseUrl.shown(unmatched.getUnmatched().get(0));
+        String typed = argument.replaceFirst("=.*", "");
         message =
             typed.startsWith("-")
                 ? "There is no option "
@@ -207,7 +209,7 @@ public final class Main {
                         + Display.quote(typed)
                         + "."
                         + Suggestions.didYouMean(typed, command.subcommands().keySet())
-                    : Display.quote(unmatched.getUnmatched().get(0))
+                    : Display.quote(argument)
                         + " is one argument too many."
                         + (command.name().equals("join")
                             ? " To join three or more tables, write a job file for avrojoin run."
@@ -215,7 +217,7 @@ public final class Main {
                         + " Put a glob in quotes, so that the shell leaves it alone.";
       }
       throw new InvalidRequestException(
-          message + "\n" + command.qualifiedName() + " --help lists the options.", e);
+          message + "\n" + command.qualifiedName() + " --help lists the options.");
     }
   }
 }

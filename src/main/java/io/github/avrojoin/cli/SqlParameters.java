@@ -1,5 +1,6 @@
 package io.github.avrojoin.cli;
 
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -8,6 +9,11 @@ import java.util.regex.Pattern;
 final class SqlParameters {
   /** A leading zero makes a code, which is text. */
   private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
+
+  private static final Pattern QUOTED_OR_COMMENT =
+      Pattern.compile("(?s)'[^']*+'|\"[^\"]*+\"|`[^`]*+`|(--[^\\n]*+|/\\*.*?\\*/)");
+  private static final Pattern UNCLEAR_QUOTES =
+      Pattern.compile("\\\\['\"]|\\$\\w*\\$|(?m)(^|\\s)#(?![>-])");
 
   private SqlParameters() {}
 
@@ -40,5 +46,40 @@ final class SqlParameters {
     return !NUMBER.matcher(value).matches()
         ? "'" + value.replace("'", "''") + "'"
         : value.startsWith("-") ? "(" + value + ")" : value;
+  }
+
+  /**
+   * The same for a query on a database. Its comments are left as they are. Databases differ in what
+   * a backslash, a hash or dollars do to quotes, so parameters do not go with those.
+   */
+  static String fillQuery(
+      String query,
+      Pattern parameter,
+      UnaryOperator<String> values,
+      Function<String, RuntimeException> fault) {
+    UnaryOperator<String> checked =
+        name -> {
+          if (values.apply(name).contains("\\")) {
+            throw fault.apply(
+                "A parameter of a query cannot hold a backslash, as ${" + name + "} does.");
+          }
+          if (UNCLEAR_QUOTES.matcher(query).find()) {
+            throw fault.apply(
+                "A query with parameters cannot have \\', dollar quotes or a # comment, which hide"
+                    + " where its texts end.");
+          }
+          return values.apply(name);
+        };
+    StringBuilder filled = new StringBuilder();
+    int from = 0;
+    for (Matcher found = QUOTED_OR_COMMENT.matcher(query); found.find(); ) {
+      if (found.group(1) != null) {
+        filled
+            .append(fill(query.substring(from, found.start()), parameter, checked))
+            .append(found.group());
+        from = found.end();
+      }
+    }
+    return filled + fill(query.substring(from), parameter, checked);
   }
 }

@@ -25,7 +25,8 @@ final class Syntax {
   private static final String EXIT_STATUS =
       "%nExit status: 0 done; 1 bad data or a failed job; 2 a wrong call; 3 a broken --expect or"
           + " --strict.";
-  private static final String ANY_TABLE = "A file, folder or glob, in any format; - is stdin.";
+  private static final String ANY_TABLE =
+      "A file, folder or glob in any format, or a database's URL; - is stdin.";
 
   static final List<String> SIDES = List.of("left-", "right-");
 
@@ -241,7 +242,7 @@ final class Syntax {
         command(
             "convert",
             "IN [-o OUT] [OPTION]...",
-            "Convert a table: text, Avro, Parquet, ORC, JSON or Excel.",
+            "Convert a table: text, Avro, Parquet, ORC, JSON, Excel or a database's.",
             "avrojoin convert orders.csv -o orders.avro",
             "avrojoin convert orders.avro --format jsonl",
             "avrojoin convert events.jsonl --filter \"kind = 'login'\" --latest ts --per user",

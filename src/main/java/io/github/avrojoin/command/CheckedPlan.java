@@ -16,6 +16,7 @@ import io.github.avrojoin.spec.Direction;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Report;
+import io.github.avrojoin.storage.database.DatabaseTable;
 import io.github.avrojoin.storage.publish.Staging;
 import io.github.avrojoin.storage.table.OpenTable;
 import io.github.avrojoin.storage.table.TableOpener;
@@ -38,7 +39,17 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
   }
 
   static CheckedPlan of(Command command, Outputs outputs, Session session) throws IOException {
-    return of(command, outputs, session, nCopies(command.inputs().size(), Map.of()));
+    List<Map<String, String>> none = nCopies(command.inputs().size(), Map.of());
+    CheckedPlan plan = of(command, outputs, session, none);
+    // Only a plan tells which columns of a database are needed, and a wrong call should fetch none.
+    for (Stage stage : plan.root.all()) {
+      if (stage instanceof Stage.Scan scan) {
+        DatabaseTable.of(scan.table().format())
+            .ifPresent(
+                table -> table.want(Set.copyOf(Column.names(Column.of(scan.schema())))::contains));
+      }
+    }
+    return session.databases.fetch(0) ? of(command, outputs, session, none) : plan;
   }
 
   /** The same plan with the types that are inferred, once all else has been checked. */
@@ -78,7 +89,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
     try {
       return new TableOpener(
               input.request(), input.side(), input.keys(), session.conf, session.remarks)
-          .open(session.spool, inferred);
+          .open(session.spool, session.databases, inferred);
     } catch (Problem e) {
       throw input.request().name().map(name -> e.within("tables", name)).orElse(e);
     }

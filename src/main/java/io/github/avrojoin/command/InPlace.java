@@ -9,6 +9,7 @@ import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.storage.database.DatabaseTable;
 import io.github.avrojoin.storage.format.Bucket;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.Formats;
@@ -97,6 +98,10 @@ record InPlace(
             status.filter(FileStatus::isDirectory).isPresent());
     Snapshot before = Snapshot.of(target.path(), session.conf);
     SourceTable table = CheckedPlan.open(base, Map.of(), session).source();
+    refuseIf(
+        DatabaseTable.of(table.format()).isPresent(),
+        typed,
+        "it is a database, which avrojoin only reads");
     refuseIf(status.isEmpty(), typed, "it must be one file or folder, not a glob");
     refuseIf(
         FileSystems.isObjectStore(path), typed, "an object store cannot replace it in one step");

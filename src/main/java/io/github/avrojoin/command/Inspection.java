@@ -24,6 +24,7 @@ import io.github.avrojoin.planner.bind.Binder;
 import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.Join;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.storage.database.DatabaseTable;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.format.RowFault;
@@ -59,22 +60,46 @@ final class Inspection {
     conf = session.conf;
   }
 
-  /** Opens a table for a command that only looks at it. */
-  static OpenTable open(Command.Input input, Session session) throws IOException {
-    Table request = input.request();
-    if (request.distinct()
-        || request.prefix().isPresent()
-        || Binder.readsUntypedValues(Join.from(request))) {
-      throw Problem.invalid("This looks at a table as it is read, so it takes no shaping.");
+  /**
+   * Opens tables for a command that only looks at them.
+   *
+   * @param limit the most rows to fetch of a database's table, or 0 for all
+   */
+  static List<OpenTable> open(
+      List<Command.Input> inputs, int limit, boolean parsesTimes, Session session)
+      throws IOException {
+    List<OpenTable> tables = new ArrayList<>();
+    for (Command.Input input : inputs) {
+      Table request = input.request();
+      if (request.distinct()
+          || request.prefix().isPresent()
+          || Binder.readsUntypedValues(Join.from(request))) {
+        throw Problem.invalid("This looks at a table as it is read, so it takes no shaping.");
+      }
+      OpenTable table = CheckedPlan.open(input, Map.of(), session);
+      DatabaseTable.of(table.source().format())
+          .ifPresent(database -> database.want(column -> true));
+      tables.add(table);
     }
-    OpenTable table = CheckedPlan.open(input, Map.of(), session);
-    Map<String, String> types = TypeInference.bySample(request, table.source(), session);
-    return types.isEmpty() ? table : CheckedPlan.open(input, types, session);
+    boolean fetched = session.databases.fetch(limit);
+    for (int i = 0; i < tables.size(); i++) {
+      Command.Input input = inputs.get(i);
+      OpenTable table = fetched ? CheckedPlan.open(input, Map.of(), session) : tables.get(i);
+      Map<String, String> types = TypeInference.bySample(input.request(), table.source(), session);
+      tables.set(i, types.isEmpty() ? table : CheckedPlan.open(input, types, session));
+    }
+    OptionUse.check(tables, parsesTimes, session.remarks);
+    return tables;
   }
 
   static String of(Table request, boolean profile, Session session) throws IOException {
-    OpenTable table = open(new Command.Input(request, "", List.of()), session);
-    OptionUse.check(List.of(table), profile, session.remarks);
+    OpenTable table =
+        open(
+                List.of(new Command.Input(request, "", List.of())),
+                profile ? 0 : MOST_ROWS_READ,
+                profile,
+                session)
+            .get(0);
     Inspection inspection = new Inspection(Stage.reading(table).asTable().orElseThrow(), session);
     try {
       inspection.write();
@@ -87,7 +112,16 @@ final class Inspection {
     return inspection.text.toString();
   }
 
-  private void write() throws IOException {
+  private static List<List<String>> factsOf(DatabaseTable database) {
+    return List.of(
+        List.of(
+            "size",
+            (database.rows() == MOST_ROWS_READ ? "at least " : "")
+                + Display.count(database.rows(), "row")),
+        List.of("database", database.format().displayName()));
+  }
+
+  private List<List<String>> factsOfFiles() throws IOException {
     AtomicLong sampled = new AtomicLong();
     Sampler.Coverage coverage =
         Sampler.sample(table, Sampler.PLACES, conf, rows -> sampled.addAndGet(rows.size()));
@@ -112,7 +146,14 @@ final class Inspection {
           .facts()
           .forEach((label, fact) -> facts.add(List.of(label, Display.visible(fact))));
     }
-    section(Display.visible(table.name()), facts);
+    return facts;
+  }
+
+  private void write() throws IOException {
+    Optional<DatabaseTable> database = DatabaseTable.of(table.format());
+    section(
+        Display.visible(table.name()),
+        database.isPresent() ? factsOf(database.get()) : factsOfFiles());
     section(
         Display.count(table.columns().size(), "column"),
         table.columns().stream()

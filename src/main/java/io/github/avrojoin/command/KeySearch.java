@@ -35,11 +35,8 @@ final class KeySearch {
   private KeySearch() {}
 
   static List<KeyCandidate> of(Table left, Table right, Session session) throws IOException {
-    List<OpenTable> tables = new ArrayList<>();
-    for (Command.Input input : Command.Input.sidesOf(left, JoinStep.of(right))) {
-      tables.add(Inspection.open(input, session));
-    }
-    OptionUse.check(tables, true, session.remarks);
+    List<OpenTable> tables =
+        Inspection.open(Command.Input.sidesOf(left, JoinStep.of(right)), 0, true, session);
     return KeyFinder.find(tables.get(0), tables.get(1), session.conf);
   }
 

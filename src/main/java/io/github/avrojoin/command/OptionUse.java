@@ -94,6 +94,7 @@ final class OptionUse {
                 Message.option(given.option()),
                 switch (given.option()) {
                   case "sheet" -> "Excel";
+                  case "table", "query" -> "databases";
                   case "rows-at" -> "JSON";
                   case "snapshot" -> "Delta and Iceberg tables";
                   default -> "text";

@@ -8,6 +8,7 @@ import io.github.avrojoin.mapreduce.job.TaskSizing;
 import io.github.avrojoin.mapreduce.task.RejectPolicy;
 import io.github.avrojoin.planner.physical.Capacity;
 import io.github.avrojoin.spec.Listener;
+import io.github.avrojoin.storage.database.Databases;
 import io.github.avrojoin.storage.publish.Staging;
 import io.github.avrojoin.storage.publish.Target;
 import io.github.avrojoin.storage.table.SourceTable;
@@ -34,6 +35,7 @@ final class Session implements AutoCloseable {
   final Capacity capacity;
   final Staging staging;
   final Spool spool;
+  final Databases databases;
   final Remarks remarks;
   private final long start = System.nanoTime();
 
@@ -53,6 +55,7 @@ final class Session implements AutoCloseable {
     staging = new Staging(conf);
     shipments = new Shipments(conf);
     spool = new Spool(staging::local, conf);
+    databases = new Databases(staging::local, conf);
     ShutdownHookManager.get().addShutdownHook(hook, HOOK_PRIORITY, 2, TimeUnit.MINUTES);
   }
 
@@ -99,6 +102,7 @@ final class Session implements AutoCloseable {
   public void close() {
     // An interrupt would break the calls that clean up.
     boolean interrupted = Thread.interrupted();
+    databases.close();
     staging.close();
     closed.countDown();
     try {

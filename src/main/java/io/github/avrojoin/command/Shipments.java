@@ -6,6 +6,7 @@ import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.common.fs.WorkFileStream;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.mapreduce.job.JobRunner;
+import io.github.avrojoin.storage.database.DatabaseTable;
 import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
@@ -34,7 +35,8 @@ final class Shipments {
             .filter(file -> FileSystems.isLocal(file.path()))
             .mapToLong(DataFile::length)
             .sum();
-    if (localBytes > MOST_SHIPPED_BYTES) {
+    // The copy of a database's table is none that the user could upload.
+    if (localBytes > MOST_SHIPPED_BYTES && DatabaseTable.of(table.format()).isEmpty()) {
       throw Problem.invalid(
           table.name()
               + " has "

@@ -19,6 +19,9 @@ import org.apache.avro.Schema;
  */
 public final class Table {
   private static final Options.Key<List<String>> PATHS = new Options.Key<>("paths");
+  private static final Options.Key<DatabaseUrl> URL = new Options.Key<>("url");
+  private static final Options.Key<String> TABLE = new Options.Key<>("table");
+  private static final Options.Key<String> QUERY = new Options.Key<>("query");
   private static final Options.Key<InputStream> STREAM = new Options.Key<>("stream");
   private static final Options.Key<Map<String, String>> TYPES = new Options.Key<>("types");
   private static final Options.Key<Boolean> HEADER = new Options.Key<>("header");
@@ -60,12 +63,24 @@ public final class Table {
     this.options = options;
   }
 
-  /** The table in these files, folders or globs, on any Hadoop file system. */
+  /**
+   * The table in these files, folders or globs, on any Hadoop file system, or at the URL of a
+   * database.
+   */
   public static Table at(String... paths) {
     if (paths.length == 0 || Arrays.asList(paths).contains("")) {
       throw new InvalidRequestException("A table needs a path.");
     }
-    return new Table(Options.NONE.with(PATHS, List.of(paths)));
+    Optional<DatabaseUrl> url =
+        Arrays.stream(paths).flatMap(path -> DatabaseUrl.in(path).stream()).findFirst();
+    if (url.isEmpty()) {
+      return new Table(Options.NONE.with(PATHS, List.of(paths)));
+    }
+    if (paths.length > 1) {
+      throw new InvalidRequestException(
+          url.get() + " is a database, and must be its table's only path.");
+    }
+    return new Table(Options.NONE.with(PATHS, List.of(url.get().toString())).with(URL, url.get()));
   }
 
   /** The table in a stream, which the first run reads to its end and leaves open. */
@@ -79,6 +94,33 @@ public final class Table {
 
   public Optional<InputStream> stream() {
     return options.get(STREAM);
+  }
+
+  /**
+   * The database that it is in, if its path is a URL. {@link #paths} has that without its password.
+   */
+  public Optional<DatabaseUrl> url() {
+    return options.get(URL);
+  }
+
+  /**
+   * The table or view of a database, also as {@code schema.name}. By default it is the only one.
+   */
+  public Table withTable(String table) {
+    return with(TABLE, table);
+  }
+
+  public Optional<String> table() {
+    return options.get(TABLE);
+  }
+
+  /** Reads the result of a query on a database, in that database's SQL. It runs read-only. */
+  public Table withQuery(String query) {
+    return with(QUERY, query);
+  }
+
+  public Optional<String> query() {
+    return options.get(QUERY);
   }
 
   /**

@@ -51,6 +51,13 @@ class JarsIT extends Processes {
             .collect(joining(File.pathSeparator));
 
     exec(java(
+            "convert " + PROJECT.resolve("data/recipes/shop.sqlite") + " --agg n=count(*)",
+            "-cp",
+            hadoop,
+            "org.apache.hadoop.util.RunJar",
+            PROJECT.resolve("target/avrojoin.jar").toString()))
+        .prints("n", "4");
+    exec(java(
             "example students -o out",
             "-cp",
             hadoop,
@@ -59,6 +66,16 @@ class JarsIT extends Processes {
         .succeeds();
 
     assertThat(read("out/text/part-r-00000")).isEqualTo(run("example students").output());
+  }
+
+  @Test
+  void aJoinOfFilesLoadsNoDatabaseDriver() throws Exception {
+    write("a.csv", "id", "1");
+    exec(java("join a.csv a.csv --on id", "-Xlog:class+load:file=classes.log", "-jar", STANDALONE))
+        .prints("id", "1");
+    assertThat(read("classes.log"))
+        .contains("TableOpener")
+        .doesNotContain("org.postgresql", "org.mariadb", "org.sqlite");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.github.avrojoin.common.fs;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.spec.DatabaseUrl;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -74,6 +75,11 @@ public final class FileSystems {
       throw Problem.invalid(
           "A path holds an access key, which reports and logs would show. Give it as"
               + " fs.s3a.access.key and fs.s3a.secret.key in a file for -conf.");
+    }
+    if (DatabaseUrl.in(typed).isPresent()) {
+      throw Problem.invalid(
+          DatabaseUrl.shown(typed)
+              + " is a database, which avrojoin only reads. Write to a file or a folder.");
     }
     Matcher scheme = SCHEME.matcher(typed);
     try {

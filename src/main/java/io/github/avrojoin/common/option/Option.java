@@ -47,6 +47,8 @@ public record Option<T>(
     REPEATED,
     /** SQL, given once for each value. A job file's parameter is one value in it. */
     EXPRESSION,
+    /** One query in the SQL of a database, in which a parameter is one value too. */
+    QUERY,
     /** Values between commas. */
     LIST
   }

@@ -79,6 +79,19 @@ public final class OptionTable {
                   Table::withSheet)
               .forText(Table::sheet),
           Option.<Table>one(
+                  "table",
+                  "NAME",
+                  "A database's table or view, also as schema.name. Default: its only table.",
+                  Table::withTable)
+              .forText(Table::table),
+          Option.<Table>path(
+                  "query",
+                  Option.Kind.QUERY,
+                  "SQL",
+                  "A SELECT for the database to run, read-only, instead of --table.",
+                  Table::withQuery)
+              .forText(Table::query),
+          Option.<Table>one(
                   "rows-at",
                   "PATH",
                   "The array that holds a JSON document's rows, such as data; . reads the document"

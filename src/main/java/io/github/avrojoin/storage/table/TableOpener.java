@@ -8,11 +8,14 @@ import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.expression.Expression;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Limits;
+import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.Times;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.storage.database.DatabaseTable;
+import io.github.avrojoin.storage.database.Databases;
 import io.github.avrojoin.storage.format.Describer;
 import io.github.avrojoin.storage.format.InputFile;
 import io.github.avrojoin.storage.format.ReadContext;
@@ -74,14 +77,26 @@ public final class TableOpener {
   }
 
   /** {@code inferredTypes} are for its untyped columns, by their exact names. */
-  public OpenTable open(Spool spool, Map<String, String> inferredTypes) {
+  public OpenTable open(Spool spool, Databases databases, Map<String, String> inferredTypes) {
     inferred = inferredTypes;
     try {
+      if (table.url().isPresent()) {
+        return open(
+            databases.at(table.url().get(), table, valueFormat.side()),
+            Databases.fileOf(table.url().get()).stream().toList());
+      }
       Optional<OpenTable> logged = openLakeTable();
       if (logged.isPresent()) {
         return logged.get();
       }
       FileFinder found = new FileFinder(table, conf, spool, feedback, where::mayHold);
+      if (found.files().size() == 1 && found.partitionColumns().isEmpty()) {
+        Optional<DatabaseTable> sqlite =
+            databases.in(found.files().get(0), table, valueFormat.side());
+        if (sqlite.isPresent()) {
+          return open(sqlite.get(), found.roots());
+        }
+      }
       OpenTable opened =
           found.files().isEmpty() && !found.prunedBy().isEmpty()
               ? null
@@ -179,6 +194,42 @@ public final class TableOpener {
         stored,
         context.fromFolders(),
         Stream.concat(finder.roots().stream(), finder.links().stream()).toList());
+  }
+
+  private OpenTable open(DatabaseTable database, List<Path> places) throws IOException {
+    // A reader schema finds columns by aliases too, so its names do not tell which are needed.
+    database.want(column -> table.schema().isPresent());
+    Table typed = table;
+    for (Map.Entry<String, String> type : inferred.entrySet()) {
+      typed = typed.withType(type.getKey(), type.getValue());
+    }
+    Describer.Description copy =
+        StoredTable.of(
+                List.of(database.file()),
+                new ReadContext(typed, valueFormat, wanted, Map.of(), Set.of(), feedback),
+                conf)
+            .description();
+    List<String> names = Column.names(Column.of(copy.schema()));
+    Set<String> untyped = new HashSet<>(table.schema().isPresent() ? Set.of() : database.untyped());
+    copy.typesUsed().stream()
+        .map(column -> Names.find(column, names))
+        .filter(place -> place >= 0)
+        .map(names::get)
+        .forEach(untyped::remove);
+    OpenTable opened =
+        open(
+            new StoredTable(
+                database.format(),
+                new Describer.Description(copy.files(), copy.schema(), untyped, copy.typesUsed())),
+            Set.of(),
+            places);
+    return opened.withSource(
+        new SourceTable(
+            database.name(),
+            database.format(),
+            opened.source().scan(),
+            copy.files(),
+            OptionalLong.empty()));
   }
 
   private OpenTable open(StoredTable found, Set<String> fromFolders, List<Path> places) {

@@ -14,6 +14,7 @@ import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.storage.database.Databases;
 import io.github.avrojoin.storage.table.OpenTable;
 import io.github.avrojoin.storage.table.Spool;
 import io.github.avrojoin.storage.table.TableOpener;
@@ -150,6 +151,6 @@ class PlannerTest extends Sandbox {
           public void progress(String stage, double fraction) {}
         };
     return new TableOpener(table, "", List.of("k"), conf, none)
-        .open(new Spool(() -> scratch, conf), Map.of());
+        .open(new Spool(() -> scratch, conf), new Databases(() -> scratch, conf), Map.of());
   }
 }

@@ -23,6 +23,8 @@ public final class ExcelFormat implements ReadableFormat {
           "decimal-comma",
           "number-format",
           "snapshot",
+          "table",
+          "query",
           "rows-at");
 
   @Override

@@ -36,7 +36,7 @@ final class ForeignFormats {
           "Obj\u0001",
           "an Avro file within another compression",
           "SQLite format",
-          "an SQLite database");
+          "an SQLite database among other files or within a compression");
 
   private ForeignFormats() {}
 

@@ -35,7 +35,7 @@ public final class TextFormat implements ReadableFormat {
 
   @Override
   public boolean takes(String option) {
-    return !Set.of("sheet", "snapshot", "rows-at").contains(option);
+    return !Set.of("sheet", "snapshot", "rows-at", "table", "query").contains(option);
   }
 
   @Override
