@@ -51,12 +51,12 @@ record YamlNode(
                           file + " is empty. A job has tables, from and joins."));
       return of(file, root, root, 0, new AtomicInteger());
     } catch (MarkedYamlEngineException e) {
+      // It is not kept as the cause, since it quotes the line, which may have a password.
       throw new InvalidRequestException(
           file
               + e.getProblemMark().map(mark -> ", line " + (mark.getLine() + 1)).orElse("")
               + ": this is not YAML: "
-              + e.getProblem(),
-          e);
+              + e.getProblem());
     } catch (YamlEngineException e) {
       throw new InvalidRequestException(file + " is not YAML: " + e.getMessage(), e);
     }

@@ -48,6 +48,10 @@ class DatabaseUrlTest extends Sandbox {
         "  b: {path: [a.csv, '" + url + "']}",
         "from: a",
         "joins: [{table: b, on: id}]");
+    write("broken.yaml", "tables: a: " + url);
+    assertThat(run("run @broken.yaml --verbose").err())
+        .contains("not YAML")
+        .doesNotContain("hunter2");
     Map.of(
             "convert URL",
             "no driver",
