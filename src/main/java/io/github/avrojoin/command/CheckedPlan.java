@@ -71,7 +71,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
     for (Command.Input input : command.inputs()) {
       tables.add(open(input, inferred.get(tables.size()), session));
     }
-    OptionUse.check(tables, command.readsUntypedValues(), session.remarks);
+    OptionUse.check(tables, outputs.options, command.readsUntypedValues()||outputs.fitsATable(), session.remarks);
     if (command.fixesSchema() && outputs.options.recordName().isPresent()) {
       throw Problem.invalid(
           Message.of(
@@ -89,7 +89,7 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
     try {
       return new TableOpener(
               input.request(), input.side(), input.keys(), session.conf, session.remarks)
-          .open(session.spool, session.databases, inferred);
+          .open(session.spool, session.databases, session.lakes, inferred);
     } catch (Problem e) {
       throw input.request().name().map(name -> e.within("tables", name)).orElse(e);
     }

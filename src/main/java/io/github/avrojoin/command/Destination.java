@@ -1,4 +1,5 @@
 package io.github.avrojoin.command;
+import io.github.avrojoin.storage.lake.LakeAddress;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Destination(@Nullable Target target, WritableFormat format, boolean gzip) {
   static WritableFormat formatOf(Format format) {
-    return Formats.writable(Display.of(format));
+    return LakeOutput.lakeFormat(format).isPresent()?Formats.ofTableFiles():Formats.writable(Display.of(format));
   }
 
   /**
@@ -35,7 +36,8 @@ record Destination(@Nullable Target target, WritableFormat format, boolean gzip)
     if (typed.isEmpty()) {
       throw Problem.invalid(Message.of("{} needs the path of a file or folder.", option));
     }
-    Path path = FileSystems.resolve(typed, conf);
+    if(LakeAddress.isInCatalog(typed)){throw Problem.invalid(Message.of("{} cannot write to a table of a catalog; only -o can.",option));}
+Path path = FileSystems.resolve(typed, conf);
     String name = path.getName();
     String lower = typed.endsWith("/") ? "" : name.toLowerCase(Locale.ROOT);
     for (WritableFormat format : Formats.writable()) {

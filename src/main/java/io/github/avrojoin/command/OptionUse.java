@@ -1,4 +1,8 @@
 package io.github.avrojoin.command;
+import io.github.avrojoin.spec.Output;
+import java.util.HashMap;
+import java.util.Map;
+import io.github.avrojoin.storage.lake.LakeAddress;
 
 import io.github.avrojoin.common.option.OptionTable;
 import io.github.avrojoin.common.problem.Feedback;
@@ -28,7 +32,10 @@ final class OptionUse {
 
   private OptionUse() {}
 
-  static void check(List<OpenTable> tables, boolean parsesTimes, Feedback feedback) {
+  /** For a request that writes nothing. */
+static void check(List<OpenTable> tables, boolean parsesTimes, Feedback feedback){check(tables,Output.to("-"),parsesTimes,feedback);}
+
+static void check(List<OpenTable> tables, Output output, boolean parsesTimes, Feedback feedback) {checkCatalogs(tables,output);
     Set<Given> used = new HashSet<>();
     Set<String> typesUsed = new HashSet<>();
     for (OpenTable table : tables) {
@@ -126,4 +133,10 @@ final class OptionUse {
                 option.textValueIn(table).map(value -> new Given(option.name(), value)).stream())
         .toList();
   }
+
+private static void checkCatalogs(List<OpenTable> tables,Output output){
+Map<String,Boolean> used=new HashMap<>();
+for(OpenTable table:tables){table.request().catalog().ifPresent(file->used.merge(file,table.request().paths().stream().anyMatch(LakeAddress::isInCatalog),Boolean::logicalOr));}
+output.catalog().ifPresent(file->used.merge(file,output.path().filter(LakeAddress::isInCatalog).isPresent(),Boolean::logicalOr));
+if(used.containsValue(false)){throw Problem.invalid(Message.of("--catalog is for a table that is named iceberg:NAMESPACE.TABLE, and is given for none."));}}
 }

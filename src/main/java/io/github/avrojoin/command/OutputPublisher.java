@@ -59,13 +59,13 @@ final class OutputPublisher {
       throws IOException {
     session.endJobs();
     long rejected = draft.accounts.total().rejected();
-    if (outputs.inPlace.isPresent() && draft.accounts.tables().get(0).rejected() > 0) {
+    if (outputs.options.isInPlace() && draft.accounts.tables().get(0).rejected() > 0) {
       throw Problem.badData(
           Message.of(
               "--in-place would lose the {} of {}, which is left as it was. Write to another path"
                   + " with -o.",
               Display.count(draft.accounts.tables().get(0).rejected(), "bad row"),
-              outputs.inPlace.get().target().typed()));
+              requireNonNull(outputs.result().target()).typed()));
     }
     if (rejected > outputs.rejectPolicy().most()) {
       throw Problem.badData(
@@ -79,7 +79,7 @@ final class OutputPublisher {
     boolean withheld = !draft.broken.isEmpty();
     double combiningStart = session.seconds();
     List<StagedOutput> staged = new ArrayList<>();
-    List<PartCombiner> streamed = new ArrayList<>();
+    List<PartCombiner> streamed = new ArrayList<>(); Publisher.Commit commit=()->{};
     List<DataFile> kept =
         outputs.inPlace.stream()
             .flatMap(base -> base.mayStay().stream())
@@ -94,15 +94,18 @@ final class OutputPublisher {
       Channel channel = requireNonNull(channels.get(name));
       PartCombiner combiner = new PartCombiner(result.parts(name), channel.format(), session.conf);
       if (target == null) {
-        streamed.add(combiner);
-      } else {
+        streamed.add(combiner); } else if(name.equals(Channel.RESULT)&&outputs.lake.isPresent()){
+LakeOutput table=outputs.lake.get();
+if(table.isStaged()){Path folder=requireNonNull(stagedAt.get(target.path()));table.commit(result,channel,false,Optional.of(folder));staged.add(StagedOutput.asItIs(folder,target,session.conf));}
+else{commit=()->table.commit(result,channel,draft.changesNoRow(),Optional.empty());}
+} else {
         staged.add(
             stage(target, combiner, channel, name.equals(Channel.RESULT) ? kept : List.of()));
       }
     }
     Report report = draft.complete(combiningStart, session.seconds(), session.remarks.warnings());
 
-    if (!withheld && outputs.result().isFolder()) {
+    if (!withheld && outputs.result().isFolder() && outputs.lake.isEmpty()) {
       StagedOutput folder = staged.remove(staged.size() - 1);
       staged.add(
           folder.with(
@@ -126,7 +129,7 @@ final class OutputPublisher {
       publisher.check(staged);
       combiner.into(outputs.options.stream().orElseThrow());
     }
-    publisher.publish(staged, session.remarks::published);
+    publisher.publish(staged, commit, session.remarks::published);
     if (!report.brokenExpectations().isEmpty()) {
       throw new ExpectationException(String.join("\n", report.brokenExpectations()), report);
     }

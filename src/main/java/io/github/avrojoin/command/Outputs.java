@@ -40,7 +40,9 @@ final class Outputs {
 
   final Optional<InPlace> inPlace;
 
-  Outputs(Output options, List<JoinStep> steps, Optional<InPlace> inPlace, Configuration conf) {
+final Optional<LakeOutput> lake;
+
+  Outputs(Output options, List<JoinStep> steps, Optional<InPlace> inPlace, Optional<LakeOutput> lake, Configuration conf) {this.lake=lake;
     this.options = options;
     this.inPlace = inPlace;
     options
@@ -73,14 +75,7 @@ final class Outputs {
                     Channel.TEXT,
                     Destination.of(Message.of("--text-output"), path, Format.CSV, conf)));
     destinations.put(
-        Channel.RESULT,
-        options
-            .path()
-            .filter(path -> !path.equals("-"))
-            .map(
-                path ->
-                    Destination.of(
-                        Message.of("-o"), path, options.format().orElse(Format.AVRO), conf))
+        Channel.RESULT, lake.map(LakeOutput::destination).or(()->options.path().filter(path->!path.equals("-")).map(path->Destination.of(Message.of("-o"),path,options.format().orElse(Format.AVRO),conf)))
             .or(() -> inPlace.map(InPlace::destination))
             .orElse(
                 new Destination(
@@ -127,12 +122,14 @@ final class Outputs {
     return requireNonNull(destinations.get(Channel.RESULT));
   }
 
-  List<Target> targets() {
-    return Stream.concat(
-            report.stream(),
-            destinations.values().stream().map(Destination::target).filter(Objects::nonNull))
-        .toList();
-  }
+/** Whether the result is published by a commit to a table's log, and not by a rename. */
+boolean commits(){return lake.filter(table->!table.isStaged()).isPresent();}
+
+/** Whether the result is read into the types of a table that is there. */
+boolean fitsATable(){return lake.filter(LakeOutput::exists).isPresent();}
+
+/** The paths that renames will publish. */
+List<Target> targets(){return Stream.concat(report.stream(),destinations.entrySet().stream().filter(entry->!(commits()&&entry.getKey().equals(Channel.RESULT))).map(entry->entry.getValue().target()).filter(Objects::nonNull)).toList();}
 
   RejectPolicy rejectPolicy() {
     return new RejectPolicy(
@@ -154,8 +151,7 @@ final class Outputs {
   /** Whether a type that prints back unchanged would make a difference to the result. */
   boolean showsTypes() {
     return options.decimalComma()
-        || Stream.of(Channel.RESULT, Channel.TEXT)
-            .map(destinations::get)
+        || (fitsATable()?Stream.of(Channel.TEXT):Stream.of(Channel.RESULT, Channel.TEXT)).map(destinations::get)
             .anyMatch(destination -> destination != null && !destination.isDelimited());
   }
 

@@ -77,4 +77,7 @@ final class ReportDraft {
         diff,
         upsert);
   }
+
+/** Whether it is of an upsert whose changes all had no effect. */
+boolean changesNoRow(){return upsert.filter(done->done.inserted()+done.updated()+done.deleted()+done.missing()==0).isPresent();}
 }

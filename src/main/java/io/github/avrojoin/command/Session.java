@@ -1,4 +1,5 @@
 package io.github.avrojoin.command;
+import io.github.avrojoin.storage.lake.Lakes;
 
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.fs.Kerberos;
@@ -36,7 +37,7 @@ final class Session implements AutoCloseable {
   final Staging staging;
   final Spool spool;
   final Databases databases;
-  final Remarks remarks;
+  final Remarks remarks; final Lakes lakes;
   private final long start = System.nanoTime();
 
   private final Shipments shipments;
@@ -53,7 +54,7 @@ final class Session implements AutoCloseable {
     remarks = new Remarks(listener, terms);
     capacity = TaskSizing.capacity(conf);
     staging = new Staging(conf);
-    shipments = new Shipments(conf);
+    shipments = new Shipments(conf); lakes=new Lakes(conf,remarks);
     spool = new Spool(staging::local, conf);
     databases = new Databases(staging::local, conf);
     ShutdownHookManager.get().addShutdownHook(hook, HOOK_PRIORITY, 2, TimeUnit.MINUTES);
@@ -102,7 +103,7 @@ final class Session implements AutoCloseable {
   public void close() {
     // An interrupt would break the calls that clean up.
     boolean interrupted = Thread.interrupted();
-    databases.close();
+    databases.close(); lakes.close();
     staging.close();
     closed.countDown();
     try {

@@ -51,11 +51,13 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
   @Override
   public Outputs outputs(Output output, Session session) throws IOException {
     if (output.isInPlace()) {
-      InPlace base = InPlace.of(inputs().get(0), needsEveryRow(output), output, session);
-      return new Outputs(base.arranging(output), steps(), Optional.of(base), session.conf);
+      Optional<LakeOutput> lake=LakeOutput.revising(upsert.base(),!needsEveryRow(output),output,session);
+if(lake.isPresent()){return new Outputs(output,steps(),Optional.empty(),lake,session.conf);}
+// Only a table's log can add a column to files that lack it.
+InPlace base = InPlace.of(inputs().get(0), needsEveryRow(output)||!upsert.addColumns().isEmpty(), output, session); return new Outputs(base.arranging(output), steps(), Optional.of(base), Optional.empty(), session.conf);
     }
     Outputs plain = Command.super.outputs(output, session);
-    if (!plain.result().isFolder() || output.format().isPresent() || output.buckets().isPresent()) {
+    if (!plain.result().isFolder() || plain.lake.isPresent() || output.format().isPresent() || output.buckets().isPresent()) {
       return plain;
     }
     String own =
@@ -172,8 +174,7 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
   private boolean needsEveryRow(Output output) {
     Table base = upsert.base();
     boolean sameColumns =
-        upsert.addColumns().isEmpty()
-            && base.add().isEmpty()
+        base.add().isEmpty()
             && base.types().isEmpty()
             && !base.inferTypes()
             && !base.allStrings()

@@ -42,10 +42,10 @@ final class WritePlanner {
   private final Outputs outputs;
   private final Output options;
 
-  private final Optional<Original> original;
+  private final Optional<Original> original; private final List<OpenTable> tables;
 
   WritePlanner(Outputs outputs, Command command, List<OpenTable> tables) {
-    original = command.original(tables, outputs);
+    original = outputs.lake.isPresent()?Optional.empty():command.original(tables, outputs); this.tables=tables;
     this.outputs = outputs;
     options = outputs.options;
   }
@@ -158,11 +158,8 @@ final class WritePlanner {
       channels.put(
           Channel.RESULT,
           new Channel(
-              format(Channel.RESULT, outputs.result(), Records.project(result, stored)),
-              result,
-              partitionBy,
-              true));
-    }
+              format(Channel.RESULT, outputs.result(), Records.project(result, stored)), result, List.of(), partitionBy, true)); }
+outputs.lake.ifPresent(table->channels.put(Channel.RESULT,table.channel(result,partitionBy.stream().map(field->Column.of(result).get(field).name()).toList(),options.codec().orElse(Codec.SNAPPY),tables)));
     original.ifPresent(
         base ->
             channels.computeIfPresent(
@@ -170,8 +167,7 @@ final class WritePlanner {
                 (name, channel) ->
                     new Channel(
                         channel.format().format().following(base, channel.format()),
-                        channel.rows(),
-                        channel.partitionBy(),
+                        channel.rows(), channel.arrangement(), channel.partitionBy(),
                         channel.isFolder())));
     channels.values().forEach(channel -> channel.format().format().check(channel.format()));
     return channels;
@@ -212,8 +208,7 @@ final class WritePlanner {
 
   /** The names of the files that stay in the result as they are, unless they hold a changed key. */
   Set<String> filesThatMayStay() {
-    return outputs.inPlace.stream()
-        .flatMap(base -> base.mayStay().stream())
+    return Stream.concat(outputs.inPlace.stream().map(InPlace::mayStay),outputs.lake.stream().map(table->table.mayStay(tables))).flatMap(List::stream)
         .map(DataFile::name)
         .collect(Collectors.toSet());
   }

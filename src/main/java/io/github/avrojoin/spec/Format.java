@@ -13,5 +13,7 @@ public enum Format {
   /** Parquet, with dictionaries, statistics and page checksums. */
   PARQUET,
   /** An Excel workbook of one sheet. */
-  XLSX
+  XLSX,
+/** A Delta table, as a folder. */ DELTA,
+/** An Iceberg table, as a folder or in a catalog. */ ICEBERG
 }

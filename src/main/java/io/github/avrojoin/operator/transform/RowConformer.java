@@ -29,9 +29,11 @@ import org.apache.avro.Schema;
  * @param sources the input's field for each path of the output's, such as {@code ship.city}. The
  *     fields of the output that are not among them, nor lead to one, take their defaults.
  * @param valueFormats how each field of the input is read if it is text
+ * @param owner what messages say that the schema is of
+
  */
 public record RowConformer(
-    Schema input, Map<List<String>, Integer> sources, List<ValueFormat> valueFormats, Schema output)
+    Schema input, Map<List<String>, Integer> sources, List<ValueFormat> valueFormats, Schema output, Message owner)
     implements RowTransform {
   @Override
   public Optional<String> description() {
@@ -99,9 +101,7 @@ public record RowConformer(
                 () ->
                     Problem.invalid(
                         Message.of(
-                            "The field {} of --output-schema is {}, which the column's {} cannot"
-                                + " become.",
-                            name,
+                            "The field {} of {} is {}, which the column's {} cannot become.", name, owner,
                             Types.describe(type),
                             Types.describe(from))));
     return Recast.through(
@@ -113,8 +113,7 @@ public record RowConformer(
           } catch (ValueFault fault) {
             throw Problem.badData(
                 Message.of(
-                    "A value does not fit the field {} of --output-schema: {}.",
-                    name,
+                    "A value does not fit the field {} of {}: {}.", name, owner,
                     fault.reason()));
           }
         });

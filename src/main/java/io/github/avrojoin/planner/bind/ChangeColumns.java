@@ -213,7 +213,7 @@ final class ChangeColumns {
   }
 
   /** The fields of a nested value that its column in the result lacks. */
-  private static void findExtra(
+  static void findExtra(
       List<String> path, Schema from, Schema to, Set<Schema> seen, List<List<String>> found) {
     List<Column> wanted = fieldsOf(to);
     if (wanted.isEmpty() || !seen.add(from)) {

@@ -71,4 +71,6 @@ public final class Formats {
   private static <T> Stream<T> all(Class<T> type) {
     return ALL.stream().filter(type::isInstance).map(type::cast);
   }
+
+public static TableFileFormat ofTableFiles(){return named(TableFileFormat.class,"parquet");}
 }

@@ -1,4 +1,6 @@
 package io.github.avrojoin.storage.lake;
+import java.util.function.BiConsumer;
+import io.delta.kernel.internal.SnapshotImpl;
 
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
@@ -54,12 +56,12 @@ final class DeltaLog implements TableLog {
   private final Snapshot snapshot;
   private final LakeSchema columns;
 
-  private record Added(ListedFile file, @Nullable DeletionVectorDescriptor vector, long modified) {}
+private final Listing<Row> listing = new Listing<>(this::list);
 
   DeltaLog(Path folder, Optional<Long> version, Configuration conf) {
     this.conf = conf;
     this.folder = folder;
-    engine = DefaultEngine.create(conf);
+    engine = DeltaFiles.engine(conf);
     SnapshotBuilder builder = TableManager.loadSnapshot(folder.toString());
     try {
       snapshot = version.map(builder::atVersion).orElse(builder).build(engine);
@@ -79,27 +81,20 @@ final class DeltaLog implements TableLog {
     return columns;
   }
 
-  @Override
-  public List<ListedFile> files(Predicate<ListedFile> wanted) throws IOException {
-    List<Added> files = new ArrayList<>();
-    try (CloseableIterator<FilteredColumnarBatch> batches =
-        snapshot.getScanBuilder().build().getScanFiles(engine, true)) {
-      while (batches.hasNext()) {
-        try (CloseableIterator<Row> rows = batches.next().getRows()) {
-          while (rows.hasNext()) {
-            Optional.of(added(rows.next()))
-                .filter(added -> wanted.test(added.file))
-                .ifPresent(files::add);
-          }
-        }
-      }
-    }
-    // The log gives the newest first, and in another order after each checkpoint.
-    files.sort(Comparator.comparingLong(Added::modified).thenComparing(added -> added.file.path()));
-    return InParallel.map(files, InParallel.threadsFor(folder), this::withDeletes);
-  }
+@Override public List<ListedFile> files(Predicate<ListedFile> wanted) throws IOException {
+ // The log gives the newest first, and in another order after each checkpoint.
+ List<Map.Entry<Row,ListedFile>> files=listing.read(wanted).stream().sorted(Comparator.comparingLong((Map.Entry<Row,ListedFile> entry)->action(entry.getKey()).getModificationTime()).thenComparing(entry->entry.getValue().path())).toList();
+ return InParallel.map(files,InParallel.threadsFor(folder),entry->entry.getValue().with(deletes(entry.getKey())));}
 
-  private Added added(Row row) {
+@Override public LakeTarget target(WriteMode mode){return DeltaTarget.after((SnapshotImpl)snapshot,listing,mode,folder,conf);}
+
+private void list(BiConsumer<Row,ListedFile> visitor) throws IOException {
+ try(CloseableIterator<FilteredColumnarBatch> batches=snapshot.getScanBuilder().build().getScanFiles(engine,true)){while(batches.hasNext()){try(CloseableIterator<Row> rows=batches.next().getRows()){rows.forEachRemaining(row->visitor.accept(row,listed(row)));}}}}
+
+/** The action that added a file of a scan. */
+static AddFile action(Row file){return new AddFile(file.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));}
+
+  private ListedFile listed(Row row) {
     FileStatus file = InternalScanFileUtils.getAddFileStatus(row);
     Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     values.putAll(InternalScanFileUtils.getPartitionValues(row));
@@ -109,22 +104,11 @@ final class DeltaLog implements TableLog {
           columns.fields.get(Names.find(column, Column.names(Column.of(columns.record))));
       constants.put(field.name(), partitionValue(field, values.get(field.storedNames().get(0))));
     }
-    FileSummary statistics =
-        new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL))
+    FileSummary statistics = action(row)
             .getStatsJson()
             .<FileSummary>map(json -> new DeltaStatistics(json, columns))
             .orElse(FileSummary.NONE);
-    return new Added(
-        new ListedFile(
-            StoredFiles.locate(file.getPath(), conf),
-            file.getSize(),
-            "parquet",
-            columns,
-            constants,
-            statistics,
-            Deletes.none()),
-        InternalScanFileUtils.getDeletionVectorDescriptorFromRow(row),
-        file.getModificationTime());
+    return new ListedFile(StoredFiles.locate(file.getPath(),conf),file.getSize(),"parquet",columns,constants,statistics,Deletes.none());
   }
 
   /** The protocol makes the empty text a null of any type. */
@@ -150,17 +134,6 @@ final class DeltaLog implements TableLog {
     return encoded.toArray();
   }
 
-  private ListedFile withDeletes(Added added) {
-    Deletes deletes = Deletes.none();
-    if (added.vector != null) {
-      deletes
-          .positions()
-          .add(
-              DeletionVectorUtils.loadNewDvAndBitmap(engine, snapshot.getPath(), added.vector)
-                  ._2
-                  .toArray());
-      deletes.positions().runOptimize();
-    }
-    return added.file.with(deletes);
-  }
+private Deletes deletes(Row file){Deletes deletes=Deletes.none();DeletionVectorDescriptor vector=InternalScanFileUtils.getDeletionVectorDescriptorFromRow(file);
+if(vector!=null){deletes.positions().add(DeletionVectorUtils.loadNewDvAndBitmap(engine,snapshot.getPath(),vector)._2.toArray());deletes.positions().runOptimize();}return deletes;}
 }

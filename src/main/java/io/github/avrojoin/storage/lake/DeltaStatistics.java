@@ -26,7 +26,7 @@ record DeltaStatistics(String json, LakeSchema columns) implements FileSummary {
       new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
   /** Some writers pass a decimal through a double. */
-  private static final int EXACT_DIGITS = 15;
+  static final int EXACT_DIGITS = 15;
 
   /** From this length on, the greatest text may be only the start of one. */
   private static final int CUT_TEXT = 32;

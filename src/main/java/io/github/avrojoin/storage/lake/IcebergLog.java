@@ -1,4 +1,6 @@
 package io.github.avrojoin.storage.lake;
+import java.util.function.BiConsumer;
+import org.apache.iceberg.TableOperations;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
@@ -40,55 +42,24 @@ final class IcebergLog implements TableLog {
   private final IcebergFiles files;
   private final IcebergDeletes deletes;
   private final TableScan scan;
-  private final LakeSchema columns;
+  private final LakeSchema columns; private final BaseTable table; private final Listing<FileScanTask> listing=new Listing<>(this::list);
+
 
   /** {@code path} is the table's folder or a metadata file. */
-  IcebergLog(
-      Path path, Optional<Long> snapshot, StoredFiles stored, Configuration conf, Feedback feedback)
-      throws IOException {
-    files = new IcebergFiles(conf);
-    Path file =
-        LakeFormat.isIcebergMetadata(path.getName())
-            ? path
-            : VersionHint.currentMetadata(path, files, conf);
-    if (!file.equals(path)) {
-      feedback.notice(
-          Display.visible(FileSystems.shown(path) + " is read at " + file.getName() + "."));
-    }
-    TableMetadata metadata = TableMetadataParser.read(files, file.toString());
-    if (metadata.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
-      throw encrypted();
-    }
-    if (file.getParent().getName().equals("metadata")
-        && (!file.equals(path)
-            || !metadata.properties().containsKey(TableProperties.WRITE_METADATA_LOCATION))) {
-      files.moved(metadata.location(), file.getParent().getParent());
-    }
-    if (snapshot.isPresent() && metadata.snapshot(snapshot.get()) == null) {
-      List<String> known =
-          new ArrayList<>(
-              metadata.snapshots().stream()
-                  .map(each -> String.valueOf(each.snapshotId()))
-                  .toList());
-      Collections.reverse(known);
-      throw Problem.invalid(
-          "it has no snapshot "
-              + snapshot.get()
-              + (known.isEmpty() ? "" : ". From the newest, it has " + Display.list(known)));
-    }
-    TableScan current =
-        new BaseTable(new StaticTableOperations(metadata, files), path.getName())
-            .newScan()
-            .includeColumnStats();
-    scan = snapshot.map(current::useSnapshot).orElse(current);
-    IcebergTypes types =
-        new IcebergTypes(
-            Optional.ofNullable(metadata.properties().get(TableProperties.DEFAULT_NAME_MAPPING))
-                .map(NameMappingParser::fromJson)
-                .orElseGet(NameMapping::empty));
-    columns = types.columns(scan.schema().asStruct());
-    deletes = new IcebergDeletes(scan, types, files, stored, conf);
-  }
+IcebergLog(TableOperations operations,IcebergFiles files,Optional<Long> snapshot,StoredFiles stored,Configuration conf){
+this.files=files; table=new BaseTable(operations,"table",report->{}); TableMetadata metadata=operations.current();
+if(metadata.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)){throw encrypted();}
+if(snapshot.isPresent()&&metadata.snapshot(snapshot.get())==null){List<String>known=new ArrayList<>(metadata.snapshots().stream().map(each->String.valueOf(each.snapshotId())).toList());Collections.reverse(known);throw Problem.invalid("it has no snapshot "+snapshot.get()+(known.isEmpty()?"":". From the newest, it has "+Display.list(known)));}
+TableScan current=table.newScan().includeColumnStats();scan=snapshot.map(current::useSnapshot).orElse(current);
+IcebergTypes types=new IcebergTypes(Optional.ofNullable(metadata.properties().get(TableProperties.DEFAULT_NAME_MAPPING)).map(NameMappingParser::fromJson).orElseGet(NameMapping::empty));columns=types.columns(scan.schema().asStruct());deletes=new IcebergDeletes(scan,types,files,stored,conf);}
+
+/** {@code path} is the table's folder or a metadata file. */
+static TableLog at(Path path,Optional<Long> snapshot,StoredFiles stored,Configuration conf,Feedback feedback)throws IOException{
+IcebergFiles files=new IcebergFiles(conf); IcebergFolder folder=IcebergFolder.open(path,files,conf);
+if(!folder.file().equals(path)){feedback.notice(Display.visible(FileSystems.shown(path)+" is read at "+folder.file().getName()+"."));}
+return new IcebergLog(folder,files,snapshot,stored,conf);}
+
+@Override public LakeTarget target(WriteMode mode){if(table.operations() instanceof IcebergFolder folder){folder.requireWritable();}return IcebergTarget.after(table,files,listing,mode);}
 
   private static Problem encrypted() {
     return Problem.invalid("it is encrypted, which avrojoin does not read");
@@ -106,21 +77,7 @@ final class IcebergLog implements TableLog {
 
   @Override
   public List<ListedFile> files(Predicate<ListedFile> wanted) throws IOException {
-    List<Map.Entry<FileScanTask, ListedFile>> listed = new ArrayList<>();
-    try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
-      for (FileScanTask task : tasks) {
-        ListedFile file =
-            listed(
-                task.file(),
-                files,
-                columns,
-                constants(task),
-                new IcebergStatistics(task.file(), task.spec(), scan.schema(), columns));
-        if (wanted.test(file)) {
-          listed.add(Map.entry(task, file));
-        }
-      }
-    }
+    List<Map.Entry<FileScanTask, ListedFile>> listed = new ArrayList<>(listing.read(wanted));
     // Manifests are read in parallel, so the files come in any order.
     listed.sort(
         Comparator.comparingLong(
@@ -168,4 +125,6 @@ final class IcebergLog implements TableLog {
     }
     return constants;
   }
+
+private void list(BiConsumer<FileScanTask,ListedFile> visitor)throws IOException{try(CloseableIterable<FileScanTask> tasks=scan.planFiles()){for(FileScanTask task:tasks){visitor.accept(task,listed(task.file(),files,columns,constants(task),new IcebergStatistics(task.file(),task.spec(),scan.schema(),columns)));}}}
 }

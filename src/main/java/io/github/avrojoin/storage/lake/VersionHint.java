@@ -109,4 +109,6 @@ final class VersionHint {
             + " of the folder. The newest is "
             + FileSystems.shown(newest));
   }
+
+static void write(Path table,int version,Configuration conf)throws IOException{LogFiles.write(new Path(table,"metadata/"+FILE),String.valueOf(version).getBytes(UTF_8),true,conf);}
 }

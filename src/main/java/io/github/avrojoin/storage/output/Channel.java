@@ -1,4 +1,5 @@
 package io.github.avrojoin.storage.output;
+import io.github.avrojoin.operator.transform.RowTransform;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.data.key.Side;
@@ -13,10 +14,11 @@ import org.apache.avro.SchemaBuilder;
  *
  * @param format of its files, which lack the partition's fields
  * @param rows the record that tasks write to it
- * @param partitionBy the fields that become {@code k=v} folders
+  * @param arrangement what gives those rows the columns and partitions of a lake table
+ * @param partitionBy the fields, after that, that become {@code k=v} folders
  * @param isFolder whether its parts are published as they are, and not as one file
  */
-public record Channel(WriteSpec format, Schema rows, List<Integer> partitionBy, boolean isFolder)
+public record Channel(WriteSpec format, Schema rows, List<RowTransform> arrangement, List<Integer> partitionBy, boolean isFolder)
     implements Serializable {
   public static final String RESULT = "result";
   public static final String TEXT = "text";
@@ -31,8 +33,10 @@ public record Channel(WriteSpec format, Schema rows, List<Integer> partitionBy, 
           .endRecord();
 
   public static Channel of(WriteSpec format, boolean isFolder) {
-    return new Channel(format, format.schema(), List.of(), isFolder);
-  }
+    return new Channel(format, format.schema(), List.of(), List.of(), isFolder);}
+
+/** The record of the rows that reach its files and folders. */
+Schema arranged(){return arrangement.isEmpty()?rows:arrangement.get(arrangement.size()-1).output();}
 
   public static String unmatched(int step, Side side) {
     return Display.of(side) + "-unmatched-" + step;

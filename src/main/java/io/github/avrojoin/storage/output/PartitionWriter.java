@@ -58,17 +58,17 @@ final class PartitionWriter implements BatchWriter {
 
   PartitionWriter(Channel channel, Opener opener, Spill spill) {
     this.opener = opener;
-    columns = Column.of(Records.project(channel.rows(), channel.partitionBy()));
+    columns = Column.of(Records.project(channel.arranged(), channel.partitionBy()));
     printers = columns.stream().map(column -> Printers.of(column.type())).toList();
     List<Integer> rest =
-        IntStream.range(0, channel.rows().getFields().size())
+        IntStream.range(0, channel.arranged().getFields().size())
             .boxed()
             .filter(field -> !channel.partitionBy().contains(field))
             .toList();
-    stored = Records.project(channel.rows(), rest);
+    stored = Records.project(channel.arranged(), rest);
     partitionColumns = Projection.of(channel.partitionBy());
     otherColumns = Projection.of(rest);
-    values = new RowEncoder(Records.project(channel.rows(), channel.partitionBy()));
+    values = new RowEncoder(Records.project(channel.arranged(), channel.partitionBy()));
     others = new RowEncoder(stored);
     mostOpen = mostOpen(spill);
     waiting = new Sorter(spill.shared(4));

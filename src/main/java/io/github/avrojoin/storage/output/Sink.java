@@ -94,7 +94,7 @@ public record Sink(
     return pipe == null
             && transforms.isEmpty()
             && !channels.containsKey(Channel.TEXT)
-            && result().partitionBy().isEmpty()
+            && result().arrangement().isEmpty() && result().partitionBy().isEmpty()
         ? Optional.of(result().format())
         : Optional.empty();
   }

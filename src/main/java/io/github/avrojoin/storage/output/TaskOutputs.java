@@ -91,19 +91,18 @@ public final class TaskOutputs {
 
   private final class Counted implements BatchSink {
     final String name;
-    final Channel channel;
-    @Nullable BatchWriter writer;
+    final Channel channel; final RowTransform.Operator arrangement; @Nullable BatchWriter writer;
     long rows;
 
     Counted(String name) {
       this.name = name;
-      channel = requireNonNull(sink.channels().get(name), name);
+      channel = requireNonNull(sink.channels().get(name), name); arrangement=RowTransform.bindAll(channel.arrangement());
     }
 
     @Override
     public void accept(Batch batch) throws IOException {
       if (batch.size() > 0) {
-        destination().accept(batch);
+        destination().accept(arrangement.apply(batch));
         rows += batch.size();
         spill.progress().run();
       }

@@ -61,7 +61,7 @@ public final class FileMoves {
   }
 
   /** Moves a file to a free name on any file system. */
-  static WorkFile moveFile(WorkFile file, Path to, Configuration conf) throws IOException {
+  public static WorkFile moveFile(WorkFile file, Path to, Configuration conf) throws IOException {
     if (onOneFileSystem(file.path(), to)) {
       file.requireUnchanged(conf);
       try {

@@ -33,7 +33,10 @@ public final class Publisher {
   private final Set<Path> setAside = new LinkedHashSet<>();
   private final Map<Path, Snapshot> revised = new HashMap<>();
 
-  public Publisher(Staging staging, Configuration conf, boolean overwrite) {
+  /** A step that publishes something by itself, and cannot be undone. */
+@FunctionalInterface public interface Commit{void run() throws IOException;}
+
+public Publisher(Staging staging, Configuration conf, boolean overwrite) {
     this.staging = staging;
     this.conf = conf;
     this.overwrite = overwrite;
@@ -95,7 +98,10 @@ public final class Publisher {
    * Publishes in this order, and then calls {@code published}. A shutdown waits for both. If this
    * throws, nothing is published.
    */
-  public void publish(List<StagedOutput> outputs, Runnable published) throws IOException {
+  public void publish(List<StagedOutput> outputs, Runnable published) throws IOException {publish(outputs,()->{},published);}
+
+/** The same, with a commit to a table's log as the last of the moves. */
+public void publish(List<StagedOutput> outputs, Commit commit, Runnable published) throws IOException {
     for (StagedOutput output : outputs) {
       if (revised.containsKey(output.target().path())) {
         output.sync();
@@ -114,7 +120,7 @@ public final class Publisher {
           locks.push(staging.lock(parent));
         }
         check(outputs);
-        moveAll(outputs);
+        moveAll(outputs,commit);
         published.run();
         discardOld();
       } finally {
@@ -123,7 +129,7 @@ public final class Publisher {
     }
   }
 
-  private void moveAll(List<StagedOutput> outputs) throws IOException {
+  private void moveAll(List<StagedOutput> outputs, Commit commit) throws IOException {
     try {
       List<StoreFolder> unfinished = new ArrayList<>();
       for (StagedOutput output : outputs) {
@@ -137,7 +143,7 @@ public final class Publisher {
           output.requireArrived(conf);
         }
       }
-      for (StoreFolder folder : unfinished) {
+      commit.run(); for (StoreFolder folder : unfinished) {
         folder.finish();
       }
     } catch (IOException | RuntimeException e) {

@@ -36,7 +36,7 @@ public final class PartitionFolders {
     return unescape(name.substring(0, name.indexOf('=')));
   }
 
-  static Optional<String> value(String name) {
+  public static Optional<String> value(String name) {
     String value = name.substring(name.indexOf('=') + 1);
     return value.equals(NULL) ? Optional.empty() : Optional.of(unescape(value));
   }

@@ -1,4 +1,6 @@
 package io.github.avrojoin.storage.table;
+import io.github.avrojoin.storage.lake.LakeAddress;
+import io.github.avrojoin.storage.lake.Lakes;
 
 import io.github.avrojoin.common.fs.ChangedFileException;
 import io.github.avrojoin.common.fs.FileSystems;
@@ -77,7 +79,7 @@ public final class TableOpener {
   }
 
   /** {@code inferredTypes} are for its untyped columns, by their exact names. */
-  public OpenTable open(Spool spool, Databases databases, Map<String, String> inferredTypes) {
+  public OpenTable open(Spool spool, Databases databases, Lakes lakes, Map<String, String> inferredTypes) {
     inferred = inferredTypes;
     try {
       if (table.url().isPresent()) {
@@ -85,7 +87,7 @@ public final class TableOpener {
             databases.at(table.url().get(), table, valueFormat.side()),
             Databases.fileOf(table.url().get()).stream().toList());
       }
-      Optional<OpenTable> logged = openLakeTable();
+      Optional<OpenTable> logged = openLakeTable(lakes);
       if (logged.isPresent()) {
         return logged.get();
       }
@@ -132,33 +134,16 @@ public final class TableOpener {
     }
   }
 
-  private Optional<OpenTable> openLakeTable() throws IOException {
+  private Optional<OpenTable> openLakeTable(Lakes lakes) throws IOException {
     if (table.paths().size() != 1 || table.plainFiles()) {
       return Optional.empty();
     }
-    Path path = FileSystems.resolve(table.paths().get(0), conf);
-    Optional<LakeFormat> format = new LoggedTables(conf).lakeAt(path);
-    if (format.isEmpty()) {
-      return Optional.empty();
-    }
-    Describer.Description stored =
-        LakeTable.describe(
-            format.get(),
-            name,
-            path,
-            table,
-            record -> where.ranges(record, inferred.keySet()),
-            conf,
-            feedback);
-    List<Path> places =
-        Stream.concat(
-                Stream.of(path),
-                stored.files().stream()
-                    .map(file -> file.path().getParent())
-                    .filter(folder -> !folder.toString().startsWith(path + "/")))
-            .distinct()
-            .toList();
-    OpenTable opened = open(new StoredTable(format.get().asFileFormat(), stored), Set.of(), places);
+    Optional<LakeAddress> address=LoggedTables.lakeAt(table.paths().get(0),table.catalog(),conf);
+if(address.isEmpty()){return Optional.empty();}
+Describer.Description stored=LakeTable.describe(address.get(),name,table,record->where.ranges(record,inferred.keySet()),lakes);
+Path path=address.get().path();
+List<Path> places=Stream.concat(Stream.ofNullable(path),stored.files().stream().map(file->file.path().getParent()).filter(folder->path==null||!folder.toString().startsWith(path+"/"))).distinct().toList();
+OpenTable opened=open(new StoredTable(address.get().format().asFileFormat(),stored),Set.of(),places);
     // A partition can also fail a condition that is no range, such as one with !=.
     for (Expression condition : opened.conditions()) {
       opened = opened.withSource(FolderPruning.prune(opened.source(), condition));

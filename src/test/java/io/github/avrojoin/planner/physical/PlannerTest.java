@@ -1,4 +1,5 @@
 package io.github.avrojoin.planner.physical;
+import io.github.avrojoin.storage.lake.Lakes;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -151,6 +152,6 @@ class PlannerTest extends Sandbox {
           public void progress(String stage, double fraction) {}
         };
     return new TableOpener(table, "", List.of("k"), conf, none)
-        .open(new Spool(() -> scratch, conf), new Databases(() -> scratch, conf), Map.of());
+        .open(new Spool(() -> scratch, conf), new Databases(() -> scratch, conf), new Lakes(conf, none), Map.of());
   }
 }

@@ -29,7 +29,9 @@ class WrittenTablesTest extends Sandbox {
   @TempDir static Path tables;
 
   @BeforeAll
-  static void unpack() throws IOException {
+  static void unpack() throws IOException {unpackInto(tables);}
+
+static void unpackInto(Path tables) throws IOException {
     try (TarArchiveInputStream archive =
         new TarArchiveInputStream(
             new XZCompressorInputStream(
@@ -52,34 +54,13 @@ class WrittenTablesTest extends Sandbox {
     return "read_parquet('" + tables + "/expected/" + name + "/*.parquet')";
   }
 
-  /** Avro's maps have text keys, so the others are lists of pairs. */
-  private static List<List<String>> rows(DuckDb db, String from, String condition)
-      throws SQLException {
-    List<String> cells = new ArrayList<>();
-    for (List<String> column : db.query("describe from " + from)) {
-      String name = "\"" + column.get(0) + "\"";
-      cells.add(
-          "'"
-              + column.get(0)
-              + "=' || coalesce("
-              + (column.get(1).startsWith("MAP(INTEGER") ? "map_entries(" + name + ")" : name)
-              + "::varchar, 'NULL')");
-    }
-    return db.query(
-        "select "
-            + String.join(", ", cells)
-            + " from "
-            + from
-            + " where "
-            + condition
-            + " order by id");
-  }
+
 
   private void assertRows(String name, String condition) throws SQLException {
     try (DuckDb db = new DuckDb()) {
-      assertThat(rows(db, "'" + path("out.parquet") + "'", "true"))
+      assertThat(Samples.rows(db, "'" + path("out.parquet") + "'"))
           .isNotEmpty()
-          .isEqualTo(rows(db, expected(name), condition));
+          .isEqualTo(Samples.rows(db, "(from "+expected(name)+" where "+condition+")"));
     }
   }
 
@@ -185,14 +166,22 @@ class WrittenTablesTest extends Sandbox {
     }
   }
 
-  @ParameterizedTest
-  @CsvSource({"delta_python,Delta", "iceberg_python,Iceberg"})
-  void nothingIsWrittenIntoATable(String name, String kind) throws IOException {
-    write("new.csv", "id", "1");
-    run("convert @new.csv --overwrite -o " + table(name)).fails(2, kind, "past its log");
-    run("convert @new.csv -o " + table(name) + "/more/new.parquet").fails(2, kind, "past its log");
-    run("upsert " + table(name) + " @new.csv --on id --in-place").fails(2, kind);
-  }
+@ParameterizedTest @CsvSource({"delta_python,Delta","iceberg_python,Iceberg"})
+void nothingIsWrittenPastALog(String name,String kind)throws IOException{write("new.csv","id","1");run("convert @new.csv -o "+table(name)+"/more/new.parquet").fails(2,kind,"past its log");}
+
+@Test void aTableOfACatalogIsNotWrittenByItsFolder()throws IOException{write("new.csv","id","1");
+run("convert @new.csv --append -o "+table("iceberg_python")).fails(2,"belongs to a catalog");
+run("upsert "+table("iceberg_positions")+"/metadata/v20.metadata.json @new.csv --on id --in-place").fails(2,"only one version");}
+
+@ParameterizedTest @ValueSource(strings={"delta_vectors","delta_names","delta_ids","delta_python","iceberg_positions","iceberg_vectors"})
+void anUpsertKeepsWhatAnotherEngineDeletedAndRenamed(String name)throws IOException,SQLException{
+PathUtils.copyDirectory(tables.resolve(name),path("t"));
+write("c.csv","id,price","1,0.25","2,","5000,7.50");
+run("upsert @t @c.csv --on id --delete-when 'price is null' --in-place").succeeds();
+run("convert @t -o @out.parquet").succeeds();
+try(DuckDb db=new DuckDb()){
+db.execute("create table wanted as from "+expected(name)); db.execute("delete from wanted where id = 2"); db.execute("update wanted set price = 0.25 where id = 1"); db.execute("insert into wanted (id, price) values (5000, 7.5)");
+assertThat(Samples.rows(db,"'"+path("out.parquet")+"'")).isEqualTo(Samples.rows(db,"wanted"));}}
 
   @Test
   void aSnapshotThatIsNotThereIsNamed() throws IOException {

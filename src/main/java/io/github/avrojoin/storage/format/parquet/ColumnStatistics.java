@@ -1,4 +1,6 @@
 package io.github.avrojoin.storage.format.parquet;
+import io.github.avrojoin.storage.format.FileMetrics;
+import java.util.OptionalLong;
 
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.batch.FieldCodec;
@@ -96,4 +98,11 @@ final class ColumnStatistics {
     }
     return value.slice();
   }
+
+/** What some row groups, of which there is at least one, have together. */
+FileMetrics.OfColumn in(List<ParquetFile.Group> groups){
+ List<Statistics> each=groups.stream().map(group->Objects.requireNonNullElseGet(group.chunk(leaf).getStatistics(),Statistics::new)).toList();
+ return new FileMetrics.OfColumn(groups.stream().mapToLong(group->group.chunk(leaf).getTotal_compressed_size()).sum(),
+  each.stream().allMatch(Statistics::isSetNull_count)?OptionalLong.of(each.stream().mapToLong(Statistics::getNull_count).sum()):OptionalLong.empty(),
+  groups.stream().map(this::in).reduce(ValueRange::union).orElseThrow());}
 }

@@ -1,4 +1,9 @@
 package io.github.avrojoin.storage.format.parquet;
+import io.github.avrojoin.storage.format.FileMetrics;
+import io.github.avrojoin.common.fs.WorkFile;
+import io.github.avrojoin.storage.format.TableFileFormat;
+import org.apache.hadoop.conf.Configuration;
+import io.github.avrojoin.storage.format.StoredField;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -20,7 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
 
 /** Parquet files. */
-public final class ParquetFormat implements ReadableFormat, WritableFormat {
+public final class ParquetFormat implements ReadableFormat, TableFileFormat {
   @Override
   public String name() {
     return "parquet";
@@ -92,4 +97,8 @@ public final class ParquetFormat implements ReadableFormat, WritableFormat {
   public long partBytes() {
     return 16 << 20;
   }
+
+@Override public WriteSpec storing(List<StoredField> fields, WriteSpec spec){return spec.withTemplate(TableFiles.template(fields,spec.schema()));}
+
+@Override public FileMetrics metrics(WorkFile file, Schema rows, Configuration conf) throws IOException {return TableFiles.metrics(file,rows,conf);}
 }
