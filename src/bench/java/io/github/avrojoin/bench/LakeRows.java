@@ -16,25 +16,60 @@ import java.util.stream.Collectors;
 final class LakeRows {
   private static final String KEYS = "lot,l_orderkey,l_linenumber";
   private static final String LINES =
-      "SELECT *, (l_orderkey * 100 // (SELECT max(l_orderkey) + 1 FROM lineitem))::INTEGER AS lot FROM lineitem";
+      "SELECT *, (l_orderkey * 100 // (SELECT max(l_orderkey) + 1 FROM lineitem))::INTEGER AS lot"
+          + " FROM lineitem";
 
   private LakeRows() {}
 
   static void add(Group group, DataSets data) {
     Input rows = data.derived("lineitem-lots", LINES);
-    Input changes = data.derived("lineitem-lot-changes",
-        "SELECT * REPLACE ('changed' AS l_comment) FROM (" + LINES + ") WHERE lot = 42 AND l_partkey % 10 = 0");
-    Input table = new Input(rows.path().resolveSibling("lineitem-delta"),
-        folder -> Child.run(Command.of(Layout.ROOT.resolve("tools/lake-peer"), "deltalake", script(), "create", folder, rows.ensure()), "writing a Delta table"));
-    Query result = new Query("delta-upsert", Map.of("base", rows, "changes", changes),
-        "SELECT * FROM base ANTI JOIN changes USING (" + KEYS + ") UNION ALL SELECT * FROM changes");
+    Input changes =
+        data.derived(
+            "lineitem-lot-changes",
+            "SELECT * REPLACE ('changed' AS l_comment) FROM ("
+                + LINES
+                + ") WHERE lot = 42 AND l_partkey % 10 = 0");
+    Input table =
+        new Input(
+            rows.path().resolveSibling("lineitem-delta"),
+            folder ->
+                Child.run(
+                    Command.of(
+                        Layout.ROOT.resolve("tools/lake-peer"),
+                        "deltalake",
+                        script(),
+                        "create",
+                        folder,
+                        rows.ensure()),
+                    "writing a Delta table"));
+    Query result =
+        new Query(
+            "delta-upsert",
+            Map.of("base", rows, "changes", changes),
+            "SELECT * FROM base ANTI JOIN changes USING ("
+                + KEYS
+                + ") UNION ALL SELECT * FROM changes");
     Check check = newVersion(new QueryCheck(result, ".parquet"));
-    Command product = Product.launcher(Peers.HEAP).with("upsert", Layout.OUTPUT, changes.path(), "--on", KEYS, "--in-place");
-    Command peer = Command.of(Layout.ROOT.resolve("tools/lake-peer"), "deltalake", script(), "merge", Layout.OUTPUT, changes.path(), KEYS);
+    Command product =
+        Product.launcher(Peers.HEAP)
+            .with("upsert", Layout.OUTPUT, changes.path(), "--on", KEYS, "--in-place");
+    Command peer =
+        Command.of(
+            Layout.ROOT.resolve("tools/lake-peer"),
+            "deltalake",
+            script(),
+            "merge",
+            Layout.OUTPUT,
+            changes.path(),
+            KEYS);
     List<Input> inputs = List.of(table, changes);
-    group.add("delta-upsert", "upsert into one partition of 100, Delta, in place", Ratio.SPEED,
+    group.add(
+        "delta-upsert",
+        "upsert into one partition of 100, Delta, in place",
+        Ratio.SPEED,
         Product.measurement(result.name(), "", inputs, onCopyOf(table, product), check),
-        new Measurement(Engine.DELTALAKE, result.name(), "", inputs, onCopyOf(table, peer), check, true));
+        new Measurement(
+            Engine.DELTALAKE, result.name(), "", inputs, onCopyOf(table, peer), check, true));
   }
 
   private static Path script() {
@@ -43,7 +78,9 @@ final class LakeRows {
 
   /** No file of a table ever changes, so links are a copy, and take a few milliseconds. */
   private static Command onCopyOf(Input table, Command work) {
-    return Command.of("sh", "-c", "cp -Rl \"$0\" \"$1\" && shift && exec \"$@\"", table.path(), Layout.OUTPUT).with(work.words());
+    return Command.of(
+            "sh", "-c", "cp -Rl \"$0\" \"$1\" && shift && exec \"$@\"", table.path(), Layout.OUTPUT)
+        .with(work.words());
   }
 
   /** Checks the rows of the files that the log has added and not removed. */
@@ -56,10 +93,21 @@ final class LakeRows {
 
       @Override
       public void verify(Path table, Path stdout) throws IOException {
-        String log = "read_json(%s, columns = {'add': 'STRUCT(path VARCHAR)', 'remove': 'STRUCT(path VARCHAR)'})".formatted(DuckDb.literal(table + "/_delta_log/*.json"));
-        String files = DuckDb.run(List.of("SELECT \"add\".path FROM %1$s WHERE \"add\" IS NOT NULL EXCEPT SELECT remove.path FROM %1$s".formatted(log))).stream()
-            .map(file -> DuckDb.literal(table.resolve(file.get(0)))).collect(Collectors.joining(", "));
-        DuckDb.run(List.of("COPY (FROM read_parquet([%s], hive_partitioning = true)) TO %s".formatted(files, DuckDb.literal(table + ".parquet"))));
+        String log =
+            "read_json(%s, columns = {'add': 'STRUCT(path VARCHAR)', 'remove': 'STRUCT(path VARCHAR)'})"
+                .formatted(DuckDb.literal(table + "/_delta_log/*.json"));
+        String files =
+            DuckDb.run(
+                    List.of(
+                        "SELECT \"add\".path FROM %1$s WHERE \"add\" IS NOT NULL EXCEPT SELECT remove.path FROM %1$s"
+                            .formatted(log)))
+                .stream()
+                .map(file -> DuckDb.literal(table.resolve(file.get(0))))
+                .collect(Collectors.joining(", "));
+        DuckDb.run(
+            List.of(
+                "COPY (FROM read_parquet([%s], hive_partitioning = true)) TO %s"
+                    .formatted(files, DuckDb.literal(table + ".parquet"))));
         rows.verify(table, stdout);
       }
     };

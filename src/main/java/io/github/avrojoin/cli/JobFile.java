@@ -328,7 +328,8 @@ final class JobFile {
   private String path(Option.Kind kind, String typed) {
     if (typed.isEmpty()
         || typed.equals("-")
-        || typed.startsWith("/") || typed.startsWith("iceberg:")
+        || typed.startsWith("/")
+        || typed.startsWith("iceberg:")
         || SCHEME.matcher(typed).matches()
         || DatabaseUrl.in(typed).isPresent()) {
       return typed;

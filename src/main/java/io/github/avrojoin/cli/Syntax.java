@@ -183,7 +183,10 @@ final class Syntax {
         upsert,
         List.of(
             output(),
-            flag("--in-place", "Replace BASE, whole or not at all, in the form that it has. A Delta or Iceberg table gets a new version.")));
+            flag(
+                "--in-place",
+                "Replace BASE, whole or not at all, in the form that it has. A Delta or Iceberg"
+                    + " table gets a new version.")));
   }
 
   private CommandSpec withUsualGroups(CommandSpec command, List<OptionSpec> places) {
@@ -408,7 +411,8 @@ final class Syntax {
         .paramLabel("OUT")
         .type(String.class)
         .description(
-            "One file (.avro, .parquet, .xlsx, .csv, .tsv, .jsonl; text may add .gz) or a folder of parts; or a Delta or Iceberg table. Default: stdout.")
+            "One file (.avro, .parquet, .xlsx, .csv, .tsv, .jsonl; text may add .gz) or a folder of"
+                + " parts; or a Delta or Iceberg table. Default: stdout.")
         .build();
   }
 

@@ -71,7 +71,11 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
     for (Command.Input input : command.inputs()) {
       tables.add(open(input, inferred.get(tables.size()), session));
     }
-    OptionUse.check(tables, outputs.options, command.readsUntypedValues()||outputs.fitsATable(), session.remarks);
+    OptionUse.check(
+        tables,
+        outputs.options,
+        command.readsUntypedValues() || outputs.fitsATable(),
+        session.remarks);
     if (command.fixesSchema() && outputs.options.recordName().isPresent()) {
       throw Problem.invalid(
           Message.of(

@@ -57,7 +57,8 @@ interface Command {
     if (output.isInPlace()) {
       throw Problem.invalid("Only an upsert can write in place.");
     }
-    return new Outputs(output, steps(), Optional.empty(), LakeOutput.of(output,session), session.conf);
+    return new Outputs(
+        output, steps(), Optional.empty(), LakeOutput.of(output, session), session.conf);
   }
 
   Stage plan(List<OpenTable> tables, Session session) throws IOException;

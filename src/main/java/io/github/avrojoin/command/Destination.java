@@ -1,5 +1,4 @@
 package io.github.avrojoin.command;
-import io.github.avrojoin.storage.lake.LakeAddress;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
@@ -8,6 +7,7 @@ import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.spec.Format;
 import io.github.avrojoin.storage.format.Formats;
 import io.github.avrojoin.storage.format.WritableFormat;
+import io.github.avrojoin.storage.lake.LakeAddress;
 import io.github.avrojoin.storage.publish.Target;
 import io.github.avrojoin.storage.table.PartitionFolders;
 import java.util.List;
@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Destination(@Nullable Target target, WritableFormat format, boolean gzip) {
   static WritableFormat formatOf(Format format) {
-    return LakeOutput.lakeFormat(format).isPresent()?Formats.ofTableFiles():Formats.writable(Display.of(format));
+    return LakeOutput.lakeFormat(format).isPresent()
+        ? Formats.ofTableFiles()
+        : Formats.writable(Display.of(format));
   }
 
   /**
@@ -36,8 +38,11 @@ record Destination(@Nullable Target target, WritableFormat format, boolean gzip)
     if (typed.isEmpty()) {
       throw Problem.invalid(Message.of("{} needs the path of a file or folder.", option));
     }
-    if(LakeAddress.isInCatalog(typed)){throw Problem.invalid(Message.of("{} cannot write to a table of a catalog; only -o can.",option));}
-Path path = FileSystems.resolve(typed, conf);
+    if (LakeAddress.isInCatalog(typed)) {
+      throw Problem.invalid(
+          Message.of("{} cannot write to a table of a catalog; only -o can.", option));
+    }
+    Path path = FileSystems.resolve(typed, conf);
     String name = path.getName();
     String lower = typed.endsWith("/") ? "" : name.toLowerCase(Locale.ROOT);
     for (WritableFormat format : Formats.writable()) {

@@ -1,8 +1,4 @@
 package io.github.avrojoin.command;
-import io.github.avrojoin.spec.Output;
-import java.util.HashMap;
-import java.util.Map;
-import io.github.avrojoin.storage.lake.LakeAddress;
 
 import io.github.avrojoin.common.option.OptionTable;
 import io.github.avrojoin.common.problem.Feedback;
@@ -12,12 +8,16 @@ import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.spec.Output;
 import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.storage.lake.LakeAddress;
 import io.github.avrojoin.storage.table.OpenTable;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -33,9 +33,12 @@ final class OptionUse {
   private OptionUse() {}
 
   /** For a request that writes nothing. */
-static void check(List<OpenTable> tables, boolean parsesTimes, Feedback feedback){check(tables,Output.to("-"),parsesTimes,feedback);}
+  static void check(List<OpenTable> tables, boolean parsesTimes, Feedback feedback) {
+    check(tables, Output.to("-"), parsesTimes, feedback);
+  }
 
-static void check(List<OpenTable> tables, Output output, boolean parsesTimes, Feedback feedback) {checkCatalogs(tables,output);
+  static void check(List<OpenTable> tables, Output output, boolean parsesTimes, Feedback feedback) {
+    checkCatalogs(tables, output);
     Set<Given> used = new HashSet<>();
     Set<String> typesUsed = new HashSet<>();
     for (OpenTable table : tables) {
@@ -134,9 +137,32 @@ static void check(List<OpenTable> tables, Output output, boolean parsesTimes, Fe
         .toList();
   }
 
-private static void checkCatalogs(List<OpenTable> tables,Output output){
-Map<String,Boolean> used=new HashMap<>();
-for(OpenTable table:tables){table.request().catalog().ifPresent(file->used.merge(file,table.request().paths().stream().anyMatch(LakeAddress::isInCatalog),Boolean::logicalOr));}
-output.catalog().ifPresent(file->used.merge(file,output.path().filter(LakeAddress::isInCatalog).isPresent(),Boolean::logicalOr));
-if(used.containsValue(false)){throw Problem.invalid(Message.of("--catalog is for a table that is named iceberg:NAMESPACE.TABLE, and is given for none."));}}
+  private static void checkCatalogs(List<OpenTable> tables, Output output) {
+    Map<String, Boolean> used = new HashMap<>();
+    for (OpenTable table : tables) {
+      table
+          .request()
+          .catalog()
+          .ifPresent(
+              file ->
+                  used.merge(
+                      file,
+                      table.request().paths().stream().anyMatch(LakeAddress::isInCatalog),
+                      Boolean::logicalOr));
+    }
+    output
+        .catalog()
+        .ifPresent(
+            file ->
+                used.merge(
+                    file,
+                    output.path().filter(LakeAddress::isInCatalog).isPresent(),
+                    Boolean::logicalOr));
+    if (used.containsValue(false)) {
+      throw Problem.invalid(
+          Message.of(
+              "--catalog is for a table that is named iceberg:NAMESPACE.TABLE, and is given for"
+                  + " none."));
+    }
+  }
 }

@@ -79,7 +79,8 @@ final class OutputPublisher {
     boolean withheld = !draft.broken.isEmpty();
     double combiningStart = session.seconds();
     List<StagedOutput> staged = new ArrayList<>();
-    List<PartCombiner> streamed = new ArrayList<>(); Publisher.Commit commit=()->{};
+    List<PartCombiner> streamed = new ArrayList<>();
+    Publisher.Commit commit = () -> {};
     List<DataFile> kept =
         outputs.inPlace.stream()
             .flatMap(base -> base.mayStay().stream())
@@ -94,11 +95,17 @@ final class OutputPublisher {
       Channel channel = requireNonNull(channels.get(name));
       PartCombiner combiner = new PartCombiner(result.parts(name), channel.format(), session.conf);
       if (target == null) {
-        streamed.add(combiner); } else if(name.equals(Channel.RESULT)&&outputs.lake.isPresent()){
-LakeOutput table=outputs.lake.get();
-if(table.isStaged()){Path folder=requireNonNull(stagedAt.get(target.path()));table.commit(result,channel,false,Optional.of(folder));staged.add(StagedOutput.asItIs(folder,target,session.conf));}
-else{commit=()->table.commit(result,channel,draft.changesNoRow(),Optional.empty());}
-} else {
+        streamed.add(combiner);
+      } else if (name.equals(Channel.RESULT) && outputs.lake.isPresent()) {
+        LakeOutput table = outputs.lake.get();
+        if (table.isStaged()) {
+          Path folder = requireNonNull(stagedAt.get(target.path()));
+          table.commit(result, channel, false, Optional.of(folder));
+          staged.add(StagedOutput.asItIs(folder, target, session.conf));
+        } else {
+          commit = () -> table.commit(result, channel, draft.changesNoRow(), Optional.empty());
+        }
+      } else {
         staged.add(
             stage(target, combiner, channel, name.equals(Channel.RESULT) ? kept : List.of()));
       }

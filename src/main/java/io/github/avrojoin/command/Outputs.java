@@ -40,9 +40,15 @@ final class Outputs {
 
   final Optional<InPlace> inPlace;
 
-final Optional<LakeOutput> lake;
+  final Optional<LakeOutput> lake;
 
-  Outputs(Output options, List<JoinStep> steps, Optional<InPlace> inPlace, Optional<LakeOutput> lake, Configuration conf) {this.lake=lake;
+  Outputs(
+      Output options,
+      List<JoinStep> steps,
+      Optional<InPlace> inPlace,
+      Optional<LakeOutput> lake,
+      Configuration conf) {
+    this.lake = lake;
     this.options = options;
     this.inPlace = inPlace;
     options
@@ -75,7 +81,20 @@ final Optional<LakeOutput> lake;
                     Channel.TEXT,
                     Destination.of(Message.of("--text-output"), path, Format.CSV, conf)));
     destinations.put(
-        Channel.RESULT, lake.map(LakeOutput::destination).or(()->options.path().filter(path->!path.equals("-")).map(path->Destination.of(Message.of("-o"),path,options.format().orElse(Format.AVRO),conf)))
+        Channel.RESULT,
+        lake.map(LakeOutput::destination)
+            .or(
+                () ->
+                    options
+                        .path()
+                        .filter(path -> !path.equals("-"))
+                        .map(
+                            path ->
+                                Destination.of(
+                                    Message.of("-o"),
+                                    path,
+                                    options.format().orElse(Format.AVRO),
+                                    conf)))
             .or(() -> inPlace.map(InPlace::destination))
             .orElse(
                 new Destination(
@@ -122,14 +141,26 @@ final Optional<LakeOutput> lake;
     return requireNonNull(destinations.get(Channel.RESULT));
   }
 
-/** Whether the result is published by a commit to a table's log, and not by a rename. */
-boolean commits(){return lake.filter(table->!table.isStaged()).isPresent();}
+  /** Whether the result is published by a commit to a table's log, and not by a rename. */
+  boolean commits() {
+    return lake.filter(table -> !table.isStaged()).isPresent();
+  }
 
-/** Whether the result is read into the types of a table that is there. */
-boolean fitsATable(){return lake.filter(LakeOutput::exists).isPresent();}
+  /** Whether the result is read into the types of a table that is there. */
+  boolean fitsATable() {
+    return lake.filter(LakeOutput::exists).isPresent();
+  }
 
-/** The paths that renames will publish. */
-List<Target> targets(){return Stream.concat(report.stream(),destinations.entrySet().stream().filter(entry->!(commits()&&entry.getKey().equals(Channel.RESULT))).map(entry->entry.getValue().target()).filter(Objects::nonNull)).toList();}
+  /** The paths that renames will publish. */
+  List<Target> targets() {
+    return Stream.concat(
+            report.stream(),
+            destinations.entrySet().stream()
+                .filter(entry -> !(commits() && entry.getKey().equals(Channel.RESULT)))
+                .map(entry -> entry.getValue().target())
+                .filter(Objects::nonNull))
+        .toList();
+  }
 
   RejectPolicy rejectPolicy() {
     return new RejectPolicy(
@@ -151,7 +182,8 @@ List<Target> targets(){return Stream.concat(report.stream(),destinations.entrySe
   /** Whether a type that prints back unchanged would make a difference to the result. */
   boolean showsTypes() {
     return options.decimalComma()
-        || (fitsATable()?Stream.of(Channel.TEXT):Stream.of(Channel.RESULT, Channel.TEXT)).map(destinations::get)
+        || (fitsATable() ? Stream.of(Channel.TEXT) : Stream.of(Channel.RESULT, Channel.TEXT))
+            .map(destinations::get)
             .anyMatch(destination -> destination != null && !destination.isDelimited());
   }
 

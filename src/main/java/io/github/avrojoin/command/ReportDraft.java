@@ -78,6 +78,10 @@ final class ReportDraft {
         upsert);
   }
 
-/** Whether it is of an upsert whose changes all had no effect. */
-boolean changesNoRow(){return upsert.filter(done->done.inserted()+done.updated()+done.deleted()+done.missing()==0).isPresent();}
+  /** Whether it is of an upsert whose changes all had no effect. */
+  boolean changesNoRow() {
+    return upsert
+        .filter(done -> done.inserted() + done.updated() + done.deleted() + done.missing() == 0)
+        .isPresent();
+  }
 }

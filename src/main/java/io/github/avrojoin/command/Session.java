@@ -1,5 +1,4 @@
 package io.github.avrojoin.command;
-import io.github.avrojoin.storage.lake.Lakes;
 
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.fs.Kerberos;
@@ -10,6 +9,7 @@ import io.github.avrojoin.mapreduce.task.RejectPolicy;
 import io.github.avrojoin.planner.physical.Capacity;
 import io.github.avrojoin.spec.Listener;
 import io.github.avrojoin.storage.database.Databases;
+import io.github.avrojoin.storage.lake.Lakes;
 import io.github.avrojoin.storage.publish.Staging;
 import io.github.avrojoin.storage.publish.Target;
 import io.github.avrojoin.storage.table.SourceTable;
@@ -37,7 +37,8 @@ final class Session implements AutoCloseable {
   final Staging staging;
   final Spool spool;
   final Databases databases;
-  final Remarks remarks; final Lakes lakes;
+  final Remarks remarks;
+  final Lakes lakes;
   private final long start = System.nanoTime();
 
   private final Shipments shipments;
@@ -54,7 +55,8 @@ final class Session implements AutoCloseable {
     remarks = new Remarks(listener, terms);
     capacity = TaskSizing.capacity(conf);
     staging = new Staging(conf);
-    shipments = new Shipments(conf); lakes=new Lakes(conf,remarks);
+    shipments = new Shipments(conf);
+    lakes = new Lakes(conf, remarks);
     spool = new Spool(staging::local, conf);
     databases = new Databases(staging::local, conf);
     ShutdownHookManager.get().addShutdownHook(hook, HOOK_PRIORITY, 2, TimeUnit.MINUTES);
@@ -103,7 +105,8 @@ final class Session implements AutoCloseable {
   public void close() {
     // An interrupt would break the calls that clean up.
     boolean interrupted = Thread.interrupted();
-    databases.close(); lakes.close();
+    databases.close();
+    lakes.close();
     staging.close();
     closed.countDown();
     try {

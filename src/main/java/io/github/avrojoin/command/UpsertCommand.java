@@ -51,13 +51,26 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
   @Override
   public Outputs outputs(Output output, Session session) throws IOException {
     if (output.isInPlace()) {
-      Optional<LakeOutput> lake=LakeOutput.revising(upsert.base(),!needsEveryRow(output),output,session);
-if(lake.isPresent()){return new Outputs(output,steps(),Optional.empty(),lake,session.conf);}
-// Only a table's log can add a column to files that lack it.
-InPlace base = InPlace.of(inputs().get(0), needsEveryRow(output)||!upsert.addColumns().isEmpty(), output, session); return new Outputs(base.arranging(output), steps(), Optional.of(base), Optional.empty(), session.conf);
+      Optional<LakeOutput> lake =
+          LakeOutput.revising(upsert.base(), !needsEveryRow(output), output, session);
+      if (lake.isPresent()) {
+        return new Outputs(output, steps(), Optional.empty(), lake, session.conf);
+      }
+      // Only a table's log can add a column to files that lack it.
+      InPlace base =
+          InPlace.of(
+              inputs().get(0),
+              needsEveryRow(output) || !upsert.addColumns().isEmpty(),
+              output,
+              session);
+      return new Outputs(
+          base.arranging(output), steps(), Optional.of(base), Optional.empty(), session.conf);
     }
     Outputs plain = Command.super.outputs(output, session);
-    if (!plain.result().isFolder() || plain.lake.isPresent() || output.format().isPresent() || output.buckets().isPresent()) {
+    if (!plain.result().isFolder()
+        || plain.lake.isPresent()
+        || output.format().isPresent()
+        || output.buckets().isPresent()) {
       return plain;
     }
     String own =

@@ -42,10 +42,12 @@ final class WritePlanner {
   private final Outputs outputs;
   private final Output options;
 
-  private final Optional<Original> original; private final List<OpenTable> tables;
+  private final Optional<Original> original;
+  private final List<OpenTable> tables;
 
   WritePlanner(Outputs outputs, Command command, List<OpenTable> tables) {
-    original = outputs.lake.isPresent()?Optional.empty():command.original(tables, outputs); this.tables=tables;
+    original = outputs.lake.isPresent() ? Optional.empty() : command.original(tables, outputs);
+    this.tables = tables;
     this.outputs = outputs;
     options = outputs.options;
   }
@@ -158,8 +160,21 @@ final class WritePlanner {
       channels.put(
           Channel.RESULT,
           new Channel(
-              format(Channel.RESULT, outputs.result(), Records.project(result, stored)), result, List.of(), partitionBy, true)); }
-outputs.lake.ifPresent(table->channels.put(Channel.RESULT,table.channel(result,partitionBy.stream().map(field->Column.of(result).get(field).name()).toList(),options.codec().orElse(Codec.SNAPPY),tables)));
+              format(Channel.RESULT, outputs.result(), Records.project(result, stored)),
+              result,
+              List.of(),
+              partitionBy,
+              true));
+    }
+    outputs.lake.ifPresent(
+        table ->
+            channels.put(
+                Channel.RESULT,
+                table.channel(
+                    result,
+                    partitionBy.stream().map(field -> Column.of(result).get(field).name()).toList(),
+                    options.codec().orElse(Codec.SNAPPY),
+                    tables)));
     original.ifPresent(
         base ->
             channels.computeIfPresent(
@@ -167,7 +182,9 @@ outputs.lake.ifPresent(table->channels.put(Channel.RESULT,table.channel(result,p
                 (name, channel) ->
                     new Channel(
                         channel.format().format().following(base, channel.format()),
-                        channel.rows(), channel.arrangement(), channel.partitionBy(),
+                        channel.rows(),
+                        channel.arrangement(),
+                        channel.partitionBy(),
                         channel.isFolder())));
     channels.values().forEach(channel -> channel.format().format().check(channel.format()));
     return channels;
@@ -208,7 +225,10 @@ outputs.lake.ifPresent(table->channels.put(Channel.RESULT,table.channel(result,p
 
   /** The names of the files that stay in the result as they are, unless they hold a changed key. */
   Set<String> filesThatMayStay() {
-    return Stream.concat(outputs.inPlace.stream().map(InPlace::mayStay),outputs.lake.stream().map(table->table.mayStay(tables))).flatMap(List::stream)
+    return Stream.concat(
+            outputs.inPlace.stream().map(InPlace::mayStay),
+            outputs.lake.stream().map(table -> table.mayStay(tables)))
+        .flatMap(List::stream)
         .map(DataFile::name)
         .collect(Collectors.toSet());
   }

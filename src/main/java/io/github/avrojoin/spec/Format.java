@@ -14,6 +14,8 @@ public enum Format {
   PARQUET,
   /** An Excel workbook of one sheet. */
   XLSX,
-/** A Delta table, as a folder. */ DELTA,
-/** An Iceberg table, as a folder or in a catalog. */ ICEBERG
+  /** A Delta table, as a folder. */
+  DELTA,
+  /** An Iceberg table, as a folder or in a catalog. */
+  ICEBERG
 }

@@ -39,9 +39,10 @@ public final class Output {
 
   private static final Options.Key<Boolean> IN_PLACE = new Options.Key<>("inPlace");
 
-  private static final Options.Key<Boolean> APPEND=new Options.Key<>("append");private static final Options.Key<String> CATALOG=new Options.Key<>("catalog");
+  private static final Options.Key<Boolean> APPEND = new Options.Key<>("append");
+  private static final Options.Key<String> CATALOG = new Options.Key<>("catalog");
 
-private final Options options;
+  private final Options options;
 
   private Output(Options options) {
     this.options = options;
@@ -215,17 +216,32 @@ private final Options options;
     return with(OVERWRITE, true);
   }
 
-  public boolean overwrite() { return options.get(OVERWRITE).orElse(false); }
+  public boolean overwrite() {
+    return options.get(OVERWRITE).orElse(false);
+  }
 
-/** Adds the rows to a Delta or Iceberg table, as one new version. {@link #withOverwrite} replaces its rows in the same way. */
-public Output withAppend(){return with(APPEND,true);}
+  /**
+   * Adds the rows to a Delta or Iceberg table, as one new version. {@link #withOverwrite} replaces
+   * its rows in the same way.
+   */
+  public Output withAppend() {
+    return with(APPEND, true);
+  }
 
-public boolean append(){return options.get(APPEND).orElse(false);}
+  public boolean append() {
+    return options.get(APPEND).orElse(false);
+  }
 
-/** The local file with Iceberg's catalog properties, for the path {@code iceberg:NAMESPACE.TABLE}. */
-public Output withCatalog(String file){return with(CATALOG,file);}
+  /**
+   * The local file with Iceberg's catalog properties, for the path {@code iceberg:NAMESPACE.TABLE}.
+   */
+  public Output withCatalog(String file) {
+    return with(CATALOG, file);
+  }
 
-public Optional<String> catalog(){return options.get(CATALOG);}
+  public Optional<String> catalog() {
+    return options.get(CATALOG);
+  }
 
   /** Keeps bad rows at this path and goes on, instead of failing at the first. */
   public Output withRejects(String rejects) {

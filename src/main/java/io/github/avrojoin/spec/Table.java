@@ -57,9 +57,9 @@ public final class Table {
   private static final Options.Key<List<String>> EARLIEST = new Options.Key<>("earliest");
   private static final Options.Key<String> PREFIX = new Options.Key<>("prefix");
 
-  private static final Options.Key<String> CATALOG=new Options.Key<>("catalog");
+  private static final Options.Key<String> CATALOG = new Options.Key<>("catalog");
 
-private final Options options;
+  private final Options options;
 
   private Table(Options options) {
     this.options = options;
@@ -375,12 +375,19 @@ private final Options options;
   }
 
   public Optional<Long> snapshot() {
-    return options.get(SNAPSHOT); }
+    return options.get(SNAPSHOT);
+  }
 
-/** The local file with Iceberg's catalog properties, for the path {@code iceberg:NAMESPACE.TABLE}. */
-public Table withCatalog(String file){return with(CATALOG,file);}
+  /**
+   * The local file with Iceberg's catalog properties, for the path {@code iceberg:NAMESPACE.TABLE}.
+   */
+  public Table withCatalog(String file) {
+    return with(CATALOG, file);
+  }
 
-public Optional<String> catalog(){return options.get(CATALOG);}
+  public Optional<String> catalog() {
+    return options.get(CATALOG);
+  }
 
   /** Reads every file of a folder that only a table's log explains, such as Hudi's. */
   public Table withPlainFiles() {

@@ -185,7 +185,14 @@ public final class OptionTable {
                       + " one.",
                   (table, typed) ->
                       table.withSnapshot(OptionValues.number("snapshot", typed, 0, Long.MAX_VALUE)))
-              .forText(Table::snapshot), Option.path("catalog",Option.Kind.SOURCE_FILE,"FILE","The properties of a REST or JDBC catalog, for a table or an output that is named iceberg:NAMESPACE.TABLE.",Table::withCatalog),
+              .forText(Table::snapshot),
+          Option.path(
+              "catalog",
+              Option.Kind.SOURCE_FILE,
+              "FILE",
+              "The properties of a REST or JDBC catalog, for a table or an output that is named"
+                  + " iceberg:NAMESPACE.TABLE.",
+              Table::withCatalog),
           Option.flag(
               "plain-files",
               "Read every file of a folder that only a table's log explains, such as Hudi's.",
@@ -549,7 +556,8 @@ public final class OptionTable {
           Option.choice(
               "format",
               Format.class,
-              "For stdout (default: csv) or a folder (default: avro). delta and iceberg make a table.",
+              "For stdout (default: csv) or a folder (default: avro). delta and iceberg make a"
+                  + " table.",
               Output::withFormat),
           Option.path(
               "text-output",
@@ -621,7 +629,10 @@ public final class OptionTable {
                       (int) OptionValues.number("buckets", typed, 1, Integer.MAX_VALUE))),
           Option.flag(
               "overwrite",
-              "Replace a file, an empty folder or a folder with _SUCCESS, once the new output is whole; or all rows of a Delta or Iceberg table.", Output::withOverwrite), Option.flag("append","Add the rows to a Delta or Iceberg table.",Output::withAppend),
+              "Replace a file, an empty folder or a folder with _SUCCESS, once the new output is"
+                  + " whole; or all rows of a Delta or Iceberg table.",
+              Output::withOverwrite),
+          Option.flag("append", "Add the rows to a Delta or Iceberg table.", Output::withAppend),
           Option.path(
               "rejects",
               Option.Kind.PATH,
@@ -652,9 +663,18 @@ public final class OptionTable {
           Option.flag("strict", "Exit 3 if there is a warning.", Output::withStrict));
 
   /** Where a command has options of reading, their flag of this name is the output's too. */
-private static final List<Option<Output>> CATALOG=List.of(Option.path("catalog",Option.Kind.SOURCE_FILE,"FILE","The properties of a REST or JDBC catalog, for an output that is named iceberg:NAMESPACE.TABLE.",Output::withCatalog));
+  private static final List<Option<Output>> CATALOG =
+      List.of(
+          Option.path(
+              "catalog",
+              Option.Kind.SOURCE_FILE,
+              "FILE",
+              "The properties of a REST or JDBC catalog, for an output that is named"
+                  + " iceberg:NAMESPACE.TABLE.",
+              Output::withCatalog));
 
-public static final List<Option<Output>> OUTPUT = Stream.of(WRITING, CATALOG, GUARDS).flatMap(List::stream).toList();
+  public static final List<Option<Output>> OUTPUT =
+      Stream.of(WRITING, CATALOG, GUARDS).flatMap(List::stream).toList();
 
   /** All the options, by the class of the API that they change. */
   public static final List<Map.Entry<Class<?>, List<? extends Option<?>>>> BY_CLASS =

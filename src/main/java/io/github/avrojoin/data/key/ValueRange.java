@@ -82,12 +82,22 @@ public record ValueRange(
     return key.slice();
   }
 
-/** A range that holds both. Their bounds must be inclusive, as those of statistics are. */
-public ValueRange union(ValueRange other){
- ValueRange one=mayHaveValues?this:other; ValueRange another=other.mayHaveValues?other:this;
- return new ValueRange(type,outer(one.least,another.least,-1),outer(one.greatest,another.greatest,1),mayHaveNulls||other.mayHaveNulls,mayHaveValues||other.mayHaveValues);}
+  /** A range that holds both. Their bounds must be inclusive, as those of statistics are. */
+  public ValueRange union(ValueRange other) {
+    ValueRange one = mayHaveValues ? this : other;
+    ValueRange another = other.mayHaveValues ? other : this;
+    return new ValueRange(
+        type,
+        outer(one.least, another.least, -1),
+        outer(one.greatest, another.greatest, 1),
+        mayHaveNulls || other.mayHaveNulls,
+        mayHaveValues || other.mayHaveValues);
+  }
 
-private @Nullable Bound outer(@Nullable Bound one,@Nullable Bound other,int outward){
- if(one==null||other==null){return null;}
- return outward*sortKey(type,one).compareWith(sortKey(type,other))>0?one:other;}
+  private @Nullable Bound outer(@Nullable Bound one, @Nullable Bound other, int outward) {
+    if (one == null || other == null) {
+      return null;
+    }
+    return outward * sortKey(type, one).compareWith(sortKey(type, other)) > 0 ? one : other;
+  }
 }

@@ -30,10 +30,13 @@ import org.apache.avro.Schema;
  *     fields of the output that are not among them, nor lead to one, take their defaults.
  * @param valueFormats how each field of the input is read if it is text
  * @param owner what messages say that the schema is of
-
  */
 public record RowConformer(
-    Schema input, Map<List<String>, Integer> sources, List<ValueFormat> valueFormats, Schema output, Message owner)
+    Schema input,
+    Map<List<String>, Integer> sources,
+    List<ValueFormat> valueFormats,
+    Schema output,
+    Message owner)
     implements RowTransform {
   @Override
   public Optional<String> description() {
@@ -101,7 +104,9 @@ public record RowConformer(
                 () ->
                     Problem.invalid(
                         Message.of(
-                            "The field {} of {} is {}, which the column's {} cannot become.", name, owner,
+                            "The field {} of {} is {}, which the column's {} cannot become.",
+                            name,
+                            owner,
                             Types.describe(type),
                             Types.describe(from))));
     return Recast.through(
@@ -113,8 +118,7 @@ public record RowConformer(
           } catch (ValueFault fault) {
             throw Problem.badData(
                 Message.of(
-                    "A value does not fit the field {} of {}: {}.", name, owner,
-                    fault.reason()));
+                    "A value does not fit the field {} of {}: {}.", name, owner, fault.reason()));
           }
         });
   }

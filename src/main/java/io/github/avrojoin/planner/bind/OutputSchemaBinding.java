@@ -58,7 +58,9 @@ final class OutputSchemaBinding {
         new RowConformer(
             rows.schema(),
             binding.sources,
-            read.stream().map(position -> input.columns().get(position).valueFormat()).toList(), Records.of(target), Message.of("--output-schema"));
+            read.stream().map(position -> input.columns().get(position).valueFormat()).toList(),
+            Records.of(target),
+            Message.of("--output-schema"));
     // Faults of the request that tasks would otherwise meet.
     conformer.bind();
     return new Stage.Project(rows, conformer);

@@ -1,7 +1,8 @@
 package io.github.avrojoin.storage.format;
-import java.util.OptionalLong;
+
 import io.github.avrojoin.data.key.ValueRange;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /**
  * What a table's log records of a new file.

@@ -72,5 +72,7 @@ public final class Formats {
     return ALL.stream().filter(type::isInstance).map(type::cast);
   }
 
-public static TableFileFormat ofTableFiles(){return named(TableFileFormat.class,"parquet");}
+  public static TableFileFormat ofTableFiles() {
+    return named(TableFileFormat.class, "parquet");
+  }
 }

@@ -1,4 +1,5 @@
 package io.github.avrojoin.storage.format;
+
 import java.util.List;
 
 /**

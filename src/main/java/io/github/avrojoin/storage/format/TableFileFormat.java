@@ -1,10 +1,11 @@
 package io.github.avrojoin.storage.format;
-import java.io.IOException;
-import io.github.avrojoin.common.fs.WorkFile;
-import org.apache.hadoop.conf.Configuration;
-import java.util.List;
 
+import io.github.avrojoin.common.fs.WorkFile;
+import java.io.IOException;
+import java.util.List;
 import org.apache.avro.Schema;
+import org.apache.hadoop.conf.Configuration;
+
 /** The format in which the data files of Delta and Iceberg tables are written. */
 public interface TableFileFormat extends WritableFormat {
   /** How to write files that store the record's fields in this way. */

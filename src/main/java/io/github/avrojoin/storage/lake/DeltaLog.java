@@ -1,16 +1,14 @@
 package io.github.avrojoin.storage.lake;
-import java.util.function.BiConsumer;
-import io.delta.kernel.internal.SnapshotImpl;
 
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.data.FilteredColumnarBatch;
 import io.delta.kernel.data.Row;
-import io.delta.kernel.defaults.engine.DefaultEngine;
 import io.delta.kernel.engine.Engine;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.SnapshotImpl;
 import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
 import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
@@ -32,13 +30,13 @@ import io.github.avrojoin.data.value.Parsers;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.storage.format.FileSummary;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
@@ -56,7 +54,7 @@ final class DeltaLog implements TableLog {
   private final Snapshot snapshot;
   private final LakeSchema columns;
 
-private final Listing<Row> listing = new Listing<>(this::list);
+  private final Listing<Row> listing = new Listing<>(this::list);
 
   DeltaLog(Path folder, Optional<Long> version, Configuration conf) {
     this.conf = conf;
@@ -81,18 +79,43 @@ private final Listing<Row> listing = new Listing<>(this::list);
     return columns;
   }
 
-@Override public List<ListedFile> files(Predicate<ListedFile> wanted) throws IOException {
- // The log gives the newest first, and in another order after each checkpoint.
- List<Map.Entry<Row,ListedFile>> files=listing.read(wanted).stream().sorted(Comparator.comparingLong((Map.Entry<Row,ListedFile> entry)->action(entry.getKey()).getModificationTime()).thenComparing(entry->entry.getValue().path())).toList();
- return InParallel.map(files,InParallel.threadsFor(folder),entry->entry.getValue().with(deletes(entry.getKey())));}
+  @Override
+  public List<ListedFile> files(Predicate<ListedFile> wanted) throws IOException {
+    // The log gives the newest first, and in another order after each checkpoint.
+    List<Map.Entry<Row, ListedFile>> files =
+        listing.read(wanted).stream()
+            .sorted(
+                Comparator.comparingLong(
+                        (Map.Entry<Row, ListedFile> entry) ->
+                            action(entry.getKey()).getModificationTime())
+                    .thenComparing(entry -> entry.getValue().path()))
+            .toList();
+    return InParallel.map(
+        files,
+        InParallel.threadsFor(folder),
+        entry -> entry.getValue().with(deletes(entry.getKey())));
+  }
 
-@Override public LakeTarget target(WriteMode mode){return DeltaTarget.after((SnapshotImpl)snapshot,listing,mode,folder,conf);}
+  @Override
+  public LakeTarget target(WriteMode mode) {
+    return DeltaTarget.after((SnapshotImpl) snapshot, listing, mode, folder, conf);
+  }
 
-private void list(BiConsumer<Row,ListedFile> visitor) throws IOException {
- try(CloseableIterator<FilteredColumnarBatch> batches=snapshot.getScanBuilder().build().getScanFiles(engine,true)){while(batches.hasNext()){try(CloseableIterator<Row> rows=batches.next().getRows()){rows.forEachRemaining(row->visitor.accept(row,listed(row)));}}}}
+  private void list(BiConsumer<Row, ListedFile> visitor) throws IOException {
+    try (CloseableIterator<FilteredColumnarBatch> batches =
+        snapshot.getScanBuilder().build().getScanFiles(engine, true)) {
+      while (batches.hasNext()) {
+        try (CloseableIterator<Row> rows = batches.next().getRows()) {
+          rows.forEachRemaining(row -> visitor.accept(row, listed(row)));
+        }
+      }
+    }
+  }
 
-/** The action that added a file of a scan. */
-static AddFile action(Row file){return new AddFile(file.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));}
+  /** The action that added a file of a scan. */
+  static AddFile action(Row file) {
+    return new AddFile(file.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL));
+  }
 
   private ListedFile listed(Row row) {
     FileStatus file = InternalScanFileUtils.getAddFileStatus(row);
@@ -104,11 +127,19 @@ static AddFile action(Row file){return new AddFile(file.getStruct(InternalScanFi
           columns.fields.get(Names.find(column, Column.names(Column.of(columns.record))));
       constants.put(field.name(), partitionValue(field, values.get(field.storedNames().get(0))));
     }
-    FileSummary statistics = action(row)
+    FileSummary statistics =
+        action(row)
             .getStatsJson()
             .<FileSummary>map(json -> new DeltaStatistics(json, columns))
             .orElse(FileSummary.NONE);
-    return new ListedFile(StoredFiles.locate(file.getPath(),conf),file.getSize(),"parquet",columns,constants,statistics,Deletes.none());
+    return new ListedFile(
+        StoredFiles.locate(file.getPath(), conf),
+        file.getSize(),
+        "parquet",
+        columns,
+        constants,
+        statistics,
+        Deletes.none());
   }
 
   /** The protocol makes the empty text a null of any type. */
@@ -134,6 +165,19 @@ static AddFile action(Row file){return new AddFile(file.getStruct(InternalScanFi
     return encoded.toArray();
   }
 
-private Deletes deletes(Row file){Deletes deletes=Deletes.none();DeletionVectorDescriptor vector=InternalScanFileUtils.getDeletionVectorDescriptorFromRow(file);
-if(vector!=null){deletes.positions().add(DeletionVectorUtils.loadNewDvAndBitmap(engine,snapshot.getPath(),vector)._2.toArray());deletes.positions().runOptimize();}return deletes;}
+  private Deletes deletes(Row file) {
+    Deletes deletes = Deletes.none();
+    DeletionVectorDescriptor vector =
+        InternalScanFileUtils.getDeletionVectorDescriptorFromRow(file);
+    if (vector != null) {
+      deletes
+          .positions()
+          .add(
+              DeletionVectorUtils.loadNewDvAndBitmap(engine, snapshot.getPath(), vector)
+                  ._2
+                  .toArray());
+      deletes.positions().runOptimize();
+    }
+    return deletes;
+  }
 }

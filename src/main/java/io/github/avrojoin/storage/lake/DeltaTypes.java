@@ -1,32 +1,32 @@
 package io.github.avrojoin.storage.lake;
-import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.storage.format.StoredField;
-import org.apache.avro.Schema;
-import io.delta.kernel.types.TimestampNTZType;
-import io.delta.kernel.types.TimestampType;
-import io.delta.kernel.types.ShortType;
-import io.delta.kernel.types.LongType;
-import io.delta.kernel.types.IntegerType;
-import io.delta.kernel.types.FloatType;
-import io.delta.kernel.types.DoubleType;
-import io.delta.kernel.types.DateType;
-import io.delta.kernel.types.ByteType;
-import io.delta.kernel.types.BooleanType;
-import io.delta.kernel.types.BinaryType;
 
 import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.BinaryType;
+import io.delta.kernel.types.BooleanType;
+import io.delta.kernel.types.ByteType;
 import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DateType;
 import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.DoubleType;
+import io.delta.kernel.types.FloatType;
+import io.delta.kernel.types.IntegerType;
+import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.ShortType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.TimestampNTZType;
+import io.delta.kernel.types.TimestampType;
+import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.storage.format.StoredField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.Schema;
 
 /** The Avro form of a Delta table's columns. */
 final class DeltaTypes {
@@ -89,24 +89,66 @@ final class DeltaTypes {
             }));
   }
 
-/** A struct with some more columns. */
-static StructType adding(StructType struct,List<Column> columns){for(Column column:columns){struct=struct.add(column.name(),forNewColumn(column.type()));}return struct;}
+  /** A struct with some more columns. */
+  static StructType adding(StructType struct, List<Column> columns) {
+    for (Column column : columns) {
+      struct = struct.add(column.name(), forNewColumn(column.type()));
+    }
+    return struct;
+  }
 
-private static DataType forNewColumn(Schema type){Schema value=Types.valueType(type);
- return switch(NewColumns.kindOf(value)){
-  case BOOLEAN->BooleanType.BOOLEAN; case INT->IntegerType.INTEGER; case LONG->LongType.LONG; case FLOAT->FloatType.FLOAT; case DOUBLE->DoubleType.DOUBLE;
-  case DECIMAL->new DecimalType(Types.precision(value),Types.scale(value)); case BYTES->BinaryType.BINARY; case DATE->DateType.DATE;
-  case TIMESTAMP->TimestampType.TIMESTAMP; case LOCAL_TIMESTAMP->TimestampNTZType.TIMESTAMP_NTZ;
-  case RECORD->adding(new StructType(),Column.of(value)); case ARRAY->new ArrayType(forNewColumn(value.getElementType()),true);
-  case MAP->new MapType(StringType.STRING,forNewColumn(value.getValueType()),true); default->StringType.STRING;};}
+  private static DataType forNewColumn(Schema type) {
+    Schema value = Types.valueType(type);
+    return switch (NewColumns.kindOf(value)) {
+      case BOOLEAN -> BooleanType.BOOLEAN;
+      case INT -> IntegerType.INTEGER;
+      case LONG -> LongType.LONG;
+      case FLOAT -> FloatType.FLOAT;
+      case DOUBLE -> DoubleType.DOUBLE;
+      case DECIMAL -> new DecimalType(Types.precision(value), Types.scale(value));
+      case BYTES -> BinaryType.BINARY;
+      case DATE -> DateType.DATE;
+      case TIMESTAMP -> TimestampType.TIMESTAMP;
+      case LOCAL_TIMESTAMP -> TimestampNTZType.TIMESTAMP_NTZ;
+      case RECORD -> adding(new StructType(), Column.of(value));
+      case ARRAY -> new ArrayType(forNewColumn(value.getElementType()), true);
+      case MAP -> new MapType(StringType.STRING, forNewColumn(value.getValueType()), true);
+      default -> StringType.STRING;
+    };
+  }
 
-/** How the fields of a struct are stored. With column mapping they have physical names and ids. */
-static List<StoredField> stored(StructType struct,boolean mapped){return struct.fields().stream().map(field->stored(mapped?ColumnMapping.getPhysicalName(field):field.getName(),mapped?ColumnMapping.getColumnId(field):-1,field.getDataType(),mapped)).toList();}
+  /**
+   * How the fields of a struct are stored. With column mapping they have physical names and ids.
+   */
+  static List<StoredField> stored(StructType struct, boolean mapped) {
+    return struct.fields().stream()
+        .map(
+            field ->
+                stored(
+                    mapped ? ColumnMapping.getPhysicalName(field) : field.getName(),
+                    mapped ? ColumnMapping.getColumnId(field) : -1,
+                    field.getDataType(),
+                    mapped))
+        .toList();
+  }
 
-private static StoredField stored(String name,int id,DataType type,boolean mapped){
- List<StoredField> parts=List.of();
- if(type instanceof StructType struct){parts=stored(struct,mapped);}
- else if(type instanceof ArrayType list){parts=List.of(stored("element",-1,list.getElementType(),mapped));}
- else if(type instanceof MapType map){parts=List.of(stored("key",-1,map.getKeyType(),mapped),stored("value",-1,map.getValueType(),mapped));}
- return new StoredField(name,id,type instanceof ByteType?Byte.SIZE:type instanceof ShortType?Short.SIZE:0,type instanceof MapType,parts);}
+  private static StoredField stored(String name, int id, DataType type, boolean mapped) {
+    List<StoredField> parts = List.of();
+    if (type instanceof StructType struct) {
+      parts = stored(struct, mapped);
+    } else if (type instanceof ArrayType list) {
+      parts = List.of(stored("element", -1, list.getElementType(), mapped));
+    } else if (type instanceof MapType map) {
+      parts =
+          List.of(
+              stored("key", -1, map.getKeyType(), mapped),
+              stored("value", -1, map.getValueType(), mapped));
+    }
+    return new StoredField(
+        name,
+        id,
+        type instanceof ByteType ? Byte.SIZE : type instanceof ShortType ? Short.SIZE : 0,
+        type instanceof MapType,
+        parts);
+  }
 }

@@ -1,18 +1,19 @@
 package io.github.avrojoin.storage.lake;
-import java.util.zip.GZIPOutputStream;
-import java.io.OutputStream;
-import java.io.ByteArrayOutputStream;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import io.github.avrojoin.common.problem.Problem;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
-import java.util.Map;
-import java.util.Objects;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.avrojoin.common.problem.Problem;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.TableMetadata;
@@ -22,13 +23,16 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
-import java.nio.file.FileAlreadyExistsException;
+import org.jspecify.annotations.Nullable;
+
 /**
- * An Iceberg table with no catalog. As in Iceberg's Hadoop tables, whoever makes the file {@code vN.metadata.json} has committed version N.
- * Iceberg's own class does that with a rename, which on a local disk can replace the commit of another process.
+ * An Iceberg table with no catalog. As in Iceberg's Hadoop tables, whoever makes the file {@code
+ * vN.metadata.json} has committed version N. Iceberg's own class does that with a rename, which on
+ * a local disk can replace the commit of another process.
  */
 final class IcebergFolder implements TableOperations {
-  private static final Pattern NUMBERED = Pattern.compile("v(\\d{1,9})(\\.gz)?\\.metadata\\.json(\\.gz)?");
+  private static final Pattern NUMBERED =
+      Pattern.compile("v(\\d{1,9})(\\.gz)?\\.metadata\\.json(\\.gz)?");
 
   private final Path path;
   private final IcebergFiles files;
@@ -37,7 +41,11 @@ final class IcebergFolder implements TableOperations {
   private @Nullable Path file;
   private @Nullable TableMetadata current;
 
-  private IcebergFolder(Path path, IcebergFiles files, Configuration conf) { this.path = path; this.files = files; this.conf = conf; }
+  private IcebergFolder(Path path, IcebergFiles files, Configuration conf) {
+    this.path = path;
+    this.files = files;
+    this.conf = conf;
+  }
 
   /** {@code path} is the table's folder or a metadata file. */
   static IcebergFolder open(Path path, IcebergFiles files, Configuration conf) throws IOException {
@@ -45,14 +53,17 @@ final class IcebergFolder implements TableOperations {
     TableMetadata metadata = table.load();
     Path folder = table.file().getParent();
     table.location = metadata.location().replaceFirst("/+$", "");
-    if (folder.getName().equals("metadata") && (!table.file().equals(path) || !metadata.properties().containsKey(TableProperties.WRITE_METADATA_LOCATION))) {
+    if (folder.getName().equals("metadata")
+        && (!table.file().equals(path)
+            || !metadata.properties().containsKey(TableProperties.WRITE_METADATA_LOCATION))) {
       files.moved(metadata.location(), folder.getParent());
     }
     return table;
   }
 
   /** A new table that is put together at {@code staged}, and will lie at {@code location}. */
-  static IcebergFolder staging(String location, Path staged, IcebergFiles files, Configuration conf) {
+  static IcebergFolder staging(
+      String location, Path staged, IcebergFiles files, Configuration conf) {
     IcebergFolder table = new IcebergFolder(staged, files, conf);
     table.location = location;
     files.moved(location, staged);
@@ -60,10 +71,15 @@ final class IcebergFolder implements TableOperations {
   }
 
   /** The current metadata file. */
-  Path file() { return Objects.requireNonNull(file); }
+  Path file() {
+    return Objects.requireNonNull(file);
+  }
 
   private TableMetadata load() throws IOException {
-    Path latest = LakeFormat.isIcebergMetadata(path.getName()) ? path : VersionHint.currentMetadata(path, files, conf);
+    Path latest =
+        LakeFormat.isIcebergMetadata(path.getName())
+            ? path
+            : VersionHint.currentMetadata(path, files, conf);
     if (current == null || !latest.equals(file)) {
       TableMetadata read = TableMetadataParser.read(files, latest.toString());
       if (current != null && !Objects.equals(current.uuid(), read.uuid())) {
@@ -76,25 +92,46 @@ final class IcebergFolder implements TableOperations {
   }
 
   void requireWritable() {
-    if (file().equals(path)) { throw Problem.invalid("a metadata file is only one version. Name the table's folder, or the table in its catalog"); }
-    if (!NUMBERED.matcher(file().getName()).matches() || Objects.requireNonNull(current).properties().containsKey(TableProperties.WRITE_METADATA_LOCATION)) {
-      throw Problem.invalid("it belongs to a catalog, which would not see a commit in its folder. Name it as iceberg:NAMESPACE.TABLE, with that catalog");
+    if (file().equals(path)) {
+      throw Problem.invalid(
+          "a metadata file is only one version. Name the table's folder, or the table in its"
+              + " catalog");
+    }
+    if (!NUMBERED.matcher(file().getName()).matches()
+        || Objects.requireNonNull(current)
+            .properties()
+            .containsKey(TableProperties.WRITE_METADATA_LOCATION)) {
+      throw Problem.invalid(
+          "it belongs to a catalog, which would not see a commit in its folder. Name it as"
+              + " iceberg:NAMESPACE.TABLE, with that catalog");
     }
   }
 
-  @Override public @Nullable TableMetadata current() { return current; }
+  @Override
+  public @Nullable TableMetadata current() {
+    return current;
+  }
 
-  @Override public @Nullable TableMetadata refresh() {
-    try { return current == null ? null : load(); } catch (IOException e) { throw new UncheckedIOException(e); }
+  @Override
+  public @Nullable TableMetadata refresh() {
+    try {
+      return current == null ? null : load();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
   @SuppressWarnings("ReferenceEquality") // The library knows a version by its object.
   public void commit(@Nullable TableMetadata base, TableMetadata next) {
-    if (base != current) { throw new CommitFailedException("The commit builds on an old version"); }
+    if (base != current) {
+      throw new CommitFailedException("The commit builds on an old version");
+    }
     Path folder = new Path(path, "metadata");
     int version = file == null ? 1 : numberOf(file) + 1;
-    String codec = next.property(TableProperties.METADATA_COMPRESSION, TableProperties.METADATA_COMPRESSION_DEFAULT);
+    String codec =
+        next.property(
+            TableProperties.METADATA_COMPRESSION, TableProperties.METADATA_COMPRESSION_DEFAULT);
     Path written = new Path(folder, "v" + version + TableMetadataParser.getFileExtension(codec));
     try {
       LogFiles.write(written, encode(next, TableMetadataParser.Codec.fromName(codec)), false, conf);
@@ -113,23 +150,39 @@ final class IcebergFolder implements TableOperations {
       CatalogUtil.deleteRemovedMetadataFiles(files, base, next);
     } catch (IOException e) {
       // The version is committed, and is found from an older hint. A new table has none.
-      if (base == null) { throw new UncheckedIOException(e); }
+      if (base == null) {
+        throw new UncheckedIOException(e);
+      }
     }
   }
 
-  private static byte[] encode(TableMetadata metadata, TableMetadataParser.Codec codec) throws IOException {
+  private static byte[] encode(TableMetadata metadata, TableMetadataParser.Codec codec)
+      throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (OutputStream out = codec == TableMetadataParser.Codec.GZIP ? new GZIPOutputStream(bytes) : bytes) {
+    try (OutputStream out =
+        codec == TableMetadataParser.Codec.GZIP ? new GZIPOutputStream(bytes) : bytes) {
       out.write(TableMetadataParser.toJson(metadata).getBytes(UTF_8));
     }
     return bytes.toByteArray();
   }
 
-  private static int numberOf(Path metadata) { return Integer.parseInt(NUMBERED.matcher(metadata.getName()).replaceFirst("$1")); }
+  private static int numberOf(Path metadata) {
+    return Integer.parseInt(NUMBERED.matcher(metadata.getName()).replaceFirst("$1"));
+  }
 
-  @Override public FileIO io() { return files; }
+  @Override
+  public FileIO io() {
+    return files;
+  }
 
-  @Override public String metadataFileLocation(String name) { return location + "/metadata/" + name; }
+  @Override
+  public String metadataFileLocation(String name) {
+    return location + "/metadata/" + name;
+  }
 
-  @Override public LocationProvider locationProvider() { return LocationProviders.locationsFor(location, current == null ? Map.of() : current.properties()); }
+  @Override
+  public LocationProvider locationProvider() {
+    return LocationProviders.locationsFor(
+        location, current == null ? Map.of() : current.properties());
+  }
 }

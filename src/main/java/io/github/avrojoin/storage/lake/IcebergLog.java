@@ -1,6 +1,4 @@
 package io.github.avrojoin.storage.lake;
-import java.util.function.BiConsumer;
-import org.apache.iceberg.TableOperations;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
@@ -17,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -25,9 +24,8 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionField;
-import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableScan;
 import org.apache.iceberg.io.CloseableIterable;
@@ -42,24 +40,67 @@ final class IcebergLog implements TableLog {
   private final IcebergFiles files;
   private final IcebergDeletes deletes;
   private final TableScan scan;
-  private final LakeSchema columns; private final BaseTable table; private final Listing<FileScanTask> listing=new Listing<>(this::list);
-
+  private final LakeSchema columns;
+  private final BaseTable table;
+  private final Listing<FileScanTask> listing = new Listing<>(this::list);
 
   /** {@code path} is the table's folder or a metadata file. */
-IcebergLog(TableOperations operations,IcebergFiles files,Optional<Long> snapshot,StoredFiles stored,Configuration conf){
-this.files=files; table=new BaseTable(operations,"table",report->{}); TableMetadata metadata=operations.current();
-if(metadata.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)){throw encrypted();}
-if(snapshot.isPresent()&&metadata.snapshot(snapshot.get())==null){List<String>known=new ArrayList<>(metadata.snapshots().stream().map(each->String.valueOf(each.snapshotId())).toList());Collections.reverse(known);throw Problem.invalid("it has no snapshot "+snapshot.get()+(known.isEmpty()?"":". From the newest, it has "+Display.list(known)));}
-TableScan current=table.newScan().includeColumnStats();scan=snapshot.map(current::useSnapshot).orElse(current);
-IcebergTypes types=new IcebergTypes(Optional.ofNullable(metadata.properties().get(TableProperties.DEFAULT_NAME_MAPPING)).map(NameMappingParser::fromJson).orElseGet(NameMapping::empty));columns=types.columns(scan.schema().asStruct());deletes=new IcebergDeletes(scan,types,files,stored,conf);}
+  IcebergLog(
+      TableOperations operations,
+      IcebergFiles files,
+      Optional<Long> snapshot,
+      StoredFiles stored,
+      Configuration conf) {
+    this.files = files;
+    table = new BaseTable(operations, "table", report -> {});
+    TableMetadata metadata = operations.current();
+    if (metadata.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+      throw encrypted();
+    }
+    if (snapshot.isPresent() && metadata.snapshot(snapshot.get()) == null) {
+      List<String> known =
+          new ArrayList<>(
+              metadata.snapshots().stream()
+                  .map(each -> String.valueOf(each.snapshotId()))
+                  .toList());
+      Collections.reverse(known);
+      throw Problem.invalid(
+          "it has no snapshot "
+              + snapshot.get()
+              + (known.isEmpty() ? "" : ". From the newest, it has " + Display.list(known)));
+    }
+    TableScan current = table.newScan().includeColumnStats();
+    scan = snapshot.map(current::useSnapshot).orElse(current);
+    IcebergTypes types =
+        new IcebergTypes(
+            Optional.ofNullable(metadata.properties().get(TableProperties.DEFAULT_NAME_MAPPING))
+                .map(NameMappingParser::fromJson)
+                .orElseGet(NameMapping::empty));
+    columns = types.columns(scan.schema().asStruct());
+    deletes = new IcebergDeletes(scan, types, files, stored, conf);
+  }
 
-/** {@code path} is the table's folder or a metadata file. */
-static TableLog at(Path path,Optional<Long> snapshot,StoredFiles stored,Configuration conf,Feedback feedback)throws IOException{
-IcebergFiles files=new IcebergFiles(conf); IcebergFolder folder=IcebergFolder.open(path,files,conf);
-if(!folder.file().equals(path)){feedback.notice(Display.visible(FileSystems.shown(path)+" is read at "+folder.file().getName()+"."));}
-return new IcebergLog(folder,files,snapshot,stored,conf);}
+  /** {@code path} is the table's folder or a metadata file. */
+  static TableLog at(
+      Path path, Optional<Long> snapshot, StoredFiles stored, Configuration conf, Feedback feedback)
+      throws IOException {
+    IcebergFiles files = new IcebergFiles(conf);
+    IcebergFolder folder = IcebergFolder.open(path, files, conf);
+    if (!folder.file().equals(path)) {
+      feedback.notice(
+          Display.visible(
+              FileSystems.shown(path) + " is read at " + folder.file().getName() + "."));
+    }
+    return new IcebergLog(folder, files, snapshot, stored, conf);
+  }
 
-@Override public LakeTarget target(WriteMode mode){if(table.operations() instanceof IcebergFolder folder){folder.requireWritable();}return IcebergTarget.after(table,files,listing,mode);}
+  @Override
+  public LakeTarget target(WriteMode mode) {
+    if (table.operations() instanceof IcebergFolder folder) {
+      folder.requireWritable();
+    }
+    return IcebergTarget.after(table, files, listing, mode);
+  }
 
   private static Problem encrypted() {
     return Problem.invalid("it is encrypted, which avrojoin does not read");
@@ -126,5 +167,18 @@ return new IcebergLog(folder,files,snapshot,stored,conf);}
     return constants;
   }
 
-private void list(BiConsumer<FileScanTask,ListedFile> visitor)throws IOException{try(CloseableIterable<FileScanTask> tasks=scan.planFiles()){for(FileScanTask task:tasks){visitor.accept(task,listed(task.file(),files,columns,constants(task),new IcebergStatistics(task.file(),task.spec(),scan.schema(),columns)));}}}
+  private void list(BiConsumer<FileScanTask, ListedFile> visitor) throws IOException {
+    try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
+      for (FileScanTask task : tasks) {
+        visitor.accept(
+            task,
+            listed(
+                task.file(),
+                files,
+                columns,
+                constants(task),
+                new IcebergStatistics(task.file(), task.spec(), scan.schema(), columns)));
+      }
+    }
+  }
 }

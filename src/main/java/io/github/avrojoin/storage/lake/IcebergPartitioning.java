@@ -1,38 +1,41 @@
 package io.github.avrojoin.storage.lake;
-import io.github.avrojoin.operator.transform.RowTransform;
-import io.github.avrojoin.data.row.ByteBuilder;
-import java.io.Serializable;
-import java.util.List;
-import io.github.avrojoin.data.row.ByteSlice;
-import io.github.avrojoin.data.row.Names;
-import io.github.avrojoin.data.batch.Recast;
-import io.github.avrojoin.data.batch.Projection;
-import java.util.Optional;
-import io.github.avrojoin.common.problem.Problem;
-import java.util.Set;
-import java.nio.ByteBuffer;
-import java.util.HashSet;
-import io.github.avrojoin.data.row.Records;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import io.github.avrojoin.common.display.Display;
-import java.util.function.Function;
-import io.github.avrojoin.data.row.Recoder;
 
+import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.batch.Projection;
+import io.github.avrojoin.data.batch.Recast;
+import io.github.avrojoin.data.row.ByteBuilder;
+import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.Names;
+import io.github.avrojoin.data.row.Recoder;
+import io.github.avrojoin.data.row.Records;
+import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.operator.transform.RowTransform;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+import org.apache.commons.codec.binary.Base32;
 import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.UnknownTransform;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.util.ByteBuffers;
-import org.apache.avro.Schema;
-import org.apache.iceberg.transforms.UnknownTransform;
 
-import org.apache.commons.codec.binary.Base32;
-import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.data.row.Types;
-/** Gives each row of an Iceberg table a last field for each value of its partition, such as a day or a bucket, in a form that a folder's name keeps exactly. */
+/**
+ * Gives each row of an Iceberg table a last field for each value of its partition, such as a day or
+ * a bucket, in a form that a folder's name keeps exactly.
+ */
 record IcebergPartitioning(Schema input, List<Part> parts, Schema output) implements RowTransform {
   private static final Schema NAME = Types.nullable(Types.STRING);
 
@@ -52,20 +55,33 @@ record IcebergPartitioning(Schema input, List<Part> parts, Schema output) implem
     List<Column> columns = new ArrayList<>(Column.of(table.record));
     Set<String> names = new HashSet<>(Column.names(columns));
     List<Part> parts = new ArrayList<>();
-    for (PartitionField field : spec.isUnpartitioned() ? List.<PartitionField>of() : spec.fields()) {
+    for (PartitionField field :
+        spec.isUnpartitioned() ? List.<PartitionField>of() : spec.fields()) {
       int source = field.transform().isVoid() ? -1 : ids.indexOf(field.sourceId());
-      if (!field.transform().isVoid() && (source < 0 || field.transform() instanceof UnknownTransform)) {
-        throw Problem.invalid("avrojoin does not write its partition field " + Display.quote(field.name()) + ", which is " + (source < 0 ? "of a nested column" : "by the transform " + field.transform()));
+      if (!field.transform().isVoid()
+          && (source < 0 || field.transform() instanceof UnknownTransform)) {
+        throw Problem.invalid(
+            "avrojoin does not write its partition field "
+                + Display.quote(field.name())
+                + ", which is "
+                + (source < 0 ? "of a nested column" : "by the transform " + field.transform()));
       }
       Type to = spec.partitionType().fieldType(field.name());
-      parts.add(new Part(source, field.transform(), source < 0 ? to : spec.schema().findType(field.sourceId()), to));
+      parts.add(
+          new Part(
+              source,
+              field.transform(),
+              source < 0 ? to : spec.schema().findType(field.sourceId()),
+              to));
       columns.add(Column.of(Names.claim("partition", names), NAME));
     }
     return new IcebergPartitioning(table.record, parts, Records.like(table.record, columns));
   }
 
-  @Override public Operator bind() {
-    Projection projection = Projection.of(IntStream.range(0, input.getFields().size()).boxed().toList());
+  @Override
+  public Operator bind() {
+    Projection projection =
+        Projection.of(IntStream.range(0, input.getFields().size()).boxed().toList());
     for (Part part : parts) {
       if (part.source < 0) {
         projection.addConstant(NAME, Types.encodedNull(NAME));
@@ -85,13 +101,22 @@ record IcebergPartitioning(Schema input, List<Part> parts, Schema output) implem
     ByteBuilder name = new ByteBuilder();
     return (in, out) -> {
       Object source = JavaValues.take(in, type);
-      if (source == null) { out.add(Types.encodedNull(NAME)); return; }
+      if (source == null) {
+        out.add(Types.encodedNull(NAME));
+        return;
+      }
       Object value = transform.apply(source);
       if (!value.equals(last[0])) {
         last[0] = value;
         name.clear();
         name.addLong(1);
-        ByteSlice.of(MARK + letters.encodeToString(ByteBuffers.toByteArray(Conversions.toByteBuffer(part.to, value))).replace("=", "")).copySizedTo(name);
+        ByteSlice.of(
+                MARK
+                    + letters
+                        .encodeToString(
+                            ByteBuffers.toByteArray(Conversions.toByteBuffer(part.to, value)))
+                        .replace("=", ""))
+            .copySizedTo(name);
       }
       out.add(name);
     };
@@ -102,8 +127,17 @@ record IcebergPartitioning(Schema input, List<Part> parts, Schema output) implem
     PartitionData partition = new PartitionData(spec.partitionType());
     for (int i = 0; i < names.size(); i++) {
       Type type = partition.getType(i);
-      partition.set(i, names.get(i).map(name -> Conversions.<Object>fromByteBuffer(type, ByteBuffer.wrap(new Base32().decode(name.substring(MARK.length())))))
-          .map(value -> value instanceof CharSequence text ? text.toString() : value).orElse(null));
+      partition.set(
+          i,
+          names
+              .get(i)
+              .map(
+                  name ->
+                      Conversions.<Object>fromByteBuffer(
+                          type,
+                          ByteBuffer.wrap(new Base32().decode(name.substring(MARK.length())))))
+              .map(value -> value instanceof CharSequence text ? text.toString() : value)
+              .orElse(null));
     }
     return partition;
   }

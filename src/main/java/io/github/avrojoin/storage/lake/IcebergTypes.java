@@ -1,39 +1,39 @@
 package io.github.avrojoin.storage.lake;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.github.avrojoin.data.row.Column;
-import io.github.avrojoin.storage.format.StoredField;
-import org.apache.iceberg.types.Types.TimestampType;
-import org.apache.iceberg.types.Types.StringType;
-import org.apache.iceberg.types.Types.MapType;
-import org.apache.iceberg.types.Types.ListType;
-import org.apache.iceberg.types.Types.LongType;
-import org.apache.iceberg.types.Types.IntegerType;
-import org.apache.iceberg.types.Types.FloatType;
-import org.apache.iceberg.types.Types.DoubleType;
-import org.apache.iceberg.types.Types.DateType;
-import org.apache.iceberg.types.Types.BooleanType;
-import org.apache.iceberg.types.Types.BinaryType;
 
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
+import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Encodings;
 import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.Parsers;
 import io.github.avrojoin.data.value.ValueFormat;
+import io.github.avrojoin.storage.format.StoredField;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.BinaryType;
+import org.apache.iceberg.types.Types.BooleanType;
+import org.apache.iceberg.types.Types.DateType;
 import org.apache.iceberg.types.Types.DecimalType;
+import org.apache.iceberg.types.Types.DoubleType;
 import org.apache.iceberg.types.Types.FixedType;
+import org.apache.iceberg.types.Types.FloatType;
+import org.apache.iceberg.types.Types.IntegerType;
+import org.apache.iceberg.types.Types.ListType;
+import org.apache.iceberg.types.Types.LongType;
+import org.apache.iceberg.types.Types.MapType;
 import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.types.Types.StringType;
 import org.apache.iceberg.types.Types.StructType;
+import org.apache.iceberg.types.Types.TimestampType;
 import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
@@ -136,16 +136,54 @@ record IcebergTypes(NameMapping names) {
     return out.toArray();
   }
 
-/** The fields for some new columns. Their ids only differ: the library gives them others. */
-static List<NestedField> forNewColumns(List<Column> columns,AtomicInteger ids){return columns.stream().map(column->NestedField.optional(ids.incrementAndGet(),column.name(),forNewColumn(column.type(),ids))).toList();}
+  /** The fields for some new columns. Their ids only differ: the library gives them others. */
+  static List<NestedField> forNewColumns(List<Column> columns, AtomicInteger ids) {
+    return columns.stream()
+        .map(
+            column ->
+                NestedField.optional(
+                    ids.incrementAndGet(), column.name(), forNewColumn(column.type(), ids)))
+        .toList();
+  }
 
-private static Type forNewColumn(Schema type,AtomicInteger ids){Schema value=Types.valueType(type);
- return switch(NewColumns.kindOf(value)){
-  case BOOLEAN->BooleanType.get(); case INT->IntegerType.get(); case LONG->LongType.get(); case FLOAT->FloatType.get(); case DOUBLE->DoubleType.get();
-  case DECIMAL->DecimalType.of(Types.precision(value),Types.scale(value)); case BYTES->BinaryType.get(); case DATE->DateType.get();
-  case TIMESTAMP->TimestampType.withZone(); case LOCAL_TIMESTAMP->TimestampType.withoutZone();
-  case RECORD->StructType.of(forNewColumns(Column.of(value),ids)); case ARRAY->ListType.ofOptional(ids.incrementAndGet(),forNewColumn(value.getElementType(),ids));
-  case MAP->MapType.ofOptional(ids.incrementAndGet(),ids.incrementAndGet(),StringType.get(),forNewColumn(value.getValueType(),ids)); default->StringType.get();};}
+  private static Type forNewColumn(Schema type, AtomicInteger ids) {
+    Schema value = Types.valueType(type);
+    return switch (NewColumns.kindOf(value)) {
+      case BOOLEAN -> BooleanType.get();
+      case INT -> IntegerType.get();
+      case LONG -> LongType.get();
+      case FLOAT -> FloatType.get();
+      case DOUBLE -> DoubleType.get();
+      case DECIMAL -> DecimalType.of(Types.precision(value), Types.scale(value));
+      case BYTES -> BinaryType.get();
+      case DATE -> DateType.get();
+      case TIMESTAMP -> TimestampType.withZone();
+      case LOCAL_TIMESTAMP -> TimestampType.withoutZone();
+      case RECORD -> StructType.of(forNewColumns(Column.of(value), ids));
+      case ARRAY ->
+          ListType.ofOptional(ids.incrementAndGet(), forNewColumn(value.getElementType(), ids));
+      case MAP ->
+          MapType.ofOptional(
+              ids.incrementAndGet(),
+              ids.incrementAndGet(),
+              StringType.get(),
+              forNewColumn(value.getValueType(), ids));
+      default -> StringType.get();
+    };
+  }
 
-static List<StoredField> stored(List<NestedField> fields){return fields.stream().map(field->new StoredField(field.name(),field.fieldId(),0,field.type().isMapType(),field.type().isNestedType()?stored(field.type().asNestedType().fields()):List.of())).toList();}
+  static List<StoredField> stored(List<NestedField> fields) {
+    return fields.stream()
+        .map(
+            field ->
+                new StoredField(
+                    field.name(),
+                    field.fieldId(),
+                    0,
+                    field.type().isMapType(),
+                    field.type().isNestedType()
+                        ? stored(field.type().asNestedType().fields())
+                        : List.of()))
+        .toList();
+  }
 }

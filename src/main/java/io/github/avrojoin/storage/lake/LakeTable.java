@@ -1,21 +1,19 @@
 package io.github.avrojoin.storage.lake;
-import io.github.avrojoin.common.fs.InParallel;
-import io.github.avrojoin.data.row.Records;
-import io.github.avrojoin.storage.format.SchemaDescriber;
-import io.github.avrojoin.data.key.ColumnRange;
-import io.github.avrojoin.storage.format.Describer;
 
+import io.github.avrojoin.common.fs.InParallel;
+import io.github.avrojoin.data.key.ColumnRange;
+import io.github.avrojoin.data.row.Records;
+import io.github.avrojoin.spec.Table;
+import io.github.avrojoin.storage.format.DataFile;
+import io.github.avrojoin.storage.format.Describer;
+import io.github.avrojoin.storage.format.SchemaDescriber;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.avro.Schema;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
-import org.apache.avro.Schema;
-import io.github.avrojoin.spec.Table;
-import io.github.avrojoin.storage.format.DataFile;
+
 /** Describes a Delta or Iceberg table at one snapshot. */
 public final class LakeTable {
   private LakeTable() {}
@@ -25,17 +23,38 @@ public final class LakeTable {
    *
    * @param wanted gives the ranges of the conditions, once the columns are known
    */
-  public static Describer.Description describe(LakeAddress address, String name, Table request, Function<Schema, List<ColumnRange>> wanted, Lakes lakes) throws IOException {
-    TableLog log = lakes.attempt("read", name, address, () -> lakes.log(address, request.snapshot()));
-    List<ListedFile> listed = lakes.attempt("read", name, address, () -> {
-      // A reader schema may give a column another type, and so its conditions another meaning.
-      List<ColumnRange> pruning = request.schema().isPresent() ? List.of() : wanted.apply(log.columns().record);
-      return log.files(file -> pruning.stream().noneMatch(file::rulesOut));
-    });
+  public static Describer.Description describe(
+      LakeAddress address,
+      String name,
+      Table request,
+      Function<Schema, List<ColumnRange>> wanted,
+      Lakes lakes)
+      throws IOException {
+    TableLog log =
+        lakes.attempt("read", name, address, () -> lakes.log(address, request.snapshot()));
+    List<ListedFile> listed =
+        lakes.attempt(
+            "read",
+            name,
+            address,
+            () -> {
+              // A reader schema may give a column another type, and so its conditions another
+              // meaning.
+              List<ColumnRange> pruning =
+                  request.schema().isPresent() ? List.of() : wanted.apply(log.columns().record);
+              return log.files(file -> pruning.stream().noneMatch(file::rulesOut));
+            });
     String table = address.format().noun() + " at " + log.snapshot();
-    List<DataFile> files = listed.isEmpty() ? List.of() : InParallel.map(listed, InParallel.threadsFor(listed.get(0).path()), file -> lakes.stored.describe(file, table));
+    List<DataFile> files =
+        listed.isEmpty()
+            ? List.of()
+            : InParallel.map(
+                listed,
+                InParallel.threadsFor(listed.get(0).path()),
+                file -> lakes.stored.describe(file, table));
     Optional<Schema> reader = request.schema().map(Records::of);
     reader.ifPresent(schema -> SchemaDescriber.check(schema, files, Set.of()));
-    return new Describer.Description(files, reader.orElse(log.columns().record), Set.of(), Set.of());
+    return new Describer.Description(
+        files, reader.orElse(log.columns().record), Set.of(), Set.of());
   }
 }

@@ -1,8 +1,9 @@
 package io.github.avrojoin.storage.lake;
-import org.apache.hadoop.fs.Path;
+
 import io.github.avrojoin.data.row.Column;
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.Path;
 
 /** A table that can be given a new version, or its first. */
 public interface LakeTarget {

@@ -1,15 +1,14 @@
 package io.github.avrojoin.storage.lake;
-import io.github.avrojoin.storage.format.FileMetrics;
-import io.github.avrojoin.common.fs.WorkFile;
-import org.apache.hadoop.fs.Path;
-import java.io.IOException;
+
 import io.github.avrojoin.common.fs.FileSystems;
+import io.github.avrojoin.storage.format.FileMetrics;
+import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
-import io.github.avrojoin.storage.publish.FileMoves;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
-import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A data file on its way into a table. */
 public final class NewFile {
@@ -20,20 +19,39 @@ public final class NewFile {
   final List<Optional<String>> partition;
 
   final FileMetrics metrics;
-  private final long length; private final Mover mover;
+  private final long length;
+  private final Mover mover;
   private final Configuration conf;
   private @Nullable Path moved;
 
   /** Brings the file to a free path. */
-@FunctionalInterface public interface Mover{void moveTo(Path place) throws IOException;}
-
-public NewFile(long length, Mover mover, String folders, List<Optional<String>> partition, FileMetrics metrics, Configuration conf) {
-    this.length=length; this.mover=mover; this.folders = folders; this.partition = partition; this.metrics = metrics; this.conf = conf;
+  @FunctionalInterface
+  public interface Mover {
+    void moveTo(Path place) throws IOException;
   }
 
-  static String freeName() { return "part-" + UUID.randomUUID() + ".parquet"; }
+  public NewFile(
+      long length,
+      Mover mover,
+      String folders,
+      List<Optional<String>> partition,
+      FileMetrics metrics,
+      Configuration conf) {
+    this.length = length;
+    this.mover = mover;
+    this.folders = folders;
+    this.partition = partition;
+    this.metrics = metrics;
+    this.conf = conf;
+  }
 
-  long length() { return length; }
+  static String freeName() {
+    return "part-" + UUID.randomUUID() + ".parquet";
+  }
+
+  long length() {
+    return length;
+  }
 
   void moveTo(Path place) throws IOException {
     moved = place;
@@ -43,6 +61,8 @@ public NewFile(long length, Mover mover, String folders, List<Optional<String>> 
 
   /** Takes it out of a table that has not committed it. */
   void withdraw() throws IOException {
-    if (moved != null) { FileSystems.delete(moved, conf); }
+    if (moved != null) {
+      FileSystems.delete(moved, conf);
+    }
   }
 }

@@ -1,14 +1,18 @@
 package io.github.avrojoin.storage.lake;
+
 import io.github.avrojoin.operator.transform.RowTransform;
-import org.apache.hadoop.fs.Path;
-import java.io.IOException;
 import io.github.avrojoin.storage.format.StoredField;
+import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.List;
-
 import org.apache.avro.Schema;
-/** A version of a table that is yet to be committed: how its files must be, and how they become part of it. */
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A version of a table that is yet to be committed: how its files must be, and how they become part
+ * of it.
+ */
 public interface NextVersion {
   /** The record of its columns. */
   Schema rows();

@@ -14,6 +14,9 @@ interface TableLog {
   /** Its data files with their deletes, which are loaded only for those that are wanted. */
   List<ListedFile> files(Predicate<ListedFile> wanted) throws IOException;
 
-/** The table, to build a version on this one. Throws if it has a feature that writing in this way would not honour. */
-LakeTarget target(WriteMode mode);
+  /**
+   * The table, to build a version on this one. Throws if it has a feature that writing in this way
+   * would not honour.
+   */
+  LakeTarget target(WriteMode mode);
 }

@@ -110,5 +110,8 @@ final class VersionHint {
             + FileSystems.shown(newest));
   }
 
-static void write(Path table,int version,Configuration conf)throws IOException{LogFiles.write(new Path(table,"metadata/"+FILE),String.valueOf(version).getBytes(UTF_8),true,conf);}
+  static void write(Path table, int version, Configuration conf) throws IOException {
+    LogFiles.write(
+        new Path(table, "metadata/" + FILE), String.valueOf(version).getBytes(UTF_8), true, conf);
+  }
 }

@@ -94,7 +94,8 @@ public record Sink(
     return pipe == null
             && transforms.isEmpty()
             && !channels.containsKey(Channel.TEXT)
-            && result().arrangement().isEmpty() && result().partitionBy().isEmpty()
+            && result().arrangement().isEmpty()
+            && result().partitionBy().isEmpty()
         ? Optional.of(result().format())
         : Optional.empty();
   }

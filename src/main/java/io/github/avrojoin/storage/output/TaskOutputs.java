@@ -91,12 +91,15 @@ public final class TaskOutputs {
 
   private final class Counted implements BatchSink {
     final String name;
-    final Channel channel; final RowTransform.Operator arrangement; @Nullable BatchWriter writer;
+    final Channel channel;
+    final RowTransform.Operator arrangement;
+    @Nullable BatchWriter writer;
     long rows;
 
     Counted(String name) {
       this.name = name;
-      channel = requireNonNull(sink.channels().get(name), name); arrangement=RowTransform.bindAll(channel.arrangement());
+      channel = requireNonNull(sink.channels().get(name), name);
+      arrangement = RowTransform.bindAll(channel.arrangement());
     }
 
     @Override

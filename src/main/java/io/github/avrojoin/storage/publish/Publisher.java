@@ -34,9 +34,12 @@ public final class Publisher {
   private final Map<Path, Snapshot> revised = new HashMap<>();
 
   /** A step that publishes something by itself, and cannot be undone. */
-@FunctionalInterface public interface Commit{void run() throws IOException;}
+  @FunctionalInterface
+  public interface Commit {
+    void run() throws IOException;
+  }
 
-public Publisher(Staging staging, Configuration conf, boolean overwrite) {
+  public Publisher(Staging staging, Configuration conf, boolean overwrite) {
     this.staging = staging;
     this.conf = conf;
     this.overwrite = overwrite;
@@ -98,10 +101,13 @@ public Publisher(Staging staging, Configuration conf, boolean overwrite) {
    * Publishes in this order, and then calls {@code published}. A shutdown waits for both. If this
    * throws, nothing is published.
    */
-  public void publish(List<StagedOutput> outputs, Runnable published) throws IOException {publish(outputs,()->{},published);}
+  public void publish(List<StagedOutput> outputs, Runnable published) throws IOException {
+    publish(outputs, () -> {}, published);
+  }
 
-/** The same, with a commit to a table's log as the last of the moves. */
-public void publish(List<StagedOutput> outputs, Commit commit, Runnable published) throws IOException {
+  /** The same, with a commit to a table's log as the last of the moves. */
+  public void publish(List<StagedOutput> outputs, Commit commit, Runnable published)
+      throws IOException {
     for (StagedOutput output : outputs) {
       if (revised.containsKey(output.target().path())) {
         output.sync();
@@ -120,7 +126,7 @@ public void publish(List<StagedOutput> outputs, Commit commit, Runnable publishe
           locks.push(staging.lock(parent));
         }
         check(outputs);
-        moveAll(outputs,commit);
+        moveAll(outputs, commit);
         published.run();
         discardOld();
       } finally {
@@ -143,7 +149,8 @@ public void publish(List<StagedOutput> outputs, Commit commit, Runnable publishe
           output.requireArrived(conf);
         }
       }
-      commit.run(); for (StoreFolder folder : unfinished) {
+      commit.run();
+      for (StoreFolder folder : unfinished) {
         folder.finish();
       }
     } catch (IOException | RuntimeException e) {

@@ -1,10 +1,10 @@
 package io.github.avrojoin.storage.table;
-import io.github.avrojoin.storage.lake.LakeAddress;
 
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.fs.InParallel;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.storage.lake.LakeAddress;
 import io.github.avrojoin.storage.lake.LakeFormat;
 import java.io.IOException;
 import java.util.HashSet;
@@ -47,13 +47,32 @@ public final class LoggedTables {
     this.conf = conf;
   }
 
-/** The Delta or Iceberg table that a path names: by its folder or metadata file, or in the catalog that a file describes. */
-public static Optional<LakeAddress> lakeAt(String typed,Optional<String> catalog,Configuration conf)throws IOException{
-if(LakeAddress.isInCatalog(typed)){return Optional.of(LakeAddress.inCatalog(typed,catalog));}
-Path path=FileSystems.resolve(typed,conf);
-return new LoggedTables(conf).formatAt(path).map(format->new LakeAddress(format,typed,path,null));}
+  /**
+   * The Delta or Iceberg table that a path names: by its folder or metadata file, or in the catalog
+   * that a file describes.
+   */
+  public static Optional<LakeAddress> lakeAt(
+      String typed, Optional<String> catalog, Configuration conf) throws IOException {
+    if (LakeAddress.isInCatalog(typed)) {
+      return Optional.of(LakeAddress.inCatalog(typed, catalog));
+    }
+    Path path = FileSystems.resolve(typed, conf);
+    return new LoggedTables(conf)
+        .formatAt(path)
+        .map(format -> new LakeAddress(format, typed, path, null));
+  }
 
-private Optional<LakeFormat> formatAt(Path path)throws IOException{Optional<FolderEntry>entry=FolderEntry.at(path,conf);if(entry.filter(FolderEntry::isFolder).isEmpty()){return entry.filter(file->LakeFormat.isIcebergMetadata(file.name())).map(file->LakeFormat.ICEBERG);}return holdsLog(path,DELTA_LOG)?Optional.of(LakeFormat.DELTA):holdsLog(path,ICEBERG_LOG)?Optional.of(LakeFormat.ICEBERG):Optional.empty();}
+  private Optional<LakeFormat> formatAt(Path path) throws IOException {
+    Optional<FolderEntry> entry = FolderEntry.at(path, conf);
+    if (entry.filter(FolderEntry::isFolder).isEmpty()) {
+      return entry
+          .filter(file -> LakeFormat.isIcebergMetadata(file.name()))
+          .map(file -> LakeFormat.ICEBERG);
+    }
+    return holdsLog(path, DELTA_LOG)
+        ? Optional.of(LakeFormat.DELTA)
+        : holdsLog(path, ICEBERG_LOG) ? Optional.of(LakeFormat.ICEBERG) : Optional.empty();
+  }
 
   /**
    * The table that a path is or lies in, such as "t, a Delta table". Files that are written there

@@ -1,6 +1,4 @@
 package io.github.avrojoin.storage.table;
-import io.github.avrojoin.storage.lake.LakeAddress;
-import io.github.avrojoin.storage.lake.Lakes;
 
 import io.github.avrojoin.common.fs.ChangedFileException;
 import io.github.avrojoin.common.fs.FileSystems;
@@ -22,8 +20,9 @@ import io.github.avrojoin.storage.format.Describer;
 import io.github.avrojoin.storage.format.InputFile;
 import io.github.avrojoin.storage.format.ReadContext;
 import io.github.avrojoin.storage.format.RowFault;
-import io.github.avrojoin.storage.lake.LakeFormat;
+import io.github.avrojoin.storage.lake.LakeAddress;
 import io.github.avrojoin.storage.lake.LakeTable;
+import io.github.avrojoin.storage.lake.Lakes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -79,7 +78,8 @@ public final class TableOpener {
   }
 
   /** {@code inferredTypes} are for its untyped columns, by their exact names. */
-  public OpenTable open(Spool spool, Databases databases, Lakes lakes, Map<String, String> inferredTypes) {
+  public OpenTable open(
+      Spool spool, Databases databases, Lakes lakes, Map<String, String> inferredTypes) {
     inferred = inferredTypes;
     try {
       if (table.url().isPresent()) {
@@ -138,12 +138,25 @@ public final class TableOpener {
     if (table.paths().size() != 1 || table.plainFiles()) {
       return Optional.empty();
     }
-    Optional<LakeAddress> address=LoggedTables.lakeAt(table.paths().get(0),table.catalog(),conf);
-if(address.isEmpty()){return Optional.empty();}
-Describer.Description stored=LakeTable.describe(address.get(),name,table,record->where.ranges(record,inferred.keySet()),lakes);
-Path path=address.get().path();
-List<Path> places=Stream.concat(Stream.ofNullable(path),stored.files().stream().map(file->file.path().getParent()).filter(folder->path==null||!folder.toString().startsWith(path+"/"))).distinct().toList();
-OpenTable opened=open(new StoredTable(address.get().format().asFileFormat(),stored),Set.of(),places);
+    Optional<LakeAddress> address =
+        LoggedTables.lakeAt(table.paths().get(0), table.catalog(), conf);
+    if (address.isEmpty()) {
+      return Optional.empty();
+    }
+    Describer.Description stored =
+        LakeTable.describe(
+            address.get(), name, table, record -> where.ranges(record, inferred.keySet()), lakes);
+    Path path = address.get().path();
+    List<Path> places =
+        Stream.concat(
+                Stream.ofNullable(path),
+                stored.files().stream()
+                    .map(file -> file.path().getParent())
+                    .filter(folder -> path == null || !folder.toString().startsWith(path + "/")))
+            .distinct()
+            .toList();
+    OpenTable opened =
+        open(new StoredTable(address.get().format().asFileFormat(), stored), Set.of(), places);
     // A partition can also fail a condition that is no range, such as one with !=.
     for (Expression condition : opened.conditions()) {
       opened = opened.withSource(FolderPruning.prune(opened.source(), condition));

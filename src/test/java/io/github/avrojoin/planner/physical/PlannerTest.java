@@ -1,5 +1,4 @@
 package io.github.avrojoin.planner.physical;
-import io.github.avrojoin.storage.lake.Lakes;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +15,7 @@ import io.github.avrojoin.spec.JoinType;
 import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.storage.database.Databases;
+import io.github.avrojoin.storage.lake.Lakes;
 import io.github.avrojoin.storage.table.OpenTable;
 import io.github.avrojoin.storage.table.Spool;
 import io.github.avrojoin.storage.table.TableOpener;
@@ -152,6 +152,10 @@ class PlannerTest extends Sandbox {
           public void progress(String stage, double fraction) {}
         };
     return new TableOpener(table, "", List.of("k"), conf, none)
-        .open(new Spool(() -> scratch, conf), new Databases(() -> scratch, conf), new Lakes(conf, none), Map.of());
+        .open(
+            new Spool(() -> scratch, conf),
+            new Databases(() -> scratch, conf),
+            new Lakes(conf, none),
+            Map.of());
   }
 }

@@ -1,21 +1,23 @@
 package io.github.avrojoin.storage.lake;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Set;
-import io.github.avrojoin.testing.Sandbox;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Files;
-import java.sql.SQLException;
-import java.io.IOException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.avrojoin.testing.DuckDb;
 import io.github.avrojoin.testing.Run;
+import io.github.avrojoin.testing.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** New tables and new versions, in both formats. */
 class LakeWritingTest extends Sandbox {
   private void create(String format) throws IOException {
@@ -23,21 +25,31 @@ class LakeWritingTest extends Sandbox {
     run("convert @a.csv -o @t --partition-by region --format " + format).succeeds();
   }
 
-  private Run table() { return run("convert @t"); }
+  private Run table() {
+    return run("convert @t");
+  }
 
-  private void assertUnchanged() { table().prints("id,region,n", "1,north,5", "2,south,6", "3,east,7", "4,,8"); }
+  private void assertUnchanged() {
+    table().prints("id,region,n", "1,north,5", "2,south,6", "3,east,7", "4,,8");
+  }
 
   private Set<String> files(String ending) throws IOException {
     try (Stream<Path> all = Files.walk(path("t"))) {
-      return all.filter(Files::isRegularFile).map(file -> path("t").relativize(file).toString()).filter(name -> name.endsWith(ending)).collect(Collectors.toSet());
+      return all.filter(Files::isRegularFile)
+          .map(file -> path("t").relativize(file).toString())
+          .filter(name -> name.endsWith(ending))
+          .collect(Collectors.toSet());
     }
   }
 
   private String firstSnapshot(String format) throws IOException {
-    return format.equals("delta") ? "0" : json("t/metadata/v1.metadata.json").get("current-snapshot-id").asText();
+    return format.equals("delta")
+        ? "0"
+        : json("t/metadata/v1.metadata.json").get("current-snapshot-id").asText();
   }
 
-  @ParameterizedTest @ValueSource(strings = {"delta", "iceberg"})
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
   void versionsAreAddedAndTheFirstStaysReadable(String format) throws IOException {
     create(format);
     write("b.csv", "N,id", "09,5");
@@ -49,24 +61,36 @@ class LakeWritingTest extends Sandbox {
     table().prints("id,region,n");
     run("upsert @t @b.csv --on id --in-place").succeeds();
     table().prints("id,region,n", "5,,9");
-    run("convert @t --snapshot " + firstSnapshot(format)).prints("id,region,n", "1,north,5", "2,south,6", "3,east,7", "4,,8");
+    run("convert @t --snapshot " + firstSnapshot(format))
+        .prints("id,region,n", "1,north,5", "2,south,6", "3,east,7", "4,,8");
   }
 
-  @ParameterizedTest @CsvSource({"delta,false", "iceberg,false", "delta,true", "iceberg,true"})
-  void anUpsertWritesOnlyTheFilesThatHoldAChangedKey(String format, boolean hadoop) throws IOException {
+  @ParameterizedTest
+  @CsvSource({"delta,false", "iceberg,false", "delta,true", "iceberg,true"})
+  void anUpsertWritesOnlyTheFilesThatHoldAChangedKey(String format, boolean hadoop)
+      throws IOException {
     create(format);
     Set<String> before = files(".parquet");
     write("c.csv", "id,region,n,op", "1,north,50,U", "2,south,,D", "9,west,1,I");
-    String upsert = "-D avrojoin.hadoop.jobs=" + hadoop + " upsert @t @c.csv --on id --delete-when n<0 --right-add n=coalesce(n,-1) --ignore op --in-place";
+    String upsert =
+        "-D avrojoin.hadoop.jobs="
+            + hadoop
+            + " upsert @t @c.csv --on id --delete-when n<0 --right-add n=coalesce(n,-1) --ignore op"
+            + " --in-place";
     run(upsert).succeeds();
     table().prints("id,region,n", "1,north,50", "3,east,7", "4,,8", "9,west,1");
-    assertThat(files(".parquet").stream().filter(file -> !before.contains(file)).map(file -> file.replaceAll(".*=|/.*", ""))).containsExactlyInAnyOrder("north", "west");
+    assertThat(
+            files(".parquet").stream()
+                .filter(file -> !before.contains(file))
+                .map(file -> file.replaceAll(".*=|/.*", "")))
+        .containsExactlyInAnyOrder("north", "west");
     Set<String> after = files("");
     assertThat(run(upsert).succeeds().err()).contains("no new version");
     assertThat(files("")).isEqualTo(after);
   }
 
-  @ParameterizedTest @ValueSource(strings = {"delta", "iceberg"})
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
   void aColumnIsAddedWithoutWritingTheOtherFiles(String format) throws IOException {
     create(format);
     write("c.csv", "id,full name", "1,Ada");
@@ -75,7 +99,8 @@ class LakeWritingTest extends Sandbox {
     assertThat(files(".parquet")).hasSize(5);
   }
 
-  @ParameterizedTest @ValueSource(strings = {"delta", "iceberg"})
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
   void missingKeysAreDeleted(String format) throws IOException {
     create(format);
     write("all.csv", "id,region,n", "1,north,5", "4,,8");
@@ -83,72 +108,129 @@ class LakeWritingTest extends Sandbox {
     table().prints("id,region,n", "1,north,5", "4,,8");
   }
 
-  @ParameterizedTest @ValueSource(strings = {"delta", "iceberg"})
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
   void aHistoryGrowsInPlaceAndOnlyOnce(String format) throws IOException {
-    write("h.csv", "id,city,since,until", "1,Oslo,2024-01-01,", "2,Rome,2024-01-01,", "3,Bern,2024-01-01,");
-    run("convert @h.csv --types until=date -o @t --partition-by city --format " + format).succeeds();
+    write(
+        "h.csv",
+        "id,city,since,until",
+        "1,Oslo,2024-01-01,",
+        "2,Rome,2024-01-01,",
+        "3,Bern,2024-01-01,");
+    run("convert @h.csv --types until=date -o @t --partition-by city --format " + format)
+        .succeeds();
     write("moves.csv", "id,city,day", "1,Riga,2024-02-01");
     run("upsert @t @moves.csv --on id --history since,until --at day --in-place").succeeds();
     assertThat(files(".parquet")).hasSize(5);
     write("all.csv", "id,city", "1,Riga", "3,Bern");
-    List<String> daily = List.of("upsert", path("t").toString(), path("all.csv").toString(), "--on", "id", "--history", "since,until", "--at", "date '2024-03-01'", "--delete-missing", "--in-place");
+    List<String> daily =
+        List.of(
+            "upsert",
+            path("t").toString(),
+            path("all.csv").toString(),
+            "--on",
+            "id",
+            "--history",
+            "since,until",
+            "--at",
+            "date '2024-03-01'",
+            "--delete-missing",
+            "--in-place");
     run(daily).succeeds();
     Set<String> after = files("");
     run(daily).succeeds();
     assertThat(files("")).isEqualTo(after);
-    table().prints("id,city,since,until", "1,Oslo,2024-01-01,2024-02-01", "1,Riga,2024-02-01,", "2,Rome,2024-01-01,2024-03-01", "3,Bern,2024-01-01,");
+    table()
+        .prints(
+            "id,city,since,until",
+            "1,Oslo,2024-01-01,2024-02-01",
+            "1,Riga,2024-02-01,",
+            "2,Rome,2024-01-01,2024-03-01",
+            "3,Bern,2024-01-01,");
   }
 
-  @ParameterizedTest @ValueSource(strings = {"delta", "iceberg"})
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
   void textIsReadByItsOwnFormatsIntoTheTypesOfTheTable(String format) throws IOException {
     write("a.csv", "day,price", "2024-01-31,1.25");
     run("convert @a.csv -o @t --append --format " + format).succeeds();
     write("b.csv", "day;price", "01/02/2024;1.234,5");
-    run("convert @b.csv --date-format dd/MM/yyyy --decimal-comma -o @t --append --format " + format).succeeds();
-    run("convert @b.csv --select price --decimal-comma --add price=price*2 -o @t --append").succeeds();
+    run("convert @b.csv --date-format dd/MM/yyyy --decimal-comma -o @t --append --format " + format)
+        .succeeds();
+    run("convert @b.csv --select price --decimal-comma --add price=price*2 -o @t --append")
+        .succeeds();
     table().prints("day,price", "2024-01-31,1.25", "2024-02-01,1234.50", ",2469.00");
   }
 
-  @ParameterizedTest @CsvSource({"delta,", "iceberg,", "delta,'name,day,seen,clock,price,even,ratio'", "iceberg,'name,day,seen,clock,price,even,ratio,raw'"})
+  @ParameterizedTest
+  @CsvSource({
+    "delta,",
+    "iceberg,",
+    "delta,'name,day,seen,clock,price,even,ratio'",
+    "iceberg,'name,day,seen,clock,price,even,ratio,raw'"
+  })
   void everyTypeComesBackAlsoFromAPartition(String format, String partitionBy) throws SQLException {
     try (DuckDb db = new DuckDb()) {
       db.execute("copy (" + Samples.everyType(0, 6) + ") to '" + path("in.parquet") + "'");
-      run("convert @in.parquet -o '" + path("a b%20é") + "' --format " + format + (partitionBy == null ? "" : " --partition-by " + partitionBy)).succeeds();
+      run("convert @in.parquet -o '"
+              + path("a b%20é")
+              + "' --format "
+              + format
+              + (partitionBy == null ? "" : " --partition-by " + partitionBy))
+          .succeeds();
       run("convert '" + path("a b%20é") + "' -o @out.parquet").succeeds();
-      assertThat(Samples.rows(db, "'" + path("out.parquet") + "'")).hasSize(6).isEqualTo(Samples.rows(db, "'" + path("in.parquet") + "'"));
+      assertThat(Samples.rows(db, "'" + path("out.parquet") + "'"))
+          .hasSize(6)
+          .isEqualTo(Samples.rows(db, "'" + path("in.parquet") + "'"));
     }
   }
 
-  @Test void icebergTellsTheEmptyPartitionFromNullAndDeltaRefusesIt() throws IOException {
+  @Test
+  void icebergTellsTheEmptyPartitionFromNullAndDeltaRefusesIt() throws IOException {
     write("a.jsonl", "{\"id\":1,\"k\":\"\"}", "{\"id\":2,\"k\":null}");
-    run("convert @a.jsonl -o @t --format delta --partition-by k").fails(1, "empty string", "nullif");
+    run("convert @a.jsonl -o @t --format delta --partition-by k")
+        .fails(1, "empty string", "nullif");
     run("convert @a.jsonl -o @t --format iceberg --partition-by k").succeeds();
     table().prints("id,k", "1,\"\"", "2,");
   }
 
-  @ParameterizedTest @ValueSource(strings = {"delta", "iceberg"})
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
   void statisticsLetAReaderSkipFiles(String format) throws IOException, SQLException {
     try (DuckDb db = new DuckDb()) {
       for (int first : new int[] {0, 100}) {
-        db.execute("copy (" + Samples.everyType(first, first + 6) + ") to '" + path("in.parquet") + "'");
+        db.execute(
+            "copy (" + Samples.everyType(first, first + 6) + ") to '" + path("in.parquet") + "'");
         run("convert @in.parquet -o @t --append --format " + format).succeeds();
       }
     }
-    for (String condition : List.of("id >= 105", "price > 130.5", "day > 2024-06-10", "seen >= 2024-03-05T09:00:00.000999Z", "full name = n105")) {
-      run("convert @t --where '" + condition + "' --select id --report @r.json --overwrite").prints("id", "105");
+    for (String condition :
+        List.of(
+            "id >= 105",
+            "price > 130.5",
+            "day > 2024-06-10",
+            "seen >= 2024-03-05T09:00:00.000999Z",
+            "full name = n105")) {
+      run("convert @t --where '" + condition + "' --select id --report @r.json --overwrite")
+          .prints("id", "105");
       assertThat(json("r.json").get("rows_read").asLong()).as(condition).isEqualTo(6);
     }
   }
 
-  @Test void deltaGetsACheckpointEveryTenVersions() throws IOException {
+  @Test
+  void deltaGetsACheckpointEveryTenVersions() throws IOException {
     write("a.csv", "id", "1");
-    for (int version = 0; version <= 11; version++) { run("convert @a.csv -o @t --append --format delta").succeeds(); }
-    assertThat(list("t/_delta_log")).contains("00000000000000000010.checkpoint.parquet", "_last_checkpoint");
+    for (int version = 0; version <= 11; version++) {
+      run("convert @a.csv -o @t --append --format delta").succeeds();
+    }
+    assertThat(list("t/_delta_log"))
+        .contains("00000000000000000010.checkpoint.parquet", "_last_checkpoint");
     Files.delete(path("t/_delta_log/00000000000000000000.json"));
     run("convert @t --agg n=count(*)").prints("n", "12");
   }
 
-  @ParameterizedTest @ValueSource(strings = {"delta", "iceberg"})
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
   void whatDoesNotFitChangesNothing(String format) throws IOException {
     create(format);
     Set<String> before = files("");
@@ -165,14 +247,16 @@ class LakeWritingTest extends Sandbox {
     run("convert @fine.csv -o @t --append --rejects @t/bad.csv").fails(2, "past its log");
     run("convert @fine.csv -o @t/inner --format delta").fails(2, "past its log");
     run("upsert @t @fine.csv --on id --in-place --left-where id>1").fails(2, "would lose");
-    run("upsert @t @fine.csv --on id --in-place --left-snapshot " + firstSnapshot(format)).fails(2, "would lose");
+    run("upsert @t @fine.csv --on id --in-place --left-snapshot " + firstSnapshot(format))
+        .fails(2, "would lose");
     run("upsert @t @fine.csv --on id --in-place --append").fails(2, "--append");
     assertThat(run("convert @fine.csv -o @t --overwrite --expect-rows 2..").status()).isEqualTo(3);
     assertThat(files("")).isEqualTo(before);
     assertUnchanged();
   }
 
-  @Test void aCallThatNamesNoTableIsRefused() throws IOException {
+  @Test
+  void aCallThatNamesNoTableIsRefused() throws IOException {
     write("a.csv", "id,ID", "1,2");
     run("convert @a.csv --format delta").fails(2, "-o FOLDER");
     run("convert @a.csv -o @x.parquet --format iceberg").fails(2, "disagrees");
@@ -180,25 +264,37 @@ class LakeWritingTest extends Sandbox {
     run("convert @a.csv --append").fails(2, "-o TABLE");
     run("convert @a.csv -o @t --format delta").fails(2, "duplicate", "id");
     write("t/notes.txt", "mine");
-    
+
     run("convert @a.csv -o @t --format iceberg --overwrite").fails(2, "_SUCCESS");
     run("convert @a.csv -o @t --format iceberg --append").fails(2, "something else");
     assertThat(list("")).containsExactly("a.csv", "t");
   }
 
-  @ParameterizedTest @CsvSource(delimiter = '|', textBlock = """
-      checkConstraints    | delta.constraints.positive         | n > 0   | checkConstraints | false
-      changeDataFeed      | delta.enableChangeDataFeed         | true    | change feed      | true
-      appendOnly          | delta.appendOnly                   | true    | appendOnly       | true
-      allowColumnDefaults | owner                              | ann     | allowColumnDefaults | false
-      appendOnly          | delta.universalFormat.enabledFormats | hudi  | universalFormat  | false
-      fromTheFuture       | owner                              | ann     | fromTheFuture    | false
-      """)
-  void aDeltaFeatureThatIsNotHonouredIsRefusedByName(String feature, String key, String value, String name, boolean appends) throws IOException {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          checkConstraints    | delta.constraints.positive         | n > 0   | checkConstraints | false
+          changeDataFeed      | delta.enableChangeDataFeed         | true    | change feed      | true
+          appendOnly          | delta.appendOnly                   | true    | appendOnly       | true
+          allowColumnDefaults | owner                              | ann     | allowColumnDefaults | false
+          appendOnly          | delta.universalFormat.enabledFormats | hudi  | universalFormat  | false
+          fromTheFuture       | owner                              | ann     | fromTheFuture    | false
+          """)
+  void aDeltaFeatureThatIsNotHonouredIsRefusedByName(
+      String feature, String key, String value, String name, boolean appends) throws IOException {
     create("delta");
     String first = "t/_delta_log/00000000000000000000.json";
-    write(first, read(first).strip().replaceFirst("\"minWriterVersion\":2[^}]*", "\"minWriterVersion\":7,\"writerFeatures\":[\"" + feature + "\"]")
-        .replace("\"configuration\":{}", "\"configuration\":{\"" + key + "\":\"" + value + "\"}"));
+    write(
+        first,
+        read(first)
+            .strip()
+            .replaceFirst(
+                "\"minWriterVersion\":2[^}]*",
+                "\"minWriterVersion\":7,\"writerFeatures\":[\"" + feature + "\"]")
+            .replace(
+                "\"configuration\":{}", "\"configuration\":{\"" + key + "\":\"" + value + "\"}"));
     write("c.csv", "id,n", "1,-1");
     run("upsert @t @c.csv --on id --in-place").fails(2, name);
     run("convert @c.csv -o @t --overwrite").fails(2, name);

@@ -10,8 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.examples.Expander;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
@@ -29,9 +27,11 @@ class WrittenTablesTest extends Sandbox {
   @TempDir static Path tables;
 
   @BeforeAll
-  static void unpack() throws IOException {unpackInto(tables);}
+  static void unpack() throws IOException {
+    unpackInto(tables);
+  }
 
-static void unpackInto(Path tables) throws IOException {
+  static void unpackInto(Path tables) throws IOException {
     try (TarArchiveInputStream archive =
         new TarArchiveInputStream(
             new XZCompressorInputStream(
@@ -54,13 +54,11 @@ static void unpackInto(Path tables) throws IOException {
     return "read_parquet('" + tables + "/expected/" + name + "/*.parquet')";
   }
 
-
-
   private void assertRows(String name, String condition) throws SQLException {
     try (DuckDb db = new DuckDb()) {
       assertThat(Samples.rows(db, "'" + path("out.parquet") + "'"))
           .isNotEmpty()
-          .isEqualTo(Samples.rows(db, "(from "+expected(name)+" where "+condition+")"));
+          .isEqualTo(Samples.rows(db, "(from " + expected(name) + " where " + condition + ")"));
     }
   }
 
@@ -166,22 +164,48 @@ static void unpackInto(Path tables) throws IOException {
     }
   }
 
-@ParameterizedTest @CsvSource({"delta_python,Delta","iceberg_python,Iceberg"})
-void nothingIsWrittenPastALog(String name,String kind)throws IOException{write("new.csv","id","1");run("convert @new.csv -o "+table(name)+"/more/new.parquet").fails(2,kind,"past its log");}
+  @ParameterizedTest
+  @CsvSource({"delta_python,Delta", "iceberg_python,Iceberg"})
+  void nothingIsWrittenPastALog(String name, String kind) throws IOException {
+    write("new.csv", "id", "1");
+    run("convert @new.csv -o " + table(name) + "/more/new.parquet").fails(2, kind, "past its log");
+  }
 
-@Test void aTableOfACatalogIsNotWrittenByItsFolder()throws IOException{write("new.csv","id","1");
-run("convert @new.csv --append -o "+table("iceberg_python")).fails(2,"belongs to a catalog");
-run("upsert "+table("iceberg_positions")+"/metadata/v20.metadata.json @new.csv --on id --in-place").fails(2,"only one version");}
+  @Test
+  void aTableOfACatalogIsNotWrittenByItsFolder() throws IOException {
+    write("new.csv", "id", "1");
+    run("convert @new.csv --append -o " + table("iceberg_python")).fails(2, "belongs to a catalog");
+    run("upsert "
+            + table("iceberg_positions")
+            + "/metadata/v20.metadata.json @new.csv --on id --in-place")
+        .fails(2, "only one version");
+  }
 
-@ParameterizedTest @ValueSource(strings={"delta_vectors","delta_names","delta_ids","delta_python","iceberg_positions","iceberg_vectors"})
-void anUpsertKeepsWhatAnotherEngineDeletedAndRenamed(String name)throws IOException,SQLException{
-PathUtils.copyDirectory(tables.resolve(name),path("t"));
-write("c.csv","id,price","1,0.25","2,","5000,7.50");
-run("upsert @t @c.csv --on id --delete-when 'price is null' --in-place").succeeds();
-run("convert @t -o @out.parquet").succeeds();
-try(DuckDb db=new DuckDb()){
-db.execute("create table wanted as from "+expected(name)); db.execute("delete from wanted where id = 2"); db.execute("update wanted set price = 0.25 where id = 1"); db.execute("insert into wanted (id, price) values (5000, 7.5)");
-assertThat(Samples.rows(db,"'"+path("out.parquet")+"'")).isEqualTo(Samples.rows(db,"wanted"));}}
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "delta_vectors",
+        "delta_names",
+        "delta_ids",
+        "delta_python",
+        "iceberg_positions",
+        "iceberg_vectors"
+      })
+  void anUpsertKeepsWhatAnotherEngineDeletedAndRenamed(String name)
+      throws IOException, SQLException {
+    PathUtils.copyDirectory(tables.resolve(name), path("t"));
+    write("c.csv", "id,price", "1,0.25", "2,", "5000,7.50");
+    run("upsert @t @c.csv --on id --delete-when 'price is null' --in-place").succeeds();
+    run("convert @t -o @out.parquet").succeeds();
+    try (DuckDb db = new DuckDb()) {
+      db.execute("create table wanted as from " + expected(name));
+      db.execute("delete from wanted where id = 2");
+      db.execute("update wanted set price = 0.25 where id = 1");
+      db.execute("insert into wanted (id, price) values (5000, 7.5)");
+      assertThat(Samples.rows(db, "'" + path("out.parquet") + "'"))
+          .isEqualTo(Samples.rows(db, "wanted"));
+    }
+  }
 
   @Test
   void aSnapshotThatIsNotThereIsNamed() throws IOException {

@@ -1,6 +1,4 @@
 package io.github.avrojoin.storage.format.parquet;
-import io.github.avrojoin.storage.format.FileMetrics;
-import java.util.OptionalLong;
 
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.batch.FieldCodec;
@@ -13,11 +11,13 @@ import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.MalformedRowException;
 import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.storage.format.FileMetrics;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
@@ -99,10 +99,20 @@ final class ColumnStatistics {
     return value.slice();
   }
 
-/** What some row groups, of which there is at least one, have together. */
-FileMetrics.OfColumn in(List<ParquetFile.Group> groups){
- List<Statistics> each=groups.stream().map(group->Objects.requireNonNullElseGet(group.chunk(leaf).getStatistics(),Statistics::new)).toList();
- return new FileMetrics.OfColumn(groups.stream().mapToLong(group->group.chunk(leaf).getTotal_compressed_size()).sum(),
-  each.stream().allMatch(Statistics::isSetNull_count)?OptionalLong.of(each.stream().mapToLong(Statistics::getNull_count).sum()):OptionalLong.empty(),
-  groups.stream().map(this::in).reduce(ValueRange::union).orElseThrow());}
+  /** What some row groups, of which there is at least one, have together. */
+  FileMetrics.OfColumn in(List<ParquetFile.Group> groups) {
+    List<Statistics> each =
+        groups.stream()
+            .map(
+                group ->
+                    Objects.requireNonNullElseGet(
+                        group.chunk(leaf).getStatistics(), Statistics::new))
+            .toList();
+    return new FileMetrics.OfColumn(
+        groups.stream().mapToLong(group -> group.chunk(leaf).getTotal_compressed_size()).sum(),
+        each.stream().allMatch(Statistics::isSetNull_count)
+            ? OptionalLong.of(each.stream().mapToLong(Statistics::getNull_count).sum())
+            : OptionalLong.empty(),
+        groups.stream().map(this::in).reduce(ValueRange::union).orElseThrow());
+  }
 }

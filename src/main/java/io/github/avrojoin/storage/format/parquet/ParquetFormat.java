@@ -1,20 +1,18 @@
 package io.github.avrojoin.storage.format.parquet;
-import io.github.avrojoin.storage.format.FileMetrics;
-import io.github.avrojoin.common.fs.WorkFile;
-import io.github.avrojoin.storage.format.TableFileFormat;
-import org.apache.hadoop.conf.Configuration;
-import io.github.avrojoin.storage.format.StoredField;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.storage.format.BatchWriter;
 import io.github.avrojoin.storage.format.CombinedFile;
 import io.github.avrojoin.storage.format.Describer;
+import io.github.avrojoin.storage.format.FileMetrics;
 import io.github.avrojoin.storage.format.Original;
 import io.github.avrojoin.storage.format.ReadContext;
 import io.github.avrojoin.storage.format.ReadableFormat;
 import io.github.avrojoin.storage.format.SchemaDescriber;
-import io.github.avrojoin.storage.format.WritableFormat;
+import io.github.avrojoin.storage.format.StoredField;
+import io.github.avrojoin.storage.format.TableFileFormat;
 import io.github.avrojoin.storage.format.WriteSpec;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
+import org.apache.hadoop.conf.Configuration;
 
 /** Parquet files. */
 public final class ParquetFormat implements ReadableFormat, TableFileFormat {
@@ -98,7 +97,13 @@ public final class ParquetFormat implements ReadableFormat, TableFileFormat {
     return 16 << 20;
   }
 
-@Override public WriteSpec storing(List<StoredField> fields, WriteSpec spec){return spec.withTemplate(TableFiles.template(fields,spec.schema()));}
+  @Override
+  public WriteSpec storing(List<StoredField> fields, WriteSpec spec) {
+    return spec.withTemplate(TableFiles.template(fields, spec.schema()));
+  }
 
-@Override public FileMetrics metrics(WorkFile file, Schema rows, Configuration conf) throws IOException {return TableFiles.metrics(file,rows,conf);}
+  @Override
+  public FileMetrics metrics(WorkFile file, Schema rows, Configuration conf) throws IOException {
+    return TableFiles.metrics(file, rows, conf);
+  }
 }
