@@ -39,17 +39,19 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
   }
 
   static CheckedPlan of(Command command, Outputs outputs, Session session) throws IOException {
-    List<Map<String, String>> none = nCopies(command.inputs().size(), Map.of());
-    CheckedPlan plan = of(command, outputs, session, none);
-    // Only a plan tells which columns of a database are needed, and a wrong call should fetch none.
-    for (Stage stage : plan.root.all()) {
+    return of(command, outputs, session, nCopies(command.inputs().size(), Map.of()));
+  }
+
+  /** The same plan, once its databases have given the columns that it reads. */
+  CheckedPlan fetched(Outputs outputs, Session session) throws IOException {
+    for (Stage stage : root.all()) {
       if (stage instanceof Stage.Scan scan) {
         DatabaseTable.of(scan.table().format())
             .ifPresent(
                 table -> table.want(Set.copyOf(Column.names(Column.of(scan.schema())))::contains));
       }
     }
-    return session.databases.fetch(0) ? of(command, outputs, session, none) : plan;
+    return session.databases.fetch(0) ? of(command, outputs, session) : this;
   }
 
   /** The same plan with the types that are inferred, once all else has been checked. */

@@ -28,8 +28,9 @@ final class CommandRun {
 
   static Report run(Command command, Output output, Session session) throws IOException {
     Outputs outputs = command.outputs(output, session);
-    CheckedPlan untyped = CheckedPlan.of(command, outputs, session);
+    CheckedPlan checked = CheckedPlan.of(command, outputs, session);
     OutputPublisher publisher = new OutputPublisher(session, outputs);
+    CheckedPlan untyped = checked.fetched(outputs, session);
     JobRunner jobs = publisher.runner();
     boolean exact = command.infersExactTypes(outputs.showsTypes());
     CheckedPlan plan =

@@ -31,6 +31,7 @@ final class Explanation {
     Outputs outputs = command.outputs(output, session);
     CheckedPlan plan =
         CheckedPlan.of(command, outputs, session)
+            .fetched(outputs, session)
             .typed(
                 outputs,
                 session,

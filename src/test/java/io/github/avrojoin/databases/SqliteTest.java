@@ -20,6 +20,8 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqliteTest extends Sandbox {
   private void create(String file, String script) throws SQLException {
@@ -152,6 +154,8 @@ class SqliteTest extends Sandbox {
     create("t.db", "create table t(id, broken); insert into t values (1, cast(x'41ff' as text))");
     run("convert @t.db --select id").prints("id", "1");
     run("convert @t.db").fails(1, "\"broken\"", "not UTF-8");
+    // A call that is wrong anyway fetches nothing.
+    run("convert @t.db -o @item.csv").fails(2, "--overwrite");
   }
 
   @Test
@@ -196,5 +200,17 @@ class SqliteTest extends Sandbox {
         .prints(
             "i,d,b,day,t,z,clock,s,u,n",
             "1,12.30,true,1500-03-01,2024-03-10T02:30:00.000001,2023-12-31T23:00:00Z,17:45:00,x,18446744073709551615,");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
+  void itFillsAndUpdatesALakeTable(String format) throws SQLException {
+    run("convert @shop.db --table item -o @lake --format " + format).succeeds();
+    create(
+        "shop.db",
+        "update item set price = 3 where id = 1; delete from item where id > 1; insert into item"
+            + " values (7, 'nut', 1)");
+    run("upsert @lake @shop.db --table item --on id --delete-missing --in-place").succeeds();
+    run("convert @lake").prints("id,name,price", "1,bolt,3.00", "7,nut,1.00");
   }
 }
