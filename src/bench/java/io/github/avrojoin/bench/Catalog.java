@@ -54,6 +54,7 @@ final class Catalog {
     catalog.formats(catalog.group("formats"));
     ShapingRows.add(catalog.group("shaping"), catalog.data, scale);
     ReconcilingRows.add(catalog.group("reconcile"), catalog.data);
+    LakeRows.add(catalog.group("lake"), catalog.data);
     DatabaseRows.add(catalog.group("databases"), scale);
     catalog.plan(catalog.group("plan"));
     catalog.overhead(catalog.group("overhead"));

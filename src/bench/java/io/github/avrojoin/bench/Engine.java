@@ -7,6 +7,7 @@ enum Engine {
   SPARK("Spark"),
   DUCKDB("DuckDB"),
   POLARS("Polars"),
+  DELTALAKE("deltalake"),
   PSQL("psql"),
   LIMIT("no join"),
   JAVA("empty Java class");

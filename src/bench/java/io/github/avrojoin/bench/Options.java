@@ -27,7 +27,7 @@ record Options(
         --runs N        rounds to take the median of (default 3); 0 only makes the data
         --repeat-under SECONDS
                         after the first round, run only the commands that took less
-        --only ENGINES  run only these, comma-separated: product, spark, duckdb, polars, psql, limit, java
+        --only ENGINES  run only these, comma-separated: product, spark, duckdb, polars, deltalake, psql, limit, java
         --list          list the groups and their rows
         --print         make the rows' data and print their commands, to run by hand
 

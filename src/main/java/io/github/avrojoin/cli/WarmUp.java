@@ -39,6 +39,10 @@ public final class WarmUp {
               + " total=sum(qty*(1-price)) --sort-by total -o @totals.csv",
           "diff @sales.parquet @sales.avro --on sale --rows -o @differences.parquet",
           "upsert @sales.parquet @sales.avro --on sale -o @joined.parquet --overwrite",
+          "convert @sales.parquet --partition-by item --format delta -o @delta",
+          "upsert @delta @sales.parquet --on sale --right-add qty=qty+1 --in-place",
+          "convert @sales.parquet --partition-by item --format iceberg -o @iceberg",
+          "upsert @iceberg @sales.parquet --on sale --right-add qty=qty+1 --in-place",
           "run @job.yaml");
 
   private WarmUp() {}

@@ -114,4 +114,14 @@ public record KeyNormalization(boolean trim, boolean ignoreCase, boolean numeric
   static boolean mayBeWrapped(byte[] bytes, int from, int length) {
     return (bytes[from] == (byte) 0xEF || bytes[from] == '=') && length >= 3;
   }
+
+  /**
+   * Whether some text between two may be {@link #unwrapped}, so that its key does not lie between
+   * theirs.
+   */
+  public static boolean mayUnwrapBetween(ByteSlice least, ByteSlice greatest) {
+    int low = least.isEmpty() ? 0 : least.array[least.from] & 0xFF;
+    int high = greatest.isEmpty() ? 0 : greatest.array[greatest.from] & 0xFF;
+    return (low <= '=' && high >= '=') || high >= 0xEF;
+  }
 }

@@ -59,7 +59,21 @@ public final class UntouchedFiles {
     if (changed.hasOverflowed()) {
       return NONE;
     }
-    KeyScan scan = KeyScan.of(base, spec.left().key());
+    List<DataFile> unopened =
+        DistantFiles.of(
+                KeyScan.of(base, spec.left().key()),
+                KeyScan.of(changes, spec.right().key()),
+                runner)
+            .stream()
+            .filter(file -> mayStay.contains(file.name()))
+            // A survey needs a file.
+            .limit(Math.max(0, base.files().size() - 1))
+            .toList();
+    Set<String> skipped = unopened.stream().map(DataFile::name).collect(Collectors.toSet());
+    SourceTable near =
+        base.withFiles(
+            base.files().stream().filter(file -> !skipped.contains(file.name())).toList());
+    KeyScan scan = KeyScan.of(near, spec.left().key());
     TaskStats survey =
         runner
             .run(
@@ -72,6 +86,11 @@ public final class UntouchedFiles {
                             JavaSerialization.write(
                                 changed, runner.newPath("keys"), runner.conf()))))
             .stats();
+    unopened.forEach(
+        file ->
+            survey.count(
+                new SurveyLogic.InFile(SurveyLogic.Count.ROWS, file.name()),
+                file.layout().summary().rows().orElseThrow()));
     Set<String> names =
         mayStay.stream()
             .filter(
@@ -83,7 +102,7 @@ public final class UntouchedFiles {
     JoinStats.SideStats keys =
         survey.find(new JoinCounters.Stats(spec.step())).orElseThrow().side(Side.LEFT);
     if (keysAreUnique && !survey.find(SurveyLogic.Order.OF_ALL).orElseThrow().areUnique()) {
-      keys.replaceRepeats(RepeatsLogic.find(spec, Side.LEFT, base, runner));
+      keys.replaceRepeats(RepeatsLogic.find(spec, Side.LEFT, near, runner));
     }
     return new UntouchedFiles(names, survey, keys);
   }

@@ -14,6 +14,8 @@ import io.github.avrojoin.data.value.BadValueException;
 import io.github.avrojoin.data.value.Parsers;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.storage.format.FileSummary;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -36,24 +38,38 @@ record DeltaStatistics(String json, LakeSchema columns) implements FileSummary {
 
   @Override
   public boolean rulesOut(ColumnRange wanted) {
-    JsonNode all;
-    try {
-      all = JSON.readTree(json);
-    } catch (JsonProcessingException unusable) {
-      return false;
-    }
-    LakeField field = columns.field(wanted.column());
+    return values(wanted.column()).filter(own -> !own.overlaps(wanted.values())).isPresent();
+  }
+
+  @Override
+  public Optional<ValueRange> values(String column) {
+    JsonNode all = parsed();
+    LakeField field = columns.field(column);
     String name = field.storedNames().get(0);
     Schema type = Types.valueType(field.type());
     JsonNode nulls = all.path("nullCount").path(name);
     boolean counted = nulls.isIntegralNumber() && !Kind.of(type).isNested();
-    return !ValueRange.ofStatistics(
+    return Optional.of(
+        ValueRange.ofStatistics(
             type,
             bound(all.path("minValues").path(name), type, -1),
             bound(all.path("maxValues").path(name), type, 1),
             !counted || nulls.asLong() != 0,
-            !counted || nulls.asLong() != all.path("numRecords").asLong(-1))
-        .overlaps(wanted.values());
+            !counted || nulls.asLong() != all.path("numRecords").asLong(-1)));
+  }
+
+  @Override
+  public OptionalLong rows() {
+    JsonNode rows = parsed().path("numRecords");
+    return rows.isIntegralNumber() ? OptionalLong.of(rows.asLong()) : OptionalLong.empty();
+  }
+
+  private JsonNode parsed() {
+    try {
+      return JSON.readTree(json);
+    } catch (JsonProcessingException unusable) {
+      return JSON.missingNode();
+    }
   }
 
   /** {@code outward} is the sign of the way in which the bound may be too tight. */

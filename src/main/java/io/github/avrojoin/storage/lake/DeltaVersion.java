@@ -1,5 +1,7 @@
 package io.github.avrojoin.storage.lake;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.delta.kernel.Operation;
 import io.delta.kernel.TransactionCommitResult;
 import io.delta.kernel.commit.CommitFailedException;
@@ -39,12 +41,17 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.Path;
 
@@ -54,6 +61,11 @@ final class DeltaVersion implements NextVersion {
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT);
   private static final DateTimeFormatter LOCAL =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+
+  private static final Pattern NOT_PLAIN = Pattern.compile("[^\\w=.%-]+");
+
+  /** The log has a partition's values, so the name of its folder may be cut. */
+  private static final int LONGEST_NAME = 255;
 
   private final DeltaTarget table;
   private final Metadata metadata;
@@ -119,7 +131,10 @@ final class DeltaVersion implements NextVersion {
     DeltaMetrics metrics = new DeltaMetrics(metadata.getSchema(), stored, partitionBy);
     // In the order of the rows, which a reader finds again by the files' times.
     long time = System.currentTimeMillis() - files.size();
-    List<String> places = files.stream().map(file -> file.folders + NewFile.freeName()).toList();
+    List<String> places =
+        files.stream()
+            .map(file -> plain(file.folders) + "part-" + UUID.randomUUID() + ".parquet")
+            .toList();
     for (int i = 0; i < files.size(); i++) {
       NewFile file = files.get(i);
       actions.add(
@@ -232,5 +247,25 @@ final class DeltaVersion implements NextVersion {
         // The version is committed, and a checkpoint only shortens its reading.
       }
     }
+  }
+
+  /**
+   * The folders with only ASCII letters, digits and escapes. When deltalake removes a file it
+   * spells any other path anew, which Java's readers then do not match or parse.
+   */
+  private static String plain(String folders) {
+    return Stream.of(folders.split("/", -1))
+        .map(
+            folder ->
+                NOT_PLAIN
+                    .matcher(folder)
+                    .replaceAll(
+                        run ->
+                            HexFormat.of()
+                                .withPrefix("%")
+                                .withUpperCase()
+                                .formatHex(run.group().getBytes(UTF_8))))
+        .map(folder -> folder.substring(0, Math.min(folder.length(), LONGEST_NAME)))
+        .collect(Collectors.joining("/"));
   }
 }

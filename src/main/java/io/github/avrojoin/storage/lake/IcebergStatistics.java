@@ -9,6 +9,7 @@ import io.github.avrojoin.storage.format.FileSummary;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
@@ -31,16 +32,26 @@ record IcebergStatistics(DataFile file, PartitionSpec spec, Schema schema, LakeS
 
   @Override
   public boolean rulesOut(ColumnRange wanted) {
-    LakeField field = columns.field(wanted.column());
+    return !values(wanted.column()).orElseThrow().overlaps(wanted.values())
+        || liesInAnotherPartition(wanted.values(), columns.field(wanted.column()));
+  }
+
+  @Override
+  public Optional<ValueRange> values(String column) {
+    LakeField field = columns.field(column);
     Long nulls = file.nullValueCounts() == null ? null : file.nullValueCounts().get(field.id());
-    return !ValueRange.ofStatistics(
-                Types.valueType(field.type()),
-                bound(file.lowerBounds(), field),
-                bound(file.upperBounds(), field),
-                nulls == null || nulls != 0,
-                nulls == null || nulls != file.recordCount())
-            .overlaps(wanted.values())
-        || liesInAnotherPartition(wanted.values(), field);
+    return Optional.of(
+        ValueRange.ofStatistics(
+            Types.valueType(field.type()),
+            bound(file.lowerBounds(), field),
+            bound(file.upperBounds(), field),
+            nulls == null || nulls != 0,
+            nulls == null || nulls != file.recordCount()));
+  }
+
+  @Override
+  public OptionalLong rows() {
+    return OptionalLong.of(file.recordCount());
   }
 
   private @Nullable ByteSlice bound(@Nullable Map<Integer, ByteBuffer> bounds, LakeField field) {

@@ -6,6 +6,7 @@ import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.storage.format.FileSummary;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -41,5 +42,21 @@ record ListedFile(
 
   ListedFile with(Deletes others) {
     return new ListedFile(path, length, format, columns, constants, statistics, others);
+  }
+
+  @Override
+  public Optional<ValueRange> values(String column) {
+    byte[] constant = constants.get(column);
+    return constant == null
+        ? statistics.values(column)
+        : Optional.of(ValueRange.ofValue(columns.field(column).type(), ByteSlice.of(constant)));
+  }
+
+  @Override
+  public OptionalLong rows() {
+    OptionalLong stored = statistics.rows();
+    return stored.isEmpty() || !deletes.values().isEmpty()
+        ? OptionalLong.empty()
+        : OptionalLong.of(stored.getAsLong() - deletes.positions().getLongCardinality());
   }
 }

@@ -5,7 +5,6 @@ import io.github.avrojoin.storage.format.FileMetrics;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -43,10 +42,6 @@ public final class NewFile {
     this.partition = partition;
     this.metrics = metrics;
     this.conf = conf;
-  }
-
-  static String freeName() {
-    return "part-" + UUID.randomUUID() + ".parquet";
   }
 
   long length() {

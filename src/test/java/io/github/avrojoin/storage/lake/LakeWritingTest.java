@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -210,9 +213,9 @@ class LakeWritingTest extends Sandbox {
             "price > 130.5",
             "day > 2024-06-10",
             "seen >= 2024-03-05T09:00:00.000999Z",
-            "full name = n105")) {
+            "full name > n4")) {
       run("convert @t --where '" + condition + "' --select id --report @r.json --overwrite")
-          .prints("id", "105");
+          .prints("id", condition.startsWith("full") ? "5" : "105");
       assertThat(json("r.json").get("rows_read").asLong()).as(condition).isEqualTo(6);
     }
   }
@@ -300,5 +303,68 @@ class LakeWritingTest extends Sandbox {
     run("convert @c.csv -o @t --overwrite").fails(2, name);
     assertUnchanged();
     assertThat(run("convert @c.csv -o @t --append").status()).isEqualTo(appends ? 0 : 2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "delta,id",
+    "iceberg,id",
+    "delta,code",
+    "iceberg,code",
+    "delta,'day,id'",
+    "iceberg,'day,id'"
+  })
+  void anUpsertOpensNoFileWhoseKeysLieElsewhere(String format, String key) throws IOException {
+    write(
+        "a.csv",
+        "id,code,day,n",
+        "-5,a,2024-01-01,1",
+        "9,b,2024-01-01,1",
+        "10,c,2024-01-02,2",
+        "99,d,2024-01-02,2",
+        "100,e,2024-01-03,3");
+    run("convert @a.csv -o @t --partition-by n --format " + format).succeeds();
+    Map<Path, byte[]> saved = new HashMap<>();
+    for (String name : files(".parquet")) {
+      if (!name.contains("n=2")) {
+        // The footer stays, and the first page is damaged.
+        byte[] bytes = Files.readAllBytes(path("t/" + name));
+        saved.put(path("t/" + name), bytes.clone());
+        Arrays.fill(bytes, 4, 100, (byte) -1);
+        write("t/" + name, bytes);
+      }
+    }
+    write("c.csv", "id,code,day,n", "10,c,2024-01-02,7", "99,d,2024-01-02,8");
+    run("upsert @t @c.csv --in-place --expect-rows 5..5 --on " + key).succeeds();
+    for (Map.Entry<Path, byte[]> file : saved.entrySet()) {
+      Files.write(file.getKey(), file.getValue());
+    }
+    table()
+        .prints(
+            "id,code,day,n",
+            "-5,a,2024-01-01,1",
+            "9,b,2024-01-01,1",
+            "10,c,2024-01-02,7",
+            "99,d,2024-01-02,8",
+            "100,e,2024-01-03,3");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "B|b|--ignore-case",
+        "07|7|--numeric-keys",
+        "=\\\"z\\\"|z|--trim-keys",
+        "=\\\"z\\\"|=\\\"z\\\"|--nulls-match"
+      })
+  void aKeyThatMatchesOutsideTheStatisticsIsFound(String stored, String changed, String option)
+      throws IOException {
+    String row = "{\"k\":\"%s\",\"n\":%d}";
+    write("a.jsonl", row.formatted("!", 0), row.formatted(stored, 1), row.formatted("~", 2));
+    run("convert @a.jsonl -o @t --partition-by n --format delta").succeeds();
+    write("c.jsonl", row.formatted(changed, 9));
+    run("upsert @t @c.jsonl --on k --in-place " + option).succeeds();
+    run("convert @t --select n").prints("n", "0", "9", "2");
   }
 }

@@ -34,6 +34,7 @@ class OtherEnginesTest extends Sandbox {
   private static final Path WAREHOUSE = Path.of("/tmp/warehouse");
 
   private DuckDb db;
+  private String compared = "*";
 
   @BeforeEach
   void writeRows() throws IOException, SQLException {
@@ -99,10 +100,19 @@ class OtherEnginesTest extends Sandbox {
   }
 
   private void assertSame(String files, String wanted) throws SQLException {
-    assertThat(Samples.rows(db, "read_parquet('" + files + "', hive_partitioning = false)"))
+    assertThat(
+            Samples.rows(
+                db,
+                "(select "
+                    + compared
+                    + " from read_parquet('"
+                    + files
+                    + "', hive_partitioning = false))"))
         .as(files)
         .isNotEmpty()
-        .isEqualTo(Samples.rows(db, wanted));
+        .zipSatisfy(
+            Samples.rows(db, "(select " + compared + " from " + wanted + ")"),
+            (row, right) -> assertThat(row).isEqualTo(right));
   }
 
   /** The peer has read all rows and the late ones, deleted the id 1, and copied the id 4 as 900. */
@@ -138,6 +148,8 @@ class OtherEnginesTest extends Sandbox {
 
   @Test
   void pyiceberg() throws Exception {
+    // It reads a null list of records as an empty one, whoever wrote that.
+    compared = "* replace (coalesce(items, []) as items)";
     python("pyiceberg", folder, "create");
     write(
         "catalog.properties",
