@@ -2,6 +2,7 @@ package io.github.avrojoin.cli;
 
 import io.github.avrojoin.common.problem.Terms;
 import io.github.avrojoin.spec.JobFailedException;
+import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.util.concurrent.ExecutionException;
@@ -17,6 +18,8 @@ import org.xerial.snappy.Snappy;
 
 /** Loads what every run needs, on another core, while the command line is parsed. */
 final class Preparation {
+  private static final long LIBRARY_BYTES = 2 << 20;
+
   private final FutureTask<Configuration> work;
   private boolean isOver;
 
@@ -63,7 +66,12 @@ final class Preparation {
    * and a table that needs the library meets it again.
    */
   private synchronized void loadSnappy() {
-    if (!isOver) {
+    // With no room to unpack it, its loader would print a stack trace in runs that never need it.
+    File folder = new File(System.getProperty("java.io.tmpdir"));
+    if (!isOver
+        && folder.isDirectory()
+        && folder.canWrite()
+        && folder.getUsableSpace() > LIBRARY_BYTES) {
       new FutureTask<>(Snappy::getNativeLibraryVersion).run();
     }
   }

@@ -148,4 +148,24 @@ class RangeMergeTest extends Sandbox {
                     + "))"))
         .isEmpty();
   }
+
+  @Test
+  void keysOfADateAndAnotherPartPairTheirNulls() throws Exception {
+    store(
+        "days",
+        "select if(i < 9, null, date '1950-01-01' + (i // 4)::int) k, nullif(i % 4, 0) j, i a from"
+            + " range(140000) t(i)");
+    store(
+        "other",
+        "select if(i < 3 or i = 30001, null, date '1950-01-01' + (i // 2)::int) k, nullif(i % 2, 0)"
+            + " j, 'row ' || i b from range(70000) t(i)");
+    run(SMALL_BUDGET
+            + "join @days.parquet @other.parquet --on k,j --nulls-match --type full --select a,b"
+            + " --report @report.json -o @out.parquet")
+        .succeeds();
+    assertThat(json("report.json").at("/plan/strategy").asText()).isEqualTo("merge");
+    assertSameRows(
+        "select a, b from days l full join other r on l.k is not distinct from r.k and l.j is not"
+            + " distinct from r.j");
+  }
 }

@@ -190,7 +190,8 @@ final class Reconciling {
     if (leftFormat != Format.ORC
         && leftFormat != Format.XLSX
         && Files.isRegularFile(Path.of(job.words.get(1)))
-        && dice.percent(50)) {
+        && dice.percent(50)
+        && canBeReplaced(leftFormat)) {
       job.replaceFirstTable(leftFormat);
     }
     String deletes = "false";
@@ -228,5 +229,16 @@ final class Reconciling {
     return new Job.Expected(
         "select * exclude (fate) from " + merged + " where fate not in ('deleted', 'absent')",
         false);
+  }
+
+  /** JSON is read with a schema here, and some of Parquet's codecs are only read. */
+  private boolean canBeReplaced(Format format) throws SQLException {
+    return format != Format.JSONL
+        && (format != Format.PARQUET
+            || job.count(
+                    "parquet_metadata('"
+                        + job.words.get(1)
+                        + "') where compression in ('LZ4_RAW', 'BROTLI')")
+                == 0);
   }
 }
