@@ -90,9 +90,11 @@ final class DeltaLog implements TableLog {
                             action(entry.getKey()).getModificationTime())
                     .thenComparing(entry -> entry.getValue().path()))
             .toList();
+    boolean hasVectors =
+        files.stream().anyMatch(entry -> action(entry.getKey()).getDeletionVector().isPresent());
     return InParallel.map(
         files,
-        InParallel.threadsFor(folder),
+        hasVectors ? InParallel.threadsFor(folder) : 1,
         entry -> entry.getValue().with(deletes(entry.getKey())));
   }
 

@@ -8,11 +8,14 @@ import io.github.avrojoin.storage.format.ScanRequest;
 import io.github.avrojoin.storage.format.Slice;
 import io.github.avrojoin.storage.format.StoredForm;
 import java.io.IOException;
+import java.io.ObjectOutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.avro.Schema;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A data file as its table's rows: with the snapshot's columns, its partition's values, and without
@@ -21,16 +24,17 @@ import org.apache.hadoop.fs.FSDataInputStream;
 final class LakeLayout implements FileLayout {
   private static final long serialVersionUID = 1L;
 
-  final FileLayout stored;
   final LakeSchema columns;
   final Map<String, byte[]> constants;
   final Deletes deletes;
   private final String table;
   private final transient FileSummary summary;
+  private final transient Supplier<FileLayout> opener;
+  private @Nullable FileLayout stored;
 
   /** {@code table} says what it is part of, such as "a Delta table at version 3". */
-  LakeLayout(FileLayout stored, LakeSchema columns, ListedFile listed, String table) {
-    this.stored = stored;
+  LakeLayout(Supplier<FileLayout> opener, LakeSchema columns, ListedFile listed, String table) {
+    this.opener = opener;
     this.columns = columns;
     this.table = table;
     constants = listed.constants();
@@ -45,27 +49,27 @@ final class LakeLayout implements FileLayout {
 
   @Override
   public long dataStart() {
-    return stored.dataStart();
+    return stored().dataStart();
   }
 
   @Override
   public boolean splittable() {
-    return stored.splittable() && (stored.numbersRows() || deletes.positions().isEmpty());
+    return stored().splittable() && (stored().numbersRows() || deletes.positions().isEmpty());
   }
 
   @Override
   public List<Long> splitPoints() {
-    return splittable() ? stored.splitPoints() : List.of();
+    return splittable() ? stored().splitPoints() : List.of();
   }
 
   @Override
   public boolean readsBlocks() {
-    return splittable() && stored.readsBlocks();
+    return splittable() && stored().readsBlocks();
   }
 
   @Override
   public boolean guessesRowStarts() {
-    return stored.guessesRowStarts();
+    return stored().guessesRowStarts();
   }
 
   @Override
@@ -82,14 +86,27 @@ final class LakeLayout implements FileLayout {
 
   @Override
   public StoredForm storedForm() {
-    return stored.storedForm().refused("it is " + table);
+    return stored().storedForm().refused("it is " + table);
   }
 
   @Override
   public Map<String, String> facts() {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("table", table);
-    facts.putAll(stored.facts());
+    facts.putAll(stored().facts());
     return facts;
+  }
+
+  /** The file's own layout, which is read when it is first needed. */
+  synchronized FileLayout stored() {
+    if (stored == null) {
+      stored = opener.get();
+    }
+    return stored;
+  }
+
+  private void writeObject(ObjectOutputStream out) throws IOException {
+    stored();
+    out.defaultWriteObject();
   }
 }

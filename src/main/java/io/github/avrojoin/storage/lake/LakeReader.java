@@ -54,11 +54,13 @@ final class LakeReader implements BatchReader {
     schema = Records.project(layout.schema(), request.columns());
 
     stored =
-        layout.stored.open(
-            new Slice(slice.file().with(layout.stored), slice.from(), slice.to()),
-            storedRequest(wanted, request.predicates()),
-            in,
-            rejects);
+        layout
+            .stored()
+            .open(
+                new Slice(slice.file().with(layout.stored()), slice.from(), slice.to()),
+                storedRequest(wanted, request.predicates()),
+                in,
+                rejects);
     liveRows = new Batch(stored.schema().getFields().size());
     try {
       projection = Promotions.projection(stored.schema(), wanted, layout.constants);
@@ -71,7 +73,7 @@ final class LakeReader implements BatchReader {
   }
 
   private ScanRequest storedRequest(List<LakeField> wanted, List<ColumnRange> ranges) {
-    List<Column> columns = Column.of(layout.stored.schema());
+    List<Column> columns = Column.of(layout.stored().schema());
     ToIntFunction<LakeField> place =
         field -> layout.constants.containsKey(field.name()) ? -1 : field.find(columns);
     List<ColumnRange> predicates = new ArrayList<>();
@@ -132,7 +134,7 @@ final class LakeReader implements BatchReader {
   }
 
   private Batch withoutDeleted(Batch read) {
-    long first = layout.stored.numbersRows() ? stored.firstRowIndex() : rowsRead;
+    long first = layout.stored().numbersRows() ? stored.firstRowIndex() : rowsRead;
     rowsRead += read.size();
     boolean[] deleted = new boolean[read.size()];
     deletesByValue.forEach(deletes -> deletes.accept(read, deleted));

@@ -1,5 +1,6 @@
 package io.github.avrojoin.storage.lake;
 
+import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.fs.InParallel;
 import io.github.avrojoin.data.key.ColumnRange;
 import io.github.avrojoin.data.row.Records;
@@ -8,6 +9,7 @@ import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.Describer;
 import io.github.avrojoin.storage.format.SchemaDescriber;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,13 +47,19 @@ public final class LakeTable {
               return log.files(file -> pruning.stream().noneMatch(file::rulesOut));
             });
     String table = address.format().noun() + " at " + log.snapshot();
-    List<DataFile> files =
-        listed.isEmpty()
-            ? List.of()
-            : InParallel.map(
-                listed,
-                InParallel.threadsFor(listed.get(0).path()),
-                file -> lakes.stored.describe(file, table));
+    List<DataFile> files = new ArrayList<>();
+    if (lakes.isRevised(address)
+        && listed.stream().allMatch(file -> FileSystems.isLocal(file.path()))) {
+      for (ListedFile file : listed) {
+        files.add(lakes.stored.describeUnopened(file, table));
+      }
+    } else if (!listed.isEmpty()) {
+      files.addAll(
+          InParallel.map(
+              listed,
+              InParallel.threadsFor(listed.get(0).path()),
+              file -> lakes.stored.describe(file, table)));
+    }
     Optional<Schema> reader = request.schema().map(Records::of);
     reader.ifPresent(schema -> SchemaDescriber.check(schema, files, Set.of()));
     return new Describer.Description(

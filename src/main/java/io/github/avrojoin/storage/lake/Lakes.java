@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The lake tables of one request. Each is opened once, so that a commit builds on the very version
@@ -28,6 +29,7 @@ public final class Lakes implements AutoCloseable {
   private final Feedback feedback;
   private final Map<List<Object>, TableLog> logs = new HashMap<>();
   private final Map<String, IcebergCatalog> catalogs = new HashMap<>();
+  private @Nullable Object revised;
 
   /** Work that calls a table's library. */
   @FunctionalInterface
@@ -69,6 +71,9 @@ public final class Lakes implements AutoCloseable {
 
   /** Refuses a table that cannot be written in this way. */
   public LakeTarget target(LakeAddress table, WriteMode mode) {
+    if (mode == WriteMode.REVISE) {
+      revised = table.identity();
+    }
     return writing(
         table,
         () -> {
@@ -158,5 +163,10 @@ public final class Lakes implements AutoCloseable {
   @Override
   public void close() {
     catalogs.values().forEach(catalog -> catalog.close());
+  }
+
+  /** Whether it is the base of an upsert in place, most of whose files may never be needed. */
+  boolean isRevised(LakeAddress table) {
+    return table.identity().equals(revised);
   }
 }

@@ -45,6 +45,13 @@ final class StoredFiles {
 
   /** {@code table} says what it is part of. */
   DataFile describe(ListedFile listed, String table) throws IOException {
+    DataFile file = describeUnopened(listed, table);
+    ((LakeLayout) file.layout()).stored();
+    return file;
+  }
+
+  /** The same, without reading any of it yet. */
+  DataFile describeUnopened(ListedFile listed, String table) throws IOException {
     String name = FileSystems.shown(listed.path());
     FileVersion version;
     try {
@@ -67,6 +74,10 @@ final class StoredFiles {
               + ".");
     }
     InputFile file = new InputFile(name, listed.path(), version, Map.of());
+    return file.with(new LakeLayout(() -> layout(listed, file), listed.columns(), listed, table));
+  }
+
+  private FileLayout layout(ListedFile listed, InputFile file) {
     FileLayout stored;
     try (FSDataInputStream in = FileSystems.open(listed.path(), conf)) {
       stored =
@@ -75,13 +86,17 @@ final class StoredFiles {
                   listed.format(),
                   format -> Formats.readable(format).layoutsWithFieldIds().orElseThrow())
               .read(file, in);
+    } catch (IOException e) {
+      throw Problem.invalid(
+              "Cannot read " + Display.visible(file.name()) + ": " + FileSystems.reason(e) + ".")
+          .because(e);
     }
     if (Column.of(stored.schema()).stream().allMatch(column -> column.fieldId() < 0)
         && listed.columns().fields.stream().allMatch(field -> field.storedNames().isEmpty())) {
       throw Problem.badData(
-          Display.visible(name) + " has no field ids, and its table has no name mapping.");
+          Display.visible(file.name()) + " has no field ids, and its table has no name mapping.");
     }
-    return file.with(new LakeLayout(stored, listed.columns(), listed, table));
+    return stored;
   }
 
   /** Shows each row of a delete file. */

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -327,11 +326,10 @@ class LakeWritingTest extends Sandbox {
     Map<Path, byte[]> saved = new HashMap<>();
     for (String name : files(".parquet")) {
       if (!name.contains("n=2")) {
-        // The footer stays, and the first page is damaged.
+
         byte[] bytes = Files.readAllBytes(path("t/" + name));
-        saved.put(path("t/" + name), bytes.clone());
-        Arrays.fill(bytes, 4, 100, (byte) -1);
-        write("t/" + name, bytes);
+        saved.put(path("t/" + name), bytes);
+        write("t/" + name, new byte[bytes.length]);
       }
     }
     write("c.csv", "id,code,day,n", "10,c,2024-01-02,7", "99,d,2024-01-02,8");
@@ -366,5 +364,24 @@ class LakeWritingTest extends Sandbox {
     write("c.jsonl", row.formatted(changed, 9));
     run("upsert @t @c.jsonl --on k --in-place " + option).succeeds();
     run("convert @t --select n").prints("n", "0", "9", "2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
+  void chunksThatAreCopiedKeepTheirRowsAndStatistics(String format)
+      throws IOException, SQLException {
+    try (DuckDb db = new DuckDb()) {
+      db.execute(
+          "copy (select i as id, 'n' || i as name, 1 as n from range(130000) t(i)) to '"
+              + path("in.parquet")
+              + "' (row_group_size 65536)");
+    }
+    run("convert @in.parquet -o @t --format " + format).succeeds();
+    write("c.csv", "id,n", "129999,2");
+    run("upsert @t @c.csv --on id --in-place").succeeds();
+    run("convert @t --agg rows=count(*) --agg ids=sum(id) --agg n=sum(n)")
+        .prints("rows,ids,n", "130000,8449935000,130001");
+    run("convert @t --where id>=129999").prints("id,name,n", "129999,n129999,2");
+    run("convert @t --where name<=n0").prints("id,name,n", "0,n0,1");
   }
 }
