@@ -69,13 +69,19 @@ class JarsIT extends Processes {
   }
 
   @Test
-  void aJoinOfFilesLoadsNoDatabaseDriver() throws Exception {
+  void aJoinOfFilesLoadsNoDatabaseDriverAndNoLakeLibrary() throws Exception {
     write("a.csv", "id", "1");
     exec(java("join a.csv a.csv --on id", "-Xlog:class+load:file=classes.log", "-jar", STANDALONE))
         .prints("id", "1");
     assertThat(read("classes.log"))
         .contains("TableOpener")
-        .doesNotContain("org.postgresql", "org.mariadb", "org.sqlite");
+        .doesNotContain(
+            "org.postgresql",
+            "org.mariadb",
+            "org.sqlite",
+            "io.delta",
+            "org.apache.iceberg",
+            "org.apache.hc");
   }
 
   @Test
