@@ -7,6 +7,7 @@ import io.github.avrojoin.bench.data.DuckDb;
 import io.github.avrojoin.bench.data.Input;
 import io.github.avrojoin.bench.data.Query;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -34,13 +35,16 @@ final class LakeRows {
             rows.path().resolveSibling("lineitem-delta"),
             folder ->
                 Child.run(
-                    Command.of(
-                        Layout.ROOT.resolve("tools/lake-peer"),
-                        "deltalake",
-                        script(),
-                        "create",
-                        folder,
-                        rows.ensure()),
+                    Product.launcher(Peers.HEAP)
+                        .with(
+                            "convert",
+                            rows.ensure(),
+                            "--format",
+                            "delta",
+                            "--partition-by",
+                            "lot",
+                            "-o",
+                            folder),
                     "writing a Delta table"));
     Query result =
         new Query(
@@ -58,11 +62,19 @@ final class LakeRows {
             Layout.ROOT.resolve("tools/lake-peer"),
             "deltalake",
             script(),
-            "merge",
             Layout.OUTPUT,
             changes.path(),
             KEYS);
-    List<Input> inputs = List.of(table, changes);
+    Input installed =
+        new Input(
+            Layout.TARGET.resolve("deltalake-ready"),
+            mark -> {
+              Child.run(
+                  Command.of(Layout.ROOT.resolve("tools/lake-peer"), "deltalake", "--version"),
+                  "installing deltalake");
+              Files.createFile(mark);
+            });
+    List<Input> inputs = List.of(table, changes, installed);
     group.add(
         "delta-upsert",
         "upsert into one partition of 100, Delta, in place",
