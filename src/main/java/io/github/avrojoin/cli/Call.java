@@ -68,6 +68,11 @@ record Call(CommandLine.ParseResult parsed) {
     return Optional.ofNullable(parsed.matchedPositionalValue(index, null));
   }
 
+  /** The words of an operand, which may take several. */
+  List<String> operands(int index) {
+    return parsed.commandSpec().positionalParameters().get(index).originalStringValues();
+  }
+
   Optional<List<String>> given(Option<?> declared) {
     return given(declared, "");
   }

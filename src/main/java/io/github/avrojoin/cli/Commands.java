@@ -116,11 +116,15 @@ final class Commands {
     Table read =
         Option.apply(
             table(operand), OptionTable.READING, declared -> call.givenFor(side, declared));
-    return Option.apply(read, OptionTable.ONE_SIDED, declared -> call.given(declared, side));
+    return Option.apply(
+        Option.apply(read, OptionTable.UNNESTING, call::given),
+        OptionTable.ONE_SIDED,
+        declared -> call.given(declared, side));
   }
 
   private Join conversion() {
-    Join table = Join.from(Option.apply(onlyTable(), OptionTable.CONVERTING, call::given));
+    Table read = Option.apply(onlyTable(), OptionTable.CONVERTING, call::given);
+    Join table = Join.from(Option.apply(read, OptionTable.UNNESTING, call::given));
     return Option.apply(
         Option.apply(table, OptionTable.DEDUPLICATING, call::given),
         OptionTable.SHAPING,
@@ -132,8 +136,13 @@ final class Commands {
   }
 
   private Table table(int operand) {
-    String path = call.operand(operand).orElseThrow();
-    return path.equals("-") ? Table.of(terminal.stdin()) : Table.at(path);
+    List<String> paths = call.operands(operand);
+    if (paths.size() > 1 && paths.contains("-")) {
+      throw new InvalidRequestException("- is stdin, and must be its table's only path.");
+    }
+    return paths.contains("-")
+        ? Table.of(terminal.stdin())
+        : Table.at(paths.toArray(String[]::new));
   }
 
   private Output output() {

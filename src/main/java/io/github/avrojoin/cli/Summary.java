@@ -60,7 +60,10 @@ final class Summary {
     return (report.rowsRejected() > 0
             ? ", " + Display.number(report.rowsRejected()) + " rejected"
             : "")
-        + (filtered > 0 ? ", " + Display.number(filtered) + " filtered" : "");
+        + (filtered > 0 ? ", " + Display.number(filtered) + " filtered" : "")
+        + (report.rowsUnnested() > 0
+            ? ", " + Display.number(report.rowsUnnested()) + " gained by unnesting"
+            : "");
   }
 
   private static String changes(Report.Changes done) {
@@ -100,11 +103,12 @@ final class Summary {
               "null keys",
               "rejected",
               "filtered",
-              "superseded"));
+              "superseded",
+              "unnested"));
       rows.add(counts(report, "left ", step.left()));
       rows.add(counts(report, "right", step.right()));
     }
-    List<String> lines = new ArrayList<>(TextTable.lines(rows, Set.of(1, 2, 3, 4, 5, 6, 7, 8)));
+    List<String> lines = new ArrayList<>(TextTable.lines(rows, Set.of(1, 2, 3, 4, 5, 6, 7, 8, 9)));
     Report.Result result = report.result();
     if (result.filtered() > 0) {
       lines.add(step("filter", result.joined(), result.joined() - result.filtered()));
@@ -148,21 +152,25 @@ final class Summary {
         Display.number(counts.nullKeys()),
         Display.number(counts.rejected()),
         Display.number(counts.filtered()),
-        Display.number(counts.superseded()));
+        Display.number(counts.superseded()),
+        Display.number(counts.unnested()));
   }
 
-  /** Leaves out the last three columns where they would hold only zeros. */
+  /** Leaves out the last four columns where they would hold only zeros. */
   private static List<String> cells(Report report, String... all) {
     List<String> cells = new ArrayList<>(List.of(all));
-    if (report.joins().stream()
-        .allMatch(step -> step.left().superseded() + step.right().superseded() == 0)) {
+    if (report.rowsUnnested() == 0) {
       cells.remove(all.length - 1);
     }
-    if (report.rowsFiltered() == 0) {
+    if (report.joins().stream()
+        .allMatch(step -> step.left().superseded() + step.right().superseded() == 0)) {
       cells.remove(all.length - 2);
     }
-    if (report.rowsRejected() == 0) {
+    if (report.rowsFiltered() == 0) {
       cells.remove(all.length - 3);
+    }
+    if (report.rowsRejected() == 0) {
+      cells.remove(all.length - 4);
     }
     return cells;
   }

@@ -124,6 +124,7 @@ final class Syntax {
             "avrojoin join a.csv b.csv --on code --trim-keys --left-unmatched lost.csv --report"
                 + " r.html",
             "avrojoin join orders.csv prices.csv --on sku --between day=valid_from,valid_to",
+            "avrojoin join vendors.csv registry.csv --similar name=company --best",
             "avrojoin join sales.parquet shops.xlsx --on shop --right-latest opened \\",
             "    --group-by region --agg 'total=sum(qty * price)' --sort-by 'total desc'");
     operand(join, "LEFT", ANY_TABLE, true);
@@ -238,24 +239,35 @@ final class Syntax {
         "Shaping one table first, in this order (each also as --right-X)",
         shown(options(declarations, SIDES.get(0))));
     options(declarations, SIDES.get(1)).forEach(command::addOption);
+    group(command, "Shaping both tables, before all that", options(OptionTable.UNNESTING, ""));
   }
 
   private CommandSpec convert() {
     CommandSpec convert =
         command(
             "convert",
-            "IN [-o OUT] [OPTION]...",
+            "IN... [-o OUT] [OPTION]...",
             "Convert a table: text, Avro, Parquet, ORC, JSON, Excel or a database's.",
             "avrojoin convert orders.csv -o orders.avro",
             "avrojoin convert orders.avro --format jsonl",
+            "avrojoin convert 2024-*.csv --source-column file -o year.parquet",
             "avrojoin convert events.jsonl --filter \"kind = 'login'\" --latest ts --per user",
             "avrojoin convert orders.csv --bucket-by id --buckets 16 -o orders/");
-    operand(convert, "IN", ANY_TABLE, true);
+    convert.addPositional(
+        PositionalParamSpec.builder()
+            .index("0..*")
+            .paramLabel("IN")
+            .type(String[].class)
+            .arity("1..*")
+            .required(true)
+            .description(ANY_TABLE + " Several are one table, as the files of a folder are.")
+            .build());
     group(
         convert, "Reading", options(OptionTable.READING, ""), options(OptionTable.CONVERTING, ""));
     group(
         convert,
         "Shaping, in this order",
+        options(OptionTable.UNNESTING, ""),
         options(OptionTable.SHAPING.subList(0, 2), ""),
         options(OptionTable.DEDUPLICATING, ""),
         options(OptionTable.SHAPING.subList(2, OptionTable.SHAPING.size()), ""));

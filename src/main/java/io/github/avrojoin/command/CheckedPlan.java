@@ -146,6 +146,14 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
             step.keys().stream().map(CheckedPlan::describe),
             step.asOf().map(times -> "as of " + describe(times) + how).stream(),
             step
+                .similar()
+                .map(
+                    texts ->
+                        (step.best() ? "most similar " : "similar ")
+                            + describe(texts)
+                            + step.minSimilarity().map(least -> " from " + least).orElse(""))
+                .stream(),
+            step
                 .between()
                 .map(
                     range ->

@@ -3,9 +3,12 @@ package io.github.avrojoin.command;
 import io.github.avrojoin.command.report.JoinReporter;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.data.key.KeyBytes;
 import io.github.avrojoin.data.key.Side;
+import io.github.avrojoin.mapreduce.strategy.JoinCounters;
 import io.github.avrojoin.operator.reconcile.DiffRows;
 import io.github.avrojoin.operator.reconcile.DiffStats;
+import io.github.avrojoin.operator.stats.JoinStats;
 import io.github.avrojoin.planner.bind.DiffBinder;
 import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.Diff;
@@ -15,6 +18,7 @@ import io.github.avrojoin.storage.table.OpenTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Writes what was added, removed and changed between two tables. */
 record DiffCommand(Diff diff) implements Command {
@@ -59,7 +63,16 @@ record DiffCommand(Diff diff) implements Command {
                 ? found.changed()
                 : found.columns().stream().mapToLong(Report.ChangedColumn::cells).sum()));
     draft.diff = Optional.of(found);
-    stats.hints().forEach(hint -> draft.hint(hint.in(session.terms)));
+    JoinStats keys = draft.stats.find(new JoinCounters.Stats(0)).orElseGet(JoinStats::new);
+    boolean keysMayLoseZeros =
+        Stream.of(Side.values())
+            .anyMatch(
+                side ->
+                    !keys.side(side)
+                        .unmatchedKeys()
+                        .entries(entry -> KeyBytes.hasLeadingZero(entry.key().slice()))
+                        .isEmpty());
+    stats.hints(keysMayLoseZeros).forEach(hint -> draft.hint(hint.in(session.terms)));
     List<String> findings = new ArrayList<>();
     long differing = found.added() + found.removed() + found.changed();
     if (differing > 0) {

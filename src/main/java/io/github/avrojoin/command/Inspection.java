@@ -72,6 +72,7 @@ final class Inspection {
     for (Command.Input input : inputs) {
       Table request = input.request();
       if (request.distinct()
+          || !request.unnest().isEmpty()
           || request.prefix().isPresent()
           || Binder.readsUntypedValues(Join.from(request))) {
         throw Problem.invalid("This looks at a table as it is read, so it takes no shaping.");
@@ -233,8 +234,12 @@ final class Inspection {
         for (Batch batch;
             rows.size() <= ROWS && read < MOST_ROWS_READ && (batch = reader.next()) != null;
             read += batch.size()) {
+          Batch kept = reader.transformed(batch);
+          if (kept == null) {
+            continue;
+          }
           encoder.forEach(
-              reader.transformed(batch),
+              kept,
               row -> {
                 if (rows.size() <= ROWS) {
                   rows.add(cells(row, columns));

@@ -1,5 +1,6 @@
 package io.github.avrojoin.command;
 
+import io.github.avrojoin.command.report.InflatedTotals;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
@@ -61,7 +62,7 @@ record JoinCommand(Join join) implements Command {
   @Override
   public Stage plan(List<OpenTable> tables, Session session) throws IOException {
     JoinStep first = steps().get(0);
-    if (first.keys().isEmpty() && first.asOf().isEmpty() && first.between().isEmpty()) {
+    if (first.keys().isEmpty() && Binder.matchesOnlyEqualKeys(first)) {
       throw Problem.invalid(
               Message.of(
                   "A join needs at least one key: name it with --on.{}",
@@ -77,14 +78,19 @@ record JoinCommand(Join join) implements Command {
 
   @Override
   public void conclude(CheckedPlan plan, ReportDraft draft, Session session) throws IOException {
+    for (int index = 0; index < steps().size() && hasStatistics(session); index++) {
+      for (Message hint :
+          InflatedTotals.hints(plan.root(), index, draft.steps, draft.accounts.result())) {
+        draft.hint(index, hint.in(session.terms));
+      }
+    }
     Report.Step step = draft.steps.get(0);
     boolean poor =
         Stream.of(step.left(), step.right())
             .allMatch(side -> 10 * side.matched() < side.matched() + side.unmatched());
     if (poor
         && hasStatistics(session)
-        && steps().get(0).asOf().isEmpty()
-        && steps().get(0).between().isEmpty()
+        && Binder.matchesOnlyEqualKeys(steps().get(0))
         && !KeySearch.filterExplains(
             plan.tables(),
             steps().get(0),

@@ -46,7 +46,10 @@ final class OptionUse {
       textOptions(table.request()).stream()
           .filter(given -> table.source().format().takes(given.option()))
           .forEach(used::add);
-      if (table.source().files().stream().anyMatch(file -> !file.partition().isEmpty())) {
+      if (table.source().files().stream()
+          .anyMatch(
+              file ->
+                  file.partition().size() > (table.request().sourceColumn().isPresent() ? 1 : 0))) {
         used.add(new Given("infer-types", true));
       }
     }

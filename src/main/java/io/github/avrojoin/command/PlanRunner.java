@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.github.avrojoin.command.report.Accounts;
 import io.github.avrojoin.command.report.JoinReporter;
 import io.github.avrojoin.common.display.Display;
-import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.mapreduce.job.JobRequest;
@@ -34,7 +33,6 @@ import io.github.avrojoin.spec.Strategy;
 import io.github.avrojoin.storage.format.WriteSpec;
 import io.github.avrojoin.storage.output.Channel;
 import io.github.avrojoin.storage.output.Sink;
-import io.github.avrojoin.storage.publish.PartCombiner;
 import io.github.avrojoin.storage.table.SourceTable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -140,7 +138,8 @@ final class PlanRunner {
 
   /** Writes the kept rows of a side's unmatched file with typed numbers, and says how. */
   private Channel writeAside(String name, Channel wanted, WritePlanner writing) throws IOException {
-    SourceTable kept = taken(all, name, "the unmatched rows", WriteSpec.internal(wanted.rows()));
+    SourceTable kept =
+        jobs.take(all, name, "the unmatched rows", WriteSpec.internal(wanted.rows()));
     RowTransform cast = ComputedNumbers.cast(wanted.rows(), ComputedNumbers.in(wanted), kept, jobs);
     Channel typed = writing.channel(name, cast.output());
     Sink sink = Sink.publishing(Map.of(Channel.RESULT, typed)).after(cast, wanted.rows());
@@ -269,17 +268,9 @@ final class PlanRunner {
   private SourceTable handOver(Stage stage, Sink sink, Jobs writers) throws IOException {
     WriteSpec spec = WriteSpec.internal(stage.schema());
     JobResult result = writers.runInto(sink.handingOver(spec));
-    SourceTable table = taken(result, Channel.RESULT, stage.name(), spec);
+    SourceTable table = jobs.take(result, Channel.RESULT, stage.name(), spec);
     all.add(result);
     return table;
-  }
-
-  /** Takes a channel's parts out of a job's result, as a table for another job. */
-  private SourceTable taken(JobResult result, String channel, String name, WriteSpec spec)
-      throws IOException {
-    long rows = result.stats().rowsWritten(channel);
-    List<WorkFile> parts = result.take(channel).stream().map(PartCombiner.Part::file).toList();
-    return SourceTable.handedOver(name, spec, parts, rows, session.remarks, session.conf);
   }
 
   private JobResult runJoins(List<Stage.Join> chain, Sink sink) throws IOException {
@@ -329,8 +320,7 @@ final class PlanRunner {
     counts.put(
         stage,
         new Accounts.JobCounts(
-            new TaskStats.ScanCounts(
-                job.read().rows() + cutRows, job.read().rejected(), job.read().filtered()),
+            job.read().plus(new TaskStats.ScanCounts(cutRows, 0, 0)),
             job.made() + cutRows,
             job.dropped()));
     return gathered;
@@ -341,7 +331,7 @@ final class PlanRunner {
       throws IOException {
     List<SourceTable> rights = steps.stream().limit(pass.size()).map(Planner.Step::right).toList();
     JobResult result =
-        JoinStrategy.of(pass.get(0).strategy())
+        JoinStrategy.of(pass.get(0))
             .run(new JoinPass(pass, steps.get(0).options(), left, rights, sink, jobs));
     for (int i = 0; i < pass.size(); i++) {
       plans.put(pass.get(i).spec().step(), describe(pass.get(i), result.stats(), i == 0));

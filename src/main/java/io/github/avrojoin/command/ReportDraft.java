@@ -39,9 +39,13 @@ final class ReportDraft {
 
   /** Adds a hint to the first step. */
   void hint(String text) {
-    Report.Step step = steps.get(0);
+    hint(0, text);
+  }
+
+  void hint(int index, String text) {
+    Report.Step step = steps.get(index);
     steps.set(
-        0,
+        index,
         new Report.Step(
             step.table(),
             step.type(),
@@ -65,6 +69,7 @@ final class ReportDraft {
         total.rows(),
         total.rejected(),
         total.filtered(),
+        total.unnested(),
         rowsWritten(),
         end,
         steps,

@@ -35,6 +35,12 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
 
   @Override
   public List<Input> inputs() {
+    if (!upsert.base().unnest().isEmpty() || upsert.base().sourceColumn().isPresent()) {
+      throw Problem.invalid(
+          Message.of(
+              "The base of an upsert keeps its rows and columns. Only the changes take"
+                  + " --right-unnest and --right-source-column."));
+    }
     return Input.sidesOf(upsert.base(), upsert.step());
   }
 

@@ -135,7 +135,10 @@ public final class Join {
     return options.get(GROUP_BY).orElse(List.of());
   }
 
-  /** Adds a total of each group, or of all rows, such as {@code count(*)} or {@code sum(qty)}. */
+  /**
+   * Adds a total of each group, or of all rows, such as {@code count(*)} or {@code sum(cents) /
+   * 100}.
+   */
   public Join withAgg(String name, String aggregate) {
     return with(AGG, Options.plus(agg(), new NamedExpression(name, aggregate)));
   }

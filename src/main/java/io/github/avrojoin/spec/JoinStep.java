@@ -37,6 +37,9 @@ public final class JoinStep {
   private static final Options.Key<Between> BETWEEN = new Options.Key<>("between");
   private static final Options.Key<Bounds> BOUNDS = new Options.Key<>("bounds");
   private static final Options.Key<Direction> DIRECTION = new Options.Key<>("direction");
+  private static final Options.Key<ColumnPair> SIMILAR = new Options.Key<>("similar");
+  private static final Options.Key<Double> MIN_SIMILARITY = new Options.Key<>("minSimilarity");
+  private static final Options.Key<Boolean> BEST = new Options.Key<>("best");
 
   private final Options options;
 
@@ -53,7 +56,10 @@ public final class JoinStep {
     this.options = options;
   }
 
-  /** A step that brings in this table as its right side. It needs a key, a time or a range. */
+  /**
+   * A step that brings in this table as its right side. It needs a key, a time, a range or similar
+   * texts.
+   */
   public static JoinStep of(Table right) {
     return new JoinStep(Options.NONE.with(TABLE, right));
   }
@@ -113,6 +119,40 @@ public final class JoinStep {
 
   public Optional<Bounds> bounds() {
     return options.get(BOUNDS);
+  }
+
+  /**
+   * Gives each left row every right row of its key whose text is similar enough, by their trigrams
+   * as PostgreSQL's pg_trgm has them. Pairs gain a column {@code similarity}.
+   */
+  public JoinStep withSimilar(String leftText, String rightText) {
+    return with(SIMILAR, new ColumnPair(leftText, rightText));
+  }
+
+  public Optional<ColumnPair> similar() {
+    return options.get(SIMILAR);
+  }
+
+  /** The least similarity at which texts meet: above 0, and up to 1. By default 0.5. */
+  public JoinStep withMinSimilarity(double least) {
+    if (!(least > 0 && least <= 1)) {
+      throw new InvalidRequestException(
+          "JoinStep.withMinSimilarity needs a number above 0, up to 1, not " + least + ".");
+    }
+    return with(MIN_SIMILARITY, least);
+  }
+
+  public Optional<Double> minSimilarity() {
+    return options.get(MIN_SIMILARITY);
+  }
+
+  /** A left row keeps only its most similar partners, all of them if they tie. */
+  public JoinStep withBest() {
+    return with(BEST, true);
+  }
+
+  public boolean best() {
+    return options.get(BEST).orElse(false);
   }
 
   /** Builds each result row with your own function over generated classes. */

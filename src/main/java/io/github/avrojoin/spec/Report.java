@@ -9,6 +9,7 @@ import java.util.Optional;
  * @param rowsRead the rows of all input tables
  * @param rowsRejected those of them that were kept as rejects
  * @param rowsFiltered those of them that a condition left out
+ * @param rowsUnnested the rows that their arrays added
  * @param rowsWritten the rows of the result
  * @param seconds the time from the request to the finished result
  * @param joins one entry for each step; none for a conversion
@@ -25,6 +26,7 @@ public record Report(
     long rowsRead,
     long rowsRejected,
     long rowsFiltered,
+    long rowsUnnested,
     long rowsWritten,
     double seconds,
     List<Step> joins,
@@ -215,10 +217,11 @@ public record Report(
    * @param unmatched rows without one
    * @param nullKeys those of the unmatched rows whose key has a null
    * @param rejected bad rows
-   * @param filtered rows that a condition, distinct or latest left out
+   * @param filtered rows that a condition, distinct, latest or totals left out
    * @param repeatedKeys the keys with the most rows, most first
    * @param unmatchedKeys a sample of the keys without a partner
-   * @param superseded those of the filtered rows that distinct or latest left out
+   * @param superseded those of the filtered rows that distinct, latest or totals left out
+   * @param unnested those of all its rows that its arrays added
    */
   public record Counts(
       String name,
@@ -229,14 +232,15 @@ public record Report(
       long filtered,
       List<KeyCount> repeatedKeys,
       List<String> unmatchedKeys,
-      long superseded) {
+      long superseded,
+      long unnested) {
     /** Copies the lists. */
     public Counts {
       repeatedKeys = List.copyOf(repeatedKeys);
       unmatchedKeys = List.copyOf(unmatchedKeys);
     }
 
-    /** All the rows that were read. */
+    /** All the rows that were read, and those that its arrays added. */
     public long rows() {
       return matched + unmatched + rejected + filtered;
     }

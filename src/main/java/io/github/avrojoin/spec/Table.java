@@ -1,6 +1,7 @@
 package io.github.avrojoin.spec;
 
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.charset.Charset;
 import java.text.DecimalFormat;
 import java.time.format.DateTimeFormatter;
@@ -55,6 +56,10 @@ public final class Table {
   private static final Options.Key<Boolean> DISTINCT = new Options.Key<>("distinct");
   private static final Options.Key<List<String>> LATEST = new Options.Key<>("latest");
   private static final Options.Key<List<String>> EARLIEST = new Options.Key<>("earliest");
+  private static final Options.Key<List<String>> UNNEST = new Options.Key<>("unnest");
+  private static final Options.Key<String> SOURCE_COLUMN = new Options.Key<>("sourceColumn");
+  private static final Options.Key<List<String>> GROUP_BY = new Options.Key<>("groupBy");
+  private static final Options.Key<List<NamedExpression>> AGG = new Options.Key<>("agg");
   private static final Options.Key<String> PREFIX = new Options.Key<>("prefix");
 
   private static final Options.Key<String> CATALOG = new Options.Key<>("catalog");
@@ -398,6 +403,27 @@ public final class Table {
     return options.get(PLAIN_FILES).orElse(false);
   }
 
+  /** Adds a last column with each row's file, relative to the table's path, or its sheet. */
+  public Table withSourceColumn(String name) {
+    return with(SOURCE_COLUMN, name);
+  }
+
+  public Optional<String> sourceColumn() {
+    return options.get(SOURCE_COLUMN);
+  }
+
+  /**
+   * Gives a row for each element of an array, or a column for each field of a record. A dotted path
+   * reaches into a record. An empty or null array gives one row with null.
+   */
+  public Table withUnnest(String column) {
+    return with(UNNEST, Options.plus(unnest(), column));
+  }
+
+  public List<String> unnest() {
+    return options.get(UNNEST).orElse(List.of());
+  }
+
   /** Adds a last column before the join, or gives the column of this name a new value. */
   public Table withAdd(String name, String expression) {
     return with(ADD, Options.plus(add(), new NamedExpression(name, expression)));
@@ -441,6 +467,24 @@ public final class Table {
 
   public List<String> earliest() {
     return options.get(EARLIEST).orElse(List.of());
+  }
+
+  /** Gives one row for each value of these columns, before the join. */
+  public Table withGroupBy(List<String> columns) {
+    return with(GROUP_BY, List.copyOf(columns));
+  }
+
+  public List<String> groupBy() {
+    return options.get(GROUP_BY).orElse(List.of());
+  }
+
+  /** Adds a total of each group, before the join. By default the groups are the join's keys. */
+  public Table withAgg(String name, String aggregate) {
+    return with(AGG, Options.plus(agg(), new NamedExpression(name, aggregate)));
+  }
+
+  public List<NamedExpression> agg() {
+    return options.get(AGG).orElse(List.of());
   }
 
   /** Starts the names of its columns in a join's result, except for a key that both sides share. */

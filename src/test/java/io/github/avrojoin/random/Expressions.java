@@ -24,11 +24,16 @@ final class Expressions {
                   new Computed("upper(#)", type),
                   new Computed("# || '!'", type),
                   new Computed("substr(#, 1, 2)", type),
+                  new Computed("contains(#, 'ab')", Type.BOOLEAN),
                   new Computed("length(#)", Type.LONG));
           case DATE, TIMESTAMP -> new Computed(dice.pick("year(#)", "day(#)"), Type.LONG);
           case RECORD -> new Computed("#.n", Type.LONG);
           case MAP -> new Computed("#['a']", Type.LONG);
-          case LIST -> new Computed("# is null", Type.BOOLEAN);
+          case LIST ->
+              dice.pick(
+                  new Computed("# is null", Type.BOOLEAN),
+                  new Computed("contains(#, 2)", Type.BOOLEAN),
+                  new Computed("#[" + dice.between(-3, 3) + "]", Type.LONG));
         };
     String sql = template.sql().replace("#", column.name());
     return new Computed(

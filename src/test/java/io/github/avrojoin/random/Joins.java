@@ -86,6 +86,9 @@ final class Joins {
     job.options.addAll("", input.options());
     job.expectCount("/rows_read", table.rows().size());
     Shaping shaping = new Shaping(job, job.options, relation(table));
+    if (dice.percent(50)) {
+      shaping.unnest(true);
+    }
     if (dice.percent(25)) {
       shaping.latest(keys, true);
       job.options.add("per", Column.names(keys));
@@ -254,17 +257,30 @@ final class Joins {
     return relation(table);
   }
 
-  /** One table of a join, and its rows after its own shaping. */
-  private record Side(String name, Inputs.Input input, long read, long superseded, Relation rows) {}
+  /**
+   * One table of a join, and its rows after its own shaping. What a filter skips before its rows
+   * are unnested depends on the files, and so is not counted here.
+   */
+  private record Side(
+      String name,
+      Inputs.Input input,
+      long all,
+      long unnested,
+      long superseded,
+      boolean isCounted,
+      Relation rows) {}
 
   private Side side(String name, Table table, List<Column> keys, boolean shaped)
       throws IOException, SQLException {
     Inputs.Input input = job.write(table);
     Shaping shaping = new Shaping(job, input.options(), relation(table));
+    boolean unnests = shaped && dice.percent(40) && shaping.unnest(name.equals("left"));
+    long all = job.count(shaping.rows().table());
     if (shaped && dice.percent(15)) {
       shaping.add(name + "_added");
     }
-    if (shaped && dice.percent(20)) {
+    boolean filters = shaped && dice.percent(20);
+    if (filters) {
       shaping.filter();
     }
     long kept = job.count(shaping.rows().table());
@@ -274,9 +290,20 @@ final class Joins {
     if (shaped && dice.percent(10)) {
       shaping.latest(keys, dice.percent(60));
     }
-    job.expectCount("/" + name + "/rows", table.rows().size());
+    if (shaped && dice.percent(15)) {
+      shaping.totalBy(keys, name);
+    }
+    if (!unnests) {
+      job.expectCount("/" + name + "/rows", all);
+    }
     return new Side(
-        name, input, table.rows().size(), kept - job.count(shaping.rows().table()), shaping.rows());
+        name,
+        input,
+        all,
+        all - table.rows().size(),
+        kept - job.count(shaping.rows().table()),
+        !(unnests && filters),
+        shaping.rows());
   }
 
   private void call(Inputs.Input left, Inputs.Input right) {
@@ -295,7 +322,10 @@ final class Joins {
     if (!filtered) {
       expectMatches("", left.rows, right.rows, pairs);
       for (Side side : List.of(left, right)) {
-        job.expectCount("/" + side.name + "/filtered", side.read - job.count(side.rows.table()));
+        if (side.isCounted) {
+          job.expectCount("/" + side.name + "/filtered", side.all - job.count(side.rows.table()));
+          job.expectCount("/" + side.name + "/unnested", side.unnested);
+        }
         job.expectCount("/" + side.name + "/superseded", side.superseded);
       }
     }

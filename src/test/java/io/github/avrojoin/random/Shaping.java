@@ -25,6 +25,43 @@ final class Shaping {
     return rows;
   }
 
+  /** Unnests a list or, if its fields' names are free, a record. It says whether there was one. */
+  boolean unnest(boolean mayAddColumns) throws SQLException {
+    List<Column> nested =
+        rows.columns().stream()
+            .filter(
+                column ->
+                    column.type() == Type.LIST || (mayAddColumns && column.type() == Type.RECORD))
+            .toList();
+    if (nested.isEmpty()) {
+      return false;
+    }
+    Column whole = dice.oneOf(nested);
+    List<Column> columns = new ArrayList<>(rows.columns());
+    String elements = "unnest(if(len(#) > 0, #, [null]))";
+    Column element =
+        whole.type() == Type.LIST
+            ? new Column(whole.name(), Type.LONG)
+            : new Column("tags", Type.STRING);
+    String items;
+    if (whole.type() == Type.LIST) {
+      options.add("unnest", whole.name());
+      columns.set(columns.indexOf(whole), element);
+      items = "* replace (" + elements + " as #)";
+    } else {
+      boolean byFields = dice.percent(50);
+      options.add("unnest", whole.name() + (byFields ? ",tags" : ".tags"));
+      columns.addAll(byFields ? List.of(new Column("n", Type.LONG), element) : List.of(element));
+      items = "*, " + (byFields ? "#.n as n, " : "") + elements.replace("#", "#.tags") + " as tags";
+    }
+    rows =
+        new Relation(
+            job.stage("select " + items.replace("#", whole.name()) + " from " + rows.table()),
+            columns,
+            Stream.concat(rows.identity().stream(), Stream.of(element)).toList());
+    return true;
+  }
+
   void add(String name) throws SQLException {
     Expressions.Computed value = Expressions.value(dice, rows.columns());
     options.add("add", name + "=" + value.sql());
@@ -77,7 +114,10 @@ final class Shaping {
   /** The steps that follow the filter: group, select, distinct, sort and limit. */
   Job.Expected finish(int chance) throws SQLException {
     if (dice.percent(chance)) {
-      group();
+      group(
+          dice.percent(15) ? List.of() : dice.some(Column.scalars(rows.columns()), 2),
+          true,
+          "total");
     }
     boolean sorted = dice.percent(chance) && !rows.identity().isEmpty();
     List<Column> comparable =
@@ -125,12 +165,16 @@ final class Shaping {
     return new Job.Expected(sql, true);
   }
 
-  private void group() throws SQLException {
+  /** Totals one table of a join by its keys, which need not be named. */
+  void totalBy(List<Column> keys, String table) throws SQLException {
+    group(keys, dice.percent(50), table + "_total");
+  }
+
+  private void group(List<Column> keys, boolean namesKeys, String prefix) throws SQLException {
     List<Column> scalars = Column.scalars(rows.columns());
-    List<Column> keys = dice.percent(15) ? List.of() : dice.some(scalars, 2);
     List<Column> columns = new ArrayList<>(keys);
     List<String> items = new ArrayList<>(keys.stream().map(Column::name).toList());
-    if (!keys.isEmpty()) {
+    if (namesKeys && !keys.isEmpty()) {
       options.add("group-by", Column.names(keys));
     }
     for (int i = dice.between(1, 5); i > 0; i--) {
@@ -140,11 +184,35 @@ final class Shaping {
               ? dice.pick(
                   "sum(#)", "sum(#)", "avg(#)", "min(#)", "max(#)", "count(#)", "count(distinct #)")
               : dice.pick("min(#)", "max(#)", "count(*)", "count(#)", "count(distinct #)");
-      String name = (function.startsWith("avg") ? "mean" : "total") + i;
+      // Each program rounds a mean in its own way, so nothing may be computed from one.
+      function = function.startsWith("avg") && !prefix.equals("total") ? "sum(#)" : function;
+      Type type = function.startsWith("count") ? Type.LONG : of.type();
+      if (of.type() == Type.STRING
+          && of.variety() > 0
+          && job.count(rows.table()) < 300
+          && dice.percent(50)) {
+        function =
+            dice.pick(
+                "string_agg(#, '|' order by #)",
+                "string_agg(distinct #, ', ' order by # desc)",
+                "string_agg(#, '' order by "
+                    + dice.oneOf(keys.isEmpty() ? List.of(of) : scalars).name()
+                    + " desc, #)");
+        type = Type.STRING;
+      }
+      String name = (function.startsWith("avg") ? "mean" : prefix) + i;
       String sql = function.replace("#", of.name());
+      if (dice.percent(25)) {
+        sql += " filter (where " + Expressions.condition(dice, rows.columns()) + ")";
+      }
+      if (type.isNumber() && !function.startsWith("avg") && dice.percent(25)) {
+        sql =
+            dice.pick("# - count(*)", "coalesce(#, 0)", "case when count(*) > 1 then # end")
+                .replace("#", sql);
+      }
       options.add("agg", name + "=" + sql);
       items.add(sql + " as " + name);
-      columns.add(new Column(name, function.startsWith("count") ? Type.LONG : of.type()));
+      columns.add(new Column(name, type));
     }
     rows =
         new Relation(

@@ -39,7 +39,7 @@ class ShapingTest extends Sandbox {
         .fails(2, "qty > 1 and qtty < 5\n              ^", "Did you mean \"qty\"?");
     convert("--add", "x=lowr(sku)").fails(2, "Did you mean \"lower\"?");
     convert("--add", "qty >= 2").fails(2, "NAME=EXPRESSION");
-    convert("--agg", "x=sum(qty) + 1").fails(2, "with nothing around it");
+    convert("--agg", "x=sum(qty) + qty").fails(2, "at character 12", "many values in a group");
     convert("--agg", "x=sum(sku)").fails(1, "is not a number");
     convert("--filter", "(".repeat(5000) + "true" + ")".repeat(5000))
         .fails(2, "limit of 100 levels");

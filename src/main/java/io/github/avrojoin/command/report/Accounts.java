@@ -25,11 +25,15 @@ public final class Accounts {
    */
   public record JobCounts(TaskStats.ScanCounts read, long made, long dropped) {}
 
-  /** The rows of one input, of which the {@code superseded} are among the {@code filtered}. */
-  public record TableCounts(long rows, long rejected, long filtered, long superseded) {
+  /**
+   * The rows of one input, of which the {@code superseded} are among the {@code filtered}. The
+   * {@code unnested} came on top of the {@code rows}.
+   */
+  public record TableCounts(
+      long rows, long rejected, long filtered, long superseded, long unnested) {
     /** The rows that went on. */
     public long kept() {
-      return rows - rejected - filtered;
+      return rows + unnested - rejected - filtered;
     }
 
     TableCounts plus(TableCounts other) {
@@ -37,7 +41,8 @@ public final class Accounts {
           rows + other.rows,
           rejected + other.rejected,
           filtered + other.filtered,
-          superseded + other.superseded);
+          superseded + other.superseded,
+          unnested + other.unnested);
     }
   }
 
@@ -71,11 +76,11 @@ public final class Accounts {
     // A join that shares its pass with the next has no job of its own.
     JobCounts job = jobs.get(before.get(before.size() - 1));
     long dropped = job == null ? 0 : job.dropped;
-    return of(read).plus(new TableCounts(dropped, 0, dropped, 0));
+    return of(read).plus(new TableCounts(dropped, 0, dropped, 0, 0));
   }
 
   private static TableCounts of(TaskStats.ScanCounts read) {
-    return new TableCounts(read.rows(), read.rejected(), read.filtered(), 0);
+    return new TableCounts(read.rows(), read.rejected(), read.filtered(), 0, read.unnested());
   }
 
   /** {@code read} is what the next job counted of this stage's rows. */
@@ -96,7 +101,7 @@ public final class Accounts {
     if (job != null && stage instanceof Stage.GroupByKey group && group.supersedes()) {
       long superseded = job.read.kept() - job.made;
       return List.of(
-          tables.get(0).plus(new TableCounts(0, 0, superseded + job.dropped, superseded)));
+          tables.get(0).plus(new TableCounts(0, 0, superseded + job.dropped, superseded, 0)));
     }
     return tables;
   }
@@ -118,7 +123,7 @@ public final class Accounts {
     if (joins.isEmpty()) {
       TableCounts table = total();
       return new Report.Result(
-          table.rows - table.rejected, table.filtered - table.superseded, steps);
+          table.rows + table.unnested - table.rejected, table.filtered - table.superseded, steps);
     }
     JobCounts last = requireNonNull(jobs.get(joins.get(joins.size() - 1)));
     return new Report.Result(last.made, last.dropped, steps);

@@ -18,6 +18,7 @@ import io.github.avrojoin.data.value.NullWords;
 import io.github.avrojoin.data.value.Numbers;
 import io.github.avrojoin.data.value.ValueFormat;
 import io.github.avrojoin.operator.match.JoinSpec;
+import io.github.avrojoin.operator.reconcile.DiffRows;
 import io.github.avrojoin.operator.stats.JoinStats;
 import io.github.avrojoin.operator.stats.KeySample;
 import io.github.avrojoin.operator.stats.TopKeys;
@@ -55,6 +56,7 @@ final class Hints {
     final Map<Side, Double> rows = new EnumMap<>(Side.class);
     String example = "";
     boolean exact = true;
+    boolean hasLeadingZeros;
   }
 
   private final JoinSpec spec;
@@ -125,6 +127,10 @@ final class Hints {
                         side,
                         entry.rows() * Math.max(unmatched.weight(), found.get().weight()),
                         Double::sum);
+                    gain.hasLeadingZeros |=
+                        remedy.numeric()
+                            && (KeyBytes.hasLeadingZero(key.slice())
+                                || KeyBytes.hasLeadingZero(found.get().key().slice()));
                     gain.exact &= unmatched.isComplete() && found.get().complete();
                     gain.example =
                         gain.example.isEmpty()
@@ -163,7 +169,13 @@ final class Hints {
     return partners;
   }
 
-  private static Message describe(KeyNormalization remedy, Gain gain) {
+  private Message describe(KeyNormalization remedy, Gain gain) {
+    if (gain.hasLeadingZeros && spec.rows() instanceof DiffRows) {
+      // To find such a loss is what a diff is for.
+      return Message.of(
+          "Some added and removed keys are the same numbers, but one table lacks leading zeros that"
+              + " the other has. If they are codes, it has lost them.");
+    }
     Message options =
         Message.joining(
             " with ",

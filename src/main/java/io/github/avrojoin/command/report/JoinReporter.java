@@ -113,8 +113,9 @@ public final class JoinReporter {
             read.filtered(),
             repeatedKeys(found),
             unmatchedKeys(found),
-            read.superseded());
-    requireAll(name(side), read.rows(), counts.rows());
+            read.superseded(),
+            read.unnested());
+    requireAll(name(side), read.rows() + read.unnested(), counts.rows());
     return counts;
   }
 

@@ -53,6 +53,9 @@ public final class ReportHtml {
             + " class=\"figures\">",
         title);
     figure(Display.number(report.rowsRead()), "rows read");
+    if (report.rowsUnnested() > 0) {
+      figure(Display.number(report.rowsUnnested()), "rows added by arrays");
+    }
     figure(
         Display.number(report.rowsWritten()), report.withheld() ? "rows withheld" : "rows written");
     figure(Display.number(report.rowsRejected()), "bad rows set aside");
@@ -196,13 +199,16 @@ public final class ReportHtml {
             new HtmlPage.Fate(
                 "superseded",
                 "Superseded",
-                "a copy, or not the latest of its key",
+                "a copy, not the latest, or in a total",
                 counts.superseded()));
     page.add(
         "<section><h3>{}: {}</h3><p class=\"note\">{}</p>",
         side,
         counts.name(),
-        Display.count(counts.rows(), "row"));
+        Display.count(counts.rows(), "row")
+            + (counts.unnested() > 0
+                ? ", of which its arrays added " + Display.number(counts.unnested())
+                : ""));
     page.stack(fates);
     page.add("<h4>Keys with the most rows</h4>");
     if (counts.repeatedKeys().isEmpty()) {

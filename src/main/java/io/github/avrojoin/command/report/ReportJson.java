@@ -58,6 +58,7 @@ public final class ReportJson {
     json.writeNumberField("rows_read", report.rowsRead());
     json.writeNumberField("rows_rejected", report.rowsRejected());
     json.writeNumberField("rows_filtered", report.rowsFiltered());
+    json.writeNumberField("rows_unnested", report.rowsUnnested());
     json.writeNumberField("rows_written", report.rowsWritten());
     writeSeconds(report.seconds());
     if (report.joins().size() == 1) {
@@ -202,6 +203,7 @@ public final class ReportJson {
     json.writeNumberField("rejected", counts.rejected());
     json.writeNumberField("filtered", counts.filtered());
     json.writeNumberField("superseded", counts.superseded());
+    json.writeNumberField("unnested", counts.unnested());
     json.writeArrayFieldStart("repeated_keys");
     for (Report.KeyCount key : shown(counts.repeatedKeys())) {
       json.writeStartObject();

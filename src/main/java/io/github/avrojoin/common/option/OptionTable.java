@@ -197,6 +197,11 @@ public final class OptionTable {
               "plain-files",
               "Read every file of a folder that only a table's log explains, such as Hudi's.",
               Table::withPlainFiles),
+          Option.one(
+              "source-column",
+              "NAME",
+              "A last column with each row's file, relative to the table's path, or its sheet.",
+              Table::withSourceColumn),
           Option.<Table>each(
                   "where",
                   Option.Kind.REPEATED,
@@ -288,11 +293,38 @@ public final class OptionTable {
               "bounds",
               "'[)'",
               "Which ends belong to a range: [) [] (] or (). Default: [).",
-              (step, typed) -> step.withBounds(OptionValues.bounds(typed))));
+              (step, typed) -> step.withBounds(OptionValues.bounds(typed))),
+          Option.one(
+              "similar",
+              "L[=R]",
+              "Each left row meets every right row of its key whose text is similar enough, by"
+                  + " trigrams. Pairs gain a column similarity.",
+              (step, typed) ->
+                  step.withSimilar(
+                      OptionValues.pair(typed).left(), OptionValues.pair(typed).right())),
+          Option.one(
+              "min-similarity",
+              "S",
+              "How similar: above 0, up to 1. Default: 0.5.",
+              OptionTable::withMinSimilarity),
+          Option.flag(
+              "best", "A left row keeps only its most similar partners.", JoinStep::withBest));
+
+  /** The one option of shaping that can also be given for both tables at once. */
+  public static final List<Option<Table>> UNNESTING =
+      List.of(
+          Option.each(
+              "unnest",
+              Option.Kind.LIST,
+              "COL",
+              "A row for each element of this array, or a column for each field of this record. COL"
+                  + " may be a dotted path. Repeatable.",
+              Table::withUnnest));
 
   /** What a table has in a job file. On the command line, these and the next have a side's name. */
   public static final List<Option<Table>> TABLE_SHAPING =
       List.of(
+          UNNESTING.get(0),
           Option.each(
               "add",
               Option.Kind.EXPRESSION,
@@ -325,6 +357,21 @@ public final class OptionTable {
               "COLS",
               "The same with the least.",
               Table::withEarliest),
+          Option.of(
+              "group-by",
+              Option.Kind.LIST,
+              "COLS",
+              "One row for each value of these takes part.",
+              Table::withGroupBy),
+          Option.each(
+              "agg",
+              Option.Kind.EXPRESSION,
+              "'NAME=EXPR'",
+              "A total of each group. By default the groups are the join's keys. Repeatable.",
+              (table, typed) -> {
+                NamedExpression total = OptionValues.named("agg", typed);
+                return table.withAgg(total.name(), total.expression());
+              }),
           Option.one(
               "prefix",
               "S",
@@ -371,9 +418,9 @@ public final class OptionTable {
           Option.each(
               "agg",
               Option.Kind.EXPRESSION,
-              "'NAME=F(EXPR)'",
-              "A total of each group: count(*), count, count(distinct x), sum, min, max or avg."
-                  + " Repeatable.",
+              "'NAME=EXPR'",
+              "A total of each group: any SQL over count, sum, avg, min, max and string_agg, each"
+                  + " with an optional filter (where ...). Repeatable.",
               (join, typed) -> {
                 NamedExpression total = OptionValues.named("agg", typed);
                 return join.withAgg(total.name(), total.expression());
@@ -734,6 +781,17 @@ public final class OptionTable {
     }
     ColumnPair start = OptionValues.pair(typed.get(0));
     return step.withBetween(start.left(), start.right(), OptionValues.pair(typed.get(1)).left());
+  }
+
+  private static JoinStep withMinSimilarity(JoinStep step, String typed) {
+    double least = typed.matches("\\d*\\.?\\d+") ? Double.parseDouble(typed) : 0;
+    if (least <= 0 || least > 1) {
+      throw new InvalidRequestException(
+          "--min-similarity needs a number above 0, up to 1, such as 0.7, not "
+              + Display.quote(typed)
+              + ".");
+    }
+    return step.withMinSimilarity(least);
   }
 
   private static Table withQuote(Table table, String typed) {

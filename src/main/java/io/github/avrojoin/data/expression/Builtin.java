@@ -2,12 +2,14 @@ package io.github.avrojoin.data.expression;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.display.Suggestions;
+import io.github.avrojoin.data.row.Kind;
 import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * The functions, and the operators other than those of {@link Comparison} and {@link Operation}.
@@ -48,6 +50,8 @@ public enum Builtin implements Callee {
   REPLACE(3, 3),
   LPAD(3, 3),
   SPLIT_PART(3, 3),
+  CONTAINS(2, 2),
+  SIMILARITY(2, 2),
   REGEXP_EXTRACT(2, 3),
   REGEXP_REPLACE(3, 4),
   YEAR(1, 1),
@@ -92,15 +96,20 @@ public enum Builtin implements Callee {
 
   static Mistake unknown(String name) {
     return new Mistake(
-        name.matches("count.*|sum|min|max|avg")
-            ? "A total such as this must be the whole of an aggregate. For the values of one row,"
-                + " there are least and greatest."
+        Callee.Total.NAMES.contains(name)
+            ? "A total such as this belongs in an aggregate, and not within another total. For the"
+                + " values of one row, there are least and greatest."
             : "There is no function "
                 + Display.quote(name)
                 + "."
-                + Suggestions.didYouMean(name, FUNCTIONS.keySet())
+                + Suggestions.didYouMean(
+                    name,
+                    Stream.concat(FUNCTIONS.keySet().stream(), Callee.Total.NAMES.stream())
+                        .toList())
                 + "\nKnown are "
                 + String.join(", ", FUNCTIONS.keySet())
+                + ", and the totals "
+                + String.join(", ", Callee.Total.NAMES)
                 + ".");
   }
 
@@ -162,6 +171,11 @@ public enum Builtin implements Callee {
       case REPLACE -> TextFunctions.replace(in);
       case LPAD -> TextFunctions.padLeft(in);
       case SPLIT_PART -> TextFunctions.splitPart(in);
+      case CONTAINS ->
+          first.type().kind() == Kind.ARRAY
+              ? NestedValues.contains(first, in.get(1))
+              : TextFunctions.contains(in);
+      case SIMILARITY -> TextFunctions.similarity(in);
       case LIKE -> Like.of(in);
       case REGEXP_EXTRACT -> Patterns.extract(in);
       case REGEXP_REPLACE -> Patterns.replace(in);

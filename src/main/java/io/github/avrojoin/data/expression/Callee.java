@@ -1,10 +1,11 @@
 package io.github.avrojoin.data.expression;
 
 import java.io.Serializable;
+import java.util.List;
 
 /** What a call in a syntax tree calls. */
 public sealed interface Callee extends Serializable
-    permits Builtin, Comparison, Operation, Callee.CellTest, Callee.Other {
+    permits Builtin, Comparison, Operation, Callee.CellTest, Callee.Total, Callee.Other {
   /** As it is written. */
   String spelling();
 
@@ -16,7 +17,18 @@ public sealed interface Callee extends Serializable
     }
   }
 
-  /** A name that is no function of one row: an aggregate, or a mistake. */
+  /**
+   * An aggregate. The call's arguments are its own, then those that order its values, and then any
+   * condition.
+   *
+   * @param descending the direction of each that orders
+   */
+  record Total(String spelling, boolean distinct, List<Boolean> descending, boolean filtered)
+      implements Callee {
+    static final List<String> NAMES = List.of("count", "sum", "avg", "min", "max", "string_agg");
+  }
+
+  /** A name that is no function. */
   record Other(String spelling) implements Callee {}
 
   /** The function of this name. */

@@ -117,7 +117,7 @@ public final class Casts {
    * A single value stands for its text. The JSON of a nested one, or the base64 of bytes, must be
    * asked for.
    */
-  static Term asText(Term term) {
+  public static Term asText(Term term) {
     if (Types.valueBranches(term.type().schema()).stream()
         .anyMatch(
             branch ->

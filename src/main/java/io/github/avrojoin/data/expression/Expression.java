@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 
@@ -115,6 +116,51 @@ public record Expression(String text, Node root) implements Serializable {
                         field.untyped(),
                         field.valueFormat())
                     : leaf));
+  }
+
+  /**
+   * The same over the rows of groups.
+   *
+   * @param totals gives the field for each outermost aggregate
+   * @param columns gives the one for a column or path outside those, if it has one value in a group
+   */
+  public Expression overGroups(
+      Function<Expression, Node.Field> totals, Function<Node, Optional<Node.Field>> columns) {
+    try {
+      return new Expression(text, overGroups(root, totals, columns));
+    } catch (Mistake mistake) {
+      throw refusal(text, mistake);
+    }
+  }
+
+  private Node overGroups(
+      Node node,
+      Function<Expression, Node.Field> totals,
+      Function<Node, Optional<Node.Field>> columns) {
+    Optional<Node.Field> grouped = columns.apply(node);
+    if (grouped.isPresent()) {
+      return grouped.get();
+    }
+    if (node instanceof Node.Field) {
+      throw new Mistake(
+          node.at(),
+          "This column has many values in a group. Put it within an aggregate such as sum or min,"
+              + " or group by it.");
+    }
+    if (!(node instanceof Node.Call call)) {
+      return node;
+    }
+    if (call.callee() instanceof Callee.Other) {
+      throw Builtin.unknown(call.name()).near(call.at());
+    }
+    return call.callee() instanceof Callee.Total
+        ? totals.apply(new Expression(text, call))
+        : new Node.Call(
+            call.at(),
+            call.callee(),
+            call.arguments().stream()
+                .map(argument -> overGroups(argument, totals, columns))
+                .toList());
   }
 
   /** The conditions that must all be true for it to be true. */

@@ -232,14 +232,44 @@ final class ExpressionParser {
       expect(")");
       return cast;
     }
-    if (name.equals("count") && accept("*")) {
-      expect(")");
-      return call(at, new Callee.Other("count(*)"), List.of());
-    }
-    if (name.equals("count") && accept("distinct")) {
-      return call(at, new Callee.Other("count distinct"), arguments());
+    if (Callee.Total.NAMES.contains(name)) {
+      return total(at, name);
     }
     return call(at, Callee.named(name), accept(")") ? List.of() : arguments());
+  }
+
+  private Node total(int at, String name) {
+    boolean distinct = accept("distinct");
+    List<Node> arguments = new ArrayList<>();
+    if (name.equals("count") && !distinct && accept("*")) {
+      arguments.add(Node.Literal.truth(at, true));
+    } else {
+      do {
+        arguments.add(expression());
+      } while (accept(","));
+    }
+    List<Boolean> descending = new ArrayList<>();
+    if (accept("order")) {
+      expect("by");
+      do {
+        arguments.add(expression());
+        descending.add(!accept("asc") && accept("desc"));
+      } while (accept(","));
+    }
+    expect(")");
+    boolean filtered = accept("filter");
+    if (filtered) {
+      expect("(");
+      expect("where");
+      arguments.add(expression());
+      expect(")");
+    }
+    if (peek().is("over")) {
+      throw new Mistake(
+          peek().at(),
+          "There are no window functions. Total the table, and join that to its rows.");
+    }
+    return call(at, new Callee.Total(name, distinct, List.copyOf(descending), filtered), arguments);
   }
 
   /** What follows an opening bracket. */

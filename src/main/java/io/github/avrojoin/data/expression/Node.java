@@ -4,12 +4,29 @@ import io.github.avrojoin.data.row.Types;
 import io.github.avrojoin.data.value.ValueFormat;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
 /** A part of an expression's syntax tree. */
 public sealed interface Node extends Serializable {
   /** Where it stands in the text, from 0. */
   int at();
+
+  /** Whether it is the same expression as another, wherever the two stand. */
+  default boolean sameAs(Node other) {
+    if (this instanceof Call a && other instanceof Call b) {
+      return a.callee.equals(b.callee)
+          && a.arguments.size() == b.arguments.size()
+          && IntStream.range(0, a.arguments.size())
+              .allMatch(i -> a.arguments.get(i).sameAs(b.arguments.get(i)));
+    }
+    return this instanceof Field a && other instanceof Field b
+        ? a.position == b.position
+        : this instanceof Literal x
+            && other instanceof Literal y
+            && x.type.equals(y.type)
+            && x.text.equals(y.text);
+  }
 
   /** A constant. A string is text that takes on the type of what stands beside it. */
   record Literal(int at, Schema type, String text) implements Node {

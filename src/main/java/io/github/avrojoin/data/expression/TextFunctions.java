@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.Pieces;
+import io.github.avrojoin.data.key.Trigrams;
 import io.github.avrojoin.data.row.ByteBuilder;
+import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Limits;
 import java.util.ArrayList;
@@ -280,6 +282,26 @@ final class TextFunctions {
     }
     parts.add(text.substring(from));
     return parts;
+  }
+
+  static Term contains(List<Term> arguments) {
+    return Term.byRow(
+        typed(arguments),
+        ValueType.BOOLEAN,
+        (in, row, out) -> out.longs[row] = string(in[0], row).contains(string(in[1], row)) ? 1 : 0);
+  }
+
+  static Term similarity(List<Term> arguments) {
+    Trigrams first = new Trigrams();
+    Trigrams second = new Trigrams();
+    ByteSlice text = new ByteSlice();
+    return Term.byRow(
+        typed(arguments),
+        ValueType.DOUBLE,
+        (in, row, out) ->
+            out.longs[row] =
+                Double.doubleToRawLongBits(
+                    first.of(in[0].get(row, text)).similarityTo(second.of(in[1].get(row, text)))));
   }
 
   static Term splitPart(List<Term> arguments) {

@@ -19,7 +19,7 @@ public record ValueType(Schema schema, Typing typing, ValueFormat valueFormat) {
   static final ValueType INT = named("int");
   public static final ValueType LONG = named("long");
   public static final ValueType DOUBLE = named("double");
-  static final ValueType STRING = named("string");
+  public static final ValueType STRING = named("string");
   static final ValueType DATE = named("date");
   static final ValueType TIMESTAMP = named("timestamp");
 

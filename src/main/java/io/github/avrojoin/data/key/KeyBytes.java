@@ -4,6 +4,7 @@ import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.PackedBytes;
+import io.github.avrojoin.data.value.Numbers;
 import io.github.avrojoin.data.value.Printers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -316,5 +317,16 @@ public final class KeyBytes {
             >>> (Integer.SIZE - half)
             >>> (Integer.SIZE - half)
         | sign << half << half;
+  }
+
+  /** Whether some part of a key is text such as 007. */
+  public static boolean hasLeadingZero(ByteSlice key) {
+    for (int at = key.from; at < key.to; at = endOfPart(key.array, at)) {
+      if (key.array[at] == TEXT
+          && Numbers.hasLeadingZero(new ByteSlice().set(key.array, at + 1, key.to))) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -175,4 +175,17 @@ public final class Numbers {
         ? BadValueException.ambiguous(refusal)
         : new BadValueException(refusal);
   }
+
+  /** Whether text starts as a code such as 007 does, after any spaces and sign. */
+  public static boolean hasLeadingZero(ByteSlice text) {
+    int at = text.from;
+    while (at < text.to
+        && (text.array[at] == ' ' || text.array[at] == '+' || text.array[at] == '-')) {
+      at++;
+    }
+    return at + 1 < text.to
+        && text.array[at] == '0'
+        && text.array[at + 1] >= '0'
+        && text.array[at + 1] <= '9';
+  }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
+import io.github.avrojoin.common.fs.WorkFile;
 import io.github.avrojoin.common.problem.Feedback;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.mapreduce.shuffle.HadoopShuffle;
@@ -20,7 +21,10 @@ import io.github.avrojoin.storage.format.DataFile;
 import io.github.avrojoin.storage.format.RejectSink;
 import io.github.avrojoin.storage.format.RowFault;
 import io.github.avrojoin.storage.format.Slice;
+import io.github.avrojoin.storage.format.WriteSpec;
+import io.github.avrojoin.storage.publish.PartCombiner;
 import io.github.avrojoin.storage.table.ScanReader;
+import io.github.avrojoin.storage.table.SourceTable;
 import io.github.avrojoin.storage.table.TableScan;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -119,6 +123,14 @@ public final class JobRunner {
     } finally {
       stages.add(new Report.Stage(request.name, (System.nanoTime() - start) / 1e9));
     }
+  }
+
+  /** Takes a channel's parts out of a job's result, as a table for another job. */
+  public SourceTable take(JobResult result, String channel, String name, WriteSpec spec)
+      throws IOException {
+    long rows = result.stats().rowsWritten(channel);
+    List<WorkFile> parts = result.take(channel).stream().map(PartCombiner.Part::file).toList();
+    return SourceTable.handedOver(name, spec, parts, rows, environment.feedback(), conf);
   }
 
   /** Empty if more files have been found that must not be cut. */

@@ -31,6 +31,24 @@ public record ShuffledPage(int partition, int section, Side side, Page page) {
         new Page(value, rows));
   }
 
+  /** Something done with a page, or with the number of a partition. */
+  @FunctionalInterface
+  public interface Action<T> {
+    void accept(T value) throws IOException;
+  }
+
+  /** Hands over a reducer's pages, and says when a partition has ended. */
+  public static void byPartition(
+      ShuffleReader input, Action<ShuffledPage> each, Action<Integer> ended) throws IOException {
+    for (ShuffledPage page = next(input); page != null; ) {
+      int partition = page.partition;
+      for (; page != null && page.partition == partition; page = next(input)) {
+        each.accept(page);
+      }
+      ended.accept(partition);
+    }
+  }
+
   public void forEach(KeyedSink sink) throws IOException {
     new PageCursor().over(page.entries()).forEach(sink);
   }

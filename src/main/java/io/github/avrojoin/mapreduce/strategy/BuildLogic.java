@@ -11,7 +11,6 @@ import io.github.avrojoin.mapreduce.task.TaskLogic;
 import io.github.avrojoin.mapreduce.task.TooLargeException;
 import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.match.KeyBounds;
-import io.github.avrojoin.operator.match.RowIndex;
 import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PagePool;
 import io.github.avrojoin.operator.sort.PageSink;
@@ -72,7 +71,7 @@ record BuildLogic(JoinSpec spec, Side side, RowCodec codec, long budget) impleme
     return new PageSink() {
       @Override
       public void accept(Page page) throws IOException {
-        long bytes = RowIndex.heapBytes(page.entries().length(), page.rows());
+        long bytes = spec.condition().heapBytes(page);
         task.stats().count(Size.HEAP_BYTES, bytes);
         if (total.addAndGet(bytes) > budget) {
           throw new TooLargeException(spec.step());

@@ -19,7 +19,7 @@ public final class SliceReader implements Closeable {
   private final ScanReader reader;
   private long rows;
   private long rejected;
-  private long filtered;
+  private long kept;
   private long reported;
 
   SliceReader(Task task, InputSlice inputSlice, TableScan scan, RejectSink rejects)
@@ -45,15 +45,15 @@ public final class SliceReader implements Closeable {
    */
   public @Nullable Batch next() throws IOException {
     try {
-      for (Batch read = reader.next(); read != null; read = reader.next()) {
+      Batch made = reader.moreTransformed();
+      for (Batch read; made == null && (read = reader.next()) != null; ) {
         advance();
-        int count = read.size();
-        Batch kept = reader.transformed(read);
-        rows += count;
-        filtered += count - kept.size();
-        if (kept.size() > 0) {
-          return kept;
-        }
+        rows += read.size();
+        made = reader.transformed(read);
+      }
+      if (made != null) {
+        kept += made.size();
+        return made;
       }
     } catch (RowFault fault) {
       task.blame(inputSlice);
@@ -72,10 +72,12 @@ public final class SliceReader implements Closeable {
   private void finish() throws IOException {
     advance();
     rows += reader.skippedRows();
-    filtered += reader.skippedRows();
+    long filtered = rows + reader.unnestedRows() - kept;
     task.read(inputSlice, reader.extent());
     task.stats()
-        .read(inputSlice.input(), new TaskStats.ScanCounts(rows + rejected, rejected, filtered));
+        .read(
+            inputSlice.input(),
+            new TaskStats.ScanCounts(rows + rejected, rejected, filtered, reader.unnestedRows()));
     task.counter("rows read", rows + rejected);
     task.counter("rows rejected", rejected);
     task.counter("rows filtered", filtered);

@@ -188,8 +188,7 @@ public final class Task {
             RejectSink.DISCARD)) {
       for (Batch rows = reader.next(); rows != null; rows = reader.next()) {
         tick();
-        Batch kept = reader.transformed(rows);
-        if (kept.size() > 0) {
+        for (Batch kept = reader.transformed(rows); kept != null; kept = reader.moreTransformed()) {
           pipeline.accept(kept);
         }
       }

@@ -1,6 +1,9 @@
 package io.github.avrojoin.operator.group;
 
-import io.github.avrojoin.common.display.Suggestions;
+import static java.util.Objects.requireNonNull;
+
+import io.github.avrojoin.data.expression.Builtin;
+import io.github.avrojoin.data.expression.Callee;
 import io.github.avrojoin.data.expression.Casts;
 import io.github.avrojoin.data.expression.Comparisons;
 import io.github.avrojoin.data.expression.Expression;
@@ -11,17 +14,21 @@ import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Types;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeSet;
+import java.util.Locale;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One total of a group, with SQL's nulls.
  *
- * @param argument what it is taken of; a constant for {@code count(*)}
+ * @param argument what it is taken of, which is null where its filter is not true; a constant for
+ *     {@code count(*)}
+ * @param listing how {@code string_agg} puts its values together
  */
-public record Aggregate(Function function, Expression argument) implements Serializable {
+public record Aggregate(Function function, Expression argument, @Nullable Listing listing)
+    implements Serializable {
   /** What is done with the values. */
   public enum Function {
     COUNT,
@@ -29,48 +36,99 @@ public record Aggregate(Function function, Expression argument) implements Seria
     SUM,
     AVG,
     MIN,
-    MAX
+    MAX,
+    STRING_AGG
   }
 
-  private static final Map<String, Function> BY_NAME =
-      Map.of(
-          "count",
-          Function.COUNT,
-          "count distinct",
-          Function.COUNT_DISTINCT,
-          "sum",
-          Function.SUM,
-          "avg",
-          Function.AVG,
-          "min",
-          Function.MIN,
-          "max",
-          Function.MAX);
+  /** The order of a list's values, the text between them, and whether each is there only once. */
+  public record Listing(
+      List<Expression> order, List<Boolean> descending, String separator, boolean distinct)
+      implements Serializable {}
 
+  /** The root of {@code whole} calls a {@link Callee.Total}. */
   public static Aggregate of(Expression whole) {
-    if (whole.root() instanceof Node.Call call) {
-      if (call.name().equals("count(*)")) {
-        return new Aggregate(
-            Function.COUNT, new Expression(whole.text(), Node.Literal.truth(call.at(), true)));
+    Node.Call call = (Node.Call) whole.root();
+    Callee.Total total = (Callee.Total) call.callee();
+    List<Node> all = call.arguments();
+    int own = all.size() - total.descending().size() - (total.filtered() ? 1 : 0);
+    // What the filter drops is not evaluated, and so cannot fail.
+    List<Expression> parts =
+        all.stream()
+            .map(
+                part ->
+                    new Expression(
+                        whole.text(),
+                        !total.filtered()
+                            ? part
+                            : new Node.Call(
+                                part.at(),
+                                Builtin.CASE,
+                                List.of(
+                                    all.get(all.size() - 1),
+                                    part,
+                                    new Node.Literal(part.at(), Types.NULL, "")))))
+            .toList();
+    Function function = Function.valueOf(total.spelling().toUpperCase(Locale.ROOT));
+    if (function == Function.STRING_AGG) {
+      if (own > 2
+          || (own == 2
+              && !(all.get(1) instanceof Node.Literal literal
+                  && literal.type().equals(Types.STRING)))) {
+        throw whole.refusal(
+            "string_agg takes a value, and then the text between two values in 'single quotes'.");
       }
-      Function function = BY_NAME.get(call.name());
-      if (function != null && call.arguments().size() == 1) {
-        return new Aggregate(function, new Expression(whole.text(), call.arguments().get(0)));
+      if (total.distinct()
+          && all.subList(own, own + total.descending().size()).stream()
+              .anyMatch(by -> !by.sameAs(all.get(0)))) {
+        throw whole.refusal("With distinct, string_agg can be ordered only by its value.");
       }
+      return new Aggregate(
+          function,
+          parts.get(0),
+          new Listing(
+              List.copyOf(parts.subList(own, own + total.descending().size())),
+              total.descending(),
+              own == 2 ? ((Node.Literal) all.get(1)).text() : ",",
+              total.distinct()));
     }
-    throw whole.refusal(
-        "An aggregate is count(*), count(distinct x), or count, sum, avg, min or max of one"
-            + " expression, with nothing around it."
-            + (whole.root() instanceof Node.Call call
-                    && !BY_NAME.containsKey(call.name())
-                    && call.name().length() > 2
-                ? Suggestions.didYouMean(call.name(), new TreeSet<>(BY_NAME.keySet()))
-                : ""));
+    if (own > 1) {
+      throw whole.refusal(
+          total.spelling()
+              + " takes one argument. For the values of one row, there are least and greatest.");
+    }
+    if (!total.descending().isEmpty()) {
+      throw whole.refusal("Only string_agg takes order by.");
+    }
+    if (total.distinct() && function != Function.COUNT) {
+      throw whole.refusal("Only count and string_agg take distinct.");
+    }
+    return new Aggregate(total.distinct() ? Function.COUNT_DISTINCT : function, parts.get(0), null);
+  }
+
+  /** The positions of the columns that it reads. */
+  public Stream<Integer> fields() {
+    return Stream.concat(
+            Stream.of(argument), listing == null ? Stream.empty() : listing.order.stream())
+        .flatMap(part -> part.fields().stream());
+  }
+
+  /** Whether a row that comes twice changes a number. */
+  public boolean countsCopies() {
+    return function == Function.COUNT || function == Function.SUM || function == Function.AVG;
   }
 
   /** The same, for rows whose columns lie elsewhere. */
   public Aggregate moved(IntUnaryOperator positions) {
-    return new Aggregate(function, argument.moved(positions));
+    return new Aggregate(
+        function,
+        argument.moved(positions),
+        listing == null
+            ? null
+            : new Listing(
+                listing.order.stream().map(by -> by.moved(positions)).toList(),
+                listing.descending,
+                listing.separator,
+                listing.distinct));
   }
 
   /** The type of its result. It refuses an argument that does not suit it. */
@@ -82,6 +140,10 @@ public record Aggregate(Function function, Expression argument) implements Seria
       case AVG -> ValueType.DOUBLE;
       case MIN, MAX -> given;
       case SUM -> widened(taken);
+      case STRING_AGG -> {
+        requireNonNull(listing).order.forEach(by -> by.compile(columns, Comparisons::ordered));
+        yield ValueType.STRING;
+      }
     };
   }
 
@@ -114,6 +176,7 @@ public record Aggregate(Function function, Expression argument) implements Seria
               case SUM, AVG -> Casts.asNumber(term);
               case MIN, MAX -> Comparisons.ordered(term);
               case COUNT, COUNT_DISTINCT -> term;
+              case STRING_AGG -> Casts.asText(term);
             });
   }
 
@@ -122,6 +185,7 @@ public record Aggregate(Function function, Expression argument) implements Seria
     Term term = term(columns);
     return switch (function) {
       case COUNT -> new Count(term);
+      case STRING_AGG -> new TextList(argument, term, requireNonNull(listing), columns);
       case COUNT_DISTINCT -> new DistinctCount(term);
       case SUM, AVG ->
           term.type().family() == ValueType.Family.FLOATING

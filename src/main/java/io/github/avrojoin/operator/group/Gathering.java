@@ -29,7 +29,7 @@ public record Gathering(Schema output, KeySpec key) implements Grouping {
 
   @Override
   public Grouper bind() {
-    return new KeyGrouper(output, key, new AllRows(output));
+    return new KeyGrouper(output, key, List.of(new AllRows(output)));
   }
 
   /** The rows that one stands for, without the last field. They are views of its bytes. */

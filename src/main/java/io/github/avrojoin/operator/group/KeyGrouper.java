@@ -18,8 +18,8 @@ class KeyGrouper extends Grouper {
   private final Batch some;
   private final Flat someKeys = new Flat();
 
-  KeyGrouper(Schema rows, KeySpec key, Accumulator accumulator) {
-    super(List.of(accumulator));
+  KeyGrouper(Schema rows, KeySpec key, List<Accumulator> accumulators) {
+    super(accumulators);
     encoder = new KeyEncoder(rows, key);
     some = new Batch(rows.getFields().size());
   }

@@ -45,7 +45,7 @@ public record Latest(
   @Override
   public Grouper bind() {
     BestRows best = new BestRows(this);
-    return new KeyGrouper(output, key, best) {
+    return new KeyGrouper(output, key, List.of(best)) {
       @Override
       public List<UntypedOrder> orders() {
         return best.orders();

@@ -18,7 +18,17 @@ final class AsOfIndex extends OrderedIndex {
   }
 
   @Override
-  int find(ByteSlice key, PageCursor cursor) {
+  Search search() {
+    PageCursor cursor = new PageCursor();
+    return (key, partners) -> {
+      int found = find(key, cursor);
+      if (found >= 0) {
+        partners.add(found);
+      }
+    };
+  }
+
+  private int find(ByteSlice key, PageCursor cursor) {
     int after = countBefore(key, true, cursor);
     PageCursor other = new PageCursor();
     AsOf.Choice choice =

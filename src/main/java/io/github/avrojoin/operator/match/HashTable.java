@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * own. A large one also waits for memory at every step, so keys are taken in groups, in short loops
  * whose waits overlap.
  */
-final class HashTable extends RowIndex {
+final class HashTable extends KeyIndex {
   private static final int ROWS_AT_ONCE = 512;
 
   /** So many that chance cannot fill one. */

@@ -9,6 +9,7 @@ import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.ByteSlice;
 import java.io.IOException;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Streams the batches of one side past an index of the other, and counts the hits of each indexed
@@ -23,6 +24,7 @@ public final class IndexJoin {
   private final boolean emitsUnmatched;
   private final Lookup lookup = new Lookup();
   private final Selection unmatched = new Selection();
+  private final Selection searched = new Selection();
   private final Selection probePicks = new Selection();
   private final Selection partnerPicks = new Selection();
   private final Flat payloads = new Flat();
@@ -36,6 +38,7 @@ public final class IndexJoin {
   private final ByteSlice key = new ByteSlice();
   private RowIndex index;
   private Hits hits;
+  private SearchIndex.@Nullable Search search;
 
   /**
    * {@code codec} is that of the index's payloads. Only Avro's lets one be written without a
@@ -59,29 +62,33 @@ public final class IndexJoin {
   /** Goes on with another index, once this one is finished. */
   void replaceIndex(RowIndex next) {
     index = next;
+    search = null;
     hits = new Hits(next.size());
   }
 
   /** Joins a batch of payloads, in their order. */
   public void probe(Keys keys, Batch rows) throws IOException {
+    if (index instanceof SearchIndex searchable) {
+      search = search == null ? searchable.search() : search;
+      probeEach(search, keys, rows);
+      return;
+    }
     lookup.makeRoom(rows.size());
-    index.find(keys, lookup);
+    ((KeyIndex) index).find(keys, lookup);
     listUnmatched(rows.size());
     if (unmatched.size() == rows.size()) {
       emitter.unmatched(probeSide, keys, rows, unmatched);
       return;
     }
     hits.countAll(lookup.found, rows.size());
-    if (emitsPairs && (index.isRegrouped() || index.findsOthers())) {
+    if (emitsPairs && index.isRegrouped()) {
       pairWithAll(keys, rows);
     } else if (emitsPairs || emitsMatched || emitsUnmatched) {
       for (int from = 0; from < rows.size(); from += probeRows.length) {
         emit(rows, pairWithOne(from, Math.min(rows.size(), from + probeRows.length)));
       }
     }
-    if (!emitsPairs && index.findsOthers()) {
-      countOtherHits(keys);
-    }
+
     emitter.probed(probeSide, keys, rows, unmatched);
   }
 
@@ -96,13 +103,30 @@ public final class IndexJoin {
     unmatched.setSize(misses, false);
   }
 
-  private void countOtherHits(Keys keys) {
-    for (int i = 0; i < keys.size(); i++) {
-      for (int found = lookup.found[i];
-          found >= 0 && (found = index.findAnother(found, keys, i, lookup.cursor)) >= 0; ) {
-        hits.count(found);
+  private void probeEach(SearchIndex.Search search, Keys keys, Batch rows) throws IOException {
+    unmatched.reset(0);
+    int waiting = 0;
+    for (int i = 0; i < rows.size(); i++) {
+      searched.reset(0);
+      if (keys.canMatch(i)) {
+        search.find(keys.key(i, key), searched);
+      }
+      if (searched.size() == 0) {
+        unmatched.add(i);
+      }
+      if (searched.size() == 0 ? emitsUnmatched : emitsMatched) {
+        waiting = add(rows, i, -1, 1, waiting);
+      }
+      for (int j = 0; j < searched.size(); j++) {
+        int first = searched.positions()[j];
+        hits.count(first);
+        for (int row = first; emitsPairs && row >= 0; row = index.next(row)) {
+          waiting = add(rows, i, row, 1, waiting);
+        }
       }
     }
+    emit(rows, waiting);
+    emitter.probed(probeSide, keys, rows, unmatched);
   }
 
   /** Lists the pairs of some rows that each give one at most, and says how many they are. */
@@ -131,15 +155,11 @@ public final class IndexJoin {
         waiting = emitsUnmatched ? add(rows, i, -1, 1, waiting) : waiting;
         continue;
       }
-      int neighbours = index.isRegrouped() ? lookup.partners[i] : 1;
+      int neighbours = lookup.partners[i];
       if (neighbours > 1) {
         emitter.repeats(buildSide, keys.key(i, key));
       }
       waiting = add(rows, i, found, neighbours, waiting);
-      while ((found = index.findAnother(found, keys, i, lookup.cursor)) >= 0) {
-        hits.count(found);
-        waiting = add(rows, i, found, 1, waiting);
-      }
     }
     emit(rows, waiting);
   }

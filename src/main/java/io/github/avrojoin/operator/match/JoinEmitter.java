@@ -209,7 +209,7 @@ public final class JoinEmitter {
   }
 
   /** A row has at least one partner. Once for each row. */
-  void matched(Side side, ByteSlice row) throws IOException {
+  public void matched(Side side, ByteSlice row) throws IOException {
     SideState state = side.pick(left, right);
     if (!state.isCopy) {
       state.joinStats.countMatched(1);

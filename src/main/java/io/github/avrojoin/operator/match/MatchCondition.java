@@ -10,8 +10,11 @@ import java.util.Optional;
 
 /** When two rows are partners, and what follows from that for indexing, sorting and planning. */
 public sealed interface MatchCondition extends Serializable
-    permits MatchCondition.Equal, AsOf, Range {
-  /** How many of the key's last parts are compared by order. Partners are equal in the others. */
+    permits MatchCondition.Equal, AsOf, Range, Similar {
+  /**
+   * How many of the key's last parts are compared by order or by likeness. Partners are equal in
+   * the others.
+   */
   int orderedParts();
 
   /** Finds the partners of a row among these pages of the build side. */
@@ -34,6 +37,23 @@ public sealed interface MatchCondition extends Serializable
 
   /** Why a hot key's rows cannot be spread over the reducers. */
   Optional<String> obstacleToSpreading();
+
+  /** Why a Bloom filter of the keys is of no use. */
+  default Optional<String> obstacleToFiltering() {
+    return Optional.empty();
+  }
+
+  /**
+   * The heap that its index takes, for rows whose entries and whose keys alone have so many bytes.
+   */
+  default long heapBytes(long entryBytes, long keyBytes, long rows) {
+    return RowIndex.heapBytes(entryBytes, rows);
+  }
+
+  /** The same for the rows of a page. */
+  default long heapBytes(Page page) {
+    return RowIndex.heapBytes(page.entries().length(), page.rows());
+  }
 
   /** Throws if the untyped values that all tasks have met do not suit it. */
   default void check(UntypedOrder order) {}

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * says whether it is a key, and the bits before it give its rank. So nothing is hashed or compared,
  * the bits stay in the processor's cache, and keys that ascend read their rows in order.
  */
-final class NumberIndex extends RowIndex {
+final class NumberIndex extends KeyIndex {
   /** With more numbers for each row, the bits would take more memory than a hash table. */
   private static final int MOST_SPREAD = 128;
 

@@ -1,7 +1,6 @@
 package io.github.avrojoin.operator.match;
 
 import io.github.avrojoin.data.key.KeyBytes;
-import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
@@ -9,7 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Right rows sorted by their keys' equal parts and first ordered part, and searched by halving. */
-abstract class OrderedIndex extends RowIndex {
+abstract class OrderedIndex extends SearchIndex {
   /** The rows in order. */
   final int[] sorted;
 
@@ -58,15 +57,4 @@ abstract class OrderedIndex extends RowIndex {
     }
     return before;
   }
-
-  @Override
-  final void find(Keys keys, Lookup lookup) {
-    ByteSlice key = new ByteSlice();
-    for (int i = 0; i < keys.size(); i++) {
-      lookup.found[i] = keys.canMatch(i) ? find(keys.key(i, key), lookup.cursor) : -1;
-    }
-  }
-
-  /** The first of the key's partners, or -1. */
-  abstract int find(ByteSlice key, PageCursor cursor);
 }

@@ -6,11 +6,8 @@ import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.RowCodec;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.key.Side;
-import io.github.avrojoin.data.row.ByteBuilder;
-import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
-import io.github.avrojoin.operator.sort.Sorter;
 import io.github.avrojoin.operator.sort.Spill;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,15 +25,14 @@ public final class PartitionJoin {
   private final IndexJoin indexed;
   private final List<Page> pages = new ArrayList<>();
   private final PageCursor entries = new PageCursor();
-  private final ByteBuilder taggedKey = new ByteBuilder();
-  private final ByteSlice keyView = new ByteSlice();
+
   private final Flat probeKeys = new Flat();
   private final Flat probeRows = new Flat();
   private final Keys keys = new Keys();
   private final EncodedRows payloads;
   private long heapBytes;
   private boolean isIndexed;
-  private @Nullable Sorter sorter;
+  private @Nullable SortingJoin sorter;
 
   public PartitionJoin(Side buildSide, JoinEmitter emitter, Spill spill) {
     this.buildSide = buildSide;
@@ -54,16 +50,16 @@ public final class PartitionJoin {
   /** Takes a page, which it may keep. */
   public void accept(Side side, Page page) throws IOException {
     if (sorter != null) {
-      sort(sorter, side, page);
+      sorter.accept(side, page);
     } else if (side != buildSide) {
       probe(page);
     } else {
       pages.add(page);
       heapBytes += RowIndex.heapBytes(page.entries().length(), page.rows());
       if (heapBytes > spill.budget()) {
-        sorter = new Sorter(spill.shared(2));
+        sorter = new SortingJoin(buildSide, emitter, spill);
         while (!pages.isEmpty()) {
-          sort(sorter, buildSide, pages.remove(pages.size() - 1));
+          sorter.accept(buildSide, pages.remove(pages.size() - 1));
         }
       }
     }
@@ -98,38 +94,17 @@ public final class PartitionJoin {
     return indexed;
   }
 
-  private void sort(Sorter into, Side side, Page page) throws IOException {
-    for (entries.over(page.entries()); entries.next(); ) {
-      taggedKey.clear();
-      entries.key.copyTo(taggedKey);
-      taggedKey.add(side == buildSide ? 0 : 1);
-      into.accept(keyView.set(taggedKey), entries.row);
-    }
-  }
-
   /** Ends the partition. */
   public void finish() throws IOException {
     if (sorter == null) {
       indexed().finish(0, indexed().hits().size());
     } else {
-      merge(sorter);
+      sorter.finish();
     }
     pages.clear();
     indexed.replaceIndex(RowIndex.of(emitter.spec(), List.of()));
     heapBytes = 0;
     isIndexed = false;
     sorter = null;
-  }
-
-  private void merge(Sorter sorted) throws IOException {
-    try (SortedJoin join = SortedJoin.of(buildSide, emitter, spill.shared(2))) {
-      sorted.drainTo(
-          (key, row) ->
-              join.accept(
-                  key.array[key.to - 1] == 0 ? buildSide : buildSide.other(),
-                  keyView.set(key.array, key.from, key.to - 1),
-                  row));
-      join.finish();
-    }
   }
 }

@@ -1,6 +1,5 @@
 package io.github.avrojoin.operator.match;
 
-import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.operator.sort.Page;
 import io.github.avrojoin.operator.sort.PageCursor;
@@ -15,24 +14,23 @@ final class RangeIndex extends OrderedIndex {
   private final Range condition;
   private final int equalParts;
 
-  /** Each row's place in the order. The other arrays hold places, or -1. */
-  private final int[] places;
-
+  /** By place in the order. They hold places, or -1. */
   private final int[] parents;
+
   private final int[] jumps;
 
   RangeIndex(Range condition, JoinSpec spec, List<Page> pages) {
     super(spec, pages);
     this.condition = condition;
     equalParts = spec.equalParts();
-    places = new int[size()];
+
     parents = new int[size()];
     jumps = new int[size()];
     int[] depths = new int[size()];
     PageCursor own = new PageCursor();
     PageCursor earlier = new PageCursor();
     for (int place = 0; place < size(); place++) {
-      places[sorted[place]] = place;
+
       read(sorted[place], own);
       int parent = place - 1;
       while (parent >= 0
@@ -51,13 +49,16 @@ final class RangeIndex extends OrderedIndex {
   }
 
   @Override
-  int find(ByteSlice key, PageCursor cursor) {
-    return lastReaching(countBefore(key, condition.holdsStart(), cursor) - 1, key, cursor);
-  }
-
-  @Override
-  int findAnother(int found, Keys keys, int key, PageCursor cursor) {
-    return lastReaching(places[found] - 1, keys.key(key, new ByteSlice()), cursor);
+  Search search() {
+    PageCursor cursor = new PageCursor();
+    return (key, partners) -> {
+      for (int place =
+              lastReaching(countBefore(key, condition.holdsStart(), cursor) - 1, key, cursor);
+          place >= 0;
+          place = lastReaching(place - 1, key, cursor)) {
+        partners.add(sorted[place]);
+      }
+    };
   }
 
   private int lastReaching(int from, ByteSlice point, PageCursor cursor) {
@@ -66,15 +67,10 @@ final class RangeIndex extends OrderedIndex {
       int jump = jumps[place];
       place = jump == parents[place] || reaches(jump, point, cursor) ? parents[place] : jump;
     }
-    return place < 0 ? -1 : sorted[place];
+    return place;
   }
 
   private boolean reaches(int place, ByteSlice point, PageCursor cursor) {
     return condition.reaches(read(sorted[place], cursor).key, point, equalParts);
-  }
-
-  @Override
-  boolean findsOthers() {
-    return true;
   }
 }

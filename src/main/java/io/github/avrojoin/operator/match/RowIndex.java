@@ -4,7 +4,6 @@ import io.github.avrojoin.data.batch.Batch;
 import io.github.avrojoin.data.batch.Flat;
 import io.github.avrojoin.data.batch.Pieces;
 import io.github.avrojoin.data.batch.Selection;
-import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.PackedBytes;
@@ -196,9 +195,6 @@ public abstract class RowIndex {
     return cursor.at(pages[(int) (addresses[row] >>> 32)], (int) addresses[row]);
   }
 
-  /** Finds the first partner of each key and, if the index {@link #isRegrouped}, their number. */
-  abstract void find(Keys keys, Lookup lookup);
-
   /**
    * Finds the addresses of the rows of some pairs, or -1 where a pair has none, and brings those
    * rows into the processor's cache.
@@ -288,22 +284,12 @@ public abstract class RowIndex {
     return next;
   }
 
-  /** Whether a key's partners can differ in their own keys. */
-  boolean findsOthers() {
-    return false;
-  }
-
-  /** Where they can: the partner after this one, or -1. */
-  int findAnother(int found, Keys keys, int key, PageCursor cursor) {
-    return -1;
-  }
-
   /** The next row that has the same partners, or -1. */
   final int next(int row) {
     return isRegrouped() && followers[row + 1] ? row + 1 : -1;
   }
 
-  /** Whether {@link #find} can give this row. */
+  /** Whether a row is the first of those that have the same partners. */
   final boolean isFirst(int row) {
     return !isRegrouped() || !followers[row];
   }

@@ -170,7 +170,7 @@ public record DiffRows(
     private void emitCell(ComparedColumn column) throws IOException {
       ByteSlice before = old.text(column.old().field());
       ByteSlice after = fresh.text(column.fresh().field());
-      stats.changedCell(column.name(), key.slice(), before, after);
+      stats.changedCell(column, key.slice(), before, after);
       if (!diff.wholeRows) {
         start(CHANGED, fresh);
         addText(ByteSlice.of(column.name()));

@@ -3,7 +3,6 @@ package io.github.avrojoin.operator.reconcile;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.data.key.Key;
-import io.github.avrojoin.data.key.KeyNormalization;
 import io.github.avrojoin.data.row.ByteBuilder;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.data.row.Mergeable;
@@ -30,30 +29,6 @@ public final class DiffStats implements Mergeable<DiffStats> {
     DIFF
   }
 
-  /** Ways in which two cells may be nearly equal. */
-  private enum Likeness {
-    SPACES(new KeyNormalization(true, false, false, false)),
-    CASE(new KeyNormalization(false, true, false, false)),
-    SPELLING(new KeyNormalization(false, false, true, false)),
-    ALL(KeyNormalization.LOOSEST);
-
-    @SuppressWarnings("ImmutableEnumChecker") // A record of booleans.
-    final KeyNormalization normalization;
-
-    Likeness(KeyNormalization normalization) {
-      this.normalization = normalization;
-    }
-
-    String words() {
-      return switch (this) {
-        case SPACES -> "the spaces around them";
-        case CASE -> "letter case";
-        case SPELLING -> "how a number is written";
-        case ALL -> "spaces, letter case or spelling";
-      };
-    }
-  }
-
   private record Sample(String key, @Nullable String old, @Nullable String fresh)
       implements Serializable {}
 
@@ -61,6 +36,7 @@ public final class DiffStats implements Mergeable<DiffStats> {
     private static final long serialVersionUID = 1L;
 
     long cells;
+    boolean losesZeros;
 
     /** Those that all its changes so far have. */
     final EnumSet<Likeness> likenesses = EnumSet.allOf(Likeness.class);
@@ -83,15 +59,15 @@ public final class DiffStats implements Mergeable<DiffStats> {
 
   /** Counts a changed cell. {@code key} gives its row's, as it is shown. */
   void changedCell(
-      String column, ByteSlice key, @Nullable ByteSlice old, @Nullable ByteSlice fresh) {
-    ColumnStats stats = columns.computeIfAbsent(column, absent -> new ColumnStats());
+      ComparedColumn column, ByteSlice key, @Nullable ByteSlice old, @Nullable ByteSlice fresh) {
+    ColumnStats stats = columns.computeIfAbsent(column.name(), absent -> new ColumnStats());
     stats.cells++;
-    stats.likenesses.removeIf(
-        likeness ->
-            old == null
-                || fresh == null
-                || old.length() > LONGEST_HINTED
-                || !likeness.normalization.equates(old, fresh));
+    if (old == null || fresh == null || old.length() > LONGEST_HINTED) {
+      stats.likenesses.clear();
+    } else {
+      stats.likenesses.removeIf(likeness -> !likeness.holds(column, old, fresh));
+      stats.losesZeros = stats.losesZeros || Likeness.losesZeros(old, fresh);
+    }
     // Shorter keys first, which puts whole numbers in order.
     ByteBuilder rank = new ByteBuilder(key.length() + Long.BYTES);
     rank.addBigEndian(key.length(), Integer.BYTES);
@@ -118,6 +94,7 @@ public final class DiffStats implements Mergeable<DiffStats> {
         (name, theirs) -> {
           ColumnStats own = columns.computeIfAbsent(name, absent -> new ColumnStats());
           own.cells += theirs.cells;
+          own.losesZeros |= theirs.losesZeros;
           own.likenesses.retainAll(theirs.likenesses);
           theirs.samples.forEach(own::keep);
         });
@@ -144,8 +121,13 @@ public final class DiffStats implements Mergeable<DiffStats> {
     return new Report.Differences(same, added, removed, changed, changedColumns, onlyOld, onlyNew);
   }
 
-  /** One for each column whose cells have changed only in appearance. */
-  public List<Message> hints() {
+  /**
+   * One for each column whose cells have changed only in appearance. None names an option that
+   * would hide a lost leading zero, there or in the keys.
+   */
+  public List<Message> hints(boolean keysMayLoseZeros) {
+    boolean mayInfer =
+        !keysMayLoseZeros && columns.values().stream().noneMatch(stats -> stats.losesZeros);
     List<Message> hints = new ArrayList<>();
     columns.forEach(
         (name, stats) ->
@@ -154,15 +136,13 @@ public final class DiffStats implements Mergeable<DiffStats> {
                 .ifPresent(
                     likeness ->
                         hints.add(
-                            Message.of(
-                                "The changed cells of {} differ only in {}. {}",
-                                Display.quote(name),
-                                likeness.words(),
-                                likeness == Likeness.SPELLING
-                                    ? Message.of("A tolerance of 0 compares them by value.")
-                                    : Message.of(
-                                        "To compare without that, clean the column with --left-add"
-                                            + " and --right-add.")))));
+                            stats.losesZeros
+                                ? Message.of(
+                                    "The changed cells of {} are the same numbers, but one table"
+                                        + " lacks leading zeros that the other has. If they are"
+                                        + " codes, it has lost them.",
+                                    Display.quote(name))
+                                : likeness.hint(name, mayInfer))));
     return hints;
   }
 }

@@ -28,16 +28,27 @@ public final class TaskStats implements Mergeable<TaskStats> {
     ROWS_TAKEN_IN
   }
 
-  /** What became of the rows of one input before any matching. */
-  public record ScanCounts(long rows, long rejected, long filtered) implements Serializable {
+  /**
+   * What became of the rows of one input before any matching. The {@code unnested} came on top of
+   * the {@code rows}.
+   */
+  public record ScanCounts(long rows, long rejected, long filtered, long unnested)
+      implements Serializable {
+    public ScanCounts(long rows, long rejected, long filtered) {
+      this(rows, rejected, filtered, 0);
+    }
+
     /** The rows that went on. */
     public long kept() {
-      return rows - rejected - filtered;
+      return rows + unnested - rejected - filtered;
     }
 
     public ScanCounts plus(ScanCounts other) {
       return new ScanCounts(
-          rows + other.rows, rejected + other.rejected, filtered + other.filtered);
+          rows + other.rows,
+          rejected + other.rejected,
+          filtered + other.filtered,
+          unnested + other.unnested);
     }
   }
 

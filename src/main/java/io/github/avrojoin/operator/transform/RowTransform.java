@@ -5,14 +5,29 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
-/** Changes or drops single rows. It travels to the tasks serialized. */
+/** Changes, drops or multiplies single rows. It travels to the tasks serialized. */
 public interface RowTransform extends Serializable {
   /** A transform at work, for one thread. */
   @FunctionalInterface
   interface Operator {
     /** The new rows, which may be fewer or none, valid until the next call. */
     Batch apply(Batch rows);
+
+    /**
+     * More rows that the last batch has given; null once there are none. Only a table's scan asks.
+     */
+    default @Nullable Batch more() {
+      return null;
+    }
+
+    /**
+     * How many rows it has made beyond one for each that it got, once there are no {@link #more}.
+     */
+    default long gained() {
+      return 0;
+    }
   }
 
   /** The record of the rows that it gives. */
@@ -34,7 +49,7 @@ public interface RowTransform extends Serializable {
   static Operator bindAll(List<RowTransform> transforms) {
     return transforms.stream()
         .map(RowTransform::bind)
-        .reduce((first, second) -> rows -> second.apply(first.apply(rows)))
+        .reduce(OperatorPair::new)
         .orElse(rows -> rows);
   }
 }

@@ -27,12 +27,11 @@ public final class Binder {
   public static Stage bind(Join join, List<OpenTable> tables, boolean statistics) {
     List<JoinStep> steps = join.steps();
     Table first = join.first();
-    if (steps.isEmpty()
-        && !(first.latest().isEmpty() && first.earliest().isEmpty() && first.prefix().isEmpty())) {
+    if (steps.isEmpty() && (StepInputs.foldsRows(first) || first.prefix().isPresent())) {
       throw Problem.invalid(
           Message.of(
-              "A table's own latest, earliest and prefix need a join. A conversion has --latest"
-                  + " with --per."));
+              "A table's own latest, earliest, totals and prefix need a join. A conversion has"
+                  + " --latest with --per, and --group-by."));
     }
     if (!steps.isEmpty() && !(join.latest().isEmpty() && join.per().isEmpty())) {
       throw Problem.invalid(
@@ -44,16 +43,19 @@ public final class Binder {
     for (int index = 0; index < steps.size(); index++) {
       Relation right = Shaping.table(tables.get(index + 1));
       try {
+        Optional<Table> leftTable = index == 0 ? Optional.of(first) : Optional.empty();
+        StepInputs inputs = StepInputs.of(steps.get(index), rows, leftTable, right);
         rows =
-            new JoinedRelation(
-                index,
-                new StepBinding(
-                    steps.get(index),
-                    rows,
-                    right,
-                    index == 0 ? Optional.of(first) : Optional.empty(),
-                    steps.size() == 1),
-                statistics);
+            SimilarBinding.withColumn(
+                new JoinedRelation(
+                    index,
+                    new StepBinding(
+                        steps.get(index),
+                        inputs.left(),
+                        inputs.right(),
+                        leftTable,
+                        steps.size() == 1),
+                    statistics));
         checkPlace(steps.get(index), index + 1 == steps.size(), join);
       } catch (Problem e) {
         throw e.within("joins", String.valueOf(index));
@@ -62,12 +64,23 @@ public final class Binder {
     return Shaping.result(rows, join);
   }
 
+  public static boolean matchesOnlyEqualKeys(JoinStep step) {
+    return step.asOf().isEmpty() && step.between().isEmpty() && step.similar().isEmpty();
+  }
+
   /** Whether a request computes with values or orders by them, and so may parse untyped text. */
   public static boolean readsUntypedValues(Join join) {
     Stream<List<?>> ofTables =
         Stream.concat(Stream.of(join.first()), join.steps().stream().map(JoinStep::table))
             .flatMap(
-                table -> Stream.of(table.add(), table.filter(), table.latest(), table.earliest()));
+                table ->
+                    Stream.of(
+                        table.add(),
+                        table.filter(),
+                        table.latest(),
+                        table.earliest(),
+                        table.groupBy(),
+                        table.agg()));
     return join.outputSchema().isPresent()
         || join.steps().stream()
             .anyMatch(step -> step.asOf().isPresent() || step.between().isPresent())

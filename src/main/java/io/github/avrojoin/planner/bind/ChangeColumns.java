@@ -34,6 +34,7 @@ final class ChangeColumns {
   private final List<Gaps.Origin> origins = new ArrayList<>();
   private final List<List<String>> used = new ArrayList<>();
   private final AbsentFields ignored;
+  private boolean hasRecordsOfArrays;
 
   ChangeColumns(OpenTable table, Relation changes, List<String> ignore) {
     this.changes = changes;
@@ -50,6 +51,10 @@ final class ChangeColumns {
           stored.contains(name)
               ? new Gaps.Origin(List.of(List.of(name)), true)
               : new Gaps.Origin(List.of(), false));
+    }
+    for (String typed : table.request().unnest()) {
+      unnest(KeyRef.resolve(typed, rows), rows);
+      rows = UnnestedRelation.of(rows, typed);
     }
     for (NamedExpression added : table.request().add()) {
       Expression expression = Expression.parse(added.expression(), ResolvedColumn.scope(rows));
@@ -68,6 +73,27 @@ final class ChangeColumns {
         .filter()
         .forEach(text -> use(Expression.parse(text, ResolvedColumn.scope(changes))));
     ignored = new AbsentFields(ignore.stream().map(this::pathToIgnore).toList());
+  }
+
+  private void unnest(KeyRef ref, Relation rows) {
+    Schema type = Types.valueType(ref.type());
+    if (Kind.of(type) == Kind.RECORD) {
+      type.getFields()
+          .forEach(field -> origins.add(follow(ref.inner(field).expression().root(), rows)));
+      return;
+    }
+    hasRecordsOfArrays |= !fieldsOf(type).isEmpty();
+    if (ref.path().size() == 1) {
+      origins.set(
+          ref.path().get(0), new Gaps.Origin(origins.get(ref.path().get(0)).fields(), false));
+    } else {
+      origins.add(new Gaps.Origin(follow(ref.expression().root(), rows).fields(), false));
+    }
+  }
+
+  /** Whether some changes are the records in an array. What those leave out is not known. */
+  boolean hasRecordsOfArrays() {
+    return hasRecordsOfArrays;
   }
 
   private List<String> pathToIgnore(String typed) {

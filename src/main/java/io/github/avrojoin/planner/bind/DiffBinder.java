@@ -60,7 +60,7 @@ public final class DiffBinder {
 
   private DiffBinder(Diff diff, List<OpenTable> open) {
     this.diff = diff;
-    tables = new PairedTables("a diff", open, diff.step(), false);
+    tables = PairedTables.ofDiff(open, diff.step());
     hasText =
         open.stream()
             .anyMatch(
@@ -150,7 +150,8 @@ public final class DiffBinder {
         old.typed(),
         cellKey(old, fresh, tolerance != null),
         cellKey(fresh, old, tolerance != null),
-        tolerance);
+        tolerance,
+        old.untyped() && fresh.untyped());
   }
 
   private CellKey cellKey(KeyRef own, KeyRef other, boolean numeric) {
@@ -180,7 +181,8 @@ public final class DiffBinder {
           new KeyColumn(own.path(), KeyNormalization.EXACT, Types.named("long"), ValueFormat.PLAIN),
           CellKey.Mode.TEXT,
           hasText);
-    } else {
+    } else if (!own.isDateBeside(other) && !other.isDateBeside(own)) {
+      // Those two are both seconds as values, so a date equals its midnight.
       mode = CellKey.Mode.TEXT;
     }
     return new CellKey(own.column(KeyNormalization.EXACT, readAs), mode, hasText);
@@ -209,7 +211,8 @@ public final class DiffBinder {
                         column.name(),
                         column.old().moved(Relation.within(lefts)),
                         column.fresh().moved(Relation.within(rights)),
-                        column.tolerance()))
+                        column.tolerance(),
+                        column.untyped()))
             .toList();
     return join.joining(
         join.carrying(Side.LEFT, lefts, true),

@@ -10,12 +10,15 @@ import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.match.ResultRows;
 import io.github.avrojoin.operator.match.SideSpec;
 import io.github.avrojoin.operator.match.SplicedRows;
+import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.Cardinality;
 import io.github.avrojoin.spec.Combiner;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.JoinType;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
@@ -58,6 +61,24 @@ record JoinedRelation(
     return this;
   }
 
+  @Override
+  public List<InputId> sidesWith(Set<Integer> positions) {
+    // A key that both sides share is as much one's as the other's.
+    Set<Integer> own =
+        positions.stream()
+            .filter(position -> !binding.keys.shared.containsValue(position))
+            .collect(Collectors.toSet());
+    for (Side side : Side.values()) {
+      if (!own.isEmpty() && own.stream().allMatch(position -> source(position, side) >= 0)) {
+        return Stream.concat(
+                Stream.of(new InputId(index, side)),
+                side == Side.LEFT ? left.sidesWith(positions).stream() : Stream.empty())
+            .toList();
+      }
+    }
+    return List.of();
+  }
+
   private int source(int column, Side side) {
     return side.pick(columns().get(column).left(), columns().get(column).right());
   }
@@ -76,6 +97,7 @@ record JoinedRelation(
         && (side == Side.LEFT
             ? step.type() != JoinType.RIGHT && step.type() != JoinType.FULL
             : step.asOf().isEmpty()
+                && !step.best()
                 && (step.type() == JoinType.INNER || step.type() == JoinType.RIGHT));
   }
 

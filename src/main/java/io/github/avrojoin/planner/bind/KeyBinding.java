@@ -53,10 +53,14 @@ public final class KeyBinding {
   }
 
   void addEqual(List<ColumnPair> pairs, Relation leftRows, Relation rightRows) {
-    pairs.forEach(
-        pair ->
-            addEqual(
-                KeyRef.resolve(pair.left(), leftRows), KeyRef.resolve(pair.right(), rightRows)));
+    try {
+      pairs.forEach(
+          pair ->
+              addEqual(
+                  KeyRef.resolve(pair.left(), leftRows), KeyRef.resolve(pair.right(), rightRows)));
+    } catch (Problem e) {
+      throw e.within("on");
+    }
   }
 
   private void addEqual(KeyRef a, KeyRef b) {

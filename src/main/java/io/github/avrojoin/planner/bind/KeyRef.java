@@ -2,12 +2,14 @@ package io.github.avrojoin.planner.bind;
 
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.expression.Expression;
 import io.github.avrojoin.data.key.KeyColumn;
 import io.github.avrojoin.data.key.KeyDomain;
 import io.github.avrojoin.data.key.KeyNormalization;
 import io.github.avrojoin.data.key.KeySpec;
 import io.github.avrojoin.data.key.OrderColumn;
 import io.github.avrojoin.data.row.Column;
+import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Types;
 import java.util.ArrayList;
@@ -98,6 +100,10 @@ record KeyRef(String typed, String owner, List<Integer> path, ResolvedColumn top
     return names;
   }
 
+  Expression expression() {
+    return Expression.path(typed, top.field(path.get(0), 0), fieldNames());
+  }
+
   /** The column as a sort takes it, where untyped text may hold anything. */
   OrderColumn sorting(boolean descending) {
     requireOrder();
@@ -128,6 +134,13 @@ record KeyRef(String typed, String owner, List<Integer> path, ResolvedColumn top
                     this
                         + " cannot be a key. A key is a single value, such as a number, text or"
                         + " date; a dotted path reaches into a record."));
+  }
+
+  /** Whether it is a date, and another a timestamp. */
+  boolean isDateBeside(KeyRef other) {
+    Kind theirs = Kind.of(Types.valueType(other.type));
+    return Kind.of(Types.valueType(type)) == Kind.DATE
+        && (theirs == Kind.TIMESTAMP || theirs == Kind.LOCAL_TIMESTAMP);
   }
 
   boolean untyped() {

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
+import io.github.avrojoin.data.key.KeyDomain;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.JoinType;
+import io.github.avrojoin.spec.NamedExpression;
 import io.github.avrojoin.storage.table.OpenTable;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,14 +35,62 @@ final class PairedTables {
   /** The left positions of the keys among those. */
   final Set<Integer> keys = new LinkedHashSet<>();
 
+  static PairedTables ofDiff(List<OpenTable> tables, JoinStep step) {
+    Relation old = Shaping.table(tables.get(0));
+    Relation fresh = Shaping.table(tables.get(1));
+    for (ColumnPair key : step.keys()) {
+      Optional<KeyRef> a = KeyRef.find(key.left(), old.columns(), old.name());
+      Optional<KeyRef> b = KeyRef.find(key.right(), fresh.columns(), fresh.name());
+      if (a.isPresent() && b.isPresent()) {
+        old = atMidnight(old, a.get(), b.get());
+        fresh = atMidnight(fresh, b.get(), a.get());
+      }
+    }
+    return new PairedTables(
+        "a diff",
+        StepInputs.of(step.withNullsMatch(), old, Optional.of(tables.get(0).request()), fresh),
+        tables,
+        step,
+        false);
+  }
+
+  static PairedTables ofUpsert(List<OpenTable> tables, JoinStep step) {
+    return new PairedTables(
+        "an upsert",
+        new StepInputs(Shaping.table(tables.get(0)), Shaping.table(tables.get(1))),
+        tables,
+        step,
+        true);
+  }
+
+  /** Makes a key that is a date the kind of timestamp that the other table has. */
+  private static Relation atMidnight(Relation rows, KeyRef own, KeyRef other) {
+    if (!own.isDateBeside(other) || own.path().size() > 1) {
+      return rows;
+    }
+    String name = own.top().column().name();
+    String type = other.domain() == KeyDomain.TIMESTAMP ? "timestamp" : "local-timestamp";
+    return ProjectedRelation.adding(
+        rows,
+        new NamedExpression(name, "cast(\"" + name.replace("\"", "\"\"") + "\" as " + type + ")"));
+  }
+
   /** {@code nestedKeys} allows keys within records, which pair no columns. */
-  PairedTables(String command, List<OpenTable> tables, JoinStep step, boolean nestedKeys) {
+  private PairedTables(
+      String command,
+      StepInputs inputs,
+      List<OpenTable> tables,
+      JoinStep step,
+      boolean nestedKeys) {
     boolean joins =
         step.type() != JoinType.INNER
             || step.keyOrder()
+            || step.best()
             || Stream.of(
                     step.asOf(),
                     step.between(),
+                    step.similar(),
+                    step.minSimilarity(),
                     step.bounds(),
                     step.direction(),
                     step.tolerance(),
@@ -60,8 +110,8 @@ final class PairedTables {
               + " takes keys, ways to match them, JoinStep.withExpectMatched and a plan, but no"
               + " other option of a join.");
     }
-    left = Shaping.table(tables.get(0));
-    right = Shaping.table(tables.get(1));
+    left = inputs.left();
+    right = inputs.right();
     for (ColumnPair key : step.keys()) {
       KeyRef a = KeyRef.resolve(key.left(), left);
       KeyRef b = KeyRef.resolve(key.right(), right);

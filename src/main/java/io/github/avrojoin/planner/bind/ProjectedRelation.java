@@ -4,6 +4,7 @@ import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.expression.Expression;
 import io.github.avrojoin.data.row.Records;
+import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.operator.transform.RowComputation;
 import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.NamedExpression;
@@ -11,6 +12,9 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Columns that are taken or computed from those of an input. */
@@ -19,6 +23,13 @@ record ProjectedRelation(Relation input, List<Item> items) implements Relation {
   record Item(ResolvedColumn column, int source, @Nullable Expression expression) {
     static Item taken(Relation input, int position) {
       return new Item(input.columns().get(position), position, null);
+    }
+
+    /** A list, to be added to, of all the input's columns. */
+    static List<Item> allOf(Relation input) {
+      return input.all().stream()
+          .map(position -> taken(input, position))
+          .collect(Collectors.toCollection(ArrayList::new));
     }
 
     static Item computed(Relation input, String name, Expression expression) {
@@ -35,10 +46,7 @@ record ProjectedRelation(Relation input, List<Item> items) implements Relation {
         return taken(input, ref.path().get(0));
       }
       List<String> names = ref.fieldNames();
-      return computed(
-          input,
-          names.get(names.size() - 1),
-          Expression.path(ref.typed(), ref.top().field(ref.path().get(0), 0), names));
+      return computed(input, names.get(names.size() - 1), ref.expression());
     }
 
     String name() {
@@ -60,11 +68,7 @@ record ProjectedRelation(Relation input, List<Item> items) implements Relation {
     ProjectedRelation base =
         input instanceof ProjectedRelation before && before.passesOn(expression)
             ? before
-            : new ProjectedRelation(
-                input,
-                input.all().stream()
-                    .map(position -> new Item(input.columns().get(position), position, null))
-                    .toList());
+            : new ProjectedRelation(input, Item.allOf(input));
     List<Item> items = new ArrayList<>(base.items);
     Item item = Item.computed(base.input, added.name(), base.onInput(expression));
     int namesake = ResolvedColumn.names(input.columns()).indexOf(added.name());
@@ -114,6 +118,19 @@ record ProjectedRelation(Relation input, List<Item> items) implements Relation {
     return passesOn(condition)
         ? new ProjectedRelation(input.prefiltered(onInput(condition), evaluate), items)
         : this;
+  }
+
+  @Override
+  public List<InputId> sidesWith(Set<Integer> positions) {
+    return input.sidesWith(
+        positions.stream()
+            .map(items::get)
+            .flatMap(
+                item ->
+                    item.expression == null
+                        ? Stream.of(item.source)
+                        : item.expression.fields().stream())
+            .collect(Collectors.toSet()));
   }
 
   @Override

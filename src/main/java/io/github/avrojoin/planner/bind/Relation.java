@@ -3,10 +3,12 @@ package io.github.avrojoin.planner.bind;
 import io.github.avrojoin.data.expression.Expression;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Records;
+import io.github.avrojoin.operator.stats.InputId;
 import io.github.avrojoin.operator.transform.RowProjection;
 import io.github.avrojoin.planner.logical.Stage;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,6 +36,14 @@ interface Relation {
    */
   default Relation prefiltered(Expression condition, boolean evaluate) {
     return this;
+  }
+
+  /**
+   * The inputs of its joins that have all there is to the values of some columns, the latest join
+   * first.
+   */
+  default List<InputId> sidesWith(Set<Integer> positions) {
+    return List.of();
   }
 
   default List<Integer> all() {

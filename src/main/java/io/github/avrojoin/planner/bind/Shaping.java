@@ -25,11 +25,16 @@ final class Shaping {
 
   private Shaping() {}
 
-  /** A table up to its distinct rows. Its latest ones depend on the join's key. */
+  /** A table up to its distinct rows. Its latest ones and its totals depend on the join's key. */
   static Relation table(OpenTable table) {
     Table request = table.request();
     try {
-      Relation rows = computed(new TableRelation(table), request.add(), request.filter());
+      Relation rows = new TableRelation(table);
+      for (String column : request.unnest()) {
+        Relation nested = rows;
+        rows = within("unnest", () -> UnnestedRelation.of(nested, column));
+      }
+      rows = computed(rows, request.add(), request.filter());
       return request.distinct() ? new DistinctRelation(rows, true) : rows;
     } catch (Problem e) {
       throw request.name().map(name -> e.within("tables", name)).orElse(e);
@@ -58,7 +63,7 @@ final class Shaping {
   static Stage result(Relation joined, Join request) {
     Relation rows = latest(computed(joined, request.add(), request.filter()), request);
     if (!request.groupBy().isEmpty() || !request.agg().isEmpty()) {
-      rows = TotalsRelation.of(rows, request.groupBy(), request.agg());
+      rows = TotalsBinding.ofResult(rows, request.groupBy(), request.agg());
     }
     Relation result = sorted(rows, SelectBinding.of(rows, request), request);
     return request

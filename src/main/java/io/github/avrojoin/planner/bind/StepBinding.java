@@ -3,7 +3,6 @@ package io.github.avrojoin.planner.bind;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
-import io.github.avrojoin.data.key.KeyDomain;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Names;
@@ -48,18 +47,13 @@ final class StepBinding {
     this.step = step;
     keys = new KeyBinding(step);
     checkOptions();
-    try {
-      keys.addEqual(step.keys(), leftRows, rightRows);
-    } catch (Problem e) {
-      throw e.within("on");
-    }
-    List<KeyDomain> domains = List.copyOf(keys.domains);
-    leftInput =
-        first
-            .map(table -> LatestRelation.forTable(leftRows, table, keys.spec(Side.LEFT), domains))
-            .orElse(leftRows);
-    rightInput = LatestRelation.forTable(rightRows, step.table(), keys.spec(Side.RIGHT), domains);
-    condition = OrderedBinding.bind(step, leftRows, rightRows, keys);
+    leftInput = leftRows;
+    rightInput = rightRows;
+    keys.addEqual(step.keys(), leftRows, rightRows);
+    condition =
+        step.similar().isPresent()
+            ? SimilarBinding.bind(step, leftRows, rightRows, keys)
+            : OrderedBinding.bind(step, leftRows, rightRows, keys);
     // A column or a table that is called left or right keeps the name to itself.
     List<String> taken =
         Stream.of(
@@ -104,7 +98,7 @@ final class StepBinding {
 
   private void checkOptions() {
     refuseIf(
-        step.keys().isEmpty() && step.asOf().isEmpty() && step.between().isEmpty(),
+        step.keys().isEmpty() && Binder.matchesOnlyEqualKeys(step),
         "on",
         Message.of("A join needs at least one key: name it with --on."));
     refuseIf(
@@ -119,6 +113,7 @@ final class StepBinding {
             "--nulls-match, --trim-keys, --ignore-case, --numeric-keys and --normalize-keys are for"
                 + " the keys of --on, and there are none."));
     OrderedBinding.checkOptions(step);
+    SimilarBinding.checkOptions(step);
     checkPlan(step);
     refuseIf(
         step.keyOrder()
@@ -171,9 +166,13 @@ final class StepBinding {
         });
   }
 
+  String suffix() {
+    return step.suffix().orElse("_" + step.table().name().orElse("right"));
+  }
+
   private void addRightColumns() {
     boolean mayBeMissing = step.type() == JoinType.LEFT || step.type() == JoinType.FULL;
-    String suffix = step.suffix().orElse("_" + step.table().name().orElse("right"));
+    String suffix = suffix();
     String prefix = step.table().prefix().orElse("");
     Set<String> onLeft = new HashSet<>(ResolvedColumn.names(result));
     Set<String> taken = new HashSet<>(onLeft);

@@ -56,14 +56,21 @@ public final class UpsertBinder {
   private UpsertBinder(Upsert upsert, List<OpenTable> open) {
     this.upsert = upsert;
     this.open = open;
-    tables = new PairedTables("an upsert", open, upsert.step(), true);
-    if (open.stream()
-        .map(OpenTable::request)
-        .anyMatch(table -> !table.latest().isEmpty() || !table.earliest().isEmpty())) {
-      throw Problem.invalid(
-          Message.of("The tables of an upsert take no latest or earliest. It has --order-by."));
-    }
+    tables = paired(upsert, open);
     changes = new ChangeColumns(open.get(1), tables.right, upsert.ignore());
+    SourceTable source = open.get(1).source();
+    boolean mayLeaveOut =
+        source.format().takes("rows-at")
+            || source.files().stream().map(file -> file.layout().schema()).distinct().count() > 1;
+    StepBinding.refuseIf(
+        mayLeaveOut
+            && changes.hasRecordsOfArrays()
+            && !upsert.absent().equals(Optional.of(Absent.NULL)),
+        "absent",
+        Message.of(
+            "A field that a record in an array of {} leaves out is read as null, and would erase a"
+                + " value. If that is meant, add --absent null.",
+            Display.visible(tables.right.name())));
     history = HistoryBinding.of(upsert, tables);
     Table base = upsert.base();
     Table given = upsert.step().table();
@@ -77,6 +84,16 @@ public final class UpsertBinder {
                 + "If that is meant, convert the rows that meet it to a table first, and apply"
                 + " that.",
             Display.visible(tables.right.name())));
+  }
+
+  private static PairedTables paired(Upsert upsert, List<OpenTable> open) {
+    if (open.stream().map(OpenTable::request).anyMatch(StepInputs::foldsRows)) {
+      throw Problem.invalid(
+          Message.of(
+              "The tables of an upsert take no latest or earliest, and no totals. It has"
+                  + " --order-by."));
+    }
+    return PairedTables.ofUpsert(open, upsert.step());
   }
 
   /**
@@ -353,7 +370,7 @@ public final class UpsertBinder {
 
   /** The base, with the types that were found in JSON widened to take the changes. */
   public static OpenTable widenedBase(Upsert upsert, List<OpenTable> open) {
-    PairedTables tables = new PairedTables("an upsert", open, upsert.step(), true);
+    PairedTables tables = paired(upsert, open);
     SourceTable base = open.get(0).source();
     Map<String, Schema> incoming = new HashMap<>();
     tables.pairs.forEach(

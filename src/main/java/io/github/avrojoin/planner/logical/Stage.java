@@ -168,6 +168,9 @@ public sealed interface Stage {
   /** Keeps, renames, computes or converts columns. */
   record Project(Stage input, RowTransform transform) implements RowStage {}
 
+  /** Gives a row for each element of an array. It follows a scan, with no job between. */
+  record Unnest(Stage input, RowTransform transform) implements RowStage {}
+
   /**
    * Joins two inputs. Its strategy is chosen when they exist.
    *

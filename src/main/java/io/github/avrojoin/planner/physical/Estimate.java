@@ -7,6 +7,7 @@ import io.github.avrojoin.data.key.Key;
 import io.github.avrojoin.data.key.Keys;
 import io.github.avrojoin.data.row.ByteSlice;
 import io.github.avrojoin.operator.match.KeyExtractor;
+import io.github.avrojoin.operator.match.MatchCondition;
 import io.github.avrojoin.operator.match.RowIndex;
 import io.github.avrojoin.operator.match.SideSpec;
 import io.github.avrojoin.operator.stats.AscendingKeys;
@@ -22,6 +23,7 @@ import org.apache.hadoop.conf.Configuration;
  * The size of one side after its conditions, cut down to the columns that are needed.
  *
  * @param bytes of keys and payloads
+ * @param heapBytes of an index of them
  * @param storedBytes of its files
  * @param sampledRows how many rows the estimate rests on
  * @param keys how often each key is in the sample; null keys are not
@@ -31,6 +33,7 @@ import org.apache.hadoop.conf.Configuration;
 public record Estimate(
     long rows,
     long bytes,
+    long heapBytes,
     long storedBytes,
     long sampledRows,
     Map<Key, Integer> keys,
@@ -38,7 +41,8 @@ public record Estimate(
     boolean ascending) {
   private static final int MOST_KEY_BYTES = 8 << 20;
 
-  static Estimate of(SourceTable table, SideSpec side, int places, Configuration conf)
+  static Estimate of(
+      SourceTable table, SideSpec side, MatchCondition condition, int places, Configuration conf)
       throws IOException {
     KeyExtractor extractor = new KeyExtractor(side);
     Map<Key, Integer> keys = new HashMap<>();
@@ -75,6 +79,7 @@ public record Estimate(
     return new Estimate(
         (long) (seen.rows * coverage.scale()),
         (long) (seen.bytes * coverage.scale()),
+        (long) (condition.heapBytes(seen.bytes, seen.keyBytes, seen.rows) * coverage.scale()),
         table.bytes(),
         seen.rows,
         keys,
@@ -85,11 +90,8 @@ public record Estimate(
   /** A guess at the result of a join that has not run: each left row finds one partner. */
   public Estimate joinedWith(Estimate right) {
     long widened = bytes + rows * (right.bytes / Math.max(1, right.rows));
-    return new Estimate(rows, widened, widened / 2, 0, Map.of(), false, false);
-  }
-
-  public long heapBytes() {
-    return RowIndex.heapBytes(bytes, rows);
+    return new Estimate(
+        rows, widened, RowIndex.heapBytes(widened, rows), widened / 2, 0, Map.of(), false, false);
   }
 
   /** The share of the sampled rows whose key passes a test. */

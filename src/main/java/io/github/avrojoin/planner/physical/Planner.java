@@ -76,7 +76,7 @@ public final class Planner {
     if (merge.verdict() != MergeChoice.Verdict.YES && mayBroadcast(first)) {
       glance(left, first);
     }
-    Estimate ofLeft = estimate(left, first.spec().left(), merge);
+    Estimate ofLeft = estimate(left, first.spec(), Side.LEFT, merge);
     Optional<StepPlan> byRanges =
         isAuto(first.options()) && merge.verdict() == MergeChoice.Verdict.NO
             ? mergeRanges(left, ofLeft, first)
@@ -86,7 +86,7 @@ public final class Planner {
 
   private Optional<StepPlan> mergeRanges(SourceTable table, Estimate left, Step step)
       throws IOException {
-    Estimate right = estimate(step.right(), step.spec().right(), MergeChoice.NONE);
+    Estimate right = estimate(step.right(), step.spec(), Side.RIGHT, MergeChoice.NONE);
     Side smaller = buildSide(step, left, right);
     List<KeyRange> ranges =
         RangePlanner.plan(
@@ -116,7 +116,8 @@ public final class Planner {
   private List<StepPlan> planPass(Estimate left, List<Step> steps, MergeChoice merge)
       throws IOException {
     Step first = steps.get(0);
-    StepPlan plan = plan(first, left, estimate(first.right(), first.spec().right(), merge), merge);
+    StepPlan plan =
+        plan(first, left, estimate(first.right(), first.spec(), Side.RIGHT, merge), merge);
     List<StepPlan> pass = new ArrayList<>(List.of(plan));
     long budget = capacity.broadcastBudget();
     for (Step step : steps.subList(1, steps.size())) {
@@ -124,7 +125,7 @@ public final class Planner {
       if (!plan.canFeedNext() || !mayBroadcast(step)) {
         break;
       }
-      Estimate right = estimate(step.right(), step.spec().right(), MergeChoice.NONE);
+      Estimate right = estimate(step.right(), step.spec(), Side.RIGHT, MergeChoice.NONE);
       if (right.heapBytes() > budget) {
         break;
       }
@@ -152,8 +153,11 @@ public final class Planner {
     if (estimates.containsKey(step.spec().left()) || estimates.containsKey(step.spec().right())) {
       return;
     }
-    Estimate ofLeft = Estimate.of(left, step.spec().left(), Sampler.FEW_PLACES, conf);
-    Estimate ofRight = Estimate.of(step.right(), step.spec().right(), Sampler.FEW_PLACES, conf);
+    Estimate ofLeft =
+        Estimate.of(left, step.spec().left(), step.spec().condition(), Sampler.FEW_PLACES, conf);
+    Estimate ofRight =
+        Estimate.of(
+            step.right(), step.spec().right(), step.spec().condition(), Sampler.FEW_PLACES, conf);
     Estimate build = buildSide(step, ofLeft, ofRight).pick(ofLeft, ofRight);
     // A filter that the few places did not pass says little of the rest.
     boolean isTelling = build.exact() || build.sampledRows() >= TELLING_ROWS;
@@ -163,13 +167,14 @@ public final class Planner {
     }
   }
 
-  private Estimate estimate(SourceTable table, SideSpec side, MergeChoice merge)
+  private Estimate estimate(SourceTable table, JoinSpec spec, Side which, MergeChoice merge)
       throws IOException {
+    SideSpec side = spec.side(which);
     Estimate estimate = estimates.get(side);
     if (estimate == null) {
       // A merge needs only to know which side is the smaller.
       int places = merge.verdict() == MergeChoice.Verdict.YES ? Sampler.FEW_PLACES : Sampler.PLACES;
-      estimate = Estimate.of(table, side, places, conf);
+      estimate = Estimate.of(table, side, spec.condition(), places, conf);
       estimates.put(side, estimate);
     }
     return estimate;

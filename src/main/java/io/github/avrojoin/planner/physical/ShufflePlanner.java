@@ -87,6 +87,11 @@ final class ShufflePlanner {
   }
 
   private boolean wantsBloom() {
+    Optional<String> obstacle = spec.condition().obstacleToFiltering();
+    if (obstacle.isPresent()) {
+      reasons.add(Message.plain("bloom off: " + obstacle.get()));
+      return false;
+    }
     if (step.bloom() != Toggle.AUTO) {
       reasons.add(Message.plain("bloom " + Display.of(step.bloom()) + ", as asked"));
       return step.bloom() == Toggle.ON;

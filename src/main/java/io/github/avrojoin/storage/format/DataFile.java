@@ -6,6 +6,7 @@ import io.github.avrojoin.common.fs.WorkFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -35,6 +36,13 @@ public record DataFile(
 
   public DataFile with(FileLayout other) {
     return new DataFile(name, uri, version, other, partition);
+  }
+
+  /** The same file, all of whose rows have this text in a column that it does not hold. */
+  public DataFile withConstant(String column, String value) {
+    Map<String, String> values = new HashMap<>(partition);
+    values.put(column, value);
+    return new DataFile(name, uri, version, layout, values);
   }
 
   public DataFile copiedTo(WorkFile copy) {

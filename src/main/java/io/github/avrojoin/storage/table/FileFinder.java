@@ -39,6 +39,7 @@ final class FileFinder {
   private final Map<Path, InputFile> files = new LinkedHashMap<>();
   private final Set<String> partitionColumns = new LinkedHashSet<>();
   private final List<Path> roots = new ArrayList<>();
+  private final List<Path> named = new ArrayList<>();
   private final List<Path> links = new ArrayList<>();
   private final Set<String> prunedBy = new HashSet<>();
 
@@ -82,6 +83,7 @@ final class FileFinder {
                   ? " on " + path.toUri().getScheme() + ". A local path starts with file://."
                   : "."));
     }
+    named.add(path);
     for (FolderEntry match : matches) {
       roots.add(match.path());
 
@@ -280,6 +282,11 @@ final class FileFinder {
   /** The files and folders that the table's paths name. */
   List<Path> roots() {
     return roots;
+  }
+
+  /** The table's paths and globs, but for pipes. */
+  List<Path> named() {
+    return named;
   }
 
   /** The symbolic links below the roots, which may lead anywhere. */

@@ -88,7 +88,7 @@ public final class Sampler {
             batch = reader.next()) {
           rows += batch.size();
           rowBytes += batch.bytes();
-          show(reader.transformed(batch), visitor);
+          show(reader, batch, visitor);
           if ((rows >= mostRows || rowBytes >= STREAM_BYTES)
               && (stoppable || rowBytes >= 8 * STREAM_BYTES)) {
             break;
@@ -150,7 +150,7 @@ public final class Sampler {
       Consumer<Batch> visitor) {
     try (ScanReader reader = new ScanReader(scan, slice, conf, rejects)) {
       for (Batch rows = reader.next(); rows != null; rows = reader.next()) {
-        show(reader.transformed(rows), visitor);
+        show(reader, rows, visitor);
         if (reader.consumed() > mostBytes) {
           return reader.consumed();
         }
@@ -204,8 +204,8 @@ public final class Sampler {
     return places;
   }
 
-  private static void show(Batch rows, Consumer<Batch> visitor) {
-    if (rows.size() > 0) {
+  private static void show(ScanReader reader, Batch read, Consumer<Batch> visitor) {
+    for (Batch rows = reader.transformed(read); rows != null; rows = reader.moreTransformed()) {
       visitor.accept(rows);
     }
   }

@@ -55,9 +55,27 @@ public final class ScanReader implements Closeable {
     }
   }
 
-  /** What the scan's transforms make of a batch, which may be no rows. */
-  public Batch transformed(Batch rows) {
-    return transforms.apply(rows);
+  /**
+   * The first rows that the scan's transforms make of a batch, at least one; null if they make
+   * none.
+   */
+  public @Nullable Batch transformed(Batch rows) {
+    Batch first = transforms.apply(rows);
+    return first.size() > 0 ? first : moreTransformed();
+  }
+
+  /** The same for the rest, which must be taken before the next batch is read. */
+  public @Nullable Batch moreTransformed() {
+    Batch rows = transforms.more();
+    while (rows != null && rows.size() == 0) {
+      rows = transforms.more();
+    }
+    return rows;
+  }
+
+  /** How many rows its arrays have added. */
+  public long unnestedRows() {
+    return transforms.gained();
   }
 
   /** How many rows the file's reader has passed over by the scan's predicates. */

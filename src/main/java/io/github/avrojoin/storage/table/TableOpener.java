@@ -1,5 +1,6 @@
 package io.github.avrojoin.storage.table;
 
+import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.ChangedFileException;
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.problem.Feedback;
@@ -41,6 +42,8 @@ import org.apache.hadoop.fs.Path;
  * Turns a request for a table into its files and its schema, reading only the start of each file.
  */
 public final class TableOpener {
+  private static final int MOST_PATHS_IN_NAME = 3;
+
   private final Table table;
   private final ValueFormat valueFormat;
   private final List<String> wanted;
@@ -71,10 +74,18 @@ public final class TableOpener {
             table.decimalComma(),
             side);
 
-    name =
-        table.name().orElse(table.paths().isEmpty() ? "stdin" : String.join(", ", table.paths()));
+    name = table.name().orElse(nameOf(table.paths()));
     where = new TableConditions(table, name, valueFormat);
     ReadingOptions.check(table, name, valueFormat);
+  }
+
+  /** A shell may have turned a glob into thousands of paths. */
+  private static String nameOf(List<String> paths) {
+    return paths.isEmpty()
+        ? "stdin"
+        : paths.size() <= MOST_PATHS_IN_NAME
+            ? String.join(", ", paths)
+            : paths.get(0) + " and " + Display.count(paths.size() - 1, "more path");
   }
 
   /** {@code inferredTypes} are for its untyped columns, by their exact names. */
@@ -156,7 +167,11 @@ public final class TableOpener {
             .distinct()
             .toList();
     OpenTable opened =
-        open(new StoredTable(address.get().format().asFileFormat(), stored), Set.of(), places);
+        open(
+            new StoredTable(address.get().format().asFileFormat(), stored),
+            Set.of(),
+            Stream.ofNullable(path).toList(),
+            places);
     // A partition can also fail a condition that is no range, such as one with !=.
     for (Expression condition : opened.conditions()) {
       opened = opened.withSource(FolderPruning.prune(opened.source(), condition));
@@ -191,6 +206,7 @@ public final class TableOpener {
     return open(
         stored,
         context.fromFolders(),
+        finder.named(),
         Stream.concat(finder.roots().stream(), finder.links().stream()).toList());
   }
 
@@ -220,17 +236,19 @@ public final class TableOpener {
                 database.format(),
                 new Describer.Description(copy.files(), copy.schema(), untyped, copy.typesUsed())),
             Set.of(),
+            List.of(),
             places);
     return opened.withSource(
         new SourceTable(
             database.name(),
             database.format(),
             opened.source().scan(),
-            copy.files(),
+            opened.source().files(),
             OptionalLong.empty()));
   }
 
-  private OpenTable open(StoredTable found, Set<String> fromFolders, List<Path> places) {
+  private OpenTable open(
+      StoredTable found, Set<String> fromFolders, List<Path> paths, List<Path> places) {
     Describer.Description stored = found.description();
     Set<String> untyped = new HashSet<>(stored.untyped());
     Set<String> typesUsed = new HashSet<>(stored.typesUsed());
@@ -239,11 +257,16 @@ public final class TableOpener {
             withFolderColumns(stored.schema(), fromFolders, untyped, typesUsed),
             untyped,
             valueFormat);
+    SourceTable source =
+        SourceColumn.addTo(
+            new SourceTable(name, found.format(), scan, stored.files(), OptionalLong.empty()),
+            table,
+            paths);
     OpenTable opened =
         new OpenTable(
             table,
-            new SourceTable(name, found.format(), scan, stored.files(), OptionalLong.empty()),
-            where.bind(Column.of(scan.schema()), untyped, inferred.keySet()),
+            source,
+            where.bind(source.columns(), untyped, inferred.keySet()),
             places,
             typesUsed);
     // Faults of the request that tasks would otherwise meet.

@@ -43,7 +43,8 @@ class TotalsTest {
     aggregates.add(
         new Aggregate(
             function,
-            new Expression("a column", new Node.Field(0, field, false, ValueFormat.PLAIN))));
+            new Expression("a column", new Node.Field(0, field, false, ValueFormat.PLAIN)),
+            null));
   }
 
   private static Flat column(Number... values) {
@@ -80,7 +81,8 @@ class TotalsTest {
     aggregates.forEach(
         aggregate ->
             columns.add(Column.of("a" + columns.size(), aggregate.columnType(Column.of(ROWS)))));
-    Totals totals = new Totals(ROWS, by, aggregates, Records.of("Totals", columns), "totals");
+    Totals totals =
+        new Totals(ROWS, by, null, aggregates, Records.of("Totals", columns), "totals", List.of());
     List<String> result = new ArrayList<>();
     try (SpillFiles files = new SpillFiles(folder)) {
       GroupMerger merger =
