@@ -56,6 +56,7 @@ final class Catalog {
     ReconcilingRows.add(catalog.group("reconcile"), catalog.data);
     LakeRows.add(catalog.group("lake"), catalog.data);
     DatabaseRows.add(catalog.group("databases"), scale);
+    SimilarRows.add(catalog.group("similar"), scale);
     catalog.plan(catalog.group("plan"));
     catalog.overhead(catalog.group("overhead"));
     catalog.memory(catalog.group("memory"));

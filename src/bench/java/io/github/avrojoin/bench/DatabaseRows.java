@@ -4,19 +4,11 @@ import io.github.avrojoin.bench.check.Check;
 import io.github.avrojoin.bench.data.DuckDb;
 import io.github.avrojoin.bench.data.Input;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The rows that read from a PostgreSQL server, which lives as long as the benchmark does. */
+/** The row that reads from a PostgreSQL server. */
 final class DatabaseRows {
-  private static final int PORT = 25_432;
-  private static final Path TOOL = Layout.ROOT.resolve("tools/databases");
-  private static final Path SERVER =
-      Path.of(
-          System.getProperty("java.io.tmpdir"), "avrojoin-bench-" + ProcessHandle.current().pid());
-
   /** PostgreSQL and DuckDB both make the same rows of this. */
   private static final String INVOICES =
       """
@@ -30,9 +22,13 @@ final class DatabaseRows {
 
   static void add(Group group, double scale) {
     String invoices = INVOICES.formatted((long) (1e7 * scale));
+    // Without the vacuum, the first reader would pay for marking the rows as committed.
     Input server =
-        new Input(
-            SERVER.resolveSibling(SERVER.getFileName() + "-ready"), mark -> start(invoices, mark));
+        Postgres.filled(
+            "invoices",
+            List.of(),
+            "CREATE UNLOGGED TABLE invoice AS " + invoices,
+            "VACUUM FREEZE invoice");
     String output = Layout.OUTPUT + ".csv";
     Check check =
         (unused, stdout) -> {
@@ -41,54 +37,16 @@ final class DatabaseRows {
           }
         };
     Command product =
-        Command.of("env", "PGPASSFILE=" + SERVER.resolve("pgpass"))
+        Command.of("env", "PGPASSFILE=" + Postgres.PASSWORD_FILE)
             .with(Product.launcher("256m").words())
-            .with("convert", "postgresql://ann@127.0.0.1:" + PORT + "/shop", "-o", output);
-    Command psql =
-        Command.of(
-            TOOL,
-            "sql",
-            SERVER,
-            "-c",
-            "\\copy invoice to " + DuckDb.literal(output) + " csv header");
+            .with("convert", Postgres.URL, "-o", output);
+    Command psql = Postgres.psql("\\copy invoice to " + DuckDb.literal(output) + " csv header");
     group.add(
         "postgresql",
         "A PostgreSQL table → CSV, 256 MiB heap",
         Ratio.SPEED,
         Product.measurement("invoices", "", List.of(server), product, check),
         new Measurement(Engine.PSQL, "invoices", "", List.of(server), psql, check, true));
-  }
-
-  private static void start(String invoices, Path mark) throws IOException {
-    Child.run(Command.of(TOOL, "start", "postgresql", SERVER, PORT), "starting PostgreSQL");
-    Runtime.getRuntime().addShutdownHook(new Thread(DatabaseRows::stop));
-    // Without the vacuum, the first reader would pay for marking the rows as committed.
-    Child.run(
-        Command.of(
-            TOOL,
-            "sql",
-            SERVER,
-            "-c",
-            "CREATE UNLOGGED TABLE invoice AS " + invoices,
-            "-c",
-            "VACUUM FREEZE invoice"),
-        "filling PostgreSQL");
-    Files.createFile(mark);
-  }
-
-  private static void stop() {
-    // Another hook ends all children of this process, so the command is detached from it.
-    Child.shutDown();
-    try {
-      new ProcessBuilder(Command.of("setsid", "-f", TOOL, "stop", SERVER).words())
-          .inheritIO()
-          .start()
-          .onExit()
-          .join();
-      Files.deleteIfExists(SERVER.resolveSibling(SERVER.getFileName() + "-ready"));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   private static List<List<String>> digest(String rows) throws IOException {
