@@ -27,6 +27,9 @@ class RandomSimilarTest extends Sandbox {
           "--strategy broadcast",
           "--strategy broadcast -D mapreduce.input.fileinputformat.split.maxsize=900 -D"
               + " avrojoin.hadoop.jobs=true",
+          // The left table is held where only it fits.
+          "-D avrojoin.broadcast.bytes=30000",
+          "-D avrojoin.broadcast.bytes=20000 -D avrojoin.hadoop.jobs=true",
           "--strategy repartition",
           "--reducers 3 -D avrojoin.task.bytes=3000 -D"
               + " mapreduce.input.fileinputformat.split.maxsize=900",
