@@ -20,12 +20,13 @@ public sealed interface Node extends Serializable {
           && IntStream.range(0, a.arguments.size())
               .allMatch(i -> a.arguments.get(i).sameAs(b.arguments.get(i)));
     }
-    return this instanceof Field a && other instanceof Field b
-        ? a.position == b.position
-        : this instanceof Literal x
-            && other instanceof Literal y
-            && x.type.equals(y.type)
-            && x.text.equals(y.text);
+    if (this instanceof Field a && other instanceof Field b) {
+      return a.position == b.position;
+    }
+    return this instanceof Literal a
+        && other instanceof Literal b
+        && a.type.equals(b.type)
+        && a.text.equals(b.text);
   }
 
   /** A constant. A string is text that takes on the type of what stands beside it. */
