@@ -105,7 +105,7 @@ final class SimilarBinding {
               .filter(
                   i ->
                       side.pick(columns.get(i).left(), columns.get(i).right())
-                          == text.path().get(0))
+                          .equals(text.path().get(0)))
               .findFirst()
               .orElse(-1);
       StepBinding.refuseIf(
