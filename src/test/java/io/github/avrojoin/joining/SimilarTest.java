@@ -60,6 +60,13 @@ class SimilarTest extends Sandbox {
   }
 
   @Test
+  void theTextMayBeAnyColumnOfAWideTable() throws IOException {
+    String others = IntStream.range(0, 200).mapToObj(i -> "c" + i).collect(joining(","));
+    write("l.csv", "l," + others + ",name", "2," + "0,".repeat(200) + "Oak Mill");
+    run(JOIN + "--best --select l,r,similarity").prints("l,r,similarity", "2,8,1.0");
+  }
+
+  @Test
   void theLatestRowIsThatOfEachText() throws IOException {
     write("r.csv", "r,name", "7,Oak Mill", "8,Oak Mill", "9,Word");
     run(JOIN + "--right-latest r --select l,r").prints("l,r", "1,9", "2,8");
