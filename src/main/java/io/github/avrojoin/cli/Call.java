@@ -3,6 +3,7 @@ package io.github.avrojoin.cli;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.option.Option;
 import io.github.avrojoin.common.option.OptionTable;
+import io.github.avrojoin.spec.DatabaseUrl;
 import io.github.avrojoin.spec.InvalidRequestException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -43,9 +44,9 @@ record Call(CommandLine.ParseResult parsed) {
   Map<String, String> pairs(String option) {
     Map<String, String> pairs = new LinkedHashMap<>();
     for (String typed : all(option)) {
-      if (typed.indexOf('=') < 1) {
+      if (typed.indexOf('=') < 1 || DatabaseUrl.in(typed).isPresent()) {
         throw new InvalidRequestException(
-            option + " needs NAME=VALUE, not " + Display.quote(typed) + ".");
+            option + " needs NAME=VALUE, not " + Display.quote(DatabaseUrl.shown(typed)) + ".");
       }
       pairs.put(typed.substring(0, typed.indexOf('=')), typed.substring(typed.indexOf('=') + 1));
     }

@@ -15,7 +15,9 @@ import java.util.regex.Pattern;
 public record DatabaseUrl(String typed) {
   private static final Pattern START =
       Pattern.compile(
-          "(?i)jdbc:\\w*:?|(postgres(ql)?|mysql|mariadb|mssql|sqlserver|oracle)(\\+\\w+)?://");
+          "(?i)jdbc:\\w*:?|(postgres(ql)?|mysql|mariadb|mssql|sqlserver|oracle)(\\+\\w+)?(://?|//)"
+              // psql also takes settings in place of a URL.
+              + "|(?=.*\\bpassword=)(host|hostaddr|port|dbname|user|password)=(?=.* )");
   private static final String HOST = "(?:\\[[\\p{XDigit}:.]*]|[\\w.-]*)(?::\\d+)?";
 
   /**
@@ -53,7 +55,7 @@ public record DatabaseUrl(String typed) {
 
   /** The URL that a table's path is, if it is one. */
   public static Optional<DatabaseUrl> in(String path) {
-    return path.indexOf(':') > 0 && START.matcher(path).lookingAt()
+    return (path.indexOf(':') > 0 || path.contains("password=")) && START.matcher(path).lookingAt()
         ? Optional.of(new DatabaseUrl(path))
         : Optional.empty();
   }
@@ -87,7 +89,10 @@ public record DatabaseUrl(String typed) {
     String place = typed.replaceFirst("(?s)[?;].*", "");
     Matcher start = START.matcher(typed);
     // Of any other form, only a file's path is sure to hold no password.
-    return place.contains("//") || typed.contains("@") || place.contains("=")
+    return !typed.regionMatches(true, 0, "jdbc:", 0, "jdbc:".length())
+            || place.contains("//")
+            || typed.contains("@")
+            || place.contains("=")
         ? (start.lookingAt() ? start.group() : "") + "…"
         : place;
   }

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.avrojoin.spec.Table;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DatabaseUrlTest extends Sandbox {
   @ParameterizedTest
@@ -55,8 +57,10 @@ class DatabaseUrlTest extends Sandbox {
     Map.of(
             "convert URL",
             "no driver",
-            "convert @a.csv URL",
+            "join @a.csv @a.csv URL",
             "one argument too many",
+            "run @job.yaml --param URL?ssl=true",
+            "NAME=VALUE",
             "URL",
             "no command",
             "convert @a.csv -o URL",
@@ -71,5 +75,19 @@ class DatabaseUrlTest extends Sandbox {
               assertThat(run(call.replace("URL", url) + " --verbose").err())
                   .doesNotContain("hunter2");
             });
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "postgresql:/ann:hunter2@db/shop",
+        "postgresql:/ann:hunter2",
+        "postgresql//ann:hunter2@db/shop",
+        "host=db user=ann password=hunter2",
+        "password=hunter2 host=db"
+      })
+  void aMistypedUrlIsRefusedWithoutItsPassword(String typed) {
+    run(List.of("convert", typed)).fails(2, "its URL is not like");
+    assertThat(run(List.of("convert", typed, "--verbose")).err()).doesNotContain("hunter2");
   }
 }

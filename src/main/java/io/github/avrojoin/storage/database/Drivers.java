@@ -17,9 +17,10 @@ final class Drivers {
     String product =
         url.typed().toLowerCase(Locale.ROOT).replaceFirst("(?s)^(?:jdbc:)?(\\w*).*", "$1");
     return switch (product) {
-      case "postgres", "postgresql" -> PostgresDatabase.connect(partsOf(url));
       case "mysql", "mariadb" -> MySqlDatabase.connect(partsOf(url));
       case "sqlite" -> SqliteDatabase.connect(url.typed());
+      case "postgres", "postgresql", "host", "hostaddr", "port", "dbname", "user", "password" ->
+          PostgresDatabase.connect(partsOf(url));
       default -> other(url, loader);
     };
   }

@@ -178,7 +178,11 @@ final class SqliteDatabase extends Database {
       ByteBuilder printed = new ByteBuilder(32);
       encoded.addLittleEndian(Double.doubleToLongBits(real), Double.BYTES);
       Printers.of(Types.named("double")).print(encoded.slice(), printed);
-      return printed.toArray();
+      // Beside whole numbers it is an amount, which other tables spell with no exponent.
+      String digits = printed.slice().toString();
+      return digits.matches(".*E-?1?\\d")
+          ? new BigDecimal(digits).stripTrailingZeros().toPlainString().getBytes(UTF_8)
+          : printed.toArray();
     }
     String text = value.toString();
     byte[] bytes = text.getBytes(UTF_8);
