@@ -206,25 +206,47 @@ final class LakeOutput {
   static Optional<LakeOutput> revising(
       Table base, boolean filesMayStay, Output options, Session session) throws IOException {
     refuseIf(options.append(), Message.of("--append and --in-place do not go together."));
-    Optional<LakeAddress> address =
-        base.paths().size() == 1 && !base.plainFiles()
-            ? LoggedTables.lakeAt(base.paths().get(0), base.catalog(), session.conf)
-            : Optional.empty();
+    Optional<LakeAddress> address = addressOf(base, session);
     if (address.isEmpty()) {
       return Optional.empty();
     }
+    String typed = address.get().typed();
     InPlace.refuseIf(
-        !base.where().isEmpty()
-            || !base.filter().isEmpty()
-            || base.distinct()
-            || base.snapshot().isPresent()
-            || base.schema().isPresent()
-            || base.prefix().isPresent(),
-        address.get().typed(),
-        "a filter, distinct, a snapshot, a schema or a prefix would lose some of what it holds"
-            + " now");
+        !base.where().isEmpty() || !base.filter().isEmpty() || base.distinct(),
+        typed,
+        "a filter or distinct would lose some of its rows");
+    InPlace.refuseIf(
+        base.snapshot().isPresent(), typed, "a snapshot would lose what it has gained since");
+    InPlace.refuseIf(
+        base.schema().isPresent() || base.prefix().isPresent(),
+        typed,
+        "a schema or a prefix would lose some of its columns");
     return Optional.of(
         new LakeOutput(address.get(), WriteMode.REVISE, filesMayStay, options, session));
+  }
+
+  private static Optional<LakeAddress> addressOf(Table table, Session session) throws IOException {
+    return table.paths().size() == 1 && !table.plainFiles()
+        ? LoggedTables.lakeAt(table.paths().get(0), table.catalog(), session.conf)
+        : Optional.empty();
+  }
+
+  /** Refuses to add the result of an upsert to its own base, which has most of those rows. */
+  static void requireApartFrom(Table base, Output options, Session session) throws IOException {
+    Optional<String> path =
+        options.path().filter(typed -> !typed.equals("-") && !options.overwrite());
+    Optional<LakeAddress> target =
+        path.isEmpty()
+            ? Optional.empty()
+            : LoggedTables.lakeAt(path.get(), options.catalog(), session.conf);
+    refuseIf(
+        target.isPresent()
+            && addressOf(base, session)
+                .map(LakeAddress::identity)
+                .equals(target.map(LakeAddress::identity)),
+        Message.of(
+            "-o {} is the base, and the result has all its rows. Give --in-place instead.",
+            Display.visible(path.orElse(""))));
   }
 
   private String name() {

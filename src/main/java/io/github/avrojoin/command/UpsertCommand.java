@@ -72,6 +72,7 @@ record UpsertCommand(Upsert upsert, Output asked) implements Command {
       return new Outputs(
           base.arranging(output), steps(), Optional.of(base), Optional.empty(), session.conf);
     }
+    LakeOutput.requireApartFrom(upsert.base(), output, session);
     Outputs plain = Command.super.outputs(output, session);
     if (!plain.result().isFolder()
         || plain.lake.isPresent()

@@ -50,7 +50,7 @@ public record LakeAddress(
   }
 
   /** What is equal for two spellings of one table. */
-  Object identity() {
+  public Object identity() {
     return path == null ? List.of(typed, Objects.requireNonNull(catalog)) : FileSystems.real(path);
   }
 }

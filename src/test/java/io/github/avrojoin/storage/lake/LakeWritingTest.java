@@ -384,4 +384,14 @@ class LakeWritingTest extends Sandbox {
     run("convert @t --where id>=129999").prints("id,name,n", "129999,n129999,2");
     run("convert @t --where name<=n0").prints("id,name,n", "0,n0,1");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
+  void theResultOfAnUpsertIsNotAddedToItsBase(String format) throws IOException {
+    create(format);
+    write("b.csv", "id,n", "1,9");
+    run("upsert @t @b.csv --on id -o @t").fails(2, "--in-place");
+    run("upsert @t @b.csv --on id -o @t/ --append").fails(2, "--in-place");
+    assertUnchanged();
+  }
 }
