@@ -48,9 +48,17 @@ final class CommandRun {
     TaskStats stats = outcome.result().stats();
     Accounts accounts = new Accounts(plan.root(), stats, outcome.jobs());
     List<Accounts.TableCounts> scans = accounts.tables();
+    List<SourceTable> scanned =
+        plan.root().all().stream()
+            .flatMap(
+                stage ->
+                    stage instanceof Stage.Scan scan ? Stream.of(scan.table()) : Stream.empty())
+            .toList();
     for (int i = 0; i < scans.size(); i++) {
       requireAGoodRow(plan.tables().get(i), scans.get(i), session);
-      warnIfEmpty(session.remarks, plan.tables().get(i), scans.get(i));
+      boolean isPruned =
+          scanned.get(i).files().size() < plan.tables().get(i).source().files().size();
+      warnIfEmpty(session.remarks, plan.tables().get(i), scans.get(i), isPruned);
     }
     ReportDraft draft = new ReportDraft(accounts, stats, plan.request(output), jobs.stages());
     for (Stage.Join join : plan.root().joins()) {
@@ -97,7 +105,8 @@ final class CommandRun {
     throw Problem.badData(allBad);
   }
 
-  private static void warnIfEmpty(Feedback feedback, OpenTable table, Accounts.TableCounts read) {
+  private static void warnIfEmpty(
+      Feedback feedback, OpenTable table, Accounts.TableCounts read, boolean isPruned) {
     List<String> conditions =
         Stream.concat(table.request().where().stream(), table.request().filter().stream()).toList();
     if (read.kept() == 0) {
@@ -106,7 +115,7 @@ final class CommandRun {
               + " has no rows"
               + (!conditions.isEmpty()
                   ? " where " + Display.visible(String.join(" and ", conditions))
-                  : read.filtered() > 0 ? " that the filter keeps" : "")
+                  : read.filtered() > 0 || isPruned ? " that the filter keeps" : "")
               + ".");
     }
   }

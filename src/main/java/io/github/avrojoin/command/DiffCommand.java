@@ -4,11 +4,14 @@ import io.github.avrojoin.command.report.JoinReporter;
 import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.data.key.KeyBytes;
+import io.github.avrojoin.data.key.KeyDomain;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.mapreduce.strategy.JoinCounters;
+import io.github.avrojoin.operator.match.JoinSpec;
 import io.github.avrojoin.operator.reconcile.DiffRows;
 import io.github.avrojoin.operator.reconcile.DiffStats;
 import io.github.avrojoin.operator.stats.JoinStats;
+import io.github.avrojoin.operator.stats.KeySample;
 import io.github.avrojoin.planner.bind.DiffBinder;
 import io.github.avrojoin.planner.logical.Stage;
 import io.github.avrojoin.spec.Diff;
@@ -49,7 +52,8 @@ record DiffCommand(Diff diff) implements Command {
 
   @Override
   public void conclude(CheckedPlan plan, ReportDraft draft, Session session) {
-    DiffRows rows = (DiffRows) plan.root().joins().get(0).spec().rows();
+    JoinSpec spec = plan.root().joins().get(0).spec();
+    DiffRows rows = (DiffRows) spec.rows();
     DiffStats stats = draft.stats.find(DiffStats.Id.DIFF).orElseGet(DiffStats::new);
     Report.Differences found = stats.report(rows.onlyOld(), rows.onlyNew());
     Report.Step step = draft.steps.get(0);
@@ -66,13 +70,11 @@ record DiffCommand(Diff diff) implements Command {
     JoinStats keys = draft.stats.find(new JoinCounters.Stats(0)).orElseGet(JoinStats::new);
     boolean keysMayLoseZeros =
         Stream.of(Side.values())
-            .anyMatch(
-                side ->
-                    !keys.side(side)
-                        .unmatchedKeys()
-                        .entries(entry -> KeyBytes.hasLeadingZero(entry.key().slice()))
-                        .isEmpty());
-    stats.hints(keysMayLoseZeros).forEach(hint -> draft.hint(hint.in(session.terms)));
+            .anyMatch(side -> mayHaveLeadingZeros(keys.side(side).unmatchedKeys(), spec));
+    boolean hasInferred = inputs().stream().anyMatch(input -> input.request().inferTypes());
+    stats
+        .hints(!keysMayLoseZeros && !hasInferred)
+        .forEach(hint -> draft.hint(hint.in(session.terms)));
     List<String> findings = new ArrayList<>();
     long differing = found.added() + found.removed() + found.changed();
     if (differing > 0) {
@@ -93,5 +95,11 @@ record DiffCommand(Diff diff) implements Command {
           Message.of("--expect-same is broken: {}.", String.join("; ", findings))
               .in(session.terms));
     }
+  }
+
+  private static boolean mayHaveLeadingZeros(KeySample keys, JoinSpec spec) {
+    return spec.domains().contains(KeyDomain.TEXT)
+        && (!keys.isComplete()
+            || !keys.entries(entry -> KeyBytes.hasLeadingZero(entry.key().slice())).isEmpty());
   }
 }

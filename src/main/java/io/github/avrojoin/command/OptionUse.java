@@ -117,6 +117,12 @@ final class OptionUse {
       }
     }
     for (String column : request.types().keySet()) {
+      if (!typesUsed.contains(column) && request.sourceColumn().equals(Optional.of(column))) {
+        throw Problem.invalid(
+                Message.of(
+                    "--types does not apply to the column of --source-column, which is text."))
+            .within("types");
+      }
       if (!typesUsed.contains(column)) {
         List<String> names = Column.names(table.columns());
         throw Problem.invalid(

@@ -182,7 +182,7 @@ class SqliteTest extends Sandbox {
   void aDamagedFileOrOneAmongOthersIsRefused() throws IOException {
     write("cut.db", Arrays.copyOf(Files.readAllBytes(path("shop.db")), 200));
     run("convert @cut.db").fails(2, "Cannot read", "malformed");
-    run("convert @*.db").fails(2, "SQLite database among other files");
+    run("convert @*.db").fails(2, "must be its table's only file");
   }
 
   @Test
@@ -212,5 +212,13 @@ class SqliteTest extends Sandbox {
             + " values (7, 'nut', 1)");
     run("upsert @lake @shop.db --table item --on id --delete-missing --in-place").succeeds();
     run("convert @lake").prints("id,name,price", "1,bolt,3.00", "7,nut,1.00");
+  }
+
+  @Test
+  void amountsThatMixIntegersAndRealsHaveNoExponent() throws Exception {
+    create(
+        "n.db",
+        "create table t(id integer, amount numeric); insert into t values (1, 5.00), (2, 12345678.9), (3, 0.0005), (4, 1e300)");
+    run("convert @n.db").prints("id,amount", "1,5", "2,12345678.9", "3,0.0005", "4,1.0E300");
   }
 }

@@ -3,6 +3,7 @@ package io.github.avrojoin.joining;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.avrojoin.testing.Run;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
 import java.util.List;
@@ -67,6 +68,15 @@ class SimilarTest extends Sandbox {
   }
 
   @Test
+  void equalKeysAreNotBlamedForTextsThatDiffer() throws IOException {
+    write("l.csv", "k,name", "A,apple", "b,pear", "c,");
+    write("r.csv", "k,name", "a,zebra", "b,lion", "c,");
+    Run run = run(JOIN + "--on k --expect-matched left");
+    run.fails(3, "3 rows with no partner");
+    assertThat(run.err()).doesNotContain("hint", "\"b\"");
+  }
+
+  @Test
   void theLatestRowIsThatOfEachText() throws IOException {
     write("r.csv", "r,name", "7,Oak Mill", "8,Oak Mill", "9,Word");
     run(JOIN + "--right-latest r --select l,r").prints("l,r", "1,9", "2,8");
@@ -121,7 +131,8 @@ class SimilarTest extends Sandbox {
         "--similar name --bloom on | equal keys",
         "--similar name --strategy merge | do not bring similar",
         "--similar l=r --infer-types | needs text",
-        "--similar name --on name | no key of --on"
+        "--similar name --on name | no key of --on",
+        "--similar name --on name --type semi | no key of --on"
       })
   void refusesWhatCannotBeMeant(String options, String words) {
     run("join @l.csv @r.csv " + options).fails(2, words);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,8 +68,24 @@ class SourceColumnTest extends Sandbox {
 
   @Test
   void refusesANameThatIsTakenAndTheBaseOfAnUpsert() {
+    run("convert @days --source-column file --types file=long").fails(2, "which is text");
     run("convert @days --source-column X").fails(2, "--source-column needs a name");
     run("upsert @days/b.csv @days/b.csv --on id --source-column file --in-place")
         .fails(2, "--right-source-column");
+  }
+
+  @Test
+  void aFilterThatRulesOutEveryFileIsNamedInTheWarning() {
+    assertThat(
+            run(List.of(
+                    "convert",
+                    path("days").toString(),
+                    "--source-column",
+                    "file",
+                    "--filter",
+                    "file = 'none'"))
+                .succeeds()
+                .err())
+        .contains("has no rows that the filter keeps");
   }
 }

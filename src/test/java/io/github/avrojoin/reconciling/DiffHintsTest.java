@@ -1,11 +1,13 @@
 package io.github.avrojoin.reconciling;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.avrojoin.testing.Run;
 import io.github.avrojoin.testing.Sandbox;
 import java.io.IOException;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +47,18 @@ class DiffHintsTest extends Sandbox {
         .contains("keys are the same numbers")
         .doesNotContain("--numeric-keys", "--infer-types");
     assertThat(diff("1,0.50,x", "1,0.5,x", "").err()).contains("tolerance of 0");
+  }
+
+  @Test
+  void inferringIsNotAdvisedTwiceNorOnASampleOfTheKeys() throws IOException {
+    assertThat(diff("1,true,x\n2,f,x", "1,t,x\n2,false,x", "--infer-types").err())
+        .contains("--types a=boolean")
+        .doesNotContain("--infer-types");
+    String removed =
+        IntStream.range(100, 60_000).mapToObj(id -> id + ",true,x").collect(joining("\n"));
+    assertThat(diff("1,true,x\n007,true,x\n" + removed, "1,TRUE,x\n7,true,x", "").err())
+        .contains("--types a=boolean")
+        .doesNotContain("--infer-types");
   }
 
   @ParameterizedTest

@@ -79,6 +79,19 @@ class TableTotalsTest extends Sandbox {
   }
 
   @Test
+  void theTimesOfAnAsOfJoinAreGroupedByValue() throws IOException {
+    write("c.csv", "customer,at", "a,2024-02-01");
+    write(
+        "p.csv",
+        "customer,at,cents",
+        "a,2024-01-01,1",
+        "a,2024-01-01 00:00:00,2",
+        "a,2023-01-01,4");
+    join("--as-of", "at", "--right-agg", "paid=sum(cents)", "--select", "customer,paid")
+        .prints("customer,paid", "a,3");
+  }
+
+  @Test
   void aDiffComparesTotals() throws IOException {
     write("q.csv", "method,cents", "card,751", "gift,100");
     run("diff @p.csv @q.csv --on method --left-agg cents=sum(cents)")
@@ -147,16 +160,16 @@ class TableTotalsTest extends Sandbox {
         "sum(cents) | false",
         "sum(credit * cents) | false",
         "count(*) | false",
-        "count(customer) | false",
+        "count(customer) | true",
         "max(credit) | false",
         "count(distinct name) | false"
       })
   void aHintSaysWhenATotalTakesARepeatedRowTwice(String aggregate, boolean hinted) {
     String err = join("--type", "left", "--agg", "x=" + aggregate).succeeds().err();
-    assertThat(err.contains("c.csv count more than once: the join made 2 rows of its 1"))
+    assertThat(err.contains("c.csv can count more than once: the join made 2 rows of its 1"))
         .as(err)
         .isEqualTo(hinted);
-    assertThat(err).doesNotContain("p.csv count more");
+    assertThat(err).doesNotContain("p.csv can count more");
   }
 
   @Test

@@ -137,4 +137,12 @@ class UnnestTest extends Sandbox {
     run("convert @twice.jsonl --unnest user").fails(2, "a second column \"id\"", "NEW=user.id");
     run("convert @e.jsonl --unnest id").fails(2, "needs an array or a record");
   }
+
+  @Test
+  void aPathThroughAnArraySaysWhatIsMissing() throws IOException {
+    write("p.jsonl", "{\"push\":{\"commits\":[{\"by\":1}],\"tags\":[]}}");
+    run("convert @p.jsonl --select push.commits.by").fails(2, "--unnest", "the path is commits.by");
+    run("convert @p.jsonl --unnest push.tags --select tags.name")
+        .fails(2, "empty in every row", "--schema");
+  }
 }

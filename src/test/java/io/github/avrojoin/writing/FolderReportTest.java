@@ -30,7 +30,7 @@ class FolderReportTest extends Sandbox {
     JsonNode whole = json("r.json");
     assertThat(counts.at("/left").toString())
         .endsWith(
-            "\"rows\":52,\"matched\":50,\"unmatched\":1,\"null_keys\":0,\"rejected\":0,\"filtered\":1,\"superseded\":0,\"repeated_keys\":[],\"unmatched_keys\":[]}");
+            "\"rows\":52,\"matched\":50,\"unmatched\":1,\"null_keys\":0,\"rejected\":0,\"filtered\":1,\"superseded\":0,\"unnested\":0,\"repeated_keys\":[],\"unmatched_keys\":[]}");
     assertThat(counts.get("hints")).hasSize(2).hasSameSizeAs(whole.get("hints"));
     assertThat(counts.get("values_withheld").asBoolean()).isTrue();
     assertThat(whole.get("values_withheld").asBoolean()).isFalse();

@@ -186,7 +186,7 @@ public final class ReportHtml {
             new HtmlPage.Fate(
                 "unmatched",
                 "Unmatched",
-                "the other table lacks the key",
+                "found no partner",
                 counts.unmatched() - counts.nullKeys()),
             new HtmlPage.Fate(
                 "null", "Null key", "unmatched, as the key is missing", counts.nullKeys()),

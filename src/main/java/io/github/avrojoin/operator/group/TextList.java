@@ -21,7 +21,6 @@ import io.github.avrojoin.data.row.Records;
 import io.github.avrojoin.operator.sort.PageCursor;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -35,7 +34,8 @@ final class TextList implements Accumulator {
 
   private static final int WORTH_THINNING_BYTES = 256;
 
-  private record Entry(ByteSlice rank, ByteSlice text) {}
+  /** What a group's values may take together with those that order them. */
+  private static final int MOST_HELD_BYTES = 8 * Limits.TEXT_ROW_BYTES;
 
   private final Expression argument;
   private final Term term;
@@ -52,6 +52,8 @@ final class TextList implements Accumulator {
   private final ByteSlice rank = new ByteSlice();
   private final ByteSlice text = new ByteSlice();
   private final ByteSlice view = new ByteSlice();
+  private final PageCursor entry = new PageCursor();
+  private final PageCursor otherEntry = new PageCursor();
 
   /** The size of each group's result if none of its values were dropped as a copy. */
   private long[] lengths = {};
@@ -108,6 +110,12 @@ final class TextList implements Accumulator {
     PageCursor.append(ownRank, ownText, buffer);
     entries.append(group, view.set(buffer));
     lengths[group] += lengthOf(ownText);
+    if (entries.get(group, view).length() > MOST_HELD_BYTES) {
+      throw argument.failure(
+          Message.plain(
+              "the values that order the text of a group would take more than the limit of "
+                  + Display.size(MOST_HELD_BYTES)));
+    }
     if (distinct && lengths[group] > 2 * thinnedLengths[group] + WORTH_THINNING_BYTES) {
       thin(group);
     } else if (!distinct) {
@@ -132,29 +140,38 @@ final class TextList implements Accumulator {
   private void thin(int group) {
     buffer.clear();
     lengths[group] = 0;
-    for (Entry entry : sorted(group)) {
-      PageCursor.append(entry.rank, entry.text, buffer);
-      lengths[group] += lengthOf(entry.text);
+    for (int offset : sorted(group)) {
+      read(offset, entry);
+      PageCursor.append(entry.key, entry.row, buffer);
+      lengths[group] += lengthOf(entry.row);
     }
     requireShort(lengths[group]);
     entries.set(group, view.set(buffer));
     thinnedLengths[group] = lengths[group];
   }
 
-  private List<Entry> sorted(int group) {
-    List<Entry> all = new ArrayList<>();
-    for (PageCursor held = new PageCursor().over(entries.get(group, view)); held.next(); ) {
-      all.add(new Entry(new ByteSlice().set(held.key), new ByteSlice().set(held.row)));
+  /**
+   * The offsets of a group's entries, in order. They hold until {@link #view} shows something else.
+   */
+  private int[] sorted(int group) {
+    List<Integer> offsets = new ArrayList<>();
+    for (entry.over(entries.get(group, view)); entry.offset() < view.to; entry.next()) {
+      offsets.add(entry.offset());
     }
-    all.sort(
-        Comparator.comparing(Entry::rank, ByteSlice::compareWith)
-            .thenComparing(Entry::text, ByteSlice::compareWith));
-    return !distinct
-        ? all
-        : IntStream.range(0, all.size())
-            .filter(i -> i == 0 || all.get(i).text.compareWith(all.get(i - 1).text) != 0)
-            .mapToObj(all::get)
-            .toList();
+    offsets.sort(this::compare);
+    return IntStream.range(0, offsets.size())
+        .filter(i -> !distinct || i == 0 || compare(offsets.get(i), offsets.get(i - 1)) != 0)
+        .map(offsets::get)
+        .toArray();
+  }
+
+  private PageCursor read(int offset, PageCursor cursor) {
+    return cursor.at(view.array, offset);
+  }
+
+  private int compare(int offset, int other) {
+    int byRank = read(offset, entry).key.compareWith(read(other, otherEntry).key);
+    return byRank != 0 ? byRank : entry.row.compareWith(otherEntry.row);
   }
 
   @Override
@@ -171,15 +188,15 @@ final class TextList implements Accumulator {
 
   @Override
   public void finish(Group group, ByteBuilder out) {
-    List<Entry> values = sorted(group.number());
-    out.addLong(values.isEmpty() ? 0 : VALUE);
+    int[] values = sorted(group.number());
+    out.addLong(values.length == 0 ? 0 : VALUE);
     buffer.clear();
-    for (int i = 0; i < values.size(); i++) {
+    for (int i = 0; i < values.length; i++) {
       buffer.add(separator, 0, i == 0 ? 0 : separator.length);
-      values.get(i).text.copyTo(buffer);
+      read(values[i], entry).row.copyTo(buffer);
     }
     requireShort(buffer.length() + (long) separator.length);
-    if (!values.isEmpty()) {
+    if (values.length > 0) {
       view.set(buffer).copySizedTo(out);
     }
   }

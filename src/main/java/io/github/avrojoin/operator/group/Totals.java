@@ -56,8 +56,6 @@ public record Totals(
             ? new Accumulator.Derived((group, out) -> group.key().copyTo(out))
             : new LeastEncoding(input, by));
     aggregates.forEach(aggregate -> accumulators.add(aggregate.accumulator(columns)));
-    return key == null
-        ? Grouper.by(keys, accumulators)
-        : new KeyGrouper(input, new KeySpec(key.columns(), true, key.ordered()), accumulators);
+    return key == null ? Grouper.by(keys, accumulators) : new KeyGrouper(input, key, accumulators);
   }
 }

@@ -123,11 +123,11 @@ public final class DiffStats implements Mergeable<DiffStats> {
 
   /**
    * One for each column whose cells have changed only in appearance. None names an option that
-   * would hide a lost leading zero, there or in the keys.
+   * would hide a lost leading zero.
    */
-  public List<Message> hints(boolean keysMayLoseZeros) {
+  public List<Message> hints(boolean allowsInferring) {
     boolean mayInfer =
-        !keysMayLoseZeros && columns.values().stream().noneMatch(stats -> stats.losesZeros);
+        allowsInferring && columns.values().stream().noneMatch(stats -> stats.losesZeros);
     List<Message> hints = new ArrayList<>();
     columns.forEach(
         (name, stats) ->

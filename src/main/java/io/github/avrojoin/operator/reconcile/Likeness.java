@@ -78,7 +78,7 @@ enum Likeness {
         && !new KeyNormalization(true, true, false, true).equates(old, fresh);
   }
 
-  /** {@code mayInfer} is false if inferring types would also hide lost zeros. */
+  /** {@code mayInfer} is false if inferring types has been tried, or would also hide lost zeros. */
   Message hint(String column, boolean mayInfer) {
     String name = Display.visible(column);
     String what =

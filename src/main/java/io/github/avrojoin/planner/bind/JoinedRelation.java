@@ -63,13 +63,14 @@ record JoinedRelation(
 
   @Override
   public List<InputId> sidesWith(Set<Integer> positions) {
-    // A key that both sides share is as much one's as the other's.
+    // A key that both sides share goes with the other columns. Alone, it has the left side's
+    // values.
     Set<Integer> own =
         positions.stream()
             .filter(position -> !binding.keys.shared.containsValue(position))
             .collect(Collectors.toSet());
     for (Side side : Side.values()) {
-      if (!own.isEmpty() && own.stream().allMatch(position -> source(position, side) >= 0)) {
+      if (!positions.isEmpty() && own.stream().allMatch(position -> source(position, side) >= 0)) {
         return Stream.concat(
                 Stream.of(new InputId(index, side)),
                 side == Side.LEFT ? left.sidesWith(positions).stream() : Stream.empty())
@@ -140,8 +141,10 @@ record JoinedRelation(
 
   Stage.Join joining(Input leftInput, Input rightInput, Schema result, ResultRows rows) {
     JoinStep step = binding.step;
+    // Equal keys do not tell why a row has no similar partner.
     boolean observed =
         !step.keys().isEmpty()
+            && step.similar().isEmpty()
             && (statistics || step.expect().isPresent() || step.expectMatched().isPresent());
     return new Stage.Join(
         leftInput.stage,

@@ -9,6 +9,7 @@ import io.github.avrojoin.data.key.KeySpec;
 import io.github.avrojoin.data.key.Side;
 import io.github.avrojoin.data.row.Kind;
 import io.github.avrojoin.data.row.Types;
+import io.github.avrojoin.operator.match.MatchCondition;
 import io.github.avrojoin.spec.ColumnPair;
 import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.storage.table.OpenTable;
@@ -50,6 +51,14 @@ public final class KeyBinding {
     KeyBinding keys = new KeyBinding(step);
     keys.addEqual(step.keys(), new TableRelation(left), new TableRelation(right));
     return keys;
+  }
+
+  /** Adds all parts of a step's key, and says how they match. */
+  MatchCondition add(JoinStep step, Relation leftRows, Relation rightRows) {
+    addEqual(step.keys(), leftRows, rightRows);
+    return step.similar().isPresent()
+        ? SimilarBinding.bind(step, leftRows, rightRows, this)
+        : OrderedBinding.bind(step, leftRows, rightRows, this);
   }
 
   void addEqual(List<ColumnPair> pairs, Relation leftRows, Relation rightRows) {

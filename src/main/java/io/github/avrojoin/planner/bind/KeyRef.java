@@ -1,6 +1,7 @@
 package io.github.avrojoin.planner.bind;
 
 import io.github.avrojoin.common.display.Display;
+import io.github.avrojoin.common.problem.Message;
 import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.expression.Expression;
 import io.github.avrojoin.data.key.KeyColumn;
@@ -57,14 +58,13 @@ record KeyRef(String typed, String owner, List<Integer> path, ResolvedColumn top
           Schema record = Types.valueType(column.type());
           if (record.getType() != Schema.Type.RECORD) {
             throw Problem.invalid(
-                Display.quote(typed)
-                    + " leads into "
-                    + Display.quote(column.name())
-                    + " of "
-                    + owner
-                    + ", which is "
-                    + Types.describe(record)
-                    + ", not a record.");
+                Message.of(
+                    "{} leads into {} of {}, which is {}, not a record.{}",
+                    Display.quote(typed),
+                    Display.quote(column.name()),
+                    owner,
+                    Types.describe(record),
+                    wayInto(record, column.name() + "." + part)));
           }
           List<Column> fields = Column.of(record);
           path.add(
@@ -77,6 +77,19 @@ record KeyRef(String typed, String owner, List<Integer> path, ResolvedColumn top
       }
     }
     return Optional.empty();
+  }
+
+  private static Message wayInto(Schema type, String path) {
+    return switch (Kind.of(type)) {
+      case ARRAY ->
+          Message.of(
+              "\nAfter --unnest, or its form for one table, each element is a row, and the path is {}.",
+              Display.visible(path));
+      case STRING ->
+          Message.of(
+              "\nIn JSON, what is null or empty in every row is taken for a string. A --schema gives it its type.");
+      default -> Message.NONE;
+    };
   }
 
   /** A field of the record that this is. */

@@ -50,8 +50,7 @@ final class SimilarBinding {
         step.expect().isPresent(),
         "expect",
         Message.of(
-            "--expect does not go with --similar, where a row may have several partners. --best"
-                + " keeps the most similar."));
+            "--expect does not go with --similar, where a row may have several partners: even --best keeps all that tie."));
     StepBinding.refuseIf(
         step.bloom() == Toggle.ON || step.skew() == Toggle.ON || step.keyOrder(),
         "similar",
@@ -71,6 +70,12 @@ final class SimilarBinding {
                       + " 'NAME=cast(COLUMN as varchar)'.",
                   text,
                   Message.option(Display.of(side) + "-add")));
+        }
+        if (keys.spec(side).columns().stream().anyMatch(key -> key.path().equals(text.path()))) {
+          throw Problem.invalid(
+              Message.of(
+                  "--similar needs a column that is no key of --on, unlike {}.",
+                  Display.quote(text.typed())));
         }
         keys.addOrdered(
             side, "similar", List.of(text), ref -> ref.column(KeyNormalization.EXACT, null));
@@ -107,13 +112,7 @@ final class SimilarBinding {
                       side.pick(columns.get(i).left(), columns.get(i).right())
                           .equals(text.path().get(0)))
               .findFirst()
-              .orElse(-1);
-      StepBinding.refuseIf(
-          position < 0 || joined.binding().keys.shared.containsValue(position),
-          "similar",
-          Message.of(
-              "--similar needs a column that is no key of --on, unlike {}.",
-              Display.quote(text.typed())));
+              .orElseThrow();
       texts.add(
           Expression.path(COLUMN, columns.get(position).field(position, 0), text.fieldNames())
               .root());

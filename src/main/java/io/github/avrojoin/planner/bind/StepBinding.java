@@ -49,11 +49,7 @@ final class StepBinding {
     checkOptions();
     leftInput = leftRows;
     rightInput = rightRows;
-    keys.addEqual(step.keys(), leftRows, rightRows);
-    condition =
-        step.similar().isPresent()
-            ? SimilarBinding.bind(step, leftRows, rightRows, keys)
-            : OrderedBinding.bind(step, leftRows, rightRows, keys);
+    condition = keys.add(step, leftRows, rightRows);
     // A column or a table that is called left or right keeps the name to itself.
     List<String> taken =
         Stream.of(

@@ -7,6 +7,7 @@ import io.github.avrojoin.spec.JoinStep;
 import io.github.avrojoin.spec.Table;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -39,9 +40,16 @@ record StepInputs(Relation left, Relation right) {
     if (step.similar().isPresent()) {
       SimilarBinding.bind(step, keyedLeft, keyedRight, keys);
     }
+    // Latest rows go by the key without its times, and totals by all of it.
+    Supplier<KeyBinding> whole =
+        () -> {
+          KeyBinding all = new KeyBinding(step);
+          all.add(step, keyedLeft, keyedRight);
+          return all;
+        };
     return new StepInputs(
-        first.map(table -> afterKey(keyedLeft, table, step, keys, Side.LEFT)).orElse(left),
-        afterKey(keyedRight, step.table(), step, keys, Side.RIGHT));
+        first.map(table -> afterKey(keyedLeft, table, step, keys, whole, Side.LEFT)).orElse(left),
+        afterKey(keyedRight, step.table(), step, keys, whole, Side.RIGHT));
   }
 
   /** Totals that need no key come before it, so that one of them can be the key. */
@@ -54,7 +62,12 @@ record StepInputs(Relation left, Relation right) {
   }
 
   private static Relation afterKey(
-      Relation keyed, Table table, JoinStep step, KeyBinding keys, Side side) {
+      Relation keyed,
+      Table table,
+      JoinStep step,
+      KeyBinding keys,
+      Supplier<KeyBinding> whole,
+      Side side) {
     Relation rows =
         LatestRelation.forTable(keyed, table, keys.spec(side), List.copyOf(keys.domains));
     if (!hasTotals(table) || totalsFirst(table)) {
@@ -81,6 +94,6 @@ record StepInputs(Relation left, Relation right) {
             "The totals of {} need groups: name keys with --on, or columns with {}.",
             Display.visible(rows.name()),
             Message.option(Display.of(side) + "-group-by")));
-    return TotalsBinding.ofKeys(rows, table, matched, keys.spec(side));
+    return TotalsBinding.ofKeys(rows, table, matched, whole.get().spec(side));
   }
 }

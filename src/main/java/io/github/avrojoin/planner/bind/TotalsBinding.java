@@ -62,9 +62,9 @@ final class TotalsBinding {
    * The totals of each key of a join.
    *
    * @param keys the names of all the columns that it matches by
-   * @param equal how the first of those compare
+   * @param compared how it compares those
    */
-  static Relation ofKeys(Relation rows, Table table, List<String> keys, KeySpec equal) {
+  static Relation ofKeys(Relation rows, Table table, List<String> keys, KeySpec compared) {
     List<List<Integer>> paths =
         keys.stream().map(name -> KeyRef.resolve(name, rows).path()).toList();
     List<Integer> firsts = paths.stream().distinct().map(paths::indexOf).toList();
@@ -72,8 +72,7 @@ final class TotalsBinding {
     List<KeyColumn> parts = new ArrayList<>();
     for (int part = 0; part < keys.size(); part++) {
       int field = binding.by.get(firsts.indexOf(paths.indexOf(paths.get(part))));
-      KeyColumn own =
-          part < equal.columns().size() ? equal.columns().get(part) : KeyColumn.exact(field);
+      KeyColumn own = compared.columns().get(part);
       parts.add(
           new KeyColumn(List.of(field), own.normalization(), own.readAs(), own.valueFormat()));
     }

@@ -213,7 +213,9 @@ public final class UpsertBinder {
         changeOrder,
         "order-by",
         upsert.orderBy().isEmpty()
-            ? Message.of("Say which of a key's changes is the last with --order-by.")
+            ? Message.of(
+                "Say which of a key's changes in {} is the last with --order-by.",
+                Display.visible(marked.name()))
             : Message.of("Add a column that tells them apart to --order-by."),
         gaps);
   }

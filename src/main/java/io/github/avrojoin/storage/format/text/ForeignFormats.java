@@ -34,14 +34,17 @@ final class ForeignFormats {
           "\u00ff\u0006\u0000\u0000sNaPpY",
           "compressed with the snappy framing format",
           "Obj\u0001",
-          "an Avro file within another compression",
-          "SQLite format",
-          "an SQLite database among other files or within a compression");
+          "an Avro file within another compression");
 
   private ForeignFormats() {}
 
   static void refuseBinary(String file, byte[] head) {
     String start = new String(head, ISO_8859_1);
+    if (start.startsWith("SQLite format 3\0")) {
+      throw Problem.invalid(
+          file
+              + " is an SQLite database, which must be its table's only file, and not compressed.");
+    }
     BINARY.forEach(
         (magic, format) -> {
           // A header may well start with ORCID or SEQ.

@@ -182,7 +182,7 @@ final class TextColumns {
       feedback.notice(
           file.name()
               + " lacks the columns "
-              + Display.list(lacking)
+              + Display.list(lacking.stream().map(Display::quote).toList())
               + ", which take their default or null.");
     }
     List<String> unread =
