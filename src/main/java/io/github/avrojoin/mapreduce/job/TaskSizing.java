@@ -1,5 +1,6 @@
 package io.github.avrojoin.mapreduce.job;
 
+import io.github.avrojoin.mapreduce.task.FollowingLogic;
 import io.github.avrojoin.mapreduce.task.JobSpec;
 import io.github.avrojoin.planner.physical.Capacity;
 import io.github.avrojoin.storage.table.SourceTable;
@@ -136,8 +137,9 @@ public final class TaskSizing {
       long even = splitBytes(request, capacity, BlockMap.NONE, conf);
       return left -> even;
     }
+    // A mapper's part of one file waits in memory for its turn.
     long most =
-        request.sink.writesOneFile()
+        request.sink.writesOneFile() && !(request.logic instanceof FollowingLogic)
             ? request.sink.result().format().format().partBytes()
             : 64 * MB;
     long least =

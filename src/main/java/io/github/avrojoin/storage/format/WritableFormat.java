@@ -45,7 +45,7 @@ public interface WritableFormat extends FileFormat {
    * memory.
    */
   default long partBytes() {
-    return 4 << 20;
+    return 8 << 20;
   }
 
   /**
