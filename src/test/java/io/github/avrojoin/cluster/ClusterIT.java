@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The relocated jar on a real cluster, against the embedded run of the same command. Every task
@@ -223,5 +224,38 @@ final class ClusterIT extends ClusterSandbox {
     assertThat(
             String.join("\n", cluster.avrojoin(memory.formatted(1000) + explain).succeeds().out()))
         .contains("320.0 MiB");
+  }
+
+  @Test
+  @Tag("slow")
+  void unnestedTotalsMeetSimilarNamesThroughAShuffle() throws Exception {
+    String join =
+        "join data/recipes/pushes.jsonl data/recipes/authors.csv --left-unnest payload.commits --left-group-by commits.author --left-agg shas=string_agg(commits.sha) --right-source-column file --similar commits.author=name --best --type left --strategy repartition -o similar.csv";
+    cluster.avrojoin(join).succeeds();
+    assertThat(cluster.tool("hadoop fs -cat similar.csv").succeeds().out())
+        .containsExactlyInAnyOrder(
+            "author,shas,login,name,file,similarity",
+            "ada,\"a1f,c93\",ada,Ada,authors.csv,1.0",
+            "bo,b27,bo,Bo,authors.csv,1.0",
+            ",,,,,");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"delta", "iceberg"})
+  @Tag("slow")
+  void aDatabaseBecomesALakeTableThatIsUpsertedInPlace(String format) throws Exception {
+    Files.writeString(scratch.resolve("paid.csv"), "invoice,shop\n1,s3\n9,s1\n");
+    cluster
+        .avrojoin(
+            "convert data/recipes/shop.sqlite --table invoice --where amount>10 --select invoice,shop --partition-by shop --format %1$s -o %1$s"
+                .formatted(format))
+        .succeeds();
+    cluster
+        .avrojoin(
+            "upsert %s %s --on invoice --in-place"
+                .formatted(format, scratch.resolve("paid.csv").toUri()))
+        .succeeds();
+    assertThat(cluster.embeddedOnHdfs("convert " + format).succeeds().out())
+        .containsExactlyInAnyOrder("invoice,shop", "1,s3", "3,s2", "9,s1");
   }
 }
