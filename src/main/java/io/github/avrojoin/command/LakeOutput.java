@@ -6,6 +6,7 @@ import io.github.avrojoin.common.display.Display;
 import io.github.avrojoin.common.fs.FileSystems;
 import io.github.avrojoin.common.fs.InParallel;
 import io.github.avrojoin.common.problem.Message;
+import io.github.avrojoin.common.problem.Problem;
 import io.github.avrojoin.data.row.Column;
 import io.github.avrojoin.data.row.Names;
 import io.github.avrojoin.data.row.Records;
@@ -128,9 +129,7 @@ final class LakeOutput {
     String typed = options.path().filter(path -> !path.equals("-")).orElse("");
     Optional<LakeFormat> asked = options.format().flatMap(LakeOutput::lakeFormat);
     Optional<LakeAddress> found =
-        typed.isEmpty()
-            ? Optional.empty()
-            : LoggedTables.lakeAt(typed, options.catalog(), session.conf);
+        typed.isEmpty() ? Optional.empty() : lakeAt(typed, options.catalog(), session);
     if (found.isEmpty() && asked.isEmpty()) {
       refuseIf(
           options.append(),
@@ -204,7 +203,7 @@ final class LakeOutput {
    * must be written again.
    */
   static Optional<LakeOutput> revising(
-      Table base, boolean filesMayStay, Output options, Session session) throws IOException {
+      Table base, boolean filesMayStay, Output options, Session session) {
     refuseIf(options.append(), Message.of("--append and --in-place do not go together."));
     Optional<LakeAddress> address = addressOf(base, session);
     if (address.isEmpty()) {
@@ -225,20 +224,33 @@ final class LakeOutput {
         new LakeOutput(address.get(), WriteMode.REVISE, filesMayStay, options, session));
   }
 
-  private static Optional<LakeAddress> addressOf(Table table, Session session) throws IOException {
+  /**
+   * This is the first look at a file system. One that refuses it makes a wrong call, as it does for
+   * an input.
+   */
+  private static Optional<LakeAddress> lakeAt(
+      String typed, Optional<String> catalog, Session session) {
+    try {
+      return LoggedTables.lakeAt(typed, catalog, session.conf);
+    } catch (IOException e) {
+      throw Problem.invalid(
+              "Cannot reach " + Display.visible(typed) + ": " + FileSystems.reason(e) + ".")
+          .because(e);
+    }
+  }
+
+  private static Optional<LakeAddress> addressOf(Table table, Session session) {
     return table.paths().size() == 1 && !table.plainFiles()
-        ? LoggedTables.lakeAt(table.paths().get(0), table.catalog(), session.conf)
+        ? lakeAt(table.paths().get(0), table.catalog(), session)
         : Optional.empty();
   }
 
   /** Refuses to add the result of an upsert to its own base, which has most of those rows. */
-  static void requireApartFrom(Table base, Output options, Session session) throws IOException {
+  static void requireApartFrom(Table base, Output options, Session session) {
     Optional<String> path =
         options.path().filter(typed -> !typed.equals("-") && !options.overwrite());
     Optional<LakeAddress> target =
-        path.isEmpty()
-            ? Optional.empty()
-            : LoggedTables.lakeAt(path.get(), options.catalog(), session.conf);
+        path.isEmpty() ? Optional.empty() : lakeAt(path.get(), options.catalog(), session);
     refuseIf(
         target.isPresent()
             && addressOf(base, session)

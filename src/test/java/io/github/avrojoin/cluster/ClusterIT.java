@@ -237,7 +237,7 @@ final class ClusterIT extends ClusterSandbox {
             "author,shas,login,name,file,similarity",
             "ada,\"a1f,c93\",ada,Ada,authors.csv,1.0",
             "bo,b27,bo,Bo,authors.csv,1.0",
-            ",,,,,");
+            ",,,,,\"\"");
   }
 
   @ParameterizedTest

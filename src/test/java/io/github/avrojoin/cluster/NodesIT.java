@@ -17,7 +17,9 @@ final class NodesIT extends ClusterSandbox {
   void aJoinIsShuffledAmongSecureNodes() throws Exception {
     String join = fullJoin("in/customers.csv", "shuffled") + " --strategy repartition --reducers 2";
     cluster.embedded(join).succeeds();
-    JobHistory job = cluster.jobs(cluster.avrojoin(SPLITS + join).succeeds()).get(0);
+    // No node has room for two such tasks, which the scheduler might else put on one.
+    String large = "-D mapreduce.map.memory.mb=2200 -D mapreduce.reduce.memory.mb=2200 ";
+    JobHistory job = cluster.jobs(cluster.avrojoin(large + SPLITS + join).succeeds()).get(0);
 
     assertCountersMatch(
         job, Contents.report(assertSameAsEmbedded("shuffled").resolve("rows/_report.json")));
