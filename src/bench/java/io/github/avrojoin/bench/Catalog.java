@@ -25,7 +25,8 @@ final class Catalog {
   static final Set<String> HEADLINE_ROWS =
       Set.of("lineitem-csv", "events-csv-two", "lineitem-parquet", "spark-orders");
 
-  private static final Set<String> FIGURE_GROUPS = Set.of("single", "start");
+  private static final Set<String> FIGURE_GROUPS =
+      Set.of("single", "start", "lake", "databases", "similar");
   private static final Set<String> FIGURE_ROWS =
       Set.of(
           "spark-orders", "spark-visits", "query-3", "computed", "two-cores", "ten-times-parquet");

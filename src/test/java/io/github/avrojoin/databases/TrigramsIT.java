@@ -58,11 +58,12 @@ class TrigramsIT extends Sandbox {
   @CsvSource({"broadcast,0.25", "broadcast,0.5", "repartition,0.5", "repartition,0.75"})
   void findsThePairsOfPostgres(String strategy, String threshold) throws IOException {
     String url = server.url().replaceFirst("/shop$", "/names");
+    // Scaled by a power of two, no similarity lies halfway, where the two round differently.
     List<String> expected =
         server
             .sql(
                 "\\c names\n"
-                    + "\\copy (select lid, rid, round(similarity(l.name, r.name) * 1001) from l, r"
+                    + "\\copy (select lid, rid, round(similarity(l.name, r.name) * 1024) from l, r"
                     + " where similarity(l.name, r.name) >= "
                     + threshold
                     + ") to stdout csv")
@@ -86,7 +87,7 @@ class TrigramsIT extends Sandbox {
                 "--strategy",
                 strategy,
                 "--add",
-                "scaled=cast(round(similarity * 1001) as bigint)",
+                "scaled=cast(round(similarity * 1024) as bigint)",
                 "--select",
                 "lid,rid,scaled",
                 "--no-output-header"))
