@@ -230,7 +230,10 @@ final class ClusterIT extends ClusterSandbox {
   @Tag("slow")
   void unnestedTotalsMeetSimilarNamesThroughAShuffle() throws Exception {
     String join =
-        "join data/recipes/pushes.jsonl data/recipes/authors.csv --left-unnest payload.commits --left-group-by commits.author --left-agg shas=string_agg(commits.sha) --right-source-column file --similar commits.author=name --best --type left --strategy repartition -o similar.csv";
+        "join data/recipes/pushes.jsonl data/recipes/authors.csv --left-unnest payload.commits"
+            + " --left-group-by commits.author --left-agg shas=string_agg(commits.sha)"
+            + " --right-source-column file --similar commits.author=name --best --type left"
+            + " --strategy repartition -o similar.csv";
     cluster.avrojoin(join).succeeds();
     assertThat(cluster.tool("hadoop fs -cat similar.csv").succeeds().out())
         .containsExactlyInAnyOrder(

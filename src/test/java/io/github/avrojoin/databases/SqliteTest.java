@@ -218,7 +218,8 @@ class SqliteTest extends Sandbox {
   void amountsThatMixIntegersAndRealsHaveNoExponent() throws Exception {
     create(
         "n.db",
-        "create table t(id integer, amount numeric); insert into t values (1, 5.00), (2, 12345678.9), (3, 0.0005), (4, 1e300)");
+        "create table t(id integer, amount numeric); insert into t values (1, 5.00), (2,"
+            + " 12345678.9), (3, 0.0005), (4, 1e300)");
     run("convert @n.db").prints("id,amount", "1,5", "2,12345678.9", "3,0.0005", "4,1.0E300");
   }
 }

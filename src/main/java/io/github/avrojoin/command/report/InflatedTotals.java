@@ -37,7 +37,8 @@ public final class InflatedTotals {
       if (spec.emitsPairs() && pairs > counts.matched() && !totals.isEmpty()) {
         hints.add(
             Message.of(
-                "In {}, a row of {} can count more than once: the join made {} of its {}. To count each once, total the other table first{}.",
+                "In {}, a row of {} can count more than once: the join made {} of its {}. To count"
+                    + " each once, total the other table first{}.",
                 totals.stream().map(Display::quote).collect(joining(", ")),
                 Display.visible(counts.name()),
                 Display.count(pairs, "row"),

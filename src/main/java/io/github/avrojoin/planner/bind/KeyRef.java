@@ -83,11 +83,15 @@ record KeyRef(String typed, String owner, List<Integer> path, ResolvedColumn top
     return switch (Kind.of(type)) {
       case ARRAY ->
           Message.of(
-              "\nAfter --unnest, or its form for one table, each element is a row, and the path is {}.",
+              "\n"
+                  + "After --unnest, or its form for one table, each element is a row, and the path"
+                  + " is {}.",
               Display.visible(path));
       case STRING ->
           Message.of(
-              "\nIn JSON, what is null or empty in every row is taken for a string. A --schema gives it its type.");
+              "\n"
+                  + "In JSON, what is null or empty in every row is taken for a string. A --schema"
+                  + " gives it its type.");
       default -> Message.NONE;
     };
   }

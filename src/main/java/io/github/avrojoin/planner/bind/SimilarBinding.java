@@ -50,7 +50,8 @@ final class SimilarBinding {
         step.expect().isPresent(),
         "expect",
         Message.of(
-            "--expect does not go with --similar, where a row may have several partners: even --best keeps all that tie."));
+            "--expect does not go with --similar, where a row may have several partners: even"
+                + " --best keeps all that tie."));
     StepBinding.refuseIf(
         step.bloom() == Toggle.ON || step.skew() == Toggle.ON || step.keyOrder(),
         "similar",
