@@ -34,10 +34,15 @@ record Child(double seconds, long peakBytes, Path stdout) {
         seconds, 1024 * Long.parseLong(Files.readString(peakKibibytes).strip()), stdout);
   }
 
-  /** Ends the running command, and keeps the next one from starting while the JVM exits. */
+  /**
+   * Ends the running command, and keeps the next one from starting while the JVM exits. Only the
+   * first call ends anything, so that a shutdown hook can run a command of its own after it.
+   */
   static synchronized void shutDown() {
-    shuttingDown = true;
-    stopAll();
+    if (!shuttingDown) {
+      shuttingDown = true;
+      stopAll();
+    }
   }
 
   private static synchronized Process start(ProcessBuilder builder) throws IOException {

@@ -39,7 +39,7 @@ final class DatabaseRows {
     Command product =
         Command.of("env", "PGPASSFILE=" + Postgres.PASSWORD_FILE)
             .with(Product.launcher("256m").words())
-            .with("convert", Postgres.URL, "-o", output);
+            .with("convert", Postgres.URL, "--table", "invoice", "-o", output);
     Command psql = Postgres.psql("\\copy invoice to " + DuckDb.literal(output) + " csv header");
     group.add(
         "postgresql",

@@ -52,10 +52,10 @@ final class Postgres {
   }
 
   private static void stop() {
-    // Another hook ends all children of this process, so the command is detached from it.
+    // The other hook would otherwise end the command below with all children of this process.
     Child.shutDown();
     try {
-      new ProcessBuilder(Command.of("setsid", "-f", TOOL, "stop", FOLDER).words())
+      new ProcessBuilder(Command.of(TOOL, "stop", FOLDER).words())
           .inheritIO()
           .start()
           .onExit()
