@@ -44,12 +44,10 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
 
   /** The same plan, once its databases have given the columns that it reads. */
   CheckedPlan fetched(Outputs outputs, Session session) throws IOException {
-    for (Stage stage : root.all()) {
-      if (stage instanceof Stage.Scan scan) {
-        DatabaseTable.of(scan.table().format())
-            .ifPresent(
-                table -> table.want(Set.copyOf(Column.names(Column.of(scan.schema())))::contains));
-      }
+    for (Stage.Scan scan : root.scans()) {
+      DatabaseTable.of(scan.table().format())
+          .ifPresent(
+              table -> table.want(Set.copyOf(Column.names(Column.of(scan.schema())))::contains));
     }
     return session.databases.fetch(0) ? of(command, outputs, session) : this;
   }
@@ -125,13 +123,12 @@ record CheckedPlan(Command command, List<OpenTable> tables, Stage.Write root) {
 
   /** The names of a table's columns that the plan reads. */
   Set<String> columnsRead(OpenTable table) {
-    List<Stage> scans = root.all().stream().filter(Stage.Scan.class::isInstance).toList();
     int place =
         IntStream.range(0, tables.size())
             .filter(i -> tables.get(i).source().equals(table.source()))
             .findFirst()
             .orElseThrow();
-    return Set.copyOf(Column.names(Column.of(scans.get(place).schema())));
+    return Set.copyOf(Column.names(Column.of(root.scans().get(place).schema())));
   }
 
   static List<String> describe(JoinStep step) {

@@ -48,16 +48,11 @@ final class CommandRun {
     TaskStats stats = outcome.result().stats();
     Accounts accounts = new Accounts(plan.root(), stats, outcome.jobs());
     List<Accounts.TableCounts> scans = accounts.tables();
-    List<SourceTable> scanned =
-        plan.root().all().stream()
-            .flatMap(
-                stage ->
-                    stage instanceof Stage.Scan scan ? Stream.of(scan.table()) : Stream.empty())
-            .toList();
+    List<Stage.Scan> scanned = plan.root().scans();
     for (int i = 0; i < scans.size(); i++) {
       requireAGoodRow(plan.tables().get(i), scans.get(i), session);
       boolean isPruned =
-          scanned.get(i).files().size() < plan.tables().get(i).source().files().size();
+          scanned.get(i).table().files().size() < plan.tables().get(i).source().files().size();
       warnIfEmpty(session.remarks, plan.tables().get(i), scans.get(i), isPruned);
     }
     ReportDraft draft = new ReportDraft(accounts, stats, plan.request(output), jobs.stages());

@@ -325,15 +325,7 @@ public final class OptionTable {
   public static final List<Option<Table>> TABLE_SHAPING =
       List.of(
           UNNESTING.get(0),
-          Option.each(
-              "add",
-              Option.Kind.EXPRESSION,
-              "'NAME=EXPR'",
-              "A computed column, which may be a key. Repeatable.",
-              (table, typed) -> {
-                NamedExpression column = OptionValues.named("add", typed);
-                return table.withAdd(column.name(), column.expression());
-              }),
+          named("add", "A computed column, which may be a key. Repeatable.", Table::withAdd),
           Option.each(
               "filter",
               Option.Kind.EXPRESSION,
@@ -363,15 +355,10 @@ public final class OptionTable {
               "COLS",
               "One row for each value of these takes part.",
               Table::withGroupBy),
-          Option.each(
+          named(
               "agg",
-              Option.Kind.EXPRESSION,
-              "'NAME=EXPR'",
               "A total of each group. By default the groups are the join's keys. Repeatable.",
-              (table, typed) -> {
-                NamedExpression total = OptionValues.named("agg", typed);
-                return table.withAgg(total.name(), total.expression());
-              }),
+              Table::withAgg),
           Option.one(
               "prefix",
               "S",
@@ -394,15 +381,10 @@ public final class OptionTable {
 
   public static final List<Option<Join>> SHAPING =
       List.of(
-          Option.each(
+          named(
               "add",
-              Option.Kind.EXPRESSION,
-              "'NAME=EXPR'",
               "A new last column, or a new value for that one, in SQL. Repeatable.",
-              (join, typed) -> {
-                NamedExpression column = OptionValues.named("add", typed);
-                return join.withAdd(column.name(), column.expression());
-              }),
+              Join::withAdd),
           Option.each(
               "filter",
               Option.Kind.EXPRESSION,
@@ -415,16 +397,11 @@ public final class OptionTable {
               "COLS",
               "One row for each value of these.",
               Join::withGroupBy),
-          Option.each(
+          named(
               "agg",
-              Option.Kind.EXPRESSION,
-              "'NAME=EXPR'",
               "A total of each group: any SQL over count, sum, avg, min, max and string_agg, each"
                   + " with an optional filter (where ...). Repeatable.",
-              (join, typed) -> {
-                NamedExpression total = OptionValues.named("agg", typed);
-                return join.withAgg(total.name(), total.expression());
-              }),
+              Join::withAgg),
           Option.each(
               "select",
               Option.Kind.LIST,
@@ -781,6 +758,24 @@ public final class OptionTable {
     }
     ColumnPair start = OptionValues.pair(typed.get(0));
     return step.withBetween(start.left(), start.right(), OptionValues.pair(typed.get(1)).left());
+  }
+
+  @FunctionalInterface
+  private interface Naming<T> {
+    T apply(T request, String name, String expression);
+  }
+
+  /** A repeatable option whose values are NAME=EXPR. */
+  private static <T> Option<T> named(String option, String help, Naming<T> change) {
+    return Option.each(
+        option,
+        Option.Kind.EXPRESSION,
+        "'NAME=EXPR'",
+        help,
+        (request, typed) -> {
+          NamedExpression value = OptionValues.named(option, typed);
+          return change.apply(request, value.name(), value.expression());
+        });
   }
 
   private static JoinStep withMinSimilarity(JoinStep step, String typed) {

@@ -85,13 +85,8 @@ record RepeatsLogic(
     JoinStats found = new JoinStats();
     KeyObserver observer = new KeyObserver(spec.observed(), hot -> false, found);
     UngroupedKeys keys = new UngroupedKeys(task.spill());
-    for (ShuffledPage page = ShuffledPage.next(input); page != null; ) {
-      int partition = page.partition();
-      for (; page != null && page.partition() == partition; page = ShuffledPage.next(input)) {
-        keys.accept(page.page());
-      }
-      keys.reportTo(observer, side);
-    }
+    ShuffledPage.byPartition(
+        input, page -> keys.accept(page.page()), partition -> keys.reportTo(observer, side));
     task.stats().add(new JoinCounters.Stats(spec.step()), found);
   }
 }

@@ -177,18 +177,8 @@ public record SortLogic(Schema rows, Stage.Order order, List<Key> bounds, int re
             result.accept(SortKeys.rowOf(key, rowStart, row));
           }
         };
-    int partition = -1;
-    for (ShuffledPage page = ShuffledPage.next(input);
-        page != null;
-        page = ShuffledPage.next(input)) {
-
-      if (page.partition() != partition) {
-        sorter.drainTo(writer);
-        partition = page.partition();
-      }
-      page.forEach(sorter);
-    }
-    sorter.drainTo(writer);
+    ShuffledPage.byPartition(
+        input, page -> page.forEach(sorter), partition -> sorter.drainTo(writer));
     result.flush();
     task.stats().count(TaskStats.Common.ROWS_TAKEN_IN, taken[0]);
   }

@@ -51,6 +51,11 @@ public sealed interface Stage {
         .toList();
   }
 
+  /** The scans among those. */
+  default List<Scan> scans() {
+    return all().stream().filter(Scan.class::isInstance).map(Scan.class::cast).toList();
+  }
+
   /** The joins among those. */
   default List<Join> joins() {
     return all().stream().filter(Join.class::isInstance).map(Join.class::cast).toList();
